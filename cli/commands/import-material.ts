@@ -1,0 +1,3 @@
+import type { Command } from 'commander';
+
+export function registerImportMaterial(_parent: Command): void {}

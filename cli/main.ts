@@ -1,0 +1,25 @@
+import { CommanderError } from 'commander';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { type CommonFlags, EXIT } from './command.ts';
+import { buildProgram } from './program.ts';
+
+function exitCodeOf(error: unknown): number {
+  if (error instanceof CommanderError) return error.exitCode === 0 ? EXIT.ok : EXIT.usage;
+  return error instanceof StudioError && error.kind !== 'unavailable' ? EXIT.usage : EXIT.failed;
+}
+
+// A reader such as `head` may close the pipe early.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') throw error;
+});
+
+const program = buildProgram();
+try {
+  await program.parseAsync();
+} catch (error) {
+  process.exitCode = exitCodeOf(error);
+  if (!(error instanceof CommanderError)) process.stderr.write(`${messageOf(error)}\n`);
+  if (process.exitCode !== EXIT.ok && program.opts<CommonFlags>().json) {
+    process.stdout.write(`${JSON.stringify({ error: messageOf(error) }, null, 2)}\n`);
+  }
+}

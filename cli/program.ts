@@ -1,0 +1,30 @@
+import { Command } from 'commander';
+import { VERSION } from '#engine/package.ts';
+import { addCommonFlags } from './command.ts';
+import { registerCheck } from './commands/check.ts';
+import { registerEvals } from './commands/evals.ts';
+import { registerExport } from './commands/export.ts';
+import { registerImportMaterial } from './commands/import-material.ts';
+import { registerImportTools } from './commands/import-tools.ts';
+import { registerRun } from './commands/run.ts';
+
+/** Commands import the engine inside their actions, so that each loads only what it uses. */
+export function buildProgram(): Command {
+  const program = new Command('bundle-studio')
+    .description('Compose agents from bundles, find where their instructions clash, and measure the harm.')
+    .version(VERSION)
+    .configureHelp({ showGlobalOptions: true })
+    .exitOverride();
+  addCommonFlags(program);
+  registerCheck(program);
+  registerRun(program);
+  registerEvals(program);
+  const importCommand = program
+    .command('import')
+    .description('bring cases, tools, skills and bundles into the workspace')
+    .option('--dry-run', 'show what would be imported and write nothing');
+  registerImportMaterial(importCommand);
+  registerImportTools(importCommand);
+  registerExport(program);
+  return program;
+}

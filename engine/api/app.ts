@@ -1,0 +1,51 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { StudioError } from '#shared/errors.ts';
+import { changeBatches } from '../change-batches.ts';
+import { VERSION } from '../package.ts';
+import { preferencesIn, rememberWorkspace } from '../preferences.ts';
+import type { Session } from '../session.ts';
+import { createWorkspace, isWorkspace } from '../starter.ts';
+import { os } from './base.ts';
+
+/** A typed path means the same wherever the studio was started from. */
+function folderAt(path: string): string {
+  return resolve(homedir(), path.trim().replace(/^~(?=$|[\\/])/, '.'));
+}
+
+async function open(session: Session, root: string): Promise<void> {
+  if (!isWorkspace(root)) throw new StudioError('invalid', `${root} is not a workspace: it has no studio.yaml.`);
+  rememberWorkspace(session.host.home, root);
+  await session.open(root);
+}
+
+export default os.app.router({
+  state: os.app.state.handler(({ context: { host, studio } }) => {
+    const { recent, theme, seen } = preferencesIn(host.home).read();
+    return {
+      version: VERSION,
+      host: host.options.kind,
+      root: studio.root,
+      recent: recent.filter(isWorkspace),
+      theme,
+      seen,
+    };
+  }),
+  changes: os.app.changes.handler(({ context, signal }) => changeBatches(context.host, signal)),
+  open: os.app.open.handler(({ context, input }) => open(context.session, folderAt(input.path))),
+  create: os.app.create.handler(({ context, input }) => {
+    createWorkspace(folderAt(input.path), input.from);
+    return open(context.session, folderAt(input.path));
+  }),
+  setTheme: os.app.setTheme.handler(({ context: { host }, input: { theme } }) => {
+    preferencesIn(host.home).update((preferences) => ({ ...preferences, theme }));
+    host.changed('app');
+  }),
+  markSeen: os.app.markSeen.handler(({ context: { host }, input: { id } }) => {
+    preferencesIn(host.home).update((preferences) => ({
+      ...preferences,
+      seen: [...new Set([...preferences.seen, id])],
+    }));
+    host.changed('app');
+  }),
+});

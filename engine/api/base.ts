@@ -1,0 +1,25 @@
+import { implement, ORPCError, ValidationError } from '@orpc/server';
+import { contract } from '#shared/api/contract.ts';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import type { Session } from '../session.ts';
+
+function forTheUser(error: unknown): ORPCError<string, unknown> {
+  if (error instanceof ORPCError && error.cause instanceof ValidationError) {
+    return new ORPCError('invalid', { message: error.cause.issues.map(({ message }) => message).join('. ') });
+  }
+  return new ORPCError(error instanceof StudioError ? error.kind : 'internal', {
+    message: messageOf(error),
+    cause: error,
+  });
+}
+
+/** Handlers get `context.studio` and `context.host`. What they throw reaches the screen with its message. */
+export const os = implement(contract)
+  .$context<{ session: Session }>()
+  .use(async ({ context: { session }, next }) => {
+    try {
+      return await next({ context: { studio: session.studio, host: session.host } });
+    } catch (error) {
+      throw forTheUser(error);
+    }
+  });

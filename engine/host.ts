@@ -1,0 +1,56 @@
+import { EventEmitter } from 'node:events';
+import envPaths from 'env-paths';
+import type { Topic } from '#shared/api/topics.ts';
+import { Scope } from './scope.ts';
+
+/** The operating system's protection for secrets. Only the desktop app has one. */
+export interface Keychain {
+  /** False where the encryption key is a constant, as on Linux with no secret store. */
+  isProtected(): Promise<boolean>;
+  encrypt(text: string): Promise<string>;
+  decrypt(sealed: string): Promise<string>;
+}
+
+/** `--base-url`, `--model` and `--api`: one model for every call. */
+export interface ModelOverride {
+  model: string;
+  baseUrl?: string;
+  api?: 'chat' | 'responses';
+}
+
+export interface HostOptions {
+  kind: 'desktop' | 'browser' | 'cli';
+  env?: NodeJS.ProcessEnv;
+  fetch?: typeof fetch;
+  keychain?: Keychain;
+  modelOverride?: ModelOverride;
+  /** `--trust`: consent to every command and host of the workspace, for this process. */
+  trustAll?: boolean;
+}
+
+export function settingsFolder(env: NodeJS.ProcessEnv): string {
+  return env.BUNDLE_STUDIO_HOME || envPaths('bundle-studio', { suffix: '' }).config;
+}
+
+/** One running program and its user: what the engine needs from outside, whichever workspace is open. */
+export class Host extends Scope {
+  readonly options: HostOptions;
+  readonly env: NodeJS.ProcessEnv;
+  readonly fetch: typeof fetch;
+  /** The user's own settings: connections, consents, recent workspaces. */
+  readonly home: string;
+  readonly changes = new EventEmitter<{ change: [Topic] }>().setMaxListeners(0);
+
+  constructor(options: HostOptions) {
+    super();
+    this.options = options;
+    this.env = options.env ?? process.env;
+    this.fetch = options.fetch ?? fetch;
+    this.home = settingsFolder(this.env);
+  }
+
+  /** Cheap to call often: listeners batch. */
+  changed(...topics: Topic[]): void {
+    for (const topic of topics) this.changes.emit('change', topic);
+  }
+}

@@ -1,0 +1,49 @@
+import type { Model, ModelSettings } from '@openai/agents-core';
+import type { JsonObject } from '#shared/json.ts';
+import type { FailureCause } from '#shared/runs/events.ts';
+import type { TokenUsage } from '#shared/runs/usage.ts';
+import type { Reasoning } from '#shared/workspace/agent.ts';
+
+/** What a caller can watch of one model call. Nothing here carries a key. */
+export interface CallObserver {
+  /** The exact body, as sent. */
+  onRequest?(body: JsonObject): void;
+  /** The call is held up and will be tried again in `ms`. */
+  onWait?(wait: { reason: 'rate-limit' | 'retry'; detail: string; ms: number }): void;
+  /** Not called when the provider reported none. */
+  onUsage?(usage: TokenUsage, cost: number | null): void;
+}
+
+/** A model on a connection, at a reasoning level, ready to call. */
+export interface ChosenModel {
+  /** `connection/model`, or `dry-run`. Never `default`. */
+  ref: string;
+  reasoning?: Reasoning;
+  isDryRun: boolean;
+  /** Covers endpoint, API, model and settings. Part of a trial's identity. */
+  identity: string;
+  /** Reasoning state goes back only to a model with the same value here. */
+  stateOwner: string;
+  contextWindow: number | null;
+  takesImages: boolean;
+  /** To be said before a run, such as a level that the provider is known to ignore. */
+  notices: string[];
+  settings: ModelSettings;
+  /** US dollars, or null if the model has no known price. */
+  costOf(usage: TokenUsage): number | null;
+  /** Cheap; make one per call. It retries by the one retry policy and fails with a `ModelError`. */
+  open(observer?: CallObserver): Model;
+}
+
+export type ModelFailure = Extract<FailureCause, 'provider' | 'credentials' | 'quota' | 'rejected-setting'>;
+
+/** Its message names the cause and holds no secret. Any failure but `provider` would hit every further call too. */
+export class ModelError extends Error {
+  readonly failure: ModelFailure;
+
+  constructor(failure: ModelFailure, message: string) {
+    super(message);
+    this.name = 'ModelError';
+    this.failure = failure;
+  }
+}

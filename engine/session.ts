@@ -1,0 +1,25 @@
+import type { Host } from './host.ts';
+import { Studio } from './studio.ts';
+
+/** A host and the workspace that it has open now. */
+export class Session {
+  readonly host: Host;
+  #studio: Studio;
+
+  constructor(host: Host, root: string) {
+    this.host = host;
+    this.#studio = new Studio(host, root);
+    host.onClose(() => this.#studio.close());
+  }
+
+  get studio(): Studio {
+    return this.#studio;
+  }
+
+  async open(root: string): Promise<void> {
+    const previous = this.#studio;
+    this.#studio = new Studio(this.host, root);
+    this.host.changed('app');
+    await previous.close();
+  }
+}

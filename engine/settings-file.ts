@@ -1,0 +1,33 @@
+import { mkdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
+import { z } from 'zod';
+import { messageOf, StudioError } from '#shared/errors.ts';
+
+export interface SettingsFile<T> {
+  read(): T;
+  update(change: (current: T) => T): T;
+}
+
+/** A JSON file among the user's settings. It is read afresh each time, because the app and the CLI share it. */
+export function settingsFile<T>(home: string, name: string, schema: z.ZodType<T>): SettingsFile<T> {
+  const path = join(home, name);
+  const read = (): T => {
+    try {
+      return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return schema.parse({});
+      const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
+      throw new StudioError('invalid', `${path} cannot be read. Mend or delete it. ${reason}`);
+    }
+  };
+  return {
+    read,
+    update(change) {
+      const next = change(read());
+      mkdirSync(home, { recursive: true });
+      writeFileAtomic.sync(path, `${JSON.stringify(next, null, 2)}\n`, { mode: 0o600 });
+      return next;
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { StudioError } from '#shared/errors.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import { WORKSPACE_FORMAT } from '#shared/workspace/workspace.ts';
+import { packageRoot } from './package.ts';
+
+const FOLDERS = ['agents', 'bundles'];
+
+export function isWorkspace(root: string): boolean {
+  return existsSync(join(root, paths.studio));
+}
+
+// Not `cpSync`, which cannot read from a packaged app's archive.
+function copyFolder(from: string, to: string): void {
+  for (const name of readdirSync(from)) {
+    const [source, target] = [join(from, name), join(to, name)];
+    if (statSync(source).isDirectory()) {
+      mkdirSync(target);
+      copyFolder(source, target);
+    } else {
+      writeFileSync(target, readFileSync(source));
+    }
+  }
+}
+
+/** Makes a workspace in a folder that holds none of a workspace's files yet. Other files are left alone. */
+export function createWorkspace(root: string, from: 'starter' | 'empty'): void {
+  const taken = [paths.studio, ...FOLDERS].find((name) => existsSync(join(root, name)));
+  if (taken) throw new StudioError('invalid', `${root} already holds ${taken}. Choose a new or empty folder.`);
+  if (existsSync(root) && !statSync(root).isDirectory())
+    throw new StudioError('invalid', `${root} is a file. Choose a folder.`);
+  for (const folder of FOLDERS) {
+    mkdirSync(join(root, folder), { recursive: true });
+    if (from === 'starter') copyFolder(join(packageRoot, folder), join(root, folder));
+  }
+  if (!existsSync(join(root, '.gitignore'))) writeFileSync(join(root, '.gitignore'), `${paths.history}/\n`);
+  // Last, so that a copy cut short is not taken for a workspace.
+  writeFileSync(join(root, paths.studio), `format: ${WORKSPACE_FORMAT}\nname: ${JSON.stringify(basename(root))}\n`);
+}

@@ -1,0 +1,3 @@
+export const blobs = `
+CREATE TABLE blobs (hash TEXT PRIMARY KEY, content BLOB NOT NULL);
+`;

@@ -1,0 +1,15 @@
+import { resolve } from 'node:path';
+import type { Host } from './host.ts';
+import { Scope } from './scope.ts';
+
+/** One open workspace folder. Its files, history, threads and evals are services of this scope. */
+export class Studio extends Scope {
+  readonly host: Host;
+  readonly root: string;
+
+  constructor(host: Host, root: string) {
+    super();
+    this.host = host;
+    this.root = resolve(root);
+  }
+}

@@ -1,0 +1,55 @@
+import type { ResolvedBundle } from '#shared/config/resolve.ts';
+import type { JsonObject } from '#shared/json.ts';
+import type { EventOf } from '#shared/runs/events.ts';
+import type { ToolResult } from '#shared/runs/result.ts';
+import type { Effect, Policy } from '#shared/workspace/tools.ts';
+import type { Studio } from '../studio.ts';
+import type { DataFiles } from '../workspace/data-files.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
+
+/** What a tool may use during one call. */
+export interface ToolCall {
+  sandbox: Sandbox;
+  signal: AbortSignal;
+  /**
+   * `live`: the user switched outside effects on and approved this call.
+   * `test`: outside effects are simulated; reads are live.
+   * `eval`: as `test`, and recorded reads are replayed.
+   */
+  mode: 'live' | 'test' | 'eval';
+  /** Keep live reads for evals to replay. */
+  record: boolean;
+  /** Shows in the trace that the call is held up. */
+  onWait(detail: string, ms: number): void;
+}
+
+export type ToolOutcome = Pick<EventOf<'tool-result'>, 'mode' | 'guard'> & { result: ToolResult };
+
+/** A tool knows its contract and its side effect. Whether it may run is the runtime's decision. */
+export interface Tool {
+  /** The author's name for it. */
+  name: string;
+  description: string;
+  input: JsonObject;
+  effect: Effect;
+  policy: Policy;
+  phrase?: string;
+  /** Gets arguments that fit `input`. Never throws, except when aborted. */
+  execute(args: JsonObject, call: ToolCall): Promise<ToolOutcome>;
+}
+
+/** What one tool definition turns into. It holds no state of any run, so parallel trials share it. */
+export interface Toolset {
+  tools: Tool[];
+  /** An MCP server's instructions. They join the bundle's own. */
+  instructions?: string;
+  /** Files that a sandbox starts with, by sandbox path. */
+  seed?: Map<string, Buffer>;
+  close?(): Promise<void>;
+}
+
+export interface ToolContext {
+  studio: Studio;
+  bundle: ResolvedBundle;
+  data: DataFiles;
+}

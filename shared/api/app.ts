@@ -1,0 +1,27 @@
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import type { Topic } from './topics.ts';
+
+export const themeSchema = z.enum(['system', 'light', 'dark']);
+
+export interface AppState {
+  version: string;
+  host: 'desktop' | 'browser' | 'cli';
+  root: string;
+  recent: string[];
+  theme: z.infer<typeof themeSchema>;
+  /** Ids of the one-time hints that the user has closed. */
+  seen: string[];
+}
+
+const folder = z.object({ path: z.string().min(1) });
+
+export const appContract = {
+  state: oc.output(type<AppState>()),
+  /** Batches of changed topics, for as long as the caller listens. The first is empty. */
+  changes: oc.output(type<AsyncIteratorObject<Topic[]>>()),
+  open: oc.input(folder).output(type<void>()),
+  create: oc.input(folder.extend({ from: z.enum(['starter', 'empty']) })).output(type<void>()),
+  setTheme: oc.input(z.object({ theme: themeSchema })).output(type<void>()),
+  markSeen: oc.input(z.object({ id: z.string() })).output(type<void>()),
+};

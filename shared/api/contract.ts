@@ -1,0 +1,26 @@
+import type { ContractRouterClient } from '@orpc/contract';
+import { appContract } from './app.ts';
+import { conflictsContract } from './conflicts.ts';
+import { evalsContract } from './evals.ts';
+import { exchangeContract } from './exchange.ts';
+import { modelsContract } from './models.ts';
+import { sharingContract } from './sharing.ts';
+import { threadsContract } from './threads.ts';
+import { toolsContract } from './tools.ts';
+import type { Topic } from './topics.ts';
+import { workspaceContract } from './workspace.ts';
+
+/** Everything a screen can ask of the engine. Inputs are validated on arrival. */
+export const contract = {
+  app: appContract,
+  workspace: workspaceContract,
+  conflicts: conflictsContract,
+  models: modelsContract,
+  tools: toolsContract,
+  threads: threadsContract,
+  evals: evalsContract,
+  exchange: exchangeContract,
+  sharing: sharingContract,
+} satisfies Record<Topic, object>;
+
+export type Api = ContractRouterClient<typeof contract>;

@@ -1,0 +1,17 @@
+/** `invalid` is the user's input; `conflict` is a competing writer; `unavailable` is the world outside. */
+export type ErrorKind = 'invalid' | 'not-found' | 'conflict' | 'refused' | 'unavailable';
+
+/** A failure whose message is written for the user: what happened, where, and what to do. */
+export class StudioError extends Error {
+  readonly kind: ErrorKind;
+
+  constructor(kind: ErrorKind, message: string, options?: ErrorOptions) {
+    super(message, options);
+    this.name = 'StudioError';
+    this.kind = kind;
+  }
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}

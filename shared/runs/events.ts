@@ -1,0 +1,95 @@
+import type { Reasoning } from '../workspace/agent.ts';
+import type { Effect } from '../workspace/tools.ts';
+import type { ArtifactRef, ToolResult } from './result.ts';
+import type { TokenUsage } from './usage.ts';
+
+export const EVENT_FORMAT = 1;
+
+export type RunStatus = 'completed' | 'waiting' | 'failed' | 'cancelled';
+
+/** Why a run failed. A spent budget or a refusal is the model's failure; the others say nothing about the model. */
+export type FailureCause =
+  | 'turn-budget'
+  | 'token-budget'
+  | 'cost-budget'
+  | 'time-budget'
+  | 'refusal'
+  | 'provider'
+  | 'credentials'
+  | 'quota'
+  | 'rejected-setting'
+  | 'interrupted'
+  | 'internal';
+
+/** Sandbox paths to blob hashes. Null on the side where the file does not exist. */
+export interface FileChange {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+/** A share of one model call's context window, in estimated tokens. */
+export interface ContextShare {
+  part: 'system' | 'instructions' | 'schemas' | 'history' | 'results';
+  bundle?: string;
+  tokens: number;
+}
+
+export type EventBody =
+  | { type: 'message'; role: 'user' | 'assistant'; text: string; phase?: 'commentary'; attachments?: ArtifactRef[] }
+  | { type: 'model-call'; model: string; reasoning?: Reasoning; context: ContextShare[]; contextWindow: number | null }
+  /** Its parent is the model call. */
+  | {
+      type: 'model-result';
+      /** Blob hashes of the exact request body's parts; absent if nothing was sent. */
+      request?: { settings: string; tools: string; messages: string[] };
+      /** Blob hash of the output items, with any reasoning state, as the provider sent them. */
+      output?: string;
+      reasoningText?: string;
+      firstTokenAt?: number;
+      usage: TokenUsage | null;
+      cost: number | null;
+      error?: string;
+    }
+  /** `tool` is the author's name for it. `bundle` is null for the studio's own tools. */
+  | {
+      type: 'tool-call';
+      callId: string;
+      tool: string;
+      bundle: string | null;
+      effect: Effect;
+      arguments: unknown;
+      phrase?: string;
+      subagent?: true;
+    }
+  /** Its parent is the tool call. `result` is what the model saw; an oversized one names the whole in `artifacts`. */
+  | {
+      type: 'tool-result';
+      result: ToolResult;
+      mode: 'live' | 'recorded' | 'simulated';
+      /** Set when code refused the call before it took effect. */
+      guard?: 'arguments' | 'policy' | 'declined' | 'unread' | 'changed' | 'path' | 'unknown-tool' | 'trust';
+      changes?: FileChange[];
+    }
+  /** Its parent is the tool call that waits. */
+  | { type: 'approval' }
+  | { type: 'decision'; approval: string; approved: boolean; by: 'user' | 'case' }
+  | { type: 'question'; text: string; options?: string[] }
+  | { type: 'answer'; question: string; text: string; by: 'user' | 'case' }
+  | { type: 'disclosure'; bundle: string }
+  /** Its parent is the model call or tool call that is held up. */
+  | { type: 'wait'; reason: 'rate-limit' | 'retry' | 'job'; detail: string; ms: number }
+  /** The user attached or edited files. */
+  | { type: 'files'; changes: FileChange[] }
+  /** Old results left the context and became artifacts. */
+  | { type: 'unload'; results: string[] }
+  | { type: 'completion'; status: RunStatus; output: string; cause?: FailureCause; error?: string };
+
+/** A run is an append-only list of these. Inside a sub-agent, top-level events have its tool call as their parent. */
+export type RunEvent = EventBody & { id: string; parent: string | null; time: number };
+
+export type EventOf<T extends RunEvent['type']> = Extract<RunEvent, { type: T }>;
+
+export function eventsOf<T extends RunEvent['type']>(events: readonly RunEvent[], type: T): EventOf<T>[] {
+  return events.filter((event): event is EventOf<T> => event.type === type);
+}

@@ -1,0 +1,55 @@
+import { z } from 'zod';
+import { bundleUseSchema } from './uses.ts';
+
+export const REASONING_LEVELS = ['none', 'minimal', 'low', 'medium', 'high', 'xhigh', 'max'] as const;
+export const reasoningSchema = z.enum(REASONING_LEVELS);
+
+export const DEFAULT_MODEL = 'default';
+export const DRY_RUN_MODEL = 'dry-run';
+
+/** Limits for answering one user message. `cost` is in US dollars. */
+export const budgetSchema = z.object({
+  turns: z.number().int().min(1).optional(),
+  tokens: z.number().int().min(1).optional(),
+  cost: z.number().positive().optional(),
+  seconds: z.number().positive().optional(),
+});
+
+/** A starting point in present mode. `{name}` in the message is filled from the inputs. */
+export const taskCardSchema = z.object({
+  title: z.string(),
+  topic: z.string().optional(),
+  produces: z.string().optional(),
+  message: z.string(),
+  inputs: z
+    .array(
+      z.object({
+        name: z.string(),
+        label: z.string().optional(),
+        options: z.array(z.string()).optional(),
+        default: z.string().optional(),
+      }),
+    )
+    .optional(),
+});
+
+export const agentFrontMatterSchema = z.object({
+  name: z.string().optional(),
+  model: z.string().default(DEFAULT_MODEL),
+  reasoning: reasoningSchema.optional(),
+  bundles: z.array(bundleUseSchema).default([]),
+  budget: budgetSchema.optional(),
+  tasks: z.array(taskCardSchema).optional(),
+});
+
+export type Reasoning = z.infer<typeof reasoningSchema>;
+export type Budget = z.infer<typeof budgetSchema>;
+export type TaskCard = z.infer<typeof taskCardSchema>;
+
+export interface Agent extends z.infer<typeof agentFrontMatterSchema> {
+  id: string;
+  name: string;
+  prompt: string;
+  /** The line of the agent's file on which the prompt starts, from 1. */
+  promptLine: number;
+}

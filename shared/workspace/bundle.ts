@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { parameterSchema } from './parameters.ts';
+import { toolSchema } from './tools.ts';
+
+export const bundleFileSchema = z.object({
+  name: z.string().min(1),
+  owner: z.string().optional(),
+  summary: z.string().optional(),
+  parameters: z.record(z.string(), parameterSchema).default({}),
+  tools: z.array(toolSchema).default([]),
+});
+
+export interface Bundle extends z.infer<typeof bundleFileSchema> {
+  id: string;
+  instructions: string;
+  /** For each tool, the lines of bundle.yaml on which it and its description start, from 1. */
+  toolLines: { tool: number; description: number }[];
+}

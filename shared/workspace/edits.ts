@@ -1,0 +1,52 @@
+import { z } from 'zod';
+import { idSchema, objectRefSchema } from './ids.ts';
+
+const field = z.enum([
+  // An agent's
+  'model',
+  'reasoning',
+  'bundles',
+  'budget',
+  'tasks',
+  'prompt',
+  // A bundle's
+  'owner',
+  'summary',
+  'parameters',
+  'tools',
+  'instructions',
+  // Either's
+  'name',
+  'threshold',
+  'cases',
+]);
+
+const bytes = z.union([z.string(), z.object({ base64: z.string() })]);
+
+/** One change to the workspace files. A list of edits is applied whole or not at all, and undone as one. */
+export const editSchema = z.discriminatedUnion('op', [
+  z.object({ op: z.literal('create'), target: objectRefSchema, fields: z.partialRecord(field, z.unknown()) }),
+  z.object({
+    op: z.literal('set'),
+    target: objectRefSchema,
+    field,
+    /** Absent removes the field. */
+    value: z.unknown().optional(),
+    /** What the editor last saw. If the file holds something else by now, the edit is refused as a clash. */
+    base: z.object({ value: z.unknown().optional() }).optional(),
+  }),
+  z.object({ op: z.literal('add-cases'), target: objectRefSchema, cases: z.array(z.unknown()) }),
+  z.object({ op: z.literal('duplicate'), target: objectRefSchema, id: idSchema, name: z.string() }),
+  /** Changes the id, and every reference to it. */
+  z.object({ op: z.literal('rename'), target: objectRefSchema, id: idSchema }),
+  z.object({ op: z.literal('delete'), target: objectRefSchema }),
+  z.object({ op: z.literal('settings'), name: z.string().optional(), judge: z.string().nullable().optional() }),
+  z.object({ op: z.literal('move'), positions: z.record(z.string(), z.object({ x: z.number(), y: z.number() })) }),
+  z.object({ op: z.literal('write-file'), path: z.string(), content: bytes }),
+  z.object({ op: z.literal('remove-file'), path: z.string() }),
+]);
+
+export type Edit = z.infer<typeof editSchema>;
+export type Field = z.infer<typeof field>;
+
+export type EditOutcome = { status: 'saved' } | { status: 'clash'; file: string; field: Field; theirs: unknown };

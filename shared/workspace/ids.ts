@@ -1,0 +1,25 @@
+import { z } from 'zod';
+
+/** Stands for the system prompt wherever a bundle id may stand. */
+export const SYSTEM_ID = 'system';
+/** Stands for the agent's own suite wherever a bundle's suite may stand. */
+export const AGENT_SUITE_ID = 'agent';
+
+export const idSchema = z
+  .string()
+  .max(100)
+  .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u, 'An id is letters, digits, dots, hyphens and underscores')
+  .refine((id) => ![SYSTEM_ID, AGENT_SUITE_ID].includes(id.toLowerCase()), '“system” and “agent” are reserved ids');
+
+export const objectRefSchema = z.object({ kind: z.enum(['agent', 'bundle']), id: idSchema });
+export type ObjectRef = z.infer<typeof objectRefSchema>;
+
+/** An id made from a name, unlike every taken one in any letter case. */
+export function freshId(name: string, taken: Iterable<string>): string {
+  const used = new Set([SYSTEM_ID, AGENT_SUITE_ID, ...taken].map((id) => id.toLowerCase()));
+  const words = name.toLowerCase().match(/[\p{L}\p{N}]+/gu) ?? ['untitled'];
+  const stem = [...words.join('-')].slice(0, 40).join('').replace(/-$/, '');
+  let id = stem;
+  for (let n = 2; used.has(id); n++) id = `${stem}-${n}`;
+  return id;
+}

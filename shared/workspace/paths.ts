@@ -1,0 +1,18 @@
+/** Paths inside a workspace use forward slashes on every platform. */
+export const paths = {
+  studio: 'studio.yaml',
+  layout: 'layout.json',
+  dismissals: 'dismissals.yaml',
+  waivers: 'waivers.yaml',
+  history: '.studio',
+  agent: (id: string) => `agents/${id}.md`,
+  agentSuite: (id: string) => `agents/${id}.evals.yaml`,
+  bundleFolder: (id: string) => `bundles/${id}`,
+  bundle: (id: string) => `bundles/${id}/bundle.yaml`,
+  instructions: (id: string) => `bundles/${id}/instructions.md`,
+  bundleSuite: (id: string) => `bundles/${id}/evals.yaml`,
+  references: (id: string) => `bundles/${id}/references`,
+  result: (agent: string) => `results/${agent}.json`,
+  releases: (agent: string) => `releases/${agent}`,
+  release: (agent: string, number: number) => `releases/${agent}/${number}.json`,
+};
