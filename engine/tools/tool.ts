@@ -2,7 +2,7 @@ import type { ResolvedBundle } from '#shared/config/resolve.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { EventOf } from '#shared/runs/events.ts';
 import type { ToolResult } from '#shared/runs/result.ts';
-import type { Effect, Policy } from '#shared/workspace/tools.ts';
+import type { ToolDescription } from '#shared/tools/describe.ts';
 import type { Studio } from '../studio.ts';
 import type { DataFiles } from '../workspace/data-files.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
@@ -23,17 +23,10 @@ export interface ToolCall {
   onWait(detail: string, ms: number): void;
 }
 
-export type ToolOutcome = Pick<EventOf<'tool-result'>, 'mode' | 'guard'> & { result: ToolResult };
+export type ToolOutcome = Pick<EventOf<'tool-result'>, 'mode' | 'guard' | 'changes'> & { result: ToolResult };
 
 /** A tool knows its contract and its side effect. Whether it may run is the runtime's decision. */
-export interface Tool {
-  /** The author's name for it. */
-  name: string;
-  description: string;
-  input: JsonObject;
-  effect: Effect;
-  policy: Policy;
-  phrase?: string;
+export interface Tool extends ToolDescription {
   /** Gets arguments that fit `input`. Never throws, except when aborted. */
   execute(args: JsonObject, call: ToolCall): Promise<ToolOutcome>;
 }
@@ -52,4 +45,12 @@ export interface ToolContext {
   studio: Studio;
   bundle: ResolvedBundle;
   data: DataFiles;
+}
+
+/** A kind's own work. It may throw: `loadToolset` turns that into a failure. */
+export type Perform = (args: JsonObject, call: ToolCall) => Promise<ToolResult & Pick<ToolOutcome, 'changes'>>;
+
+/** What a kind loads, before replies, simulation and recording are put around it. */
+export interface LoadedKind extends Omit<Toolset, 'tools'> {
+  tools: (ToolDescription & { perform: Perform })[];
 }

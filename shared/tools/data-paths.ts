@@ -1,0 +1,46 @@
+import { StudioError } from '../errors.ts';
+import { paths } from '../workspace/paths.ts';
+import type { ToolDefinition } from '../workspace/tools.ts';
+
+/** A relative path without `.` and `..`, with forward slashes. Null if it is absolute or climbs out of its root. */
+export function innerPath(path: string): string | null {
+  if (/^([\\/]|~([\\/]|$)|[a-z]:[\\/]|[a-z]+:\/\/)|\p{Cc}/iu.test(path)) return null;
+  const parts: string[] = [];
+  for (const part of path.split(/[\\/]/)) {
+    if (part === '..' && parts.pop() === undefined) return null;
+    if (!['', '.', '..'].includes(part)) parts.push(part);
+  }
+  return parts.join('/');
+}
+
+/** The workspace path of something that a bundle names. */
+export function bundlePath(bundleId: string, path: string): string {
+  const inner = innerPath(path);
+  if (inner === null) {
+    throw new StudioError(
+      'refused',
+      `${paths.bundle(bundleId)}: “${path}” is outside the bundle. Use a path inside the bundle’s own folder.`,
+    );
+  }
+  return inner ? `${paths.bundleFolder(bundleId)}/${inner}` : paths.bundleFolder(bundleId);
+}
+
+export function recordingsFolder(bundleId: string, definitionName: string): string {
+  return bundlePath(bundleId, `recordings/${definitionName.replace(/[^\p{L}\p{N}_-]/gu, '_')}`);
+}
+
+/** The workspace files and folders that a definition reads. A folder among them need not exist. */
+export function dataPaths(definition: ToolDefinition, bundleId: string): string[] {
+  switch (definition.kind) {
+    case 'files':
+    case 'knowledge':
+      return definition.folder === undefined ? [] : [bundlePath(bundleId, definition.folder)];
+    case 'table':
+      return [bundlePath(bundleId, definition.file)];
+    case 'http':
+    case 'mcp':
+      return [recordingsFolder(bundleId, definition.name)];
+    default:
+      return [];
+  }
+}
