@@ -35,16 +35,38 @@ export interface ContextShare {
   tokens: number;
 }
 
+/** Blob hashes of the exact request body's parts. */
+export interface StoredRequest {
+  /** The body, with null in place of each of the other parts. */
+  settings: string;
+  instructions?: string;
+  tools?: string;
+  /** The messages begin with this many of the previous request's, in the same agent or sub-agent. */
+  kept: number;
+  /** The messages after those. */
+  messages: string[];
+}
+
 export type EventBody =
-  | { type: 'message'; role: 'user' | 'assistant'; text: string; phase?: 'commentary'; attachments?: ArtifactRef[] }
+  | {
+      type: 'message';
+      role: 'user' | 'assistant';
+      text: string;
+      phase?: 'commentary';
+      attachments?: ArtifactRef[];
+      /** What had arrived when the call failed or was cancelled. The model is never shown it. */
+      cutOff?: true;
+    }
   | { type: 'model-call'; model: string; reasoning?: Reasoning; context: ContextShare[]; contextWindow: number | null }
   /** Its parent is the model call. */
   | {
       type: 'model-result';
-      /** Blob hashes of the exact request body's parts; absent if nothing was sent. */
-      request?: { settings: string; tools: string; messages: string[] };
+      /** Absent if nothing was sent. `requestParts` gives the whole list of messages. */
+      request?: StoredRequest;
       /** Blob hash of the output items, with any reasoning state, as the provider sent them. */
       output?: string;
+      /** Who may be sent the reasoning state in `output`. */
+      stateOwner?: string;
       reasoningText?: string;
       firstTokenAt?: number;
       usage: TokenUsage | null;
@@ -70,6 +92,10 @@ export type EventBody =
       /** Set when code refused the call before it took effect. */
       guard?: 'arguments' | 'policy' | 'declined' | 'unread' | 'changed' | 'path' | 'unknown-tool' | 'trust';
       changes?: FileChange[];
+      /** Sandbox paths to the hash of the content that this call showed to the model. */
+      seen?: Record<string, string>;
+      /** A person wrote this result in a fork. */
+      edited?: true;
     }
   /** Its parent is the tool call that waits. */
   | { type: 'approval' }
@@ -79,11 +105,12 @@ export type EventBody =
   | { type: 'disclosure'; bundle: string }
   /** Its parent is the model call or tool call that is held up. */
   | { type: 'wait'; reason: 'rate-limit' | 'retry' | 'job'; detail: string; ms: number }
-  /** The user attached or edited files. */
-  | { type: 'files'; changes: FileChange[] }
-  /** Old results left the context and became artifacts. */
-  | { type: 'unload'; results: string[] }
-  | { type: 'completion'; status: RunStatus; output: string; cause?: FailureCause; error?: string };
+  /** The user attached or edited files or, if `seeded`, a thread was given its bundles' files. */
+  | { type: 'files'; changes: FileChange[]; seeded?: true }
+  /** Old results, by event id, left the context and became the artifacts at the same positions. */
+  | { type: 'unload'; results: string[]; artifacts: ArtifactRef[] }
+  /** `ms` is the working time since the run started or last resumed. */
+  | { type: 'completion'; status: RunStatus; output: string; cause?: FailureCause; error?: string; ms?: number };
 
 /** A run is an append-only list of these. Inside a sub-agent, top-level events have its tool call as their parent. */
 export type RunEvent = EventBody & { id: string; parent: string | null; time: number };

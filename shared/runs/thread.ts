@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import { reasoningSchema } from '../workspace/agent.ts';
+import type { RunEvent, RunStatus } from './events.ts';
+import type { ArtifactRef } from './result.ts';
+import type { RunTotals } from './totals.ts';
+
+export const MAX_ATTACHMENT_BYTES = 25_000_000;
+
+/** How a thread departs from its agent's config. */
+export const threadOptionsSchema = z.object({
+  /** Bundle ids, or `system`. */
+  without: z.array(z.string()).optional(),
+  model: z.string().optional(),
+  reasoning: reasoningSchema.optional(),
+  /** Approved outside effects really happen. By default they are simulated. */
+  live: z.boolean().optional(),
+  /** Keep live reads for evals to replay. */
+  record: z.boolean().optional(),
+});
+
+export type ThreadOptions = z.infer<typeof threadOptionsSchema>;
+export type ThreadStatus = RunStatus | 'idle' | 'running' | 'interrupted';
+
+export interface UserMessage {
+  text: string;
+  attachments?: ArtifactRef[];
+}
+
+export interface ThreadSummary {
+  id: string;
+  agent: string;
+  title: string;
+  pinned: boolean;
+  status: ThreadStatus;
+  options: ThreadOptions;
+  /** The model that ran last, such as `dry-run`. Null before the first run. */
+  model: string | null;
+  /** What was known against that model's settings before it ran. */
+  notices: string[];
+  /** Made by another installation: it can be read and forked, but not continued. */
+  foreign: boolean;
+  forkedFrom: { thread: string; event: string } | null;
+  /** Sent while the agent was busy; taken at its next step. */
+  queued: UserMessage[];
+  totals: RunTotals;
+  eventCount: number;
+  createdAt: number;
+  updatedAt: number;
+}
+
+export interface ThreadUpdate {
+  thread: ThreadSummary;
+  /** The position in the thread of the first of `events`. */
+  from: number;
+  events: RunEvent[];
+  /** The answer that is being written now. */
+  draft: string;
+}
+
+export interface SandboxFile {
+  path: string;
+  hash: string;
+  bytes: number;
+  /** Who gave it its present content. */
+  by: 'bundle' | 'user' | 'agent';
+}
+
+/** Part of a stored text. `text` is null if the content is not text. */
+export interface BlobPage {
+  text: string | null;
+  bytes: number;
+  /** The byte at which the next page starts. */
+  next: number | null;
+}
+
+/** Tokens that an agent's first request spends before the user has said anything. */
+export interface ContextSplit {
+  system: number;
+  bundles: {
+    id: string;
+    /** For an on-demand bundle, its directory entry. */
+    instructions: number;
+    schemas: number;
+    /** What loading an on-demand bundle adds. */
+    onDemand: number;
+    /** It has an MCP server, whose tools are not known without starting it. */
+    partial: boolean;
+  }[];
+  total: number;
+}
