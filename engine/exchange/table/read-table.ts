@@ -1,0 +1,121 @@
+import { StudioError } from '#shared/errors.ts';
+import { requireSize } from '#shared/exchange/limits.ts';
+import { plural } from '#shared/format.ts';
+import { isZip } from '../archive.ts';
+import { decodeWithEncoding } from '../decode.ts';
+import type { Pace } from '../pace.ts';
+import { readDelimited } from './delimited.ts';
+import { findHeader, type KnownColumn, knownCount } from './header.ts';
+import { columnLetter, isFilled, type Row } from './rows.ts';
+
+export interface TableOptions extends Pace {
+  /** The file's name, for messages. The content decides the format. */
+  name: string;
+  /** Default: the first visible sheet with known columns, or else the first that holds a table. */
+  sheet?: string;
+  encoding?: string;
+  delimiter?: string;
+  /** The row number of the header, or 0 if there is none. Default: detected. */
+  headerRow?: number;
+  isKnownColumn?: KnownColumn;
+}
+
+export interface Table {
+  /** Trimmed and unique. A column with no name is “Column C”; a repeated one is “name (2)”. */
+  columns: string[];
+  /** The rows below the header that are not empty, each with one cell for each column, exactly as written. */
+  rows: Row[];
+  headerRow: number;
+  /** Of delimited text. There is no delimiter when there is a single column. */
+  encoding?: string;
+  delimiter?: string;
+  /** Of a workbook. */
+  sheet?: string;
+  sheets?: string[];
+}
+
+type Grid = Omit<Table, 'columns' | 'headerRow'>;
+
+async function readWorkbook(bytes: Uint8Array, options: TableOptions): Promise<Grid> {
+  const { openWorkbook } = await import('./xlsx.ts');
+  const workbook = await openWorkbook(bytes, options.name);
+  const sheets = workbook.sheets.map(({ name }) => name);
+  if (options.sheet !== undefined) {
+    const wanted = options.sheet.trim().toLowerCase();
+    const sheet = sheets.find((name) => name.trim().toLowerCase() === wanted);
+    if (sheet !== undefined) return { rows: await workbook.read(sheet, options), sheet, sheets };
+    throw new StudioError('invalid', `${options.name} has no sheet “${options.sheet}”. It has: ${sheets.join(', ')}.`);
+  }
+  let best = { rank: -1, grid: { rows: [], sheets } as Grid };
+  for (const { name: sheet } of workbook.sheets.filter(({ hidden }) => !hidden)) {
+    const rows = await workbook.read(sheet, options);
+    const header = rows[findHeader(rows, options.isKnownColumn)];
+    const hasData = header !== rows.at(-1);
+    const isWide = (header?.cells.filter(isFilled).length ?? 0) > 1;
+    const rank = hasData ? 2 + Number(isWide) + 2 * knownCount(header, options.isKnownColumn) : Number(!!header);
+    if (rank > best.rank) best = { rank, grid: { rows, sheet, sheets } };
+    if (rank >= (options.isKnownColumn ? 7 : 3)) break;
+  }
+  return best.grid;
+}
+
+async function readGrid(bytes: Uint8Array, options: TableOptions): Promise<Grid> {
+  if (isZip(bytes)) return readWorkbook(bytes, options);
+  if (bytes[0] === 0xd0 && bytes[1] === 0xcf && bytes[2] === 0x11) {
+    throw new StudioError('invalid', `${options.name} is an old or password-protected workbook. Save it as .xlsx.`);
+  }
+  const { text, encoding } = decodeWithEncoding(bytes, options);
+  return { ...(await readDelimited(text, options)), encoding };
+}
+
+/** In text, a cell beyond the header means that a delimiter split a value, and every later cell has moved. */
+function requireEvenRows(header: Row, { rows, delimiter }: Grid, name: string): void {
+  const width = header.cells.length;
+  const wide = rows.find(({ cells }) => cells.findLastIndex(isFilled) >= width);
+  if (!wide || !delimiter) return;
+  throw new StudioError(
+    'invalid',
+    `${name}, row ${wide.row}: it has ${plural(wide.cells.length, 'cell')} but the header has ${width}. ` +
+      `Put quotation marks around a cell that contains ${delimiter === '\t' ? 'a tab' : `“${delimiter}”`}.`,
+  );
+}
+
+function columnNames(header: string[], used: number[]): string[] {
+  const taken = new Set<string>();
+  return used.map((index) => {
+    const stem = header[index]?.replace(/\s+/g, ' ').trim() || `Column ${columnLetter(index)}`;
+    let name = stem;
+    for (let n = 2; taken.has(name); n++) name = `${stem} (${n})`;
+    taken.add(name);
+    return name;
+  });
+}
+
+/** The one reader of CSV, TSV, other delimited text and XLSX. Every cell is text. A broken file throws, naming the row. */
+export async function readTable(bytes: Uint8Array, options: TableOptions): Promise<Table> {
+  const { name, headerRow, isKnownColumn } = options;
+  requireSize(name, bytes.length);
+  const grid = await readGrid(bytes, options);
+  if (grid.rows.length === 0) throw new StudioError('invalid', `${name} is empty.`);
+  const at =
+    headerRow === undefined
+      ? findHeader(grid.rows, isKnownColumn)
+      : grid.rows.findIndex(({ row }) => row === headerRow);
+  const header = grid.rows[at];
+  if (!header && headerRow !== 0) {
+    throw new StudioError('invalid', `${name}, row ${headerRow}: the row is empty, so it cannot be the header.`);
+  }
+  const rows = grid.rows.slice(at + 1);
+  if (header) requireEvenRows(header, { ...grid, rows }, name);
+  const filled = new Set<number>();
+  for (const { cells } of grid.rows.slice(Math.max(0, at))) {
+    cells.forEach((cell, index) => filled.has(index) || (isFilled(cell) && filled.add(index)));
+  }
+  const used = [...filled].sort((a, b) => a - b);
+  return {
+    ...grid,
+    columns: columnNames(header?.cells ?? [], used),
+    rows: rows.map(({ row, cells }) => ({ row, cells: used.map((index) => cells[index] ?? '') })),
+    headerRow: header?.row ?? 0,
+  };
+}

@@ -1,0 +1,21 @@
+import { StudioError } from '../errors.ts';
+import { formatBytes } from '../format.ts';
+
+/** What an import accepts at most. docs/import-export.md states the same figures. */
+export const LIMITS = {
+  fileBytes: 100_000_000,
+  yamlBytes: 20_000_000,
+  rows: 1_000_000,
+  columns: 1000,
+  nesting: 64,
+  unpackedBytes: 400_000_000,
+  files: 10_000,
+} as const;
+
+export function overLimit(where: string, limit: string): StudioError {
+  return new StudioError('invalid', `${where} is over the limit of ${limit}. Split it and import the parts.`);
+}
+
+export function requireSize(name: string, bytes: number, limit: number = LIMITS.fileBytes): void {
+  if (bytes > limit) throw overLimit(`${name} (${formatBytes(bytes)})`, formatBytes(limit));
+}
