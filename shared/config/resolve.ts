@@ -49,6 +49,8 @@ export interface ConfigFault {
   message: string;
 }
 
+const DECIMAL = /^[-+]?\d*\.\d+$/;
+
 function parameterValues(bundle: Bundle, use: BundleUse, faults: ConfigFault[]): ParameterValues {
   const values: ParameterValues = {};
   const fault = (message: string) => faults.push({ kind: 'parameter', bundle: bundle.id, message });
@@ -56,7 +58,9 @@ function parameterValues(bundle: Bundle, use: BundleUse, faults: ConfigFault[]):
     if (!Object.hasOwn(bundle.parameters, name)) fault(`${bundle.name} has no parameter “${name}”.`);
   }
   for (const [name, { type, options, default: fallback }] of Object.entries(bundle.parameters)) {
-    const value = use.with?.[name] ?? fallback;
+    const written = use.with?.[name] ?? fallback;
+    // A number written as 1.50 arrives as text.
+    const value = type === 'number' && typeof written === 'string' && DECIMAL.test(written) ? Number(written) : written;
     if (value === undefined) {
       fault(`${bundle.name} needs a value for “${name}”.`);
       continue;

@@ -11,7 +11,11 @@ export const idSchema = z
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u, 'An id is letters, digits, dots, hyphens and underscores')
   .refine((id) => ![SYSTEM_ID, AGENT_SUITE_ID].includes(id.toLowerCase()), '“system” and “agent” are reserved ids');
 
-export const objectRefSchema = z.object({ kind: z.enum(['agent', 'bundle']), id: idSchema });
+/** Any plain file name will do here, so that an object with a bad id can still be renamed or deleted. */
+export const objectRefSchema = z.object({
+  kind: z.enum(['agent', 'bundle']),
+  id: z.string().regex(/^[^./\\][^/\\]*$/, 'An id has no slashes and does not start with a dot'),
+});
 export type ObjectRef = z.infer<typeof objectRefSchema>;
 
 /** An id made from a name, unlike every taken one in any letter case. */

@@ -1,0 +1,78 @@
+import fs from 'node:fs';
+import { join } from 'node:path';
+import type { Problem } from '#shared/workspace/workspace.ts';
+import type { Disk } from '../disk.ts';
+import { problemsOf } from '../file-fault.ts';
+import { decodeFile } from '../text-file.ts';
+import type { ReadText } from './suite-file.ts';
+
+/** File times are coarse, so a file this young may change again without its time changing. */
+const UNSETTLED_MS = 2000;
+
+export type Parsed<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
+
+interface Input {
+  path: string;
+  stamp: string | null;
+  /** Kept only while the stamp alone cannot be trusted. */
+  unsettled?: { bytes: Buffer | null };
+}
+
+/** Remembers what was parsed from which files, and parses again only when one of them has changed. */
+export class ParseCache<T> {
+  readonly #disk: Disk;
+  readonly #entries = new Map<string, { inputs: Input[]; parsed: Parsed<T> }>();
+
+  constructor(disk: Disk) {
+    this.#disk = disk;
+  }
+
+  #stamp(path: string): { stamp: string | null; isSettled: boolean } {
+    try {
+      const stats = fs.statSync(join(this.#disk.root, path), { throwIfNoEntry: false });
+      if (!stats) return { stamp: null, isSettled: true };
+      const stamp = `${stats.ino} ${stats.size} ${stats.mtimeMs} ${stats.ctimeMs}`;
+      return { stamp, isSettled: Date.now() - stats.ctimeMs > UNSETTLED_MS };
+    } catch {
+      return { stamp: 'unreadable', isSettled: true };
+    }
+  }
+
+  #isCurrent(input: Input): boolean {
+    const { stamp, isSettled } = this.#stamp(input.path);
+    if (stamp !== input.stamp) return false;
+    if (!input.unsettled) return true;
+    const bytes = this.#disk.read(input.path);
+    if (!bytes || !input.unsettled.bytes?.equals(bytes)) return false;
+    if (isSettled) delete input.unsettled;
+    return true;
+  }
+
+  /** What is remembered for the file, if it still holds. */
+  peek(file: string): Parsed<T> | undefined {
+    const entry = this.#entries.get(file);
+    return entry?.inputs.every((input) => this.#isCurrent(input)) ? entry.parsed : undefined;
+  }
+
+  get(file: string, parse: (readText: ReadText) => T): Parsed<T> {
+    const known = this.peek(file);
+    if (known) return known;
+    const inputs: Input[] = [];
+    const readText: ReadText = (path) => {
+      const { stamp, isSettled } = this.#stamp(path);
+      const input: Input = { path, stamp };
+      inputs.push(input);
+      const bytes = this.#disk.read(path);
+      if (!isSettled) input.unsettled = { bytes };
+      return bytes && decodeFile(path, bytes);
+    };
+    let parsed: Parsed<T>;
+    try {
+      parsed = { value: parse(readText) };
+    } catch (error) {
+      parsed = { problems: problemsOf(error, inputs.at(-1)?.path ?? file) };
+    }
+    this.#entries.set(file, { inputs, parsed });
+    return parsed;
+  }
+}

@@ -1,0 +1,46 @@
+import type { z } from 'zod';
+import type { Place } from '#shared/workspace/workspace.ts';
+import { FileFault } from '../file-fault.ts';
+import type { ValuePath } from './plain-values.ts';
+
+const MAX_ISSUES = 10;
+const TYPE_NAMES: Record<string, string> = {
+  string: 'text',
+  number: 'a number',
+  int: 'a whole number',
+  boolean: 'true or false',
+  array: 'a list',
+  object: 'a set of “key: value” lines',
+  record: 'a set of “key: value” lines',
+};
+
+function subjectOf(path: ValuePath): string {
+  const last = path.at(-1);
+  if (last === undefined) return 'The file';
+  return typeof last === 'number' ? `Item ${last + 1} of “${String(path.at(-2))}”` : `“${String(last)}”`;
+}
+
+function explain(issue: z.core.$ZodIssue): string {
+  const subject = subjectOf(issue.path);
+  if (issue.code === 'unrecognized_keys') return `${subject} has an unknown key, “${issue.keys.join('”, “')}”.`;
+  if (issue.code === 'invalid_value') return `${subject} must be one of ${issue.values.join(', ')}.`;
+  if (issue.code === 'too_small' && issue.minimum === 1 && issue.origin !== 'number') return `${subject} is empty.`;
+  if (issue.code === 'invalid_union' && 'options' in issue && Array.isArray(issue.options)) {
+    return `${subject} must be one of ${issue.options.join(', ')}.`;
+  }
+  if (issue.code !== 'invalid_type' && issue.code !== 'invalid_union') return `${subject}: ${issue.message}.`;
+  if (issue.input === undefined) return `${subject} is missing.`;
+  if (issue.code === 'invalid_union') return `${subject} has a value of the wrong form.`;
+  return `${subject} must be ${TYPE_NAMES[issue.expected] ?? issue.expected}.`;
+}
+
+/** The value as the schema reads it. Otherwise a fault that says, in plain words, what is wrong and where. */
+export function conform<T>(schema: z.ZodType<T>, value: unknown, placeOf: (path: ValuePath) => Place): T {
+  const result = schema.safeParse(value, { reportInput: true });
+  if (result.success) return result.data;
+  throw new FileFault(
+    ...result.error.issues
+      .slice(0, MAX_ISSUES)
+      .map((issue) => ({ kind: 'schema', message: explain(issue), place: placeOf(issue.path) })),
+  );
+}

@@ -1,0 +1,73 @@
+import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import type { z } from 'zod';
+import { messageOf } from '#shared/errors.ts';
+import type { Place } from '#shared/workspace/workspace.ts';
+import { FileFault } from '../file-fault.ts';
+import { refuseMergeMarkers } from '../text-file.ts';
+import { plainValue, spelled, type ValuePath } from './plain-values.ts';
+import { conform } from './schema-issues.ts';
+
+/** Lets a large suite share one anchor, and still stops aliases that multiply. */
+const MAX_ALIASES = 50_000;
+
+/** Parsed YAML that knows where each of its values was written. */
+export class YamlSource {
+  readonly file: string;
+  readonly text: string;
+  readonly document: Document.Parsed;
+  /** Everything in the file, unknown keys included. */
+  readonly value: unknown;
+  readonly #lines = new LineCounter();
+  readonly #firstLine: number;
+
+  constructor(file: string, text: string, firstLine = 1) {
+    this.file = file;
+    this.text = text;
+    this.#firstLine = firstLine;
+    refuseMergeMarkers(file, text);
+    const options = { lineCounter: this.#lines, prettyErrors: false, merge: true, logLevel: 'silent' } as const;
+    this.document = parseDocument(text, options);
+    const [error] = this.document.errors;
+    if (error) throw this.#syntaxFault(error.message, error.pos[0]);
+    try {
+      visit(this.document, {
+        Scalar(position, node) {
+          if (typeof node.value !== 'number') return;
+          node.value = position === 'key' ? node.source : spelled(node.value, node.source);
+        },
+      });
+      this.value = plainValue(this.document.toJS({ maxAliasCount: MAX_ALIASES }) ?? {});
+    } catch (cause) {
+      throw this.#syntaxFault(cause instanceof RangeError ? 'It is nested too deeply' : messageOf(cause), 0);
+    }
+  }
+
+  #syntaxFault(reason: string, offset: number): FileFault {
+    const message = `This is not valid YAML. ${reason.replace(/\.$/, '')}.`;
+    return new FileFault({ kind: 'syntax', message, place: this.#placeAt(offset) });
+  }
+
+  #placeAt(offset: number): Place {
+    const { line, col } = this.#lines.linePos(offset);
+    const [start, end] = this.#lines.lineStarts.slice(line - 1, line + 1);
+    const text = this.text.slice(start, end).trim().slice(0, 400);
+    return { file: this.file, line: line + this.#firstLine - 1, column: col, text };
+  }
+
+  /** Where the value at this path starts, or as near to it as the file goes. */
+  placeOf(path: ValuePath): Place {
+    let node: unknown = this.document.contents;
+    let offset = 0;
+    for (const key of path) {
+      const pair = isMap(node) ? node.items.find((item) => isScalar(item.key) && item.key.value === key) : undefined;
+      node = isSeq(node) && typeof key === 'number' ? node.items[key] : pair?.value;
+      const start = pair?.key ?? node;
+      if (isNode(start)) offset = start.range?.[0] ?? offset;
+    }
+    return this.#placeAt(offset);
+  }
+
+  as<T>(schema: z.ZodType<T>): T {
+    return conform(schema, this.value, (path) => this.placeOf(path));
+  }
+}
