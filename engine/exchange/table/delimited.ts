@@ -36,9 +36,10 @@ function detectDelimiter(text: string, { name, isKnownColumn }: DelimitedOptions
     const width = rows[at]?.cells.length ?? 0;
     const even = records.slice((rows[at]?.row ?? 1) - 1).filter(({ cells }) => cells.length === width).length;
     const isTable = width > 1 && (at === 0 || even * 2 >= rows.length - at);
-    return { delimiter, at, width, even: isTable ? even : 0, known: knownCount(rows[at], isKnownColumn) };
+    const misfits = isTable ? records.length - even : SAMPLE_ROWS * 2;
+    return { delimiter, at, misfits, even: isTable ? even : 0, known: knownCount(rows[at], isKnownColumn) };
   });
-  const [best] = readings.toSorted((a, b) => b.known - a.known || b.even - a.even || a.at - b.at);
+  const [best] = readings.toSorted((a, b) => b.known - a.known || a.misfits - b.misfits || a.at - b.at);
   return best?.even && (best.known > 0 || best.at === 0 || best.even > 1) ? best.delimiter : SINGLE_COLUMN;
 }
 
