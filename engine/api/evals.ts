@@ -1,3 +1,3 @@
 import { os } from './base.ts';
 
-export default os.evals.router({});
+export default os.evals.router({} as never);

@@ -1,1 +1,111 @@
-export const evalsContract = {};
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import type { Blame, Fix } from '../evals/blame.ts';
+import { compareRequestSchema, type Comparison } from '../evals/compare.ts';
+import type { ReleaseChange, ReleaseListing, Restored } from '../evals/release.ts';
+import {
+  capSchema,
+  type Estimate,
+  type EvalCard,
+  evalRequestSchema,
+  type EvalRun,
+  jobOptionsSchema,
+  type PreflightProblem,
+  type RunListing,
+  type SuiteHistoryPoint,
+} from '../evals/run.ts';
+import { caseFilterSchema, type CasePage, type ReviewQueue, type TrialDetail } from '../evals/trial.ts';
+import { waiverSchema } from '../evals/verdict.ts';
+import { objectRefSchema } from '../workspace/ids.ts';
+import type { Case } from '../workspace/suite.ts';
+
+const id = z.object({ id: z.string() });
+const agent = z.object({ agent: z.string() });
+const run = z.object({ run: z.string() });
+const releaseNumber = z.number().int().min(1);
+const side = z.union([releaseNumber, z.literal('draft')]);
+const done = type<void>();
+/** The job goes on in the background, and the `evals` topic changes as it does. */
+const started = type<{ id: string }>();
+
+export const evalsContract = {
+  /** Each agent's latest run, or its saved result if that is newer. By agent id; absent if it has neither. */
+  cards: oc.output(type<Record<string, EvalCard>>()),
+  /** Newest first. */
+  runs: oc.input(agent).output(type<RunListing[]>()),
+  run: oc.input(id).output(type<EvalRun>()),
+  /** A suite's cases or, with `removed`, a cell's: the largest drop first. */
+  cases: oc
+    .input(
+      run.extend({
+        suite: z.string(),
+        removed: z.array(z.string()).optional(),
+        filter: caseFilterSchema.default('all'),
+        offset: z.number().int().min(0).default(0),
+        limit: z.number().int().min(1).max(500).default(100),
+      }),
+    )
+    .output(type<CasePage>()),
+  trial: oc.input(z.object({ id: z.number().int() })).output(type<TrialDetail>()),
+  /** Oldest first. */
+  suiteHistory: oc.input(agent.extend({ suite: z.string() })).output(type<SuiteHistoryPoint[]>()),
+
+  /** Calls no model. */
+  estimate: oc.input(evalRequestSchema).output(type<Estimate>()),
+  start: oc.input(evalRequestSchema).output(started),
+  /** Starts a quick eval of every agent that uses the bundle. One that cannot start has a `problem`. */
+  startForBundle: oc
+    .input(z.object({ bundle: z.string() }))
+    .output(type<{ agent: string; id: string | null; problem: string | null }[]>()),
+  /** These take the id of any job. A pause lets the trials in flight finish. */
+  pause: oc.input(id).output(done),
+  cancel: oc.input(id).output(done),
+  /** A `cap` replaces the job's own; null lifts it. */
+  resume: oc.input(id.extend({ cap: capSchema.nullable().optional() })).output(done),
+  /** Runs errored trials again and asks the judge again about unscored ones. */
+  retryErrors: oc.input(id).output(done),
+
+  review: oc.input(run).output(type<ReviewQueue>()),
+  /** Overrides the judge on any judge check. Null takes the decision back. */
+  decide: oc.input(run.extend({ key: z.string(), verdict: z.enum(['pass', 'fail']).nullable() })).output(done),
+  waive: oc.input(run.extend(waiverSchema.pick({ reason: true, note: true }).shape)).output(done),
+  unwaive: oc.input(agent.extend({ reason: z.string() })).output(done),
+  /** Writes results/<agent>.json. */
+  saveResult: oc.input(run).output(type<{ path: string }>()),
+  report: oc
+    .input(run.extend({ format: z.enum(['junit', 'markdown', 'json', 'csv']) }))
+    .output(type<{ name: string; text: string }>()),
+
+  startBlame: oc
+    .input(jobOptionsSchema.extend({ agent: z.string(), bundle: z.string(), suite: z.string() }))
+    .output(started),
+  /** The latest blame of each of the agent's cells, newest first. */
+  blames: oc.input(agent).output(type<Blame[]>()),
+  blame: oc.input(id).output(type<Blame>()),
+  /** A model's rewrite of each culprit. */
+  suggestFix: oc.input(z.object({ blame: z.string() })).output(type<{ replacements: string[]; model: string }>()),
+  tryFix: oc.input(jobOptionsSchema.extend({ blame: z.string(), replacements: z.array(z.string()) })).output(started),
+  /** Newest first. */
+  fixes: oc.input(z.object({ blame: z.string() })).output(type<Fix[]>()),
+  /** One edit to the workspace, which can be undone. The wording need not have been tried. */
+  applyFix: oc.input(z.object({ blame: z.string(), replacements: z.array(z.string()) })).output(done),
+
+  /** Newest first. `problems` names release files that cannot be read. */
+  releases: oc.input(agent).output(type<{ releases: ReleaseListing[]; problems: string[] }>()),
+  /** Refuses with the card's `releaseBlock`. */
+  release: oc.input(agent.extend({ note: z.string().optional() })).output(type<{ number: number; path: string }>()),
+  diffReleases: oc.input(agent.extend({ from: side, to: side })).output(type<ReleaseChange[]>()),
+  restoreRelease: oc.input(agent.extend({ number: releaseNumber })).output(type<Restored>()),
+
+  estimateCompare: oc.input(compareRequestSchema).output(type<Estimate>()),
+  startCompare: oc.input(compareRequestSchema).output(started),
+  /** Those whose first contender is this agent, newest first. */
+  comparisons: oc.input(agent).output(type<Comparison[]>()),
+
+  /** Duplicate ids, broken patterns and the like in one suite, for the case editor. Starts no tool. */
+  suiteProblems: oc.input(objectRefSchema).output(type<PreflightProblem[]>()),
+  /** Adds the thread as a case: by default to the suite of the bundle it called most, or else the agent's own. */
+  caseFromThread: oc
+    .input(z.object({ thread: z.string(), target: objectRefSchema.optional() }))
+    .output(type<{ target: z.infer<typeof objectRefSchema>; case: Case }>()),
+};

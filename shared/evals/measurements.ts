@@ -1,0 +1,119 @@
+import { z } from 'zod';
+
+export const PLANS = ['quick', 'full', 'baseline', 'pairs'] as const;
+export const planSchema = z.enum(PLANS);
+export type Plan = z.infer<typeof planSchema>;
+
+/** Trials of each case on the whole config, unless the user asks for another number. */
+export const DEFAULT_TRIALS: Record<Plan, number> = { quick: 2, full: 3, baseline: 3, pairs: 2 };
+
+const known = z.number().nullable();
+const interval = z.tuple([z.number(), z.number()]);
+
+/** Means over trials. Null is unknown, never zero. */
+const metricsSchema = z.object({
+  /** The share of the tools that a case expects which were called. */
+  toolRecall: known,
+  /** The share of calls that went to an expected tool. */
+  toolPrecision: known,
+  retrievalRecall: known,
+  tokens: known,
+  cost: known,
+  latencyMs: known,
+});
+
+const suiteResultSchema = z.object({
+  /** A bundle id, or `agent` for the agent's own suite. */
+  bundle: z.string(),
+  cases: z.number(),
+  /** The mean over cases with a scored trial. Null while there is none. */
+  score: known,
+  interval: interval.nullable(),
+  /** The score if every missing result failed, and if every one passed. */
+  bounds: interval,
+  threshold: z.number(),
+  /** Counts of trials over every variant. */
+  errors: z.number(),
+  unscored: z.number(),
+  unsure: z.number(),
+  /** Cases that both passed and failed on the whole config. */
+  flaky: z.number(),
+  metrics: metricsSchema,
+});
+
+/** A paired difference between two arms. */
+export const differenceSchema = z.object({
+  /** Null until a case has been scored on both arms. */
+  effect: known,
+  interval: interval.nullable(),
+  /** Cases scored on both arms: the sample size. */
+  cases: z.number(),
+  /** `screened`: a quick look gave no reason to test it. Neither that nor `unclear` means "no effect". */
+  finding: z.enum(['harms', 'helps', 'unclear', 'screened']),
+  /** One-sided, for a drop, before correction. */
+  p: known,
+});
+
+const cellSchema = differenceSchema.extend({
+  suite: z.string(),
+  /** The smallest harm that a suite of this size could show. Null if it is too small to show any. */
+  detectable: known,
+  /** For an unclear drop: roughly how many more cases would settle it. */
+  moreCases: known,
+  /** Finished trials with the bundle left out. Zero while the cell waits its turn. */
+  trials: z.number(),
+  /** Errors, unscored trials or unsure verdicts could be hiding a harm here. */
+  atRisk: z.boolean(),
+});
+
+/** Score with the bundle − score without, so harm is negative. */
+const effectSchema = cellSchema.extend({
+  /** A bundle id or `system`. */
+  removed: z.string(),
+  /** Only on a bundle's own suite. */
+  own: z
+    .object({
+      /** The effect on the answer checks alone. Null if the suite has none. */
+      answers: differenceSchema.nullable(),
+      /** How many cases pass without the bundle. */
+      passWithout: z.number(),
+    })
+    .optional(),
+});
+
+const contextCostSchema = z.object({
+  /** Mean estimated tokens in a trial's largest model call. `bundle` may be `system`. */
+  bundles: z.array(
+    z.object({ bundle: z.string(), instructions: z.number(), schemas: z.number(), results: z.number() }),
+  ),
+  /** Tools whose results crowd the window. `tokens` is the most that one trial got from it. */
+  crowding: z.array(z.object({ tool: z.string(), bundle: z.string().nullable(), tokens: z.number(), share: known })),
+  /** Trials of the whole config, in bands of context size. */
+  bySize: z.array(z.object({ from: z.number(), to: z.number(), trials: z.number(), score: z.number() })),
+  window: known,
+});
+
+/** All that a run measured. The verdict follows from this and the workspace's waivers. */
+export const measurementsSchema = z.object({
+  suites: z.array(suiteResultSchema),
+  /** The matrix: one for each of `removals` × `suites`. Empty for `baseline`. */
+  effects: z.array(effectSchema),
+  removals: z.array(z.string()),
+  /** From `pairs`: bundles that were left out together. */
+  groups: z.array(cellSchema.extend({ removed: z.array(z.string()) })),
+  /** Score now − score at the last release, on the cases that have not changed since. */
+  regressions: z.array(differenceSchema.extend({ suite: z.string(), release: z.number() })),
+  withoutCases: z.array(z.string()),
+  context: contextCostSchema,
+  /** What to call each bundle id, `system` and `agent`. */
+  names: z.record(z.string(), z.string()),
+});
+
+export type Interval = z.infer<typeof interval>;
+export type Metrics = z.infer<typeof metricsSchema>;
+export type SuiteResult = z.infer<typeof suiteResultSchema>;
+export type Difference = z.infer<typeof differenceSchema>;
+export type Cell = z.infer<typeof cellSchema>;
+export type BundleEffect = z.infer<typeof effectSchema>;
+export type ContextCost = z.infer<typeof contextCostSchema>;
+export type Measurements = z.infer<typeof measurementsSchema>;

@@ -1,0 +1,137 @@
+import { z } from 'zod';
+import type { ResolvedBundle, ResolvedConfig } from '../config/resolve.ts';
+import { messageOf, StudioError } from '../errors.ts';
+import { isJsonObject } from '../json.ts';
+import { agentFrontMatterSchema, budgetSchema, type Reasoning, reasoningSchema } from '../workspace/agent.ts';
+import { bundleFileSchema } from '../workspace/bundle.ts';
+import { idSchema } from '../workspace/ids.ts';
+import { parameterValuesSchema } from '../workspace/parameters.ts';
+import { toolSchema } from '../workspace/tools.ts';
+import { planSchema } from './measurements.ts';
+import { type Waiver, waiverSchema } from './verdict.ts';
+
+export const RELEASE_FORMAT = 1;
+
+const sourcedTextSchema = z.object({
+  text: z.string(),
+  source: z.string(),
+  file: z.string(),
+  line: z.number(),
+  fills: z.array(z.object({ start: z.number(), end: z.number(), sourceStart: z.number(), sourceEnd: z.number() })),
+});
+
+const resolvedBundleSchema: z.ZodType<ResolvedBundle> = z.object({
+  id: idSchema,
+  name: z.string(),
+  owner: z.string().optional(),
+  summary: z.string().optional(),
+  load: z.enum(['always', 'on-demand']),
+  values: parameterValuesSchema,
+  instructions: sourcedTextSchema,
+  tools: z.array(
+    z.object({
+      definition: toolSchema,
+      line: z.number(),
+      descriptionLine: z.number(),
+      bundles: z.lazy(() => z.array(resolvedBundleSchema)).optional(),
+    }),
+  ),
+});
+
+const resolvedConfigSchema: z.ZodType<ResolvedConfig> = z.object({
+  agent: idSchema,
+  name: z.string(),
+  model: z.string(),
+  reasoning: reasoningSchema.optional(),
+  budget: budgetSchema.optional(),
+  systemPrompt: sourcedTextSchema,
+  bundles: z.array(resolvedBundleSchema),
+});
+
+const authoredSchema = z.object({
+  agent: agentFrontMatterSchema.extend({ prompt: z.string() }),
+  bundles: z.array(bundleFileSchema.extend({ id: idSchema, instructions: z.string() })),
+});
+
+/** releases/<agent>/<n>.json. It needs nothing else of the workspace but the data files that it names. */
+const releaseSchema = z.object({
+  format: z.literal(RELEASE_FORMAT),
+  agent: idSchema,
+  number: z.number().int().min(1),
+  /** ISO 8601. */
+  date: z.string(),
+  /** The Bundle Studio that made it. */
+  version: z.string(),
+  note: z.string().optional(),
+  /** What runs. Its `model` is the one that was evaluated, never `default`. */
+  config: resolvedConfigSchema,
+  /** The settings that went to the model with every call. */
+  settings: z.record(z.string(), z.unknown()),
+  /** Workspace paths of the tools' data files, to the SHA-256 of their bytes. */
+  data: z.record(z.string(), z.string()),
+  /** The agent and its bundles before parameters were filled in, for diffs and for restoring. */
+  authored: authoredSchema,
+  waivers: z.array(waiverSchema),
+  run: z.object({ id: z.string(), plan: planSchema }),
+  suites: z.array(
+    z.object({
+      bundle: z.string(),
+      threshold: z.number(),
+      score: z.number().nullable(),
+      /** `hash` covers the case's input and checks. */
+      cases: z.array(z.object({ id: z.string(), hash: z.string(), score: z.number().min(0).max(1).nullable() })),
+    }),
+  ),
+});
+
+export type Authored = z.infer<typeof authoredSchema>;
+export type Release = z.infer<typeof releaseSchema>;
+
+/** Reads one of the studio's own JSON files, refusing a newer format. `file` is for messages. */
+export function parseVersioned<T>(schema: z.ZodType<T>, format: number, text: string, file: string): T {
+  let json: unknown;
+  try {
+    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (error) {
+    throw new StudioError('invalid', `${file} is not JSON: ${messageOf(error)}`);
+  }
+  if (isJsonObject(json) && typeof json.format === 'number' && json.format > format) {
+    throw new StudioError('refused', `${file} was written by a newer Bundle Studio. Update to read it.`);
+  }
+  const parsed = schema.safeParse(json);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new StudioError('invalid', `${file} cannot be read: ${issue?.message} at “${issue?.path.join('.')}”.`);
+}
+
+export function parseRelease(text: string, file: string): Release {
+  return parseVersioned(releaseSchema, RELEASE_FORMAT, text, file);
+}
+
+export interface ReleaseListing {
+  number: number;
+  time: number;
+  version: string;
+  note?: string;
+  model: string;
+  reasoning?: Reasoning;
+  run: string;
+  waivers: Waiver[];
+  suites: { bundle: string; name: string; cases: number; score: number | null; threshold: number }[];
+}
+
+/** One text that differs. Null on the side that lacks it. */
+export interface ReleaseChange {
+  /** Such as "Drafting’s instructions". */
+  label: string;
+  language: 'markdown' | 'yaml';
+  before: string | null;
+  after: string | null;
+}
+
+export interface Restored {
+  /** Other agents that use a bundle which was put back. */
+  alsoChanged: string[];
+  /** Data files that differ from the release and whose released content is not in this history. */
+  missingData: string[];
+}

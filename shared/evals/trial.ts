@@ -1,0 +1,104 @@
+import { z } from 'zod';
+import type { RunEvent } from '../runs/events.ts';
+import type { Case, CheckKind } from '../workspace/suite.ts';
+
+/** Only `pass` and `fail` are scored. `unsure` waits for a person; `error` and `unscored` can be retried. */
+export const outcomeSchema = z.enum(['pass', 'fail', 'error', 'unscored', 'unsure']);
+export type Outcome = z.infer<typeof outcomeSchema>;
+
+export type JudgeVerdict = 'pass' | 'fail' | 'unsure';
+
+export interface CheckResult {
+  kind: CheckKind;
+  /** What was expected, in words. */
+  label: string;
+  /** `skipped`: the judge was not asked, because the trial had failed already. */
+  status: 'pass' | 'fail' | 'unscored' | 'unsure' | 'skipped';
+  /** What was found instead, or the judge's reason. */
+  detail?: string;
+  /** On a judge check. Pass `key` to `decide`. */
+  review?: { key: string; judge: JudgeVerdict | null; person: 'pass' | 'fail' | null };
+}
+
+export interface TrialRef {
+  id: number;
+  number: number;
+  outcome: Outcome;
+}
+
+export interface CaseArm {
+  score: number | null;
+  trials: TrialRef[];
+}
+
+export interface CaseRow {
+  id: string;
+  /** The start of the first turn. */
+  input: string;
+  /** On the whole config. */
+  with: CaseArm;
+  /** Only when a cell was asked for. */
+  without?: CaseArm;
+  flaky: boolean;
+}
+
+/** `flipped` and `pass-without` need a cell. `errors` includes unscored trials. */
+export const caseFilterSchema = z.enum(['all', 'failing', 'flaky', 'errors', 'unsure', 'flipped', 'pass-without']);
+export type CaseFilter = z.infer<typeof caseFilterSchema>;
+
+export interface CasePage {
+  rows: CaseRow[];
+  /** How many cases each filter keeps. */
+  counts: Record<CaseFilter, number>;
+}
+
+export interface TrialDetail extends TrialRef {
+  run: string;
+  suite: string;
+  case: Case;
+  /** Such as "Whole config" or "Without Search". */
+  variant: string;
+  reused: boolean;
+  output: string;
+  /** Why it errored, or failed before any check. */
+  problem: string | null;
+  checks: CheckResult[];
+  events: RunEvent[];
+  tokens: number | null;
+  cost: number | null;
+  latencyMs: number;
+}
+
+/** A person's ruling on one rubric and one conversation. It holds wherever the two meet again. */
+export const decisionSchema = z.object({
+  key: z.string(),
+  verdict: z.enum(['pass', 'fail']),
+  judge: z.enum(['pass', 'fail', 'unsure']).nullable(),
+  time: z.number(),
+});
+
+export type Decision = z.infer<typeof decisionSchema>;
+
+export interface ReviewItem {
+  key: string;
+  /** One of the trials that it settles. */
+  trial: number;
+  /** How many trials gave this very conversation. */
+  trials: number;
+  suite: string;
+  caseId: string;
+  input: string[];
+  output: string;
+  rubric: string;
+  judgeReason: string;
+  person: 'pass' | 'fail' | null;
+}
+
+export interface ReviewQueue {
+  /** What the judge was unsure of, in a steady order. Decided items stay, so that a decision can be taken back. */
+  items: ReviewItem[];
+  open: number;
+  /** Over the workspace's decisions on which the judge had said pass or fail. */
+  agreement: { agreed: number; compared: number };
+  flaky: { suite: string; caseId: string; passed: number; scored: number }[];
+}
