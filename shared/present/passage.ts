@@ -1,0 +1,25 @@
+/** A source's text, cut where the cited passage starts and ends. */
+export interface PassageInContext {
+  before: string;
+  passage: string;
+  after: string;
+}
+
+/** Finds a passage in its document, whatever became of the white space, and keeps `reach` characters on each side. */
+export function locatePassage(text: string, passage: string, reach: number): PassageInContext | null {
+  const needle = passage.replace(/\s+/g, '');
+  const skipped = needle ? text.replace(/\s+/g, '').indexOf(needle) : -1;
+  if (skipped < 0) return null;
+  let [seen, start, end] = [0, 0, 0];
+  for (const { 0: word, index } of text.matchAll(/\S+/g)) {
+    if (seen <= skipped) start = index + skipped - seen;
+    end = index + skipped + needle.length - seen;
+    seen += word.length;
+    if (seen >= skipped + needle.length) break;
+  }
+  return {
+    before: start > reach ? `…${text.slice(start - reach, start)}` : text.slice(0, start),
+    passage: text.slice(start, end),
+    after: text.length > end + reach ? `${text.slice(end, end + reach)}…` : text.slice(end),
+  };
+}
