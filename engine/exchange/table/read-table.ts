@@ -59,9 +59,17 @@ async function readWorkbook(bytes: Uint8Array, options: TableOptions): Promise<G
   return best.grid;
 }
 
+function isOldWorkbook(bytes: Uint8Array): boolean {
+  return bytes[0] === 0xd0 && bytes[1] === 0xcf && bytes[2] === 0x11;
+}
+
+export function isWorkbook(bytes: Uint8Array): boolean {
+  return isZip(bytes) || isOldWorkbook(bytes);
+}
+
 async function readGrid(bytes: Uint8Array, options: TableOptions): Promise<Grid> {
   if (isZip(bytes)) return readWorkbook(bytes, options);
-  if (bytes[0] === 0xd0 && bytes[1] === 0xcf && bytes[2] === 0x11) {
+  if (isOldWorkbook(bytes)) {
     throw new StudioError('invalid', `${options.name} is an old or password-protected workbook. Save it as .xlsx.`);
   }
   const { text, encoding } = decodeWithEncoding(bytes, options);

@@ -1,0 +1,80 @@
+import { StudioError } from '#shared/errors.ts';
+import { LIMITS, overLimit } from '#shared/exchange/limits.ts';
+import { plural } from '#shared/format.ts';
+import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { breathe, type Pace } from '../pace.ts';
+import { parseJson, parseYaml } from '../structured.ts';
+import { isKnownColumn } from './mapping.ts';
+import { asList } from './promptfoo.ts';
+
+export type DocumentFormat = 'JSON' | 'JSON Lines' | 'YAML';
+
+export interface CaseDocument {
+  format: DocumentFormat;
+  items: { row: number; item: unknown }[];
+  /** The object around the list, if there is one. */
+  root: JsonObject;
+}
+
+const LINES_PER_BREATH = 5000;
+
+/** Undefined for delimited text. The extension decides; pasted text and unknown extensions go by their start. */
+export function documentFormat(name: string, text: string): DocumentFormat | undefined {
+  if (/\.[ct]sv$/i.test(name)) return undefined;
+  if (/\.ya?ml$/i.test(name)) return 'YAML';
+  const isLineByLine = /^\s*\{.*\}[ \t]*\n\s*\{/.test(text);
+  if (/\.(?:jsonl|ndjson)$/i.test(name)) return /^\s*\[\s*[{\n]/.test(text) ? 'JSON' : 'JSON Lines';
+  if (/\.json$/i.test(name) || /^\s*(?:\{\s*"|\[\s*[{"])/.test(text)) return isLineByLine ? 'JSON Lines' : 'JSON';
+  return /^(?:(?:cases|tests):[ \t]*\n\s*- |- (?:id|input|question|vars): )/m.test(text) ? 'YAML' : undefined;
+}
+
+async function readLines(text: string, name: string, pace: Pace): Promise<CaseDocument['items']> {
+  const lines = text.split('\n');
+  const items: CaseDocument['items'] = [];
+  for (const [index, line] of lines.entries()) {
+    if (index % LINES_PER_BREATH === LINES_PER_BREATH - 1) await breathe(pace, index / lines.length);
+    if (!line.trim()) continue;
+    const item = parseJson(line.replace(/^\ufeff/, ''), name, index + 1);
+    if (items.push({ row: index + 1, item }) > LIMITS.rows) throw overLimit(name, plural(LIMITS.rows, 'row'));
+  }
+  return items;
+}
+
+function listIn(root: JsonObject, name: string): unknown[] {
+  if (typeof root.cases === 'string') {
+    throw new StudioError('invalid', `${name} keeps its cases in ${root.cases}. Import that file.`);
+  }
+  if (root.cases ?? root.tests) return asList(root.cases ?? root.tests);
+  if (Object.entries(root).some(([key, value]) => isKnownColumn(key) && typeof value === 'string')) {
+    if (!Object.values(root).some((value) => Array.isArray(value) && value.some(hasKnownKey))) return [root];
+  }
+  const lists = Object.keys(root).filter((key) => Array.isArray(root[key]) && root[key].some(hasKnownKey));
+  const [key = Object.keys(root).find((each) => Array.isArray(root[each]))] = lists;
+  if (lists.length > 1) {
+    throw new StudioError(
+      'invalid',
+      `${name} has several lists (${lists.join(', ')}). Call the one to import “cases”.`,
+    );
+  }
+  if (key === undefined) throw new StudioError('invalid', `${name} holds no list of cases.`);
+  return 'ideal' in root ? [root] : asList(root[key]);
+}
+
+function hasKnownKey(item: unknown): boolean {
+  return isJsonObject(item) && Object.keys(item).some(isKnownColumn);
+}
+
+export async function readDocument(
+  text: string,
+  name: string,
+  format: DocumentFormat,
+  pace: Pace,
+): Promise<CaseDocument> {
+  if (!text.trim()) throw new StudioError('invalid', `${name} is empty.`);
+  if (format === 'JSON Lines') return { format, items: await readLines(text, name, pace), root: {} };
+  const value = format === 'JSON' ? parseJson(text, name) : parseYaml(text, name);
+  const root = isJsonObject(value) ? value : {};
+  const list: unknown[] = Array.isArray(value) ? value : listIn(root, name);
+  if (list.length > LIMITS.rows) throw overLimit(name, plural(LIMITS.rows, 'row'));
+  return { format, items: list.map((item, index) => ({ row: index + 1, item })), root };
+}

@@ -1,0 +1,71 @@
+import fs from 'node:fs/promises';
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
+import { plural } from '#shared/format.ts';
+import { innerPath } from '#shared/tools/data-paths.ts';
+import { errorCode } from '../workspace/disk.ts';
+import { isZip, openArchive } from './archive.ts';
+
+/** Files that the user handed over, by relative path with forward slashes. Nothing outside them can be read. */
+export interface FileSet {
+  list(): Promise<string[]>;
+  /** Null if there is no such file. */
+  read(path: string): Promise<Buffer | null>;
+}
+
+const CLUTTER = /(?:^|\/)(?:\.git|\.studio|node_modules|__MACOSX|\.DS_Store|Thumbs\.db)(?:\/|$)/i;
+
+export function fileSetOf(files: Map<string, Buffer | (() => Promise<Buffer>)>): FileSet {
+  return {
+    list: async () => [...files.keys()].filter((path) => !CLUTTER.test(path)).sort(),
+    async read(path) {
+      const file = files.get(innerPath(path) ?? '');
+      return typeof file === 'function' ? file() : (file ?? null);
+    },
+  };
+}
+
+export async function readUserFile(path: string): Promise<Buffer> {
+  try {
+    const stats = await fs.stat(path);
+    if (stats.isDirectory()) throw new StudioError('invalid', `${path} is a folder. Name a file.`);
+    requireSize(basename(path), stats.size);
+    return await fs.readFile(path);
+  } catch (error) {
+    if (error instanceof StudioError) throw error;
+    if (errorCode(error) === 'ENOENT') throw new StudioError('not-found', `There is no file ${path}.`);
+    throw new StudioError('invalid', `${path} cannot be read: ${messageOf(error)}`);
+  }
+}
+
+/** A link that leads out of the folder counts as no file. */
+export function folderFiles(folder: string): FileSet {
+  const locate = async (path: string) => {
+    const real = await fs.realpath(resolve(folder, path)).catch(() => null);
+    if (real === null) return null;
+    const inner = relative(await fs.realpath(folder), real);
+    return inner.split(sep)[0] === '..' || isAbsolute(inner) || !(await fs.stat(real)).isFile() ? null : real;
+  };
+  const walk = async (prefix: string, found: string[]) => {
+    for (const entry of await fs.readdir(join(folder, prefix), { withFileTypes: true })) {
+      const path = prefix + entry.name;
+      if (CLUTTER.test(path)) continue;
+      if (entry.isDirectory()) await walk(`${path}/`, found);
+      else if (found.push(path) > LIMITS.files) throw overLimit(folder, plural(LIMITS.files, 'file'));
+    }
+    return found;
+  };
+  return {
+    list: async () => (await walk('', [])).sort(),
+    read: (path) => locate(path).then((real) => (real === null ? null : readUserFile(real))),
+  };
+}
+
+/** The files of a folder or of a zip archive. Any other file stands for the folder that it is in. */
+export async function filesAt(path: string): Promise<FileSet> {
+  if ((await fs.stat(path).catch(() => null))?.isDirectory()) return folderFiles(path);
+  const bytes = await readUserFile(path);
+  if (isZip(bytes) || /\.zip$/i.test(path)) return fileSetOf(await openArchive(bytes, basename(path)));
+  return folderFiles(dirname(path));
+}

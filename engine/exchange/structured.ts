@@ -1,0 +1,77 @@
+import jsonc, { type ParseError } from 'jsonc-parser';
+import { parseDocument, visit } from 'yaml';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
+import { plural } from '#shared/format.ts';
+import { SpelledNumber, spelled } from '../workspace/read/plain-values.ts';
+
+function tooDeep(where: string): StudioError {
+  return overLimit(where, `${plural(LIMITS.nesting, 'level')} of nesting`);
+}
+
+function requireShallow(value: unknown, where: string, depth = 0): void {
+  if (typeof value !== 'object' || value === null || value instanceof SpelledNumber) return;
+  if (depth >= LIMITS.nesting) throw tooDeep(where);
+  for (const item of Object.values(value)) requireShallow(item, where, depth + 1);
+}
+
+/** V8 does not always say where JSON breaks. */
+function jsonFault(text: string, name: string, firstLine: number): StudioError {
+  const errors: ParseError[] = [];
+  try {
+    jsonc.parse(text, errors, { disallowComments: true });
+  } catch {
+    return tooDeep(name);
+  }
+  const line = firstLine + text.slice(0, errors[0]?.offset).split('\n').length - 1;
+  const cause = errors[0] && jsonc.printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
+  return new StudioError('invalid', `${name}, line ${line}: this is not valid JSON (${cause?.toLowerCase()}).`);
+}
+
+/** A number that JavaScript would spell differently comes back as a `SpelledNumber`. */
+export function parseJson(text: string, name: string, firstLine = 1): unknown {
+  let value: unknown;
+  try {
+    value = JSON.parse(text, (_key, item: unknown, context?: { source?: string }) => spelled(item, context?.source));
+  } catch (error) {
+    throw error instanceof RangeError ? tooDeep(name) : jsonFault(text, name, firstLine);
+  }
+  requireShallow(value, name);
+  return value;
+}
+
+/** Numbers come back as in `parseJson`. */
+export function parseYaml(text: string, name: string, firstLine = 1): unknown {
+  requireSize(name, Buffer.byteLength(text), LIMITS.yamlBytes);
+  let value: unknown;
+  try {
+    const document = parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'error' });
+    const [fault] = document.errors;
+    if (fault?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(name);
+    if (fault) {
+      const line = firstLine + text.slice(0, fault.pos[0]).split('\n').length - 1;
+      const cause = fault.code === 'MULTIPLE_DOCS' ? 'A second document starts here' : fault.message;
+      throw new StudioError('invalid', `${name}, line ${line}: this is not valid YAML. ${cause}.`);
+    }
+    visit(document, {
+      Scalar(key, node) {
+        if (key !== 'key') node.value = spelled(node.value, node.source);
+      },
+    });
+    // Each test may refer to one shared anchor; anchors that multiply each other are refused.
+    value = document.toJS({ maxAliasCount: Math.max(100, text.length / 4) });
+  } catch (error) {
+    if (error instanceof StudioError) throw error;
+    throw error instanceof RangeError ? tooDeep(name) : new StudioError('invalid', `${name}: ${messageOf(error)}.`);
+  }
+  requireShallow(value, name);
+  return value;
+}
+
+/** A parsed value as one cell of text. */
+export function asText(value: unknown): string {
+  if (value === null || value === undefined) return '';
+  if (value instanceof SpelledNumber) return value.source;
+  if (typeof value === 'string') return value;
+  return JSON.stringify(value, (_key, item: unknown) => (item instanceof SpelledNumber ? item.source : item));
+}
