@@ -1,0 +1,6 @@
+export interface Row {
+  measure: string;
+  result: string;
+  target: string;
+  met: boolean;
+}

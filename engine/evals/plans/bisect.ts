@@ -1,0 +1,137 @@
+import type { Difference } from '#shared/evals/measurements.ts';
+import { mean } from '../statistics/intervals.ts';
+import { caseScore, pairedDifferences, testFamily } from '../statistics/paired.ts';
+import { spread } from '../statistics/random.ts';
+import { ALPHA } from '../statistics/significance.ts';
+import { grid, type Laboratory, range, type Variant, WHOLE } from './trials.ts';
+
+const MOST_FAILING = 30;
+const MOST_AFFECTED = 10;
+const MOST_CONFIRMING = 60;
+const MOST_LOOKS = 5;
+/** Far above the numbers of any eval, so that no trial which found the harm also explains it. */
+const SEARCH_NUMBERS = 1000;
+const CONFIRM_NUMBERS = 2000;
+/** The share of the harm that must go for a score to count as recovered. */
+const RECOVERED = 0.7;
+
+export interface BlameDesign {
+  /** The harming bundle, which is also the variant without it. */
+  bundle: string;
+  suite: string;
+  cases: number;
+  parts: number;
+}
+
+export interface Bisection {
+  /** The smallest set of parts found. Empty when leaving the bundle out recovers nothing. */
+  parts: number[];
+  /** Score with the parts − score without, on fresh trials. */
+  difference: Difference | null;
+  confirmed: boolean;
+}
+
+export function variantWithoutParts(parts: readonly number[]): Variant {
+  return `#${parts.toSorted((a, b) => a - b).join(',')}`;
+}
+
+export function partsIn(variant: Variant): number[] | null {
+  return variant.startsWith('#') ? variant.slice(1).split(',').map(Number) : null;
+}
+
+/** The cases that gain most when the bundle is left out. An eval's trials are reused for this. */
+async function affectedCases({ bundle, suite, cases }: BlameDesign, lab: Laboratory): Promise<number[]> {
+  const stage = 'Finding the affected cases';
+  const score = (variant: Variant, at: number) => caseScore(lab.log.arm(variant, suite, [at], (n) => n <= 2).flat());
+  await lab.run(stage, grid([WHOLE], suite, range(cases), [1, 2]));
+  const failing = spread(
+    range(cases).filter((at) => (score(WHOLE, at) ?? 1) < 1),
+    MOST_FAILING,
+  );
+  await lab.run(stage, grid([bundle], suite, failing, [1, 2]));
+  const gain = (at: number) => (score(bundle, at) ?? 0) - (score(WHOLE, at) ?? 1);
+  return failing
+    .filter((at) => gain(at) > 0)
+    .sort((a, b) => gain(b) - gain(a))
+    .slice(0, MOST_AFFECTED);
+}
+
+/** Finds the fewest parts whose removal does what removing the bundle does. */
+async function search(
+  design: BlameDesign,
+  lab: Laboratory,
+  affected: number[],
+  onNarrow: (remaining: number[]) => void,
+): Promise<number[]> {
+  const measure = async (variants: Variant[], looks: number) => {
+    const numbers = range(looks, SEARCH_NUMBERS + 1);
+    await lab.run('Narrowing down', grid(variants, design.suite, affected, numbers));
+    return variants.map((of) => caseScore(lab.log.arm(of, design.suite, affected, (n) => numbers.includes(n)).flat()));
+  };
+  const [harmed, healthy] = await measure([WHOLE, design.bundle], 3);
+  const gap = (healthy ?? 0) - (harmed ?? 1);
+  if (gap <= 0) return [];
+
+  /** Which of these removals recovers the score, if any. Looks again until the answer is clear. */
+  const recovering = async (removals: number[][]): Promise<number> => {
+    for (let looks = 2; ; looks++) {
+      const scores = await measure(removals.map(variantWithoutParts), looks);
+      const shares = scores.map((score) => ((score ?? 0) - (harmed ?? 0)) / gap);
+      const [best, worst] = [Math.max(...shares), Math.min(...shares)];
+      const noise = 0.45 / Math.sqrt(affected.length * looks) / gap;
+      const standsOut = removals.length > 1 && best - worst > 0.5 && best > 0.5;
+      if (best >= RECOVERED && (removals.length === 1 || best - worst > 2 * noise)) return shares.indexOf(best);
+      if (best < RECOVERED - 3 * noise) return -1;
+      if (looks === MOST_LOOKS) return standsOut || best >= RECOVERED - noise ? shares.indexOf(best) : -1;
+    }
+  };
+
+  /** The part of `suspects` that has to go, given that `gone` goes too. */
+  const narrow = async (suspects: number[], gone: number[]): Promise<number[]> => {
+    onNarrow([...gone, ...suspects]);
+    if (suspects.length <= 1) return suspects;
+    const middle = Math.ceil(suspects.length / 2);
+    const [first, second] = [suspects.slice(0, middle), suspects.slice(middle)];
+    const half = await recovering([first, second].map((parts) => [...gone, ...parts]));
+    if (half >= 0) return narrow(half === 0 ? first : second, gone);
+    const fromFirst = await narrow(first, [...gone, ...second]);
+    return [...fromFirst, ...(await narrow(second, [...gone, ...fromFirst]))];
+  };
+
+  let found = await narrow(range(design.parts), []);
+  // An unlucky split drags an innocent part along.
+  while (found.length > 1) {
+    const smaller = found.map((part) => found.filter((other) => other !== part));
+    const enough = smaller[await recovering(smaller)];
+    if (!enough) break;
+    found = enough;
+  }
+  onNarrow(found);
+  return found;
+}
+
+/** Given the same outcomes it asks for the same trials, so running it again resumes it. */
+export async function bisect(
+  design: BlameDesign,
+  lab: Laboratory,
+  onNarrow: (remaining: number[]) => void,
+): Promise<Bisection> {
+  const affected = await affectedCases(design, lab);
+  const parts = await search(design, lab, affected, onNarrow);
+  if (parts.length === 0) return { parts, difference: null, confirmed: false };
+
+  const [variant, { suite, bundle }] = [variantWithoutParts(parts), design];
+  const cases = spread(range(design.cases), MOST_CONFIRMING);
+  for (let trials = 3; ; trials += 3) {
+    const numbers = range(trials, CONFIRM_NUMBERS + 1);
+    const arm = (of: Variant, among: number[]) => lab.log.arm(of, suite, among, (n) => numbers.includes(n));
+    await lab.run('Confirming on fresh trials', [
+      ...grid([WHOLE, variant], suite, cases, numbers),
+      ...grid([WHOLE, variant, bundle], suite, affected, numbers),
+    ]);
+    const [tested] = testFamily([{ differences: pairedDifferences(arm(WHOLE, cases), arm(variant, cases)) }]);
+    const gain = (of: Variant) => mean(pairedDifferences(arm(of, affected), arm(WHOLE, affected))) ?? 0;
+    const confirmed = (tested?.difference.p ?? 1) <= ALPHA && gain(variant) > gain(bundle) / 2;
+    if (confirmed || trials > 3) return { parts, difference: tested?.difference ?? null, confirmed };
+  }
+}

@@ -1,0 +1,49 @@
+import type { Interval } from '#shared/evals/measurements.ts';
+import { binomial, seededRandom } from './random.ts';
+
+const Z_95 = 1.959964;
+const RESAMPLES = 2000;
+
+export function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+/** Rounded just enough that 20 scores of 0.8 meet a threshold of 0.8. */
+export function mean(values: readonly number[]): number | null {
+  return values.length === 0 ? null : Math.round((sum(values) / values.length) * 1e9) / 1e9 + 0;
+}
+
+export function countValues(values: readonly number[]): [value: number, count: number][] {
+  const counts = new Map<number, number>();
+  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
+  return [...counts].sort(([a], [b]) => a - b);
+}
+
+export function wilsonInterval(score: number, cases: number): Interval {
+  const pull = Z_95 ** 2 / cases;
+  const centre = (score + pull / 2) / (1 + pull);
+  const half = (Z_95 * Math.sqrt((score * (1 - score) + pull / 4) / cases)) / (1 + pull);
+  return [score === 0 ? 0 : centre - half, score === 1 ? 1 : centre + half];
+}
+
+/**
+ * The 95% percentile bootstrap of a mean. Cases take few distinct values, so a resample draws how often each value
+ * comes up: neither the number of cases nor their order matters.
+ */
+export function bootstrapInterval(values: readonly number[]): Interval {
+  const counts = countValues(values);
+  const random = seededRandom(values.length);
+  const means = new Float64Array(counts.length > 1 ? RESAMPLES : 1).map(() => {
+    let [draws, pool, total] = [values.length, values.length, 0];
+    for (const [value, count] of counts) {
+      const drawn = count === pool ? draws : binomial(random, draws, count / pool);
+      total += drawn * value;
+      draws -= drawn;
+      pool -= count;
+    }
+    return total / values.length;
+  });
+  means.sort();
+  const at = (share: number) => mean([means[Math.round(share * (means.length - 1))] ?? 0]) ?? 0;
+  return [at(0.025), at(0.975)];
+}
