@@ -37,7 +37,7 @@ export function positiveInteger(value: string): number {
   return Number(value);
 }
 
-function modelOverride({ model, baseUrl, api }: CommonFlags): ModelOverride | undefined {
+export function modelOverride({ model, baseUrl, api }: CommonFlags): ModelOverride | undefined {
   if (baseUrl && !model) throw new StudioError('invalid', '--base-url needs --model.');
   if (api && !baseUrl) throw new StudioError('invalid', '--api needs --base-url.');
   if (baseUrl && !/^https?:$/.test(URL.parse(baseUrl)?.protocol ?? '')) {
@@ -72,7 +72,13 @@ export async function withStudio(
   const studio = new Studio(host, flags.workspace ?? '.');
   host.onClose(() => studio.close());
   const interruption = new AbortController();
-  const interrupt = () => (interruption.signal.aborted ? process.exit(EXIT.failed) : interruption.abort());
+  // A terminal's Ctrl+C arrives twice, directly and through the launcher, so only a later one counts as a second.
+  let interruptedAt: number | undefined;
+  const interrupt = () => {
+    interruptedAt ??= Date.now();
+    if (Date.now() - interruptedAt > 500) process.exit(EXIT.failed);
+    interruption.abort();
+  };
   process.on('SIGINT', interrupt).on('SIGTERM', interrupt);
   try {
     print(await work(studio, interruption.signal), flags);

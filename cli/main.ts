@@ -13,6 +13,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   if (error.code !== 'EPIPE') throw error;
 });
 
+// If the launcher is killed outright it can forward nothing, and a run must not go on spending unseen.
+if (process.channel) {
+  process.on('disconnect', () => process.exit(EXIT.failed));
+  process.channel.unref();
+}
+
 const program = buildProgram();
 try {
   await program.parseAsync();

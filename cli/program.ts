@@ -7,6 +7,7 @@ import { registerExport } from './commands/export.ts';
 import { registerImportMaterial } from './commands/import-material.ts';
 import { registerImportTools } from './commands/import-tools.ts';
 import { registerRun } from './commands/run.ts';
+import { registerStudio } from './commands/studio.ts';
 
 /** Commands import the engine inside their actions, so that each loads only what it uses. */
 export function buildProgram(): Command {
@@ -16,6 +17,7 @@ export function buildProgram(): Command {
     .configureHelp({ showGlobalOptions: true })
     .exitOverride();
   addCommonFlags(program);
+  registerStudio(program);
   registerCheck(program);
   registerRun(program);
   registerEvals(program);

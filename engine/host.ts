@@ -1,7 +1,7 @@
 import { EventEmitter } from 'node:events';
-import envPaths from 'env-paths';
 import type { Topic } from '#shared/api/topics.ts';
 import { Scope } from './scope.ts';
+import { settingsFolder } from './settings-folder.ts';
 
 /** The operating system's protection for secrets. Only the desktop app has one. */
 export interface Keychain {
@@ -26,10 +26,6 @@ export interface HostOptions {
   modelOverride?: ModelOverride;
   /** `--trust`: consent to every command and host of the workspace, for this process. */
   trustAll?: boolean;
-}
-
-export function settingsFolder(env: NodeJS.ProcessEnv): string {
-  return env.BUNDLE_STUDIO_HOME || envPaths('bundle-studio', { suffix: '' }).config;
 }
 
 /** One running program and its user: what the engine needs from outside, whichever workspace is open. */

@@ -1,0 +1,24 @@
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { firstWorkspace } from '#engine/first-workspace.ts';
+import { PAGE_FOLDER } from '#engine/page-files.ts';
+import { Session } from '#engine/session.ts';
+import { StudioError } from '#shared/errors.ts';
+import { type CommonFlags, hostFor, print } from '../command.ts';
+import { startBrowserHost } from './browser-host.ts';
+
+export async function serve(folder: string | undefined, flags: CommonFlags & { port?: number }): Promise<void> {
+  if (!existsSync(PAGE_FOLDER)) throw new StudioError('unavailable', 'The studio is not built yet. Run npm run build.');
+  const host = hostFor('browser', flags);
+  try {
+    const session = new Session(host, firstWorkspace(host.home, folder));
+    const url = await startBrowserHost(session, flags.port);
+    const { root } = session.studio;
+    print({ json: { url, workspace: root }, text: `Bundle Studio is serving ${root}\n${url}` }, flags);
+    // One failed background task must not take the studio, and the edits in it, down.
+    process.on('unhandledRejection', (error) => console.error(error));
+    await Promise.race([once(process, 'SIGINT'), once(process, 'SIGTERM')]);
+  } finally {
+    await host.close();
+  }
+}

@@ -1,0 +1,52 @@
+import { globSync } from 'node:fs';
+import { basename } from 'node:path';
+import tailwindcss from '@tailwindcss/vite';
+import react from '@vitejs/plugin-react';
+import { defineConfig } from 'electron-vite';
+
+const workers = Object.fromEntries(globSync('engine/**/*.worker.ts').map((path) => [basename(path, '.ts'), path]));
+
+/** Needed before the canvas can show. Bundled, they load as a few files instead of hundreds. */
+const START_UP_PACKAGES = ['zod', 'yaml', '@orpc/server', '@orpc/client', '@orpc/contract', 'env-paths', 'commander'];
+
+export default defineConfig({
+  main: {
+    build: {
+      externalizeDeps: { exclude: START_UP_PACKAGES },
+      reportCompressedSize: false,
+      rolldownOptions: {
+        input: {
+          main: 'electron/main.ts',
+          engine: 'electron/engine-entry.ts',
+          cli: 'cli/main.ts',
+          launcher: 'cli/launcher.ts',
+          ...workers,
+        },
+        preserveEntrySignatures: 'exports-only',
+        // One flat folder, because `workerUrl` looks beside its caller.
+        output: { format: 'es', entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      },
+    },
+  },
+  preload: {
+    build: {
+      externalizeDeps: false,
+      rolldownOptions: {
+        input: { preload: 'electron/preload.ts' },
+        output: { format: 'cjs', entryFileNames: '[name].cjs' },
+      },
+    },
+  },
+  renderer: {
+    root: 'renderer',
+    plugins: [react(), tailwindcss()],
+    build: {
+      minify: true,
+      reportCompressedSize: false,
+      chunkSizeWarningLimit: 5000,
+      // The content security policy allows no inlined fonts.
+      assetsInlineLimit: 0,
+      rolldownOptions: { input: 'renderer/index.html' },
+    },
+  },
+});

@@ -1,0 +1,55 @@
+import { RPCHandler } from '@orpc/server/message-port';
+import { net } from 'electron/utility';
+import { router } from '#engine/api/router.ts';
+import { firstWorkspace } from '#engine/first-workspace.ts';
+import { Host, type Keychain } from '#engine/host.ts';
+import { Session } from '#engine/session.ts';
+import type { FromEngine, KeychainRequest, LaunchOptions, ToEngine } from './engine-messages.ts';
+
+const send = (message: FromEngine) => process.parentPort.postMessage(message);
+const keychainCalls = new Map<number, PromiseWithResolvers<unknown>>();
+let nextCall = 0;
+
+function askKeychain<T>(request: KeychainRequest): Promise<T> {
+  const call = Promise.withResolvers<unknown>();
+  keychainCalls.set(++nextCall, call);
+  send({ type: 'keychain', id: nextCall, request });
+  return call.promise as Promise<T>;
+}
+
+const keychain: Keychain = {
+  isProtected: () => askKeychain({ method: 'isProtected' }),
+  encrypt: (text) => askKeychain({ method: 'encrypt', text }),
+  decrypt: (text) => askKeychain({ method: 'decrypt', text }),
+};
+
+function start({ root, ...options }: LaunchOptions): Session {
+  // Electron's network stack follows the system's proxy and certificates.
+  const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof URL ? input.href : input, init);
+  const host = new Host({ kind: 'desktop', keychain, fetch: systemFetch, ...options });
+  const session = new Session(host, firstWorkspace(host.home, root));
+  host.changes.on('change', (topic) => {
+    if (topic === 'app') send({ type: 'opened', root: session.studio.root });
+  });
+  return session;
+}
+
+const handler = new RPCHandler(router);
+let session: Session | undefined;
+
+process.on('unhandledRejection', (error) => console.error(error));
+process.parentPort.on('message', ({ data, ports: [port] }) => {
+  const message = data as ToEngine;
+  if (message.type === 'start') session = start(message.options);
+  if (message.type === 'stop') void Promise.resolve(session?.host.close()).finally(() => process.exit(0));
+  if (message.type === 'connect' && session && port) {
+    handler.upgrade(port, { context: { session } });
+    port.start();
+  }
+  if (message.type === 'keychain') {
+    const call = keychainCalls.get(message.id);
+    keychainCalls.delete(message.id);
+    if (message.error === undefined) call?.resolve(message.value);
+    else call?.reject(new Error(message.error));
+  }
+});

@@ -1,0 +1,58 @@
+import { EventEmitter, once } from 'node:events';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { MessageChannelMain, type MessagePortMain, utilityProcess, type UtilityProcess } from 'electron';
+import { messageOf } from '#shared/errors.ts';
+import type { FromEngine, LaunchOptions, ToEngine } from './engine-messages.ts';
+import { answerKeychain } from './keychain.ts';
+
+const STOP_GRACE_MS = 3000;
+
+/** Keeps an engine running: when it dies, the next connection starts another on the same workspace. */
+export class EngineProcess extends EventEmitter<{ lost: [] }> {
+  #options: LaunchOptions;
+  #child: UtilityProcess | undefined;
+
+  constructor(options: LaunchOptions) {
+    super();
+    this.#options = options;
+  }
+
+  start(): UtilityProcess {
+    if (this.#child) return this.#child;
+    const child = utilityProcess.fork(join(import.meta.dirname, 'engine.js'), [], {
+      serviceName: 'Bundle Studio engine',
+    });
+    const send = (message: ToEngine) => child.postMessage(message);
+    child.on('message', (message: FromEngine) => {
+      if (message.type === 'opened') this.#options = { ...this.#options, root: message.root };
+      if (message.type === 'keychain') {
+        answerKeychain(message.request).then(
+          (value) => send({ type: 'keychain', id: message.id, value }),
+          (error: unknown) => send({ type: 'keychain', id: message.id, error: messageOf(error) }),
+        );
+      }
+    });
+    child.once('exit', () => {
+      this.#child = undefined;
+      this.emit('lost');
+    });
+    send({ type: 'start', options: this.#options });
+    return (this.#child = child);
+  }
+
+  connect(): MessagePortMain {
+    const { port1, port2 } = new MessageChannelMain();
+    this.start().postMessage({ type: 'connect' } satisfies ToEngine, [port1]);
+    return port2;
+  }
+
+  async stop(): Promise<void> {
+    const child = this.#child;
+    if (!child) return;
+    this.removeAllListeners('lost');
+    child.postMessage({ type: 'stop' } satisfies ToEngine);
+    await Promise.race([once(child, 'exit'), sleep(STOP_GRACE_MS)]);
+    child.kill();
+  }
+}

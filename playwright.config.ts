@@ -1,0 +1,12 @@
+import { defineConfig } from '@playwright/test';
+
+export default defineConfig({
+  testDir: 'e2e',
+  timeout: 120_000,
+  expect: { timeout: 20_000 },
+  forbidOnly: true,
+  fullyParallel: true,
+  workers: 1,
+  reporter: 'list',
+  projects: [{ name: 'electron' }, { name: 'browser' }],
+});

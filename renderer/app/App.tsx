@@ -1,0 +1,69 @@
+import { useQuery } from '@tanstack/react-query';
+import { useEffect } from 'react';
+import { TrustPrompt } from '../tools/TrustPrompt.tsx';
+import { assignBundleColors } from '../ui/bundle-color.ts';
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
+import { ErrorNotice, Notice } from '../ui/Notice.tsx';
+import { Loading } from '../ui/Progress.tsx';
+import { applyTheme } from '../ui/theme.ts';
+import { WorkspaceEditing } from '../workspace/WorkspaceEditing.tsx';
+import { rpc, useEngine } from './api.ts';
+import { desktop } from './desktop.ts';
+import { FolderDialog } from './FolderDialog.tsx';
+import { NoWorkspace } from './NoWorkspace.tsx';
+import { Palette } from './Palette.tsx';
+import { useRoute } from './route.ts';
+import { Screen } from './Screen.tsx';
+import { TopBar } from './TopBar.tsx';
+import { useAppCommands } from './useAppCommands.ts';
+import { useAppState } from './useAppState.ts';
+
+function EngineBanner() {
+  if (useEngine((engine) => engine.connected)) return null;
+  return (
+    <Notice tone="warning" className="rounded-none border-b">
+      {desktop
+        ? 'The engine stopped and is starting again. Your edits are kept.'
+        : 'The studio’s server cannot be reached. If it was started again, open the address that it printed.'}
+    </Notice>
+  );
+}
+
+export function App() {
+  const route = useRoute();
+  const state = useAppState();
+  const { data: workspace, error } = useQuery(rpc.workspace.get.queryOptions());
+  const connected = useEngine((engine) => engine.connected);
+  useAppCommands();
+  assignBundleColors(workspace?.bundles.map(({ id }) => id) ?? []);
+
+  const theme = state?.theme;
+  useEffect(() => {
+    if (!theme) return;
+    applyTheme(theme);
+    desktop?.setTheme(theme);
+  }, [theme]);
+
+  const name = workspace?.name;
+  useEffect(() => {
+    document.title = name ? `${name} – Bundle Studio` : 'Bundle Studio';
+  }, [name]);
+
+  const hasChrome = route.screen !== 'present';
+  return (
+    <div className="flex h-full flex-col">
+      {workspace && hasChrome && <TopBar />}
+      <EngineBanner />
+      {workspace && connected && <ErrorNotice error={error} className="rounded-none border-b" />}
+      {workspace && <TrustPrompt />}
+      <main className="relative flex min-h-0 flex-1 flex-col">
+        <ErrorBoundary key={route.screen}>
+          {workspace ? <Screen route={route} /> : error && connected ? <NoWorkspace error={error} /> : <Loading />}
+        </ErrorBoundary>
+      </main>
+      {workspace && <WorkspaceEditing />}
+      <Palette workspace={workspace} />
+      <FolderDialog />
+    </div>
+  );
+}

@@ -1,0 +1,72 @@
+import { createORPCClient } from '@orpc/client';
+import { createTanstackQueryUtils } from '@orpc/tanstack-query';
+import { MutationCache, QueryClient } from '@tanstack/react-query';
+import { create } from 'zustand';
+import type { Api } from '#shared/api/contract.ts';
+import type { Topic } from '#shared/api/topics.ts';
+import { showError } from '../ui/toast.ts';
+import { connect } from './transport.ts';
+
+const MAX_RECONNECT_DELAY_MS = 5000;
+
+/** What else goes out of date with a topic. */
+const DEPENDENTS: Partial<Record<Topic, Topic[]>> = { workspace: ['conflicts', 'evals', 'tools'], models: ['evals'] };
+
+let connection = connect();
+
+/** `generation` counts connections. A stream that must outlive an engine restart subscribes again when it changes. */
+export const useEngine = create(() => ({ connected: true, generation: 0 }));
+
+export const api: Api = createORPCClient({ call: async (...call) => (await connection).call(...call) });
+
+/** Query and mutation options for every call of the contract. */
+export const rpc = createTanstackQueryUtils(api);
+
+export const queryClient = new QueryClient({
+  defaultOptions: {
+    queries: { staleTime: Infinity, retry: false, networkMode: 'always' },
+    mutations: { networkMode: 'always' },
+  },
+  mutationCache: new MutationCache({
+    onError: (error, _input, _result, mutation) => void (!mutation.meta?.inlineError && showError(error)),
+  }),
+});
+
+const refreshing = new Map<Topic, { again: boolean }>();
+
+/** One refresh of a topic at a time: restarting a slow one at every change would never let it finish. */
+async function refresh(topic: Topic): Promise<void> {
+  const running = refreshing.get(topic);
+  if (running) return void (running.again = true);
+  const state = { again: true };
+  const filter = { queryKey: rpc[topic].key() };
+  refreshing.set(topic, state);
+  while (state.again) {
+    // An answer already on its way may predate the change.
+    state.again = queryClient.isFetching({ ...filter, type: 'active' }) > 0;
+    await queryClient.invalidateQueries(filter, { cancelRefetch: false });
+  }
+  refreshing.delete(topic);
+}
+
+/** Keeps every query current, and reconnects when the engine goes away. */
+export async function followEngine(): Promise<never> {
+  for (let failures = 0; ; failures++) {
+    try {
+      for await (const topics of await api.app.changes()) {
+        if (!useEngine.getState().connected) {
+          useEngine.setState(({ generation }) => ({ connected: true, generation: generation + 1 }));
+          void queryClient.invalidateQueries();
+        }
+        failures = 0;
+        for (const topic of new Set(topics.flatMap((topic) => [topic, ...(DEPENDENTS[topic] ?? [])])))
+          void refresh(topic);
+      }
+    } catch {
+      // The connection is gone; the banner says so while the next one is made.
+    }
+    useEngine.setState({ connected: false });
+    const delay = Math.min(MAX_RECONNECT_DELAY_MS, 100 * 2 ** failures);
+    connection = new Promise((resolve) => setTimeout(resolve, delay)).then(connect);
+  }
+}

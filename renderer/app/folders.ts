@@ -1,0 +1,33 @@
+import { create } from 'zustand';
+import { showError } from '../ui/toast.ts';
+import { api } from './api.ts';
+import { desktop } from './desktop.ts';
+import { saveEverything } from './saving.ts';
+
+export const useFolderDialog = create<'open' | 'create' | null>(() => null);
+
+/** The page starts afresh, so that nothing of one workspace can leak into the next. */
+async function switchWorkspace(change: () => Promise<void>): Promise<void> {
+  if (!(await saveEverything()))
+    throw new Error('Some edits are not saved yet. Settle them before leaving this workspace.');
+  await change();
+  history.replaceState(null, '');
+  location.reload();
+}
+
+export const openWorkspace = (path: string) => switchWorkspace(() => api.app.open({ path }));
+
+export const createWorkspace = (path: string, from: 'starter' | 'empty') =>
+  switchWorkspace(() => api.app.create({ path, from }));
+
+export async function askForFolder(purpose: 'open' | 'create'): Promise<void> {
+  if (purpose === 'create' || !desktop) return useFolderDialog.setState(purpose, true);
+  const path = await desktop.choosePath('folder', 'Open a workspace');
+  if (path) await openWorkspace(path);
+}
+
+export function folderName(path: string): string {
+  return path.split(/[\\/]/).findLast(Boolean) ?? path;
+}
+
+desktop?.onOpenRequest((path) => void openWorkspace(path).catch(showError));

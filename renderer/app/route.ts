@@ -1,0 +1,52 @@
+import { create } from 'zustand';
+import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { saveEverything } from './saving.ts';
+
+export type EditorTab = 'instructions' | 'tools' | 'parameters' | 'cases' | 'tasks' | 'history';
+export type EvalsTab = 'results' | 'review' | 'context' | 'compare' | 'history' | 'releases';
+
+export type Route =
+  | { screen: 'canvas'; select?: ObjectRef }
+  | {
+      screen: 'editor';
+      target: ObjectRef;
+      tab?: EditorTab;
+      /** Offsets into the instructions or the prompt. */
+      reveal?: { start: number; end: number };
+      /** Whose composed prompt to show. */
+      agent?: string;
+    }
+  /** With `agent` and no `thread`: a new thread. `compare` is a second thread, shown beside the first. */
+  | { screen: 'threads'; thread?: string; agent?: string; compare?: string }
+  /** `start` opens the dialog for a new run. */
+  | {
+      screen: 'evals';
+      agent?: string;
+      run?: string;
+      tab?: EvalsTab;
+      start?: boolean;
+      cell?: { removed: string | null; suite: string };
+    }
+  | { screen: 'present'; agent?: string; thread?: string; replay?: boolean }
+  | { screen: 'import'; flow?: 'cases' | 'prompt' | 'skill' | 'bundle' | 'source'; target?: ObjectRef }
+  | { screen: 'settings'; section?: 'models' | 'workspace' | 'appearance' };
+
+export type RouteOf<S extends Route['screen']> = Extract<Route, { screen: S }>;
+
+const HOME: Route = { screen: 'canvas' };
+
+// The route lives in the history entry, so Back works and a reload stays where it was.
+const currentRoute = () => (history.state as { route?: Route } | null)?.route ?? HOME;
+
+export const useRoute = create<Route>(currentRoute);
+
+export function navigate(route: Route, { replace = false } = {}): void {
+  void saveEverything();
+  history[replace ? 'replaceState' : 'pushState']({ route }, '');
+  useRoute.setState(route, true);
+}
+
+addEventListener('popstate', () => {
+  void saveEverything();
+  useRoute.setState(currentRoute(), true);
+});

@@ -1,0 +1,3 @@
+export function SaveAsCase(_props: { threadId: string }) {
+  return null;
+}

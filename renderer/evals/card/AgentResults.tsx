@@ -1,0 +1,3 @@
+export function AgentResults(_props: { agentId: string }) {
+  return null;
+}

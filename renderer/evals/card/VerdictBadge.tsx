@@ -1,0 +1,3 @@
+export function VerdictBadge(_props: { agentId: string }) {
+  return null;
+}

@@ -1,0 +1,26 @@
+import './app/zod-without-eval.ts';
+import { QueryClientProvider } from '@tanstack/react-query';
+import { Tooltip } from 'radix-ui';
+import { createRoot } from 'react-dom/client';
+import { followEngine, queryClient, rpc } from './app/api.ts';
+import { App } from './app/App.tsx';
+import { applyTheme } from './ui/theme.ts';
+import { Toaster } from './ui/Toaster.tsx';
+
+applyTheme();
+void followEngine();
+void queryClient.prefetchQuery(rpc.workspace.get.queryOptions());
+
+// A file dropped beside a drop zone would otherwise replace the page in a browser.
+for (const type of ['dragover', 'drop'] as const) {
+  addEventListener(type, (event) => event.dataTransfer?.types.includes('Files') && event.preventDefault());
+}
+
+createRoot(document.getElementById('root') as HTMLElement).render(
+  <QueryClientProvider client={queryClient}>
+    <Tooltip.Provider delayDuration={350} disableHoverableContent>
+      <App />
+      <Toaster />
+    </Tooltip.Provider>
+  </QueryClientProvider>,
+);

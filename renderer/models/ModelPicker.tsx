@@ -1,0 +1,3 @@
+export function ModelPicker(_props: { value: string; onChange: (ref: string) => void }) {
+  return null;
+}

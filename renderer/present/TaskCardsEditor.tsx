@@ -1,0 +1,3 @@
+export function TaskCardsEditor(_props: { agentId: string }) {
+  return null;
+}

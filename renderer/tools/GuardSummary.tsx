@@ -1,0 +1,3 @@
+export function GuardSummary(_props: { bundleId: string }) {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function ParametersEditor(_props: { bundleId: string }) {
+  return null;
+}

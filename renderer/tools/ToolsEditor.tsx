@@ -1,0 +1,3 @@
+export function ToolsEditor(_props: { bundleId: string }) {
+  return null;
+}

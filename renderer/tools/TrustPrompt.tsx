@@ -1,0 +1,3 @@
+export function TrustPrompt() {
+  return null;
+}

@@ -1,0 +1,3 @@
+export function WorkspaceEditing() {
+  return null;
+}
