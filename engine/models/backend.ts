@@ -1,0 +1,26 @@
+import type { ModelRequest, protocol } from '@openai/agents-core';
+import type { JsonObject } from '#shared/json.ts';
+import type { TokenUsage } from '#shared/runs/usage.ts';
+
+export interface Delta {
+  kind: 'text' | 'reasoning';
+  text: string;
+}
+
+export interface Reply {
+  output: protocol.OutputModelItem[];
+  usage: TokenUsage | null;
+  /** What the provider says that it charged. */
+  cost?: number;
+  /** Why the answer is not whole, though it was paid for. */
+  incomplete?: string;
+}
+
+export const OUTPUT_LIMIT = 'The answer was cut off at the model’s output limit or at the end of its context.';
+
+/** One way of getting an answer: an HTTP API, the built-in runtime or Dry run. */
+export interface Backend<Body extends JsonObject = JsonObject> {
+  body(request: ModelRequest, stream: boolean): Body;
+  /** One attempt. */
+  send(body: Body, signal: AbortSignal | undefined): AsyncGenerator<Delta, Reply>;
+}

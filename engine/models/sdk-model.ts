@@ -1,0 +1,76 @@
+import { randomUUID } from 'node:crypto';
+import { type Model, type ModelRequest, Usage } from '@openai/agents-core';
+import type { JsonObject } from '#shared/json.ts';
+import type { TokenUsage } from '#shared/runs/usage.ts';
+import type { Backend, Delta, Reply } from './backend.ts';
+import { type CallObserver, type ChosenModel, ModelError } from './model.ts';
+import { Retries } from './retry.ts';
+
+function sdkUsage(usage: TokenUsage | null) {
+  const { input = 0, output = 0, cached = 0, reasoning = 0 } = usage ?? {};
+  return {
+    requests: 1,
+    inputTokens: input,
+    outputTokens: output,
+    totalTokens: input + output,
+    inputTokensDetails: { cached_tokens: cached },
+    outputTokensDetails: { reasoning_tokens: reasoning },
+  };
+}
+
+/**
+ * A backend as a model of the Agents SDK. The SDK's own models would lose `reasoning_content` and thought
+ * signatures, merge calls that share an index, and take a stream that closes early for a whole answer.
+ */
+export function sdkModel<Body extends JsonObject>(
+  backend: Backend<Body>,
+  costOf: ChosenModel['costOf'],
+  observer: CallObserver = {},
+): Model {
+  async function* call(request: ModelRequest, stream: boolean): AsyncGenerator<Delta | Reply> {
+    const body = backend.body(request, stream);
+    observer.onRequest?.(body);
+    const retries = new Retries(observer, request.signal);
+    for (let hasShownText = false; ;) {
+      const attempt: AsyncIterator<Delta, Reply> = backend.send(body, request.signal);
+      try {
+        let step = await attempt.next();
+        for (; !step.done; step = await attempt.next()) {
+          if (!stream) continue;
+          hasShownText ||= step.value.kind === 'text';
+          yield step.value;
+        }
+        const { usage, cost, incomplete } = step.value;
+        if (usage) observer.onUsage?.(usage, cost ?? costOf(usage));
+        if (incomplete) throw new ModelError('provider', incomplete);
+        return yield step.value;
+      } catch (error) {
+        // A second attempt would show its text after the first one's.
+        if (hasShownText) throw error;
+        await retries.after(error);
+      } finally {
+        await attempt.return?.();
+      }
+    }
+  }
+
+  return {
+    async getResponse(request) {
+      const { output, usage } = (await call(request, false).next()).value as Reply;
+      return { output, usage: new Usage(sdkUsage(usage)) };
+    },
+    async *getStreamedResponse(request) {
+      yield { type: 'response_started' };
+      for await (const step of call(request, true)) {
+        if ('output' in step) {
+          const response = { id: randomUUID(), output: step.output, usage: sdkUsage(step.usage) };
+          yield { type: 'response_done', response };
+        } else if (step.kind === 'text') {
+          yield { type: 'output_text_delta', delta: step.text };
+        } else {
+          yield { type: 'model', event: { type: 'reasoning-delta', delta: step.text } };
+        }
+      }
+    },
+  };
+}

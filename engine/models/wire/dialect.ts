@@ -1,0 +1,12 @@
+import type { Capabilities } from '#shared/models/capabilities.ts';
+import type { Connection } from '#shared/models/connection.ts';
+import type { Adapter } from '../adapters.ts';
+
+/** Everything that shapes a request, beside the conversation. */
+export interface Dialect {
+  model: string;
+  connection: Connection;
+  adapter: Adapter;
+  capabilities: Capabilities;
+  stateOwner: string;
+}

@@ -1,0 +1,67 @@
+import type { JsonObject } from '#shared/json.ts';
+import type { ModelApi } from '#shared/models/providers.ts';
+import type { Backend, Delta, Reply } from '../backend.ts';
+import { type Endpoint, readJson } from '../endpoint.ts';
+import { BrokenConnection, endedEarly } from '../failures.ts';
+import { ChatReader } from './chat-reply.ts';
+import { type ChatBody, chatBody } from './chat-request.ts';
+import type { Dialect } from './dialect.ts';
+import { eventsOf } from './events.ts';
+import type { ReplyReader } from './reader.ts';
+import { ResponsesReader } from './responses-reply.ts';
+import { type ResponsesBody, responsesBody } from './responses-request.ts';
+
+/** Hardly any text has more characters to a token, so a count by this is too low rather than too high. */
+const MOST_CHARACTERS_A_TOKEN = 6;
+
+/** Goes by the reply's type rather than by what was asked for: some servers always stream, and some never. */
+function isStream(response: Response, body: JsonObject): boolean {
+  const type = response.headers.get('content-type') ?? '';
+  return type.includes('event-stream') || (body.stream === true && !/json|html/.test(type));
+}
+
+async function* read(endpoint: Endpoint, response: Response, reader: ReplyReader): AsyncGenerator<Delta> {
+  try {
+    for await (const event of eventsOf(endpoint, response)) yield* reader.event(event);
+  } catch (error) {
+    const lostOnlyUsage = reader.hasEnded && error instanceof BrokenConnection;
+    if (!lostOnlyUsage) throw error;
+  }
+  if (!reader.hasEnded) throw endedEarly(endpoint);
+}
+
+/** A prompt that was cut looks like a model that ignores its instructions, so it must not pass for an answer. */
+function cutPromptFault(endpoint: Endpoint, dialect: Dialect, body: JsonObject, { usage }: Reply): string | undefined {
+  const { silentContext } = dialect.adapter;
+  if (!silentContext || !usage) return undefined;
+  const text = JSON.stringify(body, (key, value: unknown) => (/^(image_url|reasoning)/.test(key) ? undefined : value));
+  const atLeast = Math.floor(text.length / MOST_CHARACTERS_A_TOKEN);
+  if (atLeast <= Math.max(usage.input, dialect.capabilities.contextWindow ?? silentContext)) return undefined;
+  return `${endpoint.name} read only ${usage.input} tokens of a prompt of more than ${atLeast}. Raise its context length, then enter that under Settings, Models, Model details.`;
+}
+
+export function httpBackend(endpoint: Endpoint, api: ModelApi, dialect: Dialect): Backend {
+  async function* exchange(path: string, body: JsonObject, reader: ReplyReader, signal: AbortSignal | undefined) {
+    const response = await endpoint.request(path, body, signal);
+    try {
+      if (isStream(response, body)) yield* read(endpoint, response, reader);
+      else reader.whole(await readJson(endpoint, response));
+    } finally {
+      signal?.throwIfAborted();
+    }
+    const reply = reader.finish();
+    return { ...reply, incomplete: cutPromptFault(endpoint, dialect, body, reply) ?? reply.incomplete };
+  }
+
+  const chat: Backend<ChatBody> = {
+    body: (request, stream) => chatBody(request, stream, dialect),
+    send: (body, signal) =>
+      exchange('chat/completions', body, new ChatReader(endpoint, dialect.stateOwner, body), signal),
+  };
+  const responses: Backend<ResponsesBody> = {
+    body: (request, stream) => responsesBody(request, stream, dialect),
+    send: (body, signal) =>
+      exchange('responses', body, new ResponsesReader(endpoint, dialect.stateOwner, body), signal),
+  };
+  return api === 'chat' ? chat : responses;
+}
