@@ -47,7 +47,7 @@ export class StudioDriver {
     this.#running = await (this.host === 'electron' ? startElectron : startInBrowser)(root, this.env);
     this.page.setDefaultTimeout(30_000);
     this.page.on('pageerror', (error) => this.pageErrors.push(error.stack ?? error.message));
-    await this.page.getByRole('navigation', { name: 'Screens' }).waitFor({ timeout: 60_000 });
+    await this.page.getByRole('navigation', { name: 'Screens' }).waitFor();
     return this.page;
   }
 
