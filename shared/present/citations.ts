@@ -59,3 +59,9 @@ export function citationsOf(text: string, sources: readonly Source[]): Citation[
   list.split(text.replace(CODE, ''));
   return list.all;
 }
+
+export const UNVERIFIED_NOTE = 'No tool returned this source, so the statement before it has not been checked.';
+
+export function sourcePlace({ location, page }: Source): string {
+  return page === undefined ? location : `${location}, page ${page}`;
+}

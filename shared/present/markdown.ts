@@ -42,8 +42,8 @@ const element = (tagName: string, children: ElementContent[]): Element => ({
   children,
 });
 
-export function textOf(node: ElementContent): string {
-  if (node.type !== 'element') return node.value;
+function textOf(node: ElementContent): string {
+  if (node.type !== 'element') return node.type === 'text' ? node.value : '';
   return node.tagName === 'cite' ? '' : node.children.map(textOf).join('');
 }
 

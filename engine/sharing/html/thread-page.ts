@@ -1,0 +1,133 @@
+import type { Element } from 'hast';
+import { h } from 'hastscript';
+import { documentsOf, type DraftedDocument, isMarkdown } from '#shared/present/documents.ts';
+import { beatsOf, PACES } from '#shared/present/replay.ts';
+import { approvalOutcome, type Step, STEP_NOTES, stepsSummary, storyOf, type Turn } from '#shared/present/story.ts';
+import type { Source } from '#shared/runs/result.ts';
+import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
+import type { SharedThread } from '../shared-thread.ts';
+import { Answers } from './answer.ts';
+import { excerpt, footer, formatDay, page, promptSection, toolDataSection } from './page.ts';
+import { PLAYER_SCRIPT, THREAD_STYLE } from './thread-assets.ts';
+
+type Write = (text: string) => Element;
+
+/** Shown from one position of the replay until another. Without a script, the page shows how the thread ended. */
+const during = (from: number, until?: number | null) => ({
+  dataFrom: from,
+  ...(typeof until === 'number' && { dataUntil: until, hidden: true }),
+});
+
+function stepList(steps: Step[]): Element | null {
+  const item = ({ phrase, state, nested, at, endedAt }: Step) => {
+    const note = STEP_NOTES[state];
+    return h('li', { ...during(at), className: nested ? ['nested'] : [] }, [
+      h('i.working', during(at, endedAt)),
+      endedAt === null ? null : h('i', { ...during(endedAt), className: [state] }),
+      h('span', phrase, note && endedAt !== null ? h('em', during(endedAt), ` · ${note}`) : null),
+    ]);
+  };
+  return h('ol.steps', steps.map(item));
+}
+
+function part(item: Turn['parts'][number], write: Write): Element | null {
+  if (item.kind === 'reply') return h('div', during(item.at), write(item.text));
+  const settled = (text: string) => (item.endedAt === null ? null : h('p.outcome', during(item.endedAt), text));
+  if (item.kind === 'question') {
+    return h('div.card', during(item.at), [
+      h('p.label', 'A question for you'),
+      h('p.lead', item.text),
+      h(
+        'ul.options',
+        during(item.at, item.endedAt),
+        item.options.map((option) => h('li', option)),
+      ),
+      settled(item.answer ?? 'Not answered'),
+    ]);
+  }
+  return h('div.card', during(item.at), [
+    h('p.label', 'Needs your approval'),
+    h('p.lead', item.phrase),
+    item.details.length > 0
+      ? h(
+          'dl',
+          item.details.flatMap(({ label, value }) => [h('dt', label), h('dd', value)]),
+        )
+      : null,
+    settled(approvalOutcome(item)),
+  ]);
+}
+
+function turnSection(turn: Turn, write: Write): Element | null {
+  const { at, endedAt, steps, stop } = turn;
+  const collapsed = (from: number) =>
+    h('details.progress', during(from), h('summary', stepsSummary(turn)), stepList(steps));
+  return h('section.turn', during(at), [
+    h(
+      'p.request',
+      turn.request,
+      turn.attachments.map((name) => h('small', name)),
+    ),
+    steps.length > 0 ? h('div', during(at, endedAt), stepList(steps)) : null,
+    steps.length > 0 && endedAt !== null ? collapsed(endedAt) : null,
+    ...turn.parts.map((item) => part(item, write)),
+    stop && endedAt !== null ? h('p.notice', during(endedAt), stop) : null,
+  ]);
+}
+
+function documentSection(
+  { path, name, versions }: DraftedDocument,
+  shared: SharedThread,
+  write: Write,
+): Element | null {
+  const version = ({ hash, label, at }: DraftedDocument['versions'][number], index: number) => {
+    const content = shared.read(hash);
+    const text = typeof content === 'string' ? content : 'This version is not text.';
+    const properties = { ...during(at), name: path, open: index === versions.length - 1 };
+    return h('details.version', properties, h('summary', label), isMarkdown(path) ? write(text) : excerpt(text));
+  };
+  return h('section.document', during(versions[0]?.at ?? 0), h('h2', name), ...versions.map(version));
+}
+
+function player(turns: Turn[]): Element | null {
+  const beats = beatsOf(turns);
+  const paces = PACES.map((pace) => h('option', { value: pace, selected: pace === 1 }, `${pace}×`));
+  const position = { type: 'range', min: 0, max: beats.length - 1, value: beats.length - 1, ariaLabel: 'Position' };
+  return h('div#player', { hidden: true, role: 'group', ariaLabel: 'Replay', dataBeats: JSON.stringify(beats) }, [
+    h('button#play', 'Replay'),
+    h('button#back.quiet', { ariaLabel: 'Step back' }, '‹'),
+    h('button#forward.quiet', { ariaLabel: 'Step forward' }, '›'),
+    h('input#position', position),
+    h('select#pace', { ariaLabel: 'Pace' }, paces),
+  ]);
+}
+
+/** `sources` are those of the whole thread, so that a citation whose source was left out is not called unverified. */
+export function threadPage(shared: SharedThread, sources: readonly Source[]): string {
+  const { thread, agentName, events, include, systemPrompt } = shared;
+  const answers = new Answers(include.toolData);
+  const write = (text: string) => answers.write(text, sources);
+  const turns = storyOf(events);
+  const isDryRun = events.some((event) => event.type === 'model-call' && event.model === DRY_RUN_MODEL);
+  const conversation = h('div.conversation', [
+    h('h1', thread.title),
+    h('p.muted', [formatDay(thread.updatedAt), !isDryRun && thread.model].filter(Boolean).join(' · ')),
+    isDryRun ? h('p.notice', 'Dry run: a stand-in that checks the wiring gave these answers, not a real model.') : null,
+    ...turns.map((turn) => turnSection(turn, write)),
+  ]);
+  const documents = documentsOf(events).map((document) => documentSection(document, shared, write));
+  return page({
+    title: thread.title,
+    style: THREAD_STYLE,
+    script: PLAYER_SCRIPT,
+    body: [
+      h('header', h('b', agentName), h('span.badge', 'Recording'), turns.length > 0 ? player(turns) : null),
+      h('main', [
+        h('div.stage', [conversation, documents.length > 0 ? h('div.documents', ...documents) : null]),
+        h('div.appendix', promptSection(systemPrompt), include.toolData ? toolDataSection(events) : null),
+        ...answers.sheets,
+      ]),
+      footer(include),
+    ],
+  });
+}

@@ -1,0 +1,125 @@
+import { type Components, type ExtraProps, toJsxRuntime } from 'hast-util-to-jsx-runtime';
+import { Download } from 'lucide-react';
+import { type ComponentProps, createContext, type ReactNode, use, useDeferredValue, useMemo, useState } from 'react';
+import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
+import { toCsv } from '#shared/csv.ts';
+import { type Citation, UNVERIFIED_NOTE } from '#shared/present/citations.ts';
+import { markdownTree, rowsOf } from '#shared/present/markdown.ts';
+import type { Source } from '#shared/runs/result.ts';
+import { Button } from '../ui/Button.tsx';
+import { cn } from '../ui/cn.ts';
+import { Dialog } from '../ui/Dialog.tsx';
+import { download } from '../ui/files.ts';
+import { Tooltip } from '../ui/Tooltip.tsx';
+import { SourceText } from './SourceText.tsx';
+import './answer.css';
+
+const Citations = createContext<{ citations: Citation[]; open?: (source: Source) => void }>({ citations: [] });
+
+const NUMBER = 'inline-block min-w-4.5 shrink-0 rounded-full px-1.25 text-center text-2xs leading-4.5 font-semibold';
+const VERIFIED = 'bg-accent-soft text-accent';
+const UNVERIFIED = 'bg-warning-soft text-warning';
+const CHIP = 'flex items-center gap-2 rounded-lg border bg-surface py-1 pr-2.5 pl-1.5 text-left text-sm';
+
+function Cite({ node }: ExtraProps) {
+  const { citations, open } = use(Citations);
+  const citation = citations[Number(node?.properties.dataNumber) - 1];
+  if (!citation) return null;
+  const { number, source } = citation;
+  return (
+    <Tooltip content={source?.title ?? UNVERIFIED_NOTE}>
+      <button
+        type="button"
+        aria-label={`Source ${number}: ${source?.title ?? 'unverified'}`}
+        aria-disabled={!source}
+        onClick={() => source && open?.(source)}
+        className={cn(NUMBER, 'ml-1 align-[0.12em]', source ? `${VERIFIED} cursor-pointer` : UNVERIFIED)}
+      >
+        {source ? number : `${number}?`}
+      </button>
+    </Tooltip>
+  );
+}
+
+function Table({ node, children }: ComponentProps<'table'> & ExtraProps) {
+  return (
+    <div>
+      <div tabIndex={0} className="overflow-x-auto rounded-xl border bg-surface">
+        <table>{children}</table>
+      </div>
+      <Button
+        variant="ghost"
+        size="sm"
+        icon={Download}
+        className="mt-1"
+        onClick={() => node && download('table.csv', toCsv(rowsOf(node)))}
+      >
+        Download table
+      </Button>
+    </div>
+  );
+}
+
+function Link({ href, children }: ComponentProps<'a'>) {
+  return (
+    <a href={href} title={href} target="_blank" rel="noreferrer">
+      {children}
+    </a>
+  );
+}
+
+const components: Partial<Components> = { cite: Cite, table: Table, a: Link };
+
+function SourceList() {
+  const { citations, open } = use(Citations);
+  return (
+    <ol aria-label="Sources" className="mt-3.5 flex flex-wrap gap-2">
+      {citations.map(({ number, source }) => (
+        <li key={number} className="max-w-full">
+          {source ? (
+            <button type="button" className={cn(CHIP, 'max-w-full hover:bg-hover')} onClick={() => open?.(source)}>
+              <span className={cn(NUMBER, VERIFIED)}>{number}</span>
+              <span className="truncate">{source.title}</span>
+            </button>
+          ) : (
+            <span className={cn(CHIP, 'text-muted')}>
+              <span className={cn(NUMBER, UNVERIFIED)}>{number}?</span>
+              Unverified: no tool returned this source
+            </span>
+          )}
+        </li>
+      ))}
+    </ol>
+  );
+}
+
+interface AnswerProps {
+  text: string;
+  sources: readonly Source[];
+  /** By default a source opens in a dialog. */
+  onOpenSource?: (source: Source) => void;
+}
+
+/** A model's Markdown, inert, with numbered citations. It takes its text size from its surroundings. */
+export function Answer({ text, sources, onOpenSource }: AnswerProps) {
+  const [opened, setOpened] = useState<Source | null>(null);
+  const shown = useDeferredValue(text);
+  const { content, citations } = useMemo(() => {
+    const { tree, citations } = markdownTree(shown, sources);
+    const content = toJsxRuntime(tree, { Fragment, jsx, jsxs, components, passNode: true }) as ReactNode;
+    return { content, citations };
+  }, [shown, sources]);
+  return (
+    <Citations value={{ citations, open: onOpenSource ?? setOpened }}>
+      <div className="min-w-0">
+        <div className="answer">{content}</div>
+        {citations.length > 0 && <SourceList />}
+      </div>
+      {opened && (
+        <Dialog open onOpenChange={() => setOpened(null)} title={opened.title} size="lg">
+          <SourceText source={opened} />
+        </Dialog>
+      )}
+    </Citations>
+  );
+}
