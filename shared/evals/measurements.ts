@@ -20,6 +20,8 @@ const metricsSchema = z.object({
   tokens: known,
   cost: known,
   latencyMs: known,
+  /** The share of input tokens that the provider read from its cache. */
+  cacheHitRate: known,
 });
 
 const suiteResultSchema = z.object({
@@ -75,7 +77,7 @@ const effectSchema = cellSchema.extend({
     .object({
       /** The effect on the answer checks alone. Null if the suite has none. */
       answers: differenceSchema.nullable(),
-      /** How many cases pass without the bundle. */
+      /** How many cases pass without the bundle: on their answer checks, if they have any. */
       passWithout: z.number(),
     })
     .optional(),
@@ -102,7 +104,7 @@ export const measurementsSchema = z.object({
   /** From `pairs`: bundles that were left out together. */
   groups: z.array(cellSchema.extend({ removed: z.array(z.string()) })),
   /** Score now − score at the last release, on the cases that have not changed since. */
-  regressions: z.array(differenceSchema.extend({ suite: z.string(), release: z.number() })),
+  regressions: z.array(differenceSchema.extend({ suite: z.string(), release: z.number(), atRisk: z.boolean() })),
   withoutCases: z.array(z.string()),
   context: contextCostSchema,
   /** What to call each bundle id, `system` and `agent`. */

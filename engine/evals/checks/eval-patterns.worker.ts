@@ -1,0 +1,7 @@
+import { parentPort } from 'node:worker_threads';
+import { bounded } from '../../tools/bounded.ts';
+import { type Match, mismatchOf } from './patterns.ts';
+
+const LIMIT_MS = 1000;
+
+parentPort?.on('message', (match: Match) => parentPort?.postMessage(bounded(LIMIT_MS, () => mismatchOf(match))));

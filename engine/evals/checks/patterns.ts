@@ -1,0 +1,48 @@
+import { Ajv2020 } from 'ajv/dist/2020.js';
+import { messageOf } from '#shared/errors.ts';
+import type { JsonObject } from '#shared/json.ts';
+import { standardSchema } from '#shared/tools/schema.ts';
+
+/** What may take for ever, because someone else's regular expression is in it. */
+export type Match = { pattern: string; text: string } | { schema: JsonObject; value: unknown };
+
+function compilePattern(pattern: string): RegExp {
+  try {
+    return new RegExp(pattern, 'iu');
+  } catch (error) {
+    // Unicode mode refuses harmless escapes such as `\-`. Without it `\p{…}` would silently mean something else.
+    if (/\\p\{/i.test(pattern)) throw error;
+    return new RegExp(pattern, 'i');
+  }
+}
+
+const validators = new Map<string, (value: unknown) => string | null>();
+
+function compileSchema(schema: JsonObject): (value: unknown) => string | null {
+  const key = JSON.stringify(schema);
+  const known = validators.get(key);
+  if (known) return known;
+  const ajv = new Ajv2020({ strict: false, meta: false, validateSchema: false, validateFormats: false, logger: false });
+  const validate = ajv.compile(standardSchema(schema));
+  const mismatch = (value: unknown) =>
+    validate(value) ? null : ajv.errorsText(validate.errors, { dataVar: 'answer' });
+  validators.set(key, mismatch);
+  return mismatch;
+}
+
+/** Why a pattern or a schema cannot be used, or null. */
+export function faultIn(source: string | JsonObject): string | null {
+  try {
+    if (typeof source === 'string') compilePattern(source);
+    else compileSchema(source);
+    return null;
+  } catch (error) {
+    return messageOf(error);
+  }
+}
+
+/** Null when it matches. */
+export function mismatchOf(match: Match): string | null {
+  if ('schema' in match) return compileSchema(match.schema)(match.value);
+  return compilePattern(match.pattern).test(match.text) ? null : 'The answer does not match.';
+}

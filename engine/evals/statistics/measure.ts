@@ -1,0 +1,68 @@
+import type { BundleEffect, Measurements } from '#shared/evals/measurements.ts';
+import { type Design, range, type TrialLog, type Variant, WHOLE } from '../plans/trials.ts';
+import { measureContext } from './context-cost.ts';
+import { measureEffects, wouldBlock } from './effects.ts';
+import { type Arm, assuming, caseScore, isScored, pairedDifferences, testFamily } from './paired.ts';
+import { measureSuite, type ScoredTrial } from './suites.ts';
+
+/** The last release's score for each case of each suite, by the case's place. Null if new or edited since. */
+export interface ReleasedScores {
+  number: number;
+  suites: { id: string; scores: (number | null)[] }[];
+}
+
+export function passesWithout(trials: readonly ScoredTrial[]): boolean {
+  return (caseScore(trials.map(({ answers, outcome }) => answers ?? outcome)) ?? 0) > 0.5;
+}
+
+function ownSuiteDetails(log: TrialLog<ScoredTrial>, suite: string, cases: number): BundleEffect['own'] {
+  const trialsOf = (variant: Variant) => range(cases).map((at) => log.ofCase(variant, suite, at));
+  const answersOf = (variant: Variant) =>
+    trialsOf(variant).map((trials) => trials.flatMap(({ answers }) => answers ?? []));
+  const differences = pairedDifferences(answersOf(WHOLE), answersOf(suite));
+  return {
+    answers: differences.length === 0 ? null : (testFamily([{ differences }])[0]?.difference ?? null),
+    passWithout: trialsOf(suite).filter(passesWithout).length,
+  };
+}
+
+function measureRegressions(log: TrialLog, release: ReleasedScores): Measurements['regressions'] {
+  const members = release.suites.map(({ id, scores }) => {
+    const against = (arm: Arm) =>
+      arm.flatMap((outcomes, at) => {
+        const [now, then] = [caseScore(outcomes), scores[at] ?? null];
+        return now === null || then === null ? [] : [now - then];
+      });
+    const arm = log.arm(WHOLE, id, range(scores.length));
+    const atRisk = !arm.flat().every(isScored) && wouldBlock(against(assuming(arm, 'fail')));
+    return { suite: id, atRisk, differences: against(arm) };
+  });
+  return testFamily(members).map(({ suite, atRisk, difference }) => ({
+    suite,
+    release: release.number,
+    atRisk,
+    ...difference,
+  }));
+}
+
+export function measure(
+  design: Design,
+  log: TrialLog<ScoredTrial>,
+  release: ReleasedScores | null,
+): Omit<Measurements, 'names' | 'withoutCases'> {
+  const { effects, groups } = measureEffects(design, log);
+  const casesIn = (suite: string) => design.suites.find(({ id }) => id === suite)?.cases ?? 0;
+  return {
+    suites: design.suites.map((suite) => measureSuite(log, suite, WHOLE, log.variants(suite.id))),
+    effects: effects.map((cell) =>
+      cell.removed === cell.suite ? { ...cell, own: ownSuiteDetails(log, cell.suite, casesIn(cell.suite)) } : cell,
+    ),
+    removals: design.removals,
+    groups,
+    regressions: release ? measureRegressions(log, release) : [],
+    context: measureContext(
+      design.suites.flatMap(({ id }) => log.all(WHOLE, id)),
+      design.removals,
+    ),
+  };
+}

@@ -1,0 +1,60 @@
+import type { Metrics, SuiteResult } from '#shared/evals/measurements.ts';
+import type { Outcome } from '#shared/evals/trial.ts';
+import type { TrialFacts } from '../checks/facts.ts';
+import { type Design, range, type Trial, type TrialLog, type Variant } from '../plans/trials.ts';
+import { mean, wilsonInterval } from './intervals.ts';
+import { type Arm, assuming, caseScore, isFlaky } from './paired.ts';
+
+export interface ScoredTrial extends Trial {
+  id: number;
+  answers: Outcome | null;
+  facts: TrialFacts;
+}
+
+export function scoreOfArm(arm: Arm): Pick<SuiteResult, 'score' | 'interval' | 'bounds'> {
+  const scores = arm.map(caseScore).filter((score) => score !== null);
+  const score = mean(scores);
+  const bound = (outcome: 'pass' | 'fail') =>
+    mean(assuming(arm, outcome).map((outcomes) => caseScore(outcomes) ?? Number(outcome === 'pass'))) ?? 0;
+  const interval = score === null ? null : wilsonInterval(score, scores.length);
+  return { score, interval, bounds: [bound('fail'), bound('pass')] };
+}
+
+/** Errored trials stopped part of the way, so their tokens and times would mislead. */
+export function meanMetrics(trials: readonly ScoredTrial[]): Metrics {
+  const finished = trials.filter(({ outcome }) => outcome !== 'error');
+  const of = (metric: keyof Metrics) =>
+    mean(finished.map(({ facts }) => facts[metric]).filter((value) => value !== null));
+  return {
+    toolRecall: of('toolRecall'),
+    toolPrecision: of('toolPrecision'),
+    retrievalRecall: of('retrievalRecall'),
+    tokens: of('tokens'),
+    cost: finished.some(({ facts }) => facts.cost === null) ? null : of('cost'),
+    latencyMs: of('latencyMs'),
+    cacheHitRate: of('cacheHitRate'),
+  };
+}
+
+/** A suite's score on one variant. Missing results are counted over `counted`. */
+export function measureSuite(
+  log: TrialLog<ScoredTrial>,
+  { id, cases, threshold }: Design['suites'][number],
+  variant: Variant,
+  counted: Variant[] = [variant],
+): SuiteResult {
+  const arm = log.arm(variant, id, range(cases));
+  const trials = counted.flatMap((each) => log.all(each, id));
+  const count = (wanted: Outcome) => trials.filter(({ outcome }) => outcome === wanted).length;
+  return {
+    bundle: id,
+    cases,
+    ...scoreOfArm(arm),
+    threshold,
+    errors: count('error'),
+    unscored: count('unscored'),
+    unsure: count('unsure'),
+    flaky: arm.filter(isFlaky).length,
+    metrics: meanMetrics(log.all(variant, id)),
+  };
+}
