@@ -1,3 +1,40 @@
+import type { Studio } from '../studio.ts';
+import { bundleDataFiles } from '../workspace/bundle-data.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
 import { os } from './base.ts';
 
-export default os.workspace.router({});
+// Loaded on demand, so that the first paint does not wait for the database's native module.
+const editor = async (studio: Studio) => (await import('../workspace/editor.ts')).editorOf(studio);
+const revisions = async (studio: Studio) => (await import('../workspace/history/revisions.ts')).revisionsOf(studio);
+
+const { workspace } = os;
+
+export default workspace.router({
+  load: workspace.load.handler(({ context }) => workspaceOf(context.studio).load()),
+  suite: workspace.suite.handler(({ context, input }) => workspaceOf(context.studio).suite(input)),
+  edit: workspace.edit.handler(({ context, input }) => workspaceOf(context.studio).edit(input.label, input.edits)),
+
+  undoState: workspace.undoState.handler(async ({ context }) => (await editor(context.studio)).undoState()),
+  undo: workspace.undo.handler(async ({ context }) => (await editor(context.studio)).travel('undo')),
+  redo: workspace.redo.handler(async ({ context }) => (await editor(context.studio)).travel('redo')),
+
+  dataFiles: workspace.dataFiles.handler(({ context, input }) =>
+    bundleDataFiles(context.studio, input.bundle, input.folder),
+  ),
+  readText: workspace.readText.handler(({ context, input }) => workspaceOf(context.studio).readText(input.path)),
+  readBase64: workspace.readBase64.handler(async ({ context, input }) =>
+    (await workspaceOf(context.studio).data.read(input.path)).toString('base64'),
+  ),
+
+  revisions: workspace.revisions.handler(async ({ context, input }) => (await revisions(context.studio)).list(input)),
+  deleted: workspace.deleted.handler(async ({ context }) => (await revisions(context.studio)).deleted()),
+  compare: workspace.compare.handler(async ({ context, input }) =>
+    (await revisions(context.studio)).compare(input.revision, input.against),
+  ),
+  restore: workspace.restore.handler(async ({ context, input }) =>
+    (await revisions(context.studio)).restore(input.revision),
+  ),
+  shelve: workspace.shelve.handler(async ({ context, input }) =>
+    (await revisions(context.studio)).shelve({ op: 'set', ...input }),
+  ),
+});

@@ -1,32 +1,59 @@
-import { StudioError } from '#shared/errors.ts';
 import type { Edit, EditOutcome } from '#shared/workspace/edits.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import type { Suite } from '#shared/workspace/suite.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { service } from '../scope.ts';
 import type { Studio } from '../studio.ts';
+import { startBackgroundWork } from './background.ts';
 import { Disk, liveDataFiles } from './disk.ts';
 import { FileFault } from './file-fault.ts';
 import { Loader } from './read/loader.ts';
+import { listObjects } from './read/objects.ts';
 import { decodeFile } from './text-file.ts';
+import { finishInterruptedSaves } from './write/commit.ts';
 
+/** The files that people author. Every read gives what is on disk now. */
 export const workspaceOf = service((studio: Studio) => {
   const disk = new Disk(studio.root);
   const loader = new Loader(disk);
+  // A window opens before the suites are parsed. A command has nothing to show meanwhile, so it waits.
+  let suites: 'unread' | 'known' | 'all' = studio.host.options.kind === 'cli' ? 'all' : 'unread';
+
   return {
     data: liveDataFiles(disk),
-    load: async (): Promise<Workspace> => loader.load('all'),
+
+    /** Gives the same object for as long as nothing has changed. */
+    async load(): Promise<Workspace> {
+      try {
+        finishInterruptedSaves(disk);
+      } catch {
+        // A workspace that cannot be written can still be read. The next save reports why.
+      }
+      const workspace = loader.load(suites === 'all' ? 'all' : 'known');
+      if (suites === 'unread') {
+        suites = 'known';
+        startBackgroundWork(studio, disk, loader, listObjects(disk), () => (suites = 'all'));
+      }
+      return workspace;
+    },
+
+    /** Null if the object has no suite. Throws, with file and line, if it has a broken one. */
     async suite(ref: ObjectRef): Promise<Suite | null> {
       const { value, problems } = loader.suite(ref);
       if (problems) throw new FileFault(...problems);
       return value;
     },
+
+    /** Without its byte-order mark, and with `\n` for every line end. Null if there is no such file. */
     async readText(path: string): Promise<string | null> {
       const bytes = disk.read(path);
       return bytes && decodeFile(path, bytes);
     },
-    async edit(_label: string, _edits: Edit[]): Promise<EditOutcome> {
-      throw new StudioError('unavailable', 'Editing is not available yet.');
+
+    /** Applies all of the edits or none, as one step to undo. */
+    async edit(label: string, edits: Edit[]): Promise<EditOutcome> {
+      const { editorOf } = await import('./editor.ts');
+      return editorOf(studio).edit(label, edits);
     },
   };
 });

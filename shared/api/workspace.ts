@@ -1,1 +1,43 @@
-export const workspaceContract = {};
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import { type EditOutcome, editSchema, fieldSchema } from '../workspace/edits.ts';
+import type { DeletedObject, Revision, RevisionFile, UndoState } from '../workspace/history.ts';
+import { objectRefSchema } from '../workspace/ids.ts';
+import type { Suite } from '../workspace/suite.ts';
+import type { Workspace } from '../workspace/workspace.ts';
+
+export interface DataFile {
+  /** From the bundle's folder. */
+  path: string;
+  bytes: number;
+}
+
+const file = z.object({ path: z.string().min(1) });
+const revision = z.object({ revision: z.number().int() });
+
+export const workspaceContract = {
+  load: oc.output(type<Workspace>()),
+  suite: oc.input(objectRefSchema).output(type<Suite | null>()),
+  edit: oc.input(z.object({ label: z.string(), edits: z.array(editSchema) })).output(type<EditOutcome>()),
+
+  undoState: oc.output(type<UndoState>()),
+  /** Each gives the label of the step taken, or null if there was none. */
+  undo: oc.output(type<string | null>()),
+  redo: oc.output(type<string | null>()),
+
+  /** A bundle's files, other than bundle.yaml, its instructions and its suite. */
+  dataFiles: oc.input(z.object({ bundle: z.string(), folder: z.string().optional() })).output(type<DataFile[]>()),
+  /** Paths here are from the workspace's root. */
+  readText: oc.input(file).output(type<string | null>()),
+  readBase64: oc.input(file).output(type<string>()),
+
+  /** Newest first. */
+  revisions: oc.input(objectRefSchema).output(type<Revision[]>()),
+  deleted: oc.output(type<DeletedObject[]>()),
+  compare: oc.input(revision.extend({ against: z.enum(['previous', 'present']) })).output(type<RevisionFile[]>()),
+  restore: oc.input(revision).output(type<void>()),
+  /** Keeps the losing side of a clash in the history. */
+  shelve: oc
+    .input(z.object({ target: objectRefSchema, field: fieldSchema, value: z.unknown().optional() }))
+    .output(type<void>()),
+};

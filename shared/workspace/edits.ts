@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { idSchema, objectRefSchema } from './ids.ts';
 
-const field = z.enum([
+export const fieldSchema = z.enum([
   // An agent's
   'model',
   'reasoning',
@@ -25,11 +25,11 @@ const bytes = z.union([z.string(), z.object({ base64: z.string() })]);
 
 /** One change to the workspace files. A list of edits is applied whole or not at all, and undone as one. */
 export const editSchema = z.discriminatedUnion('op', [
-  z.object({ op: z.literal('create'), target: objectRefSchema, fields: z.partialRecord(field, z.unknown()) }),
+  z.object({ op: z.literal('create'), target: objectRefSchema, fields: z.partialRecord(fieldSchema, z.unknown()) }),
   z.object({
     op: z.literal('set'),
     target: objectRefSchema,
-    field,
+    field: fieldSchema,
     /** Absent removes the field. */
     value: z.unknown().optional(),
     /** What the editor last saw. If the file holds something else by now, the edit is refused as a clash. */
@@ -42,11 +42,15 @@ export const editSchema = z.discriminatedUnion('op', [
   z.object({ op: z.literal('delete'), target: objectRefSchema }),
   z.object({ op: z.literal('settings'), name: z.string().optional(), judge: z.string().nullable().optional() }),
   z.object({ op: z.literal('move'), positions: z.record(z.string(), z.object({ x: z.number(), y: z.number() })) }),
-  z.object({ op: z.literal('write-file'), path: z.string(), content: bytes }),
+  /** Forgets every position, so that the cards are laid out automatically again. */
+  z.object({ op: z.literal('reset-layout') }),
+  /** With `base`, the write is refused unless the file still holds that text. */
+  z.object({ op: z.literal('write-file'), path: z.string(), content: bytes, base: z.string().nullable().optional() }),
+  /** A file, or a folder with everything in it. */
   z.object({ op: z.literal('remove-file'), path: z.string() }),
 ]);
 
 export type Edit = z.infer<typeof editSchema>;
-export type Field = z.infer<typeof field>;
+export type Field = z.infer<typeof fieldSchema>;
 
 export type EditOutcome = { status: 'saved' } | { status: 'clash'; file: string; field: Field; theirs: unknown };

@@ -1,0 +1,92 @@
+import { posix } from 'node:path';
+import { StudioError } from '#shared/errors.ts';
+import type { JsonObject } from '#shared/json.ts';
+import type { Edit, EditOutcome } from '#shared/workspace/edits.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import { parseLayout } from '../read/studio-file.ts';
+import { YamlSource } from '../read/yaml-source.ts';
+import { isSame } from './align.ts';
+import { fieldSlot } from './fields.ts';
+import { writeLayout } from './layout.ts';
+import { ObjectEdits } from './object-edits.ts';
+import { addCases } from './suite-edits.ts';
+import type { Transaction } from './transaction.ts';
+import { patchYaml } from './yaml-patch.ts';
+
+type EditOf<Op extends Edit['op']> = Extract<Edit, { op: Op }>;
+type Clash = Extract<EditOutcome, { status: 'clash' }>;
+
+function setField(tx: Transaction, { target, field, value, base }: EditOf<'set'>): Clash | undefined {
+  const slot = fieldSlot(tx, target, field);
+  if (isSame(slot.current, slot.normalise(value))) return undefined;
+  if (base && !isSame(slot.current, slot.normalise(base.value))) {
+    return { status: 'clash', file: slot.file, field, theirs: slot.current };
+  }
+  slot.set(value);
+  return undefined;
+}
+
+function setSettings(tx: Transaction, { name, judge }: EditOf<'settings'>): void {
+  const source = new YamlSource(paths.studio, tx.readText(paths.studio) ?? '');
+  const given = Object.entries({ name, judge }).filter(([, value]) => value !== undefined);
+  tx.writeText(paths.studio, patchYaml(source, { ...(source.value as JsonObject), ...Object.fromEntries(given) }).text);
+}
+
+function writeFile(tx: Transaction, { path, content, base }: EditOf<'write-file'>): void {
+  if (base !== undefined && base !== tx.readText(path)) {
+    throw new StudioError('conflict', `${path} has changed on disk since it was opened, so it was not overwritten.`);
+  }
+  if (typeof content === 'string') tx.writeText(path, content);
+  else tx.write(path, Buffer.from(content.base64, 'base64'));
+}
+
+function removeFile(tx: Transaction, given: string): void {
+  const path = posix.normalize(given).replace(/\/$/, '');
+  if (['.', paths.studio].includes(path)) throw new StudioError('refused', 'The workspace itself cannot be removed.');
+  tx.remove(path);
+}
+
+/** Turns edits into changes of files. Stops at the first field that no longer holds what its editor last saw. */
+export function planEdits(tx: Transaction, edits: Edit[]): Clash | undefined {
+  const objects = new ObjectEdits(tx);
+  for (const edit of edits) {
+    if ('target' in edit && edit.op !== 'create') objects.require(edit.target);
+    switch (edit.op) {
+      case 'set': {
+        const clash = setField(tx, edit);
+        if (clash) return clash;
+        break;
+      }
+      case 'create':
+        objects.create(edit.target, edit.fields);
+        break;
+      case 'add-cases':
+        addCases(tx, edit.target, edit.cases);
+        break;
+      case 'duplicate':
+        objects.duplicate(edit.target, edit.id, edit.name);
+        break;
+      case 'rename':
+        objects.rename(edit.target, edit.id);
+        break;
+      case 'delete':
+        objects.delete(edit.target);
+        break;
+      case 'settings':
+        setSettings(tx, edit);
+        break;
+      case 'move':
+        writeLayout(tx, { ...parseLayout(tx.readText(paths.layout)), ...edit.positions });
+        break;
+      case 'reset-layout':
+        tx.remove(paths.layout);
+        break;
+      case 'write-file':
+        writeFile(tx, edit);
+        break;
+      case 'remove-file':
+        removeFile(tx, edit.path);
+    }
+  }
+  return undefined;
+}

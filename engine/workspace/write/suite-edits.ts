@@ -1,0 +1,70 @@
+import { posix } from 'node:path';
+import type { JsonObject } from '#shared/json.ts';
+import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { casesPath, parseCaseLines, suiteFrom, suitePath } from '../read/suite-file.ts';
+import { YamlSource } from '../read/yaml-source.ts';
+import { alignItems } from './align.ts';
+import { carryOver } from './carry-over.ts';
+import type { Transaction } from './transaction.ts';
+import { patchYaml } from './yaml-patch.ts';
+
+/** More new cases than this go into a JSON Lines file, which reads many times faster than YAML. */
+const MAX_INLINE_CASES = 1000;
+
+export function suiteSource(tx: Transaction, ref: ObjectRef): YamlSource {
+  return new YamlSource(suitePath(ref), tx.readText(suitePath(ref)) ?? '');
+}
+
+export function patchSuite(tx: Transaction, source: YamlSource, fields: JsonObject): void {
+  const next = patchYaml(source, { ...(source.value as JsonObject), ...fields });
+  suiteFrom(next, tx.readText);
+  if (next !== source) tx.writeText(source.file, next.text);
+}
+
+/** A name for the object's JSON Lines file that no file has yet, and its path. */
+export function freshCasesFile(tx: Transaction, ref: ObjectRef): { name: string; path: string } {
+  const stem = ref.kind === 'agent' ? `${ref.id}.cases` : 'cases';
+  for (let n = 1; ; n++) {
+    const name = `${stem}${n > 1 ? `-${n}` : ''}.jsonl`;
+    const path = posix.join(posix.dirname(suitePath(ref)), name);
+    if (!tx.read(path)) return { name, path };
+  }
+}
+
+function writeCaseLines(tx: Transaction, file: string, lines: string[]): void {
+  const text = lines.map((line) => `${line}\n`).join('');
+  parseCaseLines(file, text);
+  tx.writeText(file, text);
+}
+
+function setCaseLines(tx: Transaction, file: string, cases: unknown[]): void {
+  const text = tx.readText(file) ?? '';
+  const [old, oldLines] = [parseCaseLines(file, text), text.split('\n')];
+  const seen = old.map(({ testCase }) => testCase);
+  const lines = alignItems(seen, cases).map((origin, index) => {
+    const line = old[origin ?? -1];
+    const written = line ? carryOver(line.written, line.testCase, cases[index], '') : cases[index];
+    return line && written === line.written ? (oldLines[line.place.line - 1] ?? '') : JSON.stringify(written);
+  });
+  writeCaseLines(tx, file, lines);
+}
+
+export function setCases(tx: Transaction, ref: ObjectRef, source: YamlSource, cases: unknown[]): void {
+  const linked = casesPath(source);
+  if (linked) return setCaseLines(tx, linked, cases);
+  const seen = suiteFrom(source, tx.readText).cases;
+  const written = carryOver((source.value as JsonObject).cases, seen, cases, 'cases');
+  const hasComments = /(^|\s)#/.test(source.text);
+  if (cases.length - seen.length <= MAX_INLINE_CASES || hasComments) return patchSuite(tx, source, { cases: written });
+  const { name, path } = freshCasesFile(tx, ref);
+  tx.writeText(path, (written as unknown[]).map((testCase) => `${JSON.stringify(testCase)}\n`).join(''));
+  patchSuite(tx, source, { cases: name });
+}
+
+export function addCases(tx: Transaction, ref: ObjectRef, cases: unknown[]): void {
+  const source = suiteSource(tx, ref);
+  const linked = casesPath(source);
+  if (!linked) return setCases(tx, ref, source, [...suiteFrom(source, tx.readText).cases, ...cases]);
+  const kept = tx.readText(linked)?.trimEnd();
+  writeCaseLines(tx, linked, [...(kept ? [kept] : []), ...cases.map((testCase) => JSON.stringify(testCase))]);
+}
