@@ -10,7 +10,7 @@ const revisions = async (studio: Studio) => (await import('../workspace/history/
 const { workspace } = os;
 
 export default workspace.router({
-  load: workspace.load.handler(({ context }) => workspaceOf(context.studio).load()),
+  get: workspace.get.handler(({ context }) => workspaceOf(context.studio).load()),
   suite: workspace.suite.handler(({ context, input }) => workspaceOf(context.studio).suite(input)),
   edit: workspace.edit.handler(({ context, input }) => workspaceOf(context.studio).edit(input.label, input.edits)),
 

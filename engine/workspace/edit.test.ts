@@ -25,7 +25,7 @@ tools:
   - kind: calculator
 `;
     const { api, edit, read } = editableStudio({ 'bundles/tax/bundle.yaml': before });
-    const [first, second] = (await api.workspace.load()).bundles[0]?.tools ?? [];
+    const [first, second] = (await api.workspace.get()).bundles[0]?.tools ?? [];
     await edit({ op: 'set', target: TAX, field: 'tools', value: [{ ...first, description: 'New.' }, second] });
     expect(read('bundles/tax/bundle.yaml')).toBe(before.replace('Old.', 'New.'));
   });
@@ -53,7 +53,7 @@ tools:
     ['UTF-16BE', (text) => Buffer.from(`\uFEFF${text}`, 'utf16le').swap16()],
   ])('reads and keeps %s', async (_name, encode) => {
     const { api, edit, tree } = editableStudio({ 'agents/a.md': encode('---\nname: 合同\n---\nOne\nTwo\n') });
-    expect((await api.workspace.load()).agents).toMatchObject([{ name: '合同', prompt: 'One\nTwo' }]);
+    expect((await api.workspace.get()).agents).toMatchObject([{ name: '合同', prompt: 'One\nTwo' }]);
     await edit({ op: 'set', target: AGENT, field: 'prompt', value: 'One\nTwo\nThree' });
     expect(tree()['agents/a.md']).toEqual(encode('---\nname: 合同\n---\nOne\nTwo\nThree\n'));
   });
@@ -135,7 +135,7 @@ describe('a competing writer', () => {
     const { root, api, edit } = editableStudio(agentFiles('a', { prompt: 'Base' }));
     writeFiles(root, agentFiles('a', { prompt: 'Base', reasoning: 'low' }));
     await edit({ op: 'set', target: AGENT, field: 'prompt', value: 'Mine', base: { value: 'Base' } });
-    expect((await api.workspace.load()).agents).toMatchObject([{ prompt: 'Mine', reasoning: 'low' }]);
+    expect((await api.workspace.get()).agents).toMatchObject([{ prompt: 'Mine', reasoning: 'low' }]);
   });
 
   it('is not suspected when the base only leaves defaults unsaid', async () => {
@@ -159,7 +159,7 @@ describe('whole objects', () => {
   it('a renamed bundle takes its data, its place and every reference along', async () => {
     const { api, edit, tree } = editableStudio(files);
     await edit({ op: 'rename', target: TAX, id: 'rates' });
-    expect(await api.workspace.load()).toMatchObject({
+    expect(await api.workspace.get()).toMatchObject({
       agents: [{ bundles: [{ use: 'rates', load: 'on-demand' }, { use: 'boss' }] }],
       bundles: [{ tools: [{ bundles: [{ use: 'rates' }] }] }, { id: 'rates', instructions: 'Rates' }],
       layout: { 'bundle:rates': { x: 1, y: 2 } },
@@ -172,7 +172,7 @@ describe('whole objects', () => {
     const { api, edit, tree } = editableStudio(files);
     const before = tree();
     await edit({ op: 'delete', target: TAX });
-    expect(await api.workspace.load()).toMatchObject({ agents: [{ bundles: [{ use: 'boss' }] }], problems: [] });
+    expect(await api.workspace.get()).toMatchObject({ agents: [{ bundles: [{ use: 'boss' }] }], problems: [] });
     await api.workspace.undo();
     expect(tree()).toEqual(before);
   });
@@ -185,13 +185,13 @@ describe('whole objects', () => {
     });
     await edit({ op: 'duplicate', target: AGENT, id: 'b', name: 'B' });
     await edit({ op: 'add-cases', target: { kind: 'agent', id: 'b' }, cases: [{ id: 'z', input: 'y' }] });
-    expect((await api.workspace.load()).caseCounts).toEqual({ 'agent:a': 1, 'agent:b': 2 });
+    expect((await api.workspace.get()).caseCounts).toEqual({ 'agent:a': 1, 'agent:b': 2 });
   });
 
   it('a bad id can be mended by renaming', async () => {
     const { api, edit } = editableStudio(bundleFiles('my bundle', {}));
     await edit({ op: 'rename', target: { kind: 'bundle', id: 'my bundle' }, id: 'mine' });
-    expect(await api.workspace.load()).toMatchObject({ bundles: [{ id: 'mine' }], problems: [] });
+    expect(await api.workspace.get()).toMatchObject({ bundles: [{ id: 'mine' }], problems: [] });
   });
 });
 
@@ -233,7 +233,7 @@ it('loads whatever was saved, and undoes it to the byte', async () => {
     fc.asyncProperty(state, async ({ agent, bundle, suite }) => {
       const before = tree();
       await edit(...sets(AGENT, agent), ...sets(TAX, { ...bundle, ...suite }));
-      expect(await api.workspace.load()).toMatchObject({ agents: [agent], bundles: [bundle], broken: [] });
+      expect(await api.workspace.get()).toMatchObject({ agents: [agent], bundles: [bundle], broken: [] });
       expect(await api.workspace.suite(TAX)).toEqual(suite);
       expect(String(tree()['agents/a.md'])).toContain('# Mine\nx-key: 1\n');
       await api.workspace.undo();

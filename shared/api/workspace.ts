@@ -16,7 +16,7 @@ const file = z.object({ path: z.string().min(1) });
 const revision = z.object({ revision: z.number().int() });
 
 export const workspaceContract = {
-  load: oc.output(type<Workspace>()),
+  get: oc.output(type<Workspace>()),
   suite: oc.input(objectRefSchema).output(type<Suite | null>()),
   edit: oc.input(z.object({ label: z.string(), edits: z.array(editSchema) })).output(type<EditOutcome>()),
 

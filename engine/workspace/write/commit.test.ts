@@ -56,7 +56,7 @@ it('says so when the folder is gone, and does not make a new one', async () => {
 it('keeps loading, saving and undoing with a damaged database, which the history reports', async () => {
   const { api, edit } = editableStudio({ ...FILES, '.studio/history.db': 'This is not a database. '.repeat(50) });
   await edit(RENAME);
-  expect((await api.workspace.load()).bundles).toMatchObject([{ id: 'rates' }]);
+  expect((await api.workspace.get()).bundles).toMatchObject([{ id: 'rates' }]);
   expect(await api.workspace.undo()).toBe('Test');
   await expect(api.workspace.deleted()).rejects.toThrow('cannot be opened');
 });
@@ -75,7 +75,7 @@ it.each([
      await workspace.edit('Rename', [${JSON.stringify(RENAME)}]);`,
   );
   await expect(crash).rejects.toThrow();
-  expect(await api.workspace.load()).toMatchObject({
+  expect(await api.workspace.get()).toMatchObject({
     agents: [{ bundles: [{ use: id }] }],
     bundles: [{ id, instructions: 'Rates' }],
     problems: [],
@@ -95,5 +95,5 @@ it('loses no edit when two processes save to one file at once', async () => {
        }`,
     );
   await Promise.all([addCases('app'), addCases('cli')]);
-  expect((await api.workspace.load()).caseCounts['bundle:tax']).toBe(50);
+  expect((await api.workspace.get()).caseCounts['bundle:tax']).toBe(50);
 });

@@ -9,7 +9,7 @@ import type { Transaction } from './transaction.ts';
 import { patchYaml } from './yaml-patch.ts';
 
 /** More new cases than this go into a JSON Lines file, which reads many times faster than YAML. */
-const MAX_INLINE_CASES = 1000;
+const MAX_INLINE_CASES = 500;
 
 export function suiteSource(tx: Transaction, ref: ObjectRef): YamlSource {
   return new YamlSource(suitePath(ref), tx.readText(suitePath(ref)) ?? '');

@@ -1,0 +1,58 @@
+import type { Agent } from '#shared/workspace/agent.ts';
+import type { Bundle } from '#shared/workspace/bundle.ts';
+import type { Field } from '#shared/workspace/edits.ts';
+import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { DEFAULT_THRESHOLD, type Suite } from '#shared/workspace/suite.ts';
+import type { Workspace } from '#shared/workspace/workspace.ts';
+import { queryClient } from '../app/api.ts';
+import { currentWorkspace, findObject, suiteQuery } from './useWorkspace.ts';
+
+export type FieldValues = Pick<Agent & Bundle & Suite, Field>;
+
+export const FIELD_NAMES: Record<Field, string> = {
+  name: 'name',
+  model: 'model',
+  reasoning: 'reasoning level',
+  bundles: 'bundles',
+  budget: 'budget',
+  tasks: 'task cards',
+  prompt: 'system prompt',
+  owner: 'owner',
+  summary: 'summary',
+  parameters: 'parameters',
+  tools: 'tools',
+  instructions: 'instructions',
+  threshold: 'threshold',
+  cases: 'cases',
+};
+
+/** What a field shows while its suite loads, or after its object has gone. */
+const BLANK: FieldValues = {
+  name: '',
+  model: '',
+  bundles: [],
+  prompt: '',
+  parameters: {},
+  tools: [],
+  instructions: '',
+  threshold: DEFAULT_THRESHOLD,
+  cases: [],
+};
+
+export function isSuiteField(field: Field): boolean {
+  return field === 'threshold' || field === 'cases';
+}
+
+export function valueIn<F extends Field>(holder: Partial<FieldValues> | null | undefined, field: F): FieldValues[F] {
+  return (holder?.[field] ?? BLANK[field]) as FieldValues[F];
+}
+
+export function savedValueIn<F extends Field>(workspace: Workspace | undefined, target: ObjectRef, field: F) {
+  return valueIn(findObject(workspace, target), field);
+}
+
+export function savedValue<F extends Field>(target: ObjectRef, field: F): FieldValues[F] {
+  return isSuiteField(field)
+    ? valueIn(queryClient.getQueryData(suiteQuery(target).queryKey), field)
+    : savedValueIn(currentWorkspace(), target, field);
+}
