@@ -1,3 +1,106 @@
+import { readFile } from 'node:fs/promises';
+import { basename, extname } from 'node:path';
 import type { Command } from 'commander';
+import type { Studio } from '#engine/studio.ts';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { type EventOf, eventsOf, type RunEvent } from '#shared/runs/events.ts';
+import { pendingOf } from '#shared/runs/pending.ts';
+import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
+import { SYSTEM_ID } from '#shared/workspace/ids.ts';
+import { EXIT, progress, type Report, withStudio } from '../command.ts';
 
-export function registerRun(_parent: Command): void {}
+const EXIT_CODES = { completed: EXIT.ok, waiting: EXIT.inconclusive, failed: EXIT.failed, cancelled: EXIT.failed };
+const IMAGE_TYPES = new Map(
+  Object.entries({ png: 'png', jpg: 'jpeg', jpeg: 'jpeg', gif: 'gif', webp: 'webp' }).map(([extension, type]) => [
+    `.${extension}`,
+    `image/${type}`,
+  ]),
+);
+
+interface RunFlags {
+  without: string[];
+  attach: string[];
+}
+
+async function upload(path: string) {
+  const content = await readFile(path).catch((error: unknown) => {
+    throw new StudioError('invalid', `${path} cannot be attached: ${messageOf(error)}`);
+  });
+  const mediaType = IMAGE_TYPES.get(extname(path).toLowerCase()) ?? 'application/octet-stream';
+  return { name: basename(path), mediaType, content };
+}
+
+function progressLine(event: RunEvent): string | undefined {
+  if (event.type === 'tool-call') return `→ ${event.tool} ${JSON.stringify(event.arguments).slice(0, 200)}`;
+  if (event.type === 'tool-result' && event.result.error) return `  ${event.result.error.slice(0, 200)}`;
+  return event.type === 'wait' ? `  ${event.detail}` : undefined;
+}
+
+function endingLines({ status, error }: EventOf<'completion'>, events: RunEvent[], id: string): string[] {
+  if (status !== 'waiting') return status === 'completed' ? [] : [error ?? 'Cancelled.'];
+  const waits = pendingOf(events).map(({ request, call }) =>
+    request.type === 'question' ? `The agent asks: ${request.text}` : `${call.tool} needs your approval.`,
+  );
+  return [...waits, `Open the thread ${id} in the studio to go on.`];
+}
+
+async function run(studio: Studio, agent: string, text: string, flags: RunFlags, signal: AbortSignal): Promise<Report> {
+  const [{ resolveConfig }, { workspaceOf }, { blobsOf }, { userMessage }, { threadsOf }] = await Promise.all([
+    import('#shared/config/resolve.ts'),
+    import('#engine/workspace/workspace.ts'),
+    import('#engine/store/stored-blobs.ts'),
+    import('#engine/threads/contents.ts'),
+    import('#engine/threads/threads.ts'),
+  ]);
+  const known = [SYSTEM_ID, ...resolveConfig(await workspaceOf(studio).load(), agent).bundles.map(({ id }) => id)];
+  const unknown = flags.without.find((id) => !known.includes(id));
+  if (unknown) throw new StudioError('invalid', `--without takes one of ${known.join(', ')}, not “${unknown}”.`);
+  const message = userMessage(blobsOf(studio), text, await Promise.all(flags.attach.map(upload)));
+  const threads = threadsOf(studio);
+  const { id } = threads.create({ agent, options: flags.without.length > 0 ? { without: flags.without } : {} });
+  try {
+    await threads.send(id, message);
+  } catch (error) {
+    await threads.remove(id);
+    throw error;
+  }
+  const { model, notices } = threads.get(id);
+  if (model === DRY_RUN_MODEL) progress('Dry run: a stand-in that checks the wiring, not a real model.');
+  notices.forEach(progress);
+  let shown = 0;
+  const show = () => {
+    for (const event of threads.events(id, shown)) {
+      shown++;
+      const line = progressLine(event);
+      if (line) progress(line);
+    }
+  };
+  // Not at once: a change is announced from inside the transaction that makes it.
+  threads.changes.on(id, () => queueMicrotask(show));
+  const cancel = () => void threads.cancel(id);
+  if (signal.aborted) cancel();
+  signal.addEventListener('abort', cancel);
+  await threads.settled(id);
+  const events = threads.events(id);
+  const ending = eventsOf(events, 'completion').at(-1);
+  if (!ending) throw new StudioError('unavailable', 'The run ended without a result.');
+  endingLines(ending, events, id).forEach(progress);
+  const { status, output, cause, error } = ending;
+  const { usage, cost } = threads.get(id).totals;
+  const json = { id, status, output, cause, error, model, usage, cost, events };
+  return { json, text: output, exitCode: EXIT_CODES[status] };
+}
+
+export function registerRun(parent: Command): void {
+  const collect = (value: string, earlier: string[]) => [...earlier, value];
+  parent
+    .command('run')
+    .description('send one message to an agent, in a sandboxed thread')
+    .argument('<agent>', 'the id of the agent')
+    .argument('<message>', 'what the user says')
+    .option('--without <id>', 'leave out a bundle, or "system" for the system prompt (repeatable)', collect, [])
+    .option('--attach <file>', 'attach a file (repeatable)', collect, [])
+    .action((agent: string, message: string, flags: RunFlags, command: Command) =>
+      withStudio(command, (studio, signal) => run(studio, agent, message, flags, signal)),
+    );
+}

@@ -1,3 +1,62 @@
+import { resolveLeniently } from '#shared/config/resolve.ts';
+import { requestBody } from '#shared/runs/requests.ts';
+import { blobsOf } from '../store/stored-blobs.ts';
+import { blobPage, sandboxFiles, userMessage } from '../threads/contents.ts';
+import { threadsOf } from '../threads/threads.ts';
+import { watchThread } from '../threads/watch.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
 import { os } from './base.ts';
 
-export default os.threads.router({});
+const api = os.threads;
+
+export default api.router({
+  list: api.list.handler(({ context, input }) => threadsOf(context.studio).list(input)),
+  get: api.get.handler(({ context, input }) => threadsOf(context.studio).get(input.id)),
+  events: api.events.handler(({ context, input }) => threadsOf(context.studio).events(input.id, input.from, input.to)),
+  watch: api.watch.handler(({ context, input, signal }) => {
+    const threads = threadsOf(context.studio);
+    return watchThread(threads, threads.get(input.id).id, signal);
+  }),
+  create: api.create.handler(async ({ context: { studio }, input }) => {
+    resolveLeniently(await workspaceOf(studio).load(), input.agent);
+    return threadsOf(studio).create(input);
+  }),
+  update: api.update.handler(({ context, input }) => threadsOf(context.studio).update(input.id, input)),
+  remove: api.remove.handler(({ context, input }) => threadsOf(context.studio).remove(input.id)),
+  restore: api.restore.handler(({ context, input }) => threadsOf(context.studio).restore(input.id)),
+  send: api.send.handler(({ context: { studio }, input: { id, text, attachments = [] } }) => {
+    const uploads = attachments.map(({ base64, ...file }) => ({ ...file, content: Buffer.from(base64, 'base64') }));
+    return threadsOf(studio).send(id, userMessage(blobsOf(studio), text, uploads));
+  }),
+  resume: api.resume.handler(({ context, input }) => threadsOf(context.studio).resume(input.id)),
+  cancel: api.cancel.handler(({ context, input }) => threadsOf(context.studio).cancel(input.id)),
+  decide: api.decide.handler(({ context, input: { id, ...decision } }) =>
+    threadsOf(context.studio).respond(id, decision),
+  ),
+  answer: api.answer.handler(({ context, input: { id, ...answer } }) => threadsOf(context.studio).respond(id, answer)),
+  fork: api.fork.handler(({ context, input }) => threadsOf(context.studio).fork(input.id, input)),
+  files: api.files.handler(({ context: { studio }, input }) =>
+    sandboxFiles(threadsOf(studio).events(input.id), blobsOf(studio)),
+  ),
+  writeFile: api.writeFile.handler(({ context, input: { id, path, text, base } }) =>
+    threadsOf(context.studio).writeFile(id, path, text, base),
+  ),
+  blob: api.blob.handler(({ context, input }) =>
+    blobPage(blobsOf(context.studio).get(input.hash), input.offset, input.limit),
+  ),
+  download: api.download.handler(({ context, input }) => ({
+    base64: blobsOf(context.studio).get(input.hash).toString('base64'),
+  })),
+  request: api.request.handler(({ context, input }) => {
+    const body = requestBody(input, (hash) => blobsOf(context.studio).get(hash).toString());
+    return JSON.stringify(body, null, 2);
+  }),
+  context: api.context.handler(async ({ context, input }) => {
+    const { contextSplit } = await import('../harness/context-split.ts');
+    return contextSplit(resolveLeniently(await workspaceOf(context.studio).load(), input.agent).config);
+  }),
+  countTokens: api.countTokens.handler(async ({ input }) => {
+    const { countTokens } = await import('../harness/tokens.ts');
+    return input.texts.map(countTokens);
+  }),
+});

@@ -65,8 +65,6 @@ export type EventBody =
       request?: StoredRequest;
       /** Blob hash of the output items, with any reasoning state, as the provider sent them. */
       output?: string;
-      /** Who may be sent the reasoning state in `output`. */
-      stateOwner?: string;
       reasoningText?: string;
       firstTokenAt?: number;
       usage: TokenUsage | null;

@@ -1,0 +1,73 @@
+import { formatCost, formatDuration, plural } from '#shared/format.ts';
+import type { FailureCause, RunEvent } from '#shared/runs/events.ts';
+import type { Budget } from '#shared/workspace/agent.ts';
+import { sumOf } from '../harness/view.ts';
+
+export const DEFAULT_TURNS = 30;
+
+/** Ends a run, with its sub-agents, as failed. */
+export class RunFailure extends Error {
+  readonly failure: FailureCause;
+
+  constructor(failure: FailureCause, message: string) {
+    super(message);
+    this.failure = failure;
+  }
+}
+
+function spent(cause: FailureCause, limit: string): RunFailure {
+  return new RunFailure(cause, `The run used up its budget of ${limit}. Continue it, or raise the agent’s budget.`);
+}
+
+/** What answering the present message has taken. Sub-agents draw on the same budget, and a pause does not renew it. */
+export class Spending {
+  readonly #budget: Budget;
+  readonly #events: readonly RunEvent[];
+  readonly #estimates = new Map<string | null, number>();
+  #counted: number;
+  #turns = 0;
+  #tokens = 0;
+  #cost = 0;
+  #ms = 0;
+
+  constructor(budget: Budget, events: readonly RunEvent[]) {
+    this.#budget = budget;
+    this.#events = events;
+    this.#counted = events.findLastIndex((event) => event.type === 'completion' && event.status !== 'waiting') + 1;
+  }
+
+  #catchUp(): void {
+    for (const event of this.#events.slice(this.#counted)) {
+      if (event.type === 'model-call') {
+        this.#turns++;
+        this.#estimates.set(event.id, sumOf(event.context));
+      } else if (event.type === 'model-result') {
+        // A provider that reports no usage must not get round the limit.
+        const { usage, cost, parent } = event;
+        this.#tokens += usage ? usage.input + usage.output : (this.#estimates.get(parent) ?? 0);
+        this.#cost += cost ?? 0;
+      } else if (event.type === 'completion') {
+        this.#ms += event.ms ?? 0;
+      }
+    }
+    this.#counted = this.#events.length;
+  }
+
+  /** Why no further model call may be made, if so. */
+  exhausted(): RunFailure | undefined {
+    this.#catchUp();
+    const { turns = DEFAULT_TURNS, tokens = Infinity, cost = Infinity } = this.#budget;
+    if (this.#turns >= turns) return spent('turn-budget', plural(turns, 'turn'));
+    if (this.#tokens >= tokens) return spent('token-budget', plural(tokens, 'token'));
+    return this.#cost >= cost ? spent('cost-budget', formatCost(cost)) : undefined;
+  }
+
+  /** Calls `stop` when the time is up. Returns the timer, if there is a limit. */
+  watchTime(stop: (failure: RunFailure) => void): NodeJS.Timeout | undefined {
+    const { seconds } = this.#budget;
+    if (seconds === undefined) return undefined;
+    this.#catchUp();
+    const left = Math.min(Math.max(0, seconds * 1000 - this.#ms), 2 ** 31 - 1);
+    return setTimeout(() => stop(spent('time-budget', formatDuration(seconds * 1000))), left);
+  }
+}

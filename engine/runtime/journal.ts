@@ -1,0 +1,53 @@
+import type { EventBody, EventOf, RunEvent } from '#shared/runs/events.ts';
+import { failure } from '#shared/runs/result.ts';
+
+/** A run's events. They are its whole state: pausing, resuming and forking need nothing else. */
+export class Journal {
+  readonly events: RunEvent[] = [];
+  readonly #children = new Map<string | null, RunEvent[]>();
+  readonly #onEvent?: (event: RunEvent) => void;
+  #lastNumber = 0;
+
+  /** `onEvent` is called before an event counts, so that one which could not be stored has not happened. */
+  constructor(earlier: readonly RunEvent[] = [], onEvent?: (event: RunEvent) => void) {
+    for (const event of earlier) this.#add(event);
+    this.#onEvent = onEvent;
+  }
+
+  #add(event: RunEvent): void {
+    this.events.push(event);
+    this.#lastNumber = Math.max(this.#lastNumber, Number(event.id.slice(1)));
+    const siblings = this.#children.get(event.parent);
+    if (siblings) siblings.push(event);
+    else this.#children.set(event.parent, [event]);
+  }
+
+  append<B extends EventBody>(parent: string | null, body: B): B & Pick<RunEvent, 'id' | 'parent' | 'time'> {
+    const event = { id: `e${this.#lastNumber + 1}`, parent, time: Date.now(), ...body };
+    this.#onEvent?.(event);
+    this.#add(event);
+    return event;
+  }
+
+  /** The latest event of a type directly under a parent. */
+  child<T extends RunEvent['type']>(parent: string | null, type: T): EventOf<T> | undefined {
+    return this.#children.get(parent)?.findLast((event): event is EventOf<T> => event.type === type);
+  }
+
+  /** Ends every call that has no result, innermost first. A call ended here can never run. */
+  closeOpenCalls(reason: string, except: ReadonlySet<string> = new Set()): void {
+    for (const event of this.events.toReversed()) {
+      if (event.type === 'model-call' && !this.child(event.id, 'model-result')) {
+        this.append(event.id, { type: 'model-result', usage: null, cost: null, error: reason });
+      }
+      if (event.type !== 'tool-call' || except.has(event.id) || this.child(event.id, 'tool-result')) continue;
+      const wasHeld = this.child(event.id, 'approval') && !this.child(event.id, 'decision')?.approved;
+      const outcome = wasHeld
+        ? ' The call was not carried out.'
+        : event.effect === 'read'
+          ? ''
+          : ' The call may or may not have taken effect: check before repeating it.';
+      this.append(event.id, { type: 'tool-result', mode: 'simulated', result: failure(reason + outcome) });
+    }
+  }
+}

@@ -1,0 +1,158 @@
+import {
+  type AgentOutputItem,
+  type Model,
+  type ModelRequest,
+  type ModelResponse,
+  type StreamEvent,
+  Usage,
+} from '@openai/agents-core';
+import { messageOf } from '#shared/errors.ts';
+import type { JsonObject } from '#shared/json.ts';
+import type { EventBody } from '#shared/runs/events.ts';
+import { sumOf } from '../harness/view.ts';
+import { type ChosenModel, ModelError } from '../models/model.ts';
+import { announce } from './calls.ts';
+import { messagesOf, reasoningOf, withUniqueCalls } from './output.ts';
+import { RequestLog } from './request-log.ts';
+import type { Conversation } from './run.ts';
+
+const ASSUMED_WINDOW = 128_000;
+/** Unloading costs the provider's cache, so it is done seldom and frees much. */
+const UNLOAD_FROM = 0.75;
+const UNLOAD_TO = 0.5;
+
+const EMPTY_ANSWER: AgentOutputItem = {
+  type: 'message',
+  role: 'assistant',
+  status: 'completed',
+  content: [{ type: 'output_text', text: '' }],
+};
+
+export interface ModelHooks {
+  /** Between two steps, when no call is open. It may add messages. */
+  betweenSteps?(): void;
+  /** Before each call to the provider. It throws to end the run. */
+  beforeCall(): void;
+  /** With this, answers are streamed. */
+  onDraft?(text: string): void;
+}
+
+type Outcome = EventBody & { type: 'model-result' };
+
+/**
+ * The model as the SDK's loop sees it. It sends what the journal says was said, and puts each call on record.
+ * When a run resumes, its first answer is the calls that were left open, so the loop takes them up again.
+ */
+export class RecordedModel implements Model {
+  readonly #model: ChosenModel;
+  readonly #conversation: Conversation;
+  readonly #hooks: ModelHooks;
+  readonly #requests: RequestLog;
+  #isFirstAnswer = true;
+  /** The text of the latest answer, without commentary. */
+  answer = '';
+
+  constructor(model: ChosenModel, conversation: Conversation, hooks: ModelHooks) {
+    const { run, view } = conversation;
+    this.#model = model;
+    this.#conversation = conversation;
+    this.#hooks = hooks;
+    this.#requests = new RequestLog(view.variant.blobs, run.journal.events, view.scope);
+    conversation.beforeStep = () => {
+      if (conversation.view.openCalls.size > 0) return;
+      hooks.betweenSteps?.();
+      this.#makeRoom();
+    };
+  }
+
+  async getResponse(request: ModelRequest): Promise<ModelResponse> {
+    this.#conversation.run.signal.throwIfAborted();
+    const reopened = this.#isFirstAnswer ? this.#reopen() : [];
+    this.#isFirstAnswer = false;
+    return { usage: new Usage(), output: reopened.length > 0 ? reopened : await this.#call(request) };
+  }
+
+  getStreamedResponse(): AsyncIterable<StreamEvent> {
+    throw new Error('Text is streamed through onDraft, so that threads and trials share one loop.');
+  }
+
+  #reopen(): AgentOutputItem[] {
+    const conversation = this.#conversation;
+    const { openCalls, history } = conversation.view;
+    return [...openCalls.values()].flatMap((call) => {
+      const item = history.callItem(call.callId);
+      if (item) conversation.announced.set(call.callId, announce(conversation, item, call));
+      return item ?? [];
+    });
+  }
+
+  #makeRoom(): void {
+    const { run, view } = this.#conversation;
+    const room = (this.#model.contextWindow ?? ASSUMED_WINDOW) / view.tokenScale;
+    const tokens = sumOf(view.shares());
+    const plan = tokens > room * UNLOAD_FROM ? view.history.planUnload(tokens - room * UNLOAD_TO) : null;
+    if (plan) run.journal.append(view.scope, plan);
+  }
+
+  async #call(request: ModelRequest): Promise<AgentOutputItem[]> {
+    this.#hooks.beforeCall();
+    const conversation = this.#conversation;
+    const { journal, signal } = conversation.run;
+    const { scope, history, variant, usedCallIds } = conversation.view;
+    const { ref, reasoning, contextWindow, settings } = this.#model;
+    const context = conversation.view.shares();
+    const call = journal.append(scope, { type: 'model-call', model: ref, reasoning, context, contextWindow });
+    const outcome: Outcome = { type: 'model-result', usage: null, cost: null };
+    let body: JsonObject | undefined;
+    let draft = '';
+    const record = (rest: Partial<Outcome>) =>
+      journal.append(call.id, { ...outcome, ...(body && { request: this.#requests.add(body) }), ...rest });
+    const provider = this.#model.open({
+      onRequest: (sent) => (body = sent),
+      onWait: (wait) => journal.append(call.id, { type: 'wait', ...wait }),
+      onUsage: (usage, cost) => Object.assign(outcome, { usage, cost }),
+    });
+    const sent = { ...request, input: history.items(), modelSettings: settings, signal };
+    let output: AgentOutputItem[];
+    try {
+      const received = this.#hooks.onDraft
+        ? await streamed(provider, sent, (delta) => {
+            outcome.firstTokenAt ??= Date.now();
+            draft += delta;
+            if (delta) this.#hooks.onDraft?.(draft);
+          })
+        : (await provider.getResponse(sent)).output;
+      output = withUniqueCalls(received, usedCallIds);
+    } catch (error) {
+      record({ error: messageOf(signal.aborted ? signal.reason : error) });
+      if (draft) journal.append(scope, { type: 'message', role: 'assistant', text: draft, cutOff: true });
+      throw error;
+    } finally {
+      this.#hooks.onDraft?.('');
+    }
+    const reasoningText = reasoningOf(output);
+    record({ output: variant.blobs.put(JSON.stringify(output)), ...(reasoningText && { reasoningText }) });
+    const messages = messagesOf(output).map((message) => journal.append(scope, message));
+    this.answer = messages.flatMap(({ phase, text }) => (phase ? [] : text)).join('\n\n');
+    const calls = output.filter((item) => item.type === 'function_call');
+    for (const item of calls) conversation.announced.set(item.callId, announce(conversation, item));
+    // On an answer with nothing in it the SDK would ask again until the budget is gone.
+    return calls.length + messages.length > 0 ? output : [EMPTY_ANSWER];
+  }
+}
+
+/** `onDelta` gets an empty text for progress that is not part of the answer, such as reasoning. */
+async function streamed(
+  model: Model,
+  request: ModelRequest,
+  onDelta: (text: string) => void,
+): Promise<AgentOutputItem[]> {
+  let output: AgentOutputItem[] | undefined;
+  for await (const event of model.getStreamedResponse(request)) {
+    if (event.type === 'response_done') output = event.response.output;
+    else if (event.type === 'output_text_delta') onDelta(event.delta);
+    else if (event.type === 'model') onDelta('');
+  }
+  if (!output) throw new ModelError('provider', 'The model’s answer ended before it was complete.');
+  return output;
+}

@@ -1,0 +1,51 @@
+import type { EventOf } from '#shared/runs/events.ts';
+import type { Variant } from '../harness/variant.ts';
+import { View } from '../harness/view.ts';
+import type { Sandbox } from '../tools/sandbox/sandbox.ts';
+import type { ToolCall } from '../tools/tool.ts';
+import type { Journal } from './journal.ts';
+
+/** The run cannot go on until a person has acted. */
+export const WAITING = Symbol('waiting');
+
+/** Answers for the person, at once. A run without one pauses instead. */
+export interface StandIn {
+  approve(call: EventOf<'tool-call'>): boolean | Promise<boolean>;
+  /** Undefined if there is no answer to give. */
+  answer(question: EventOf<'question'>): string | undefined | Promise<string | undefined>;
+}
+
+/** What an agent and its sub-agents share while they work. */
+export interface Run extends Pick<ToolCall, 'mode' | 'record' | 'signal'> {
+  journal: Journal;
+  sandbox: Sandbox;
+  standIn?: StandIn;
+  model: { takesImages: boolean; contextWindow: number | null };
+  /** The files that the model has been shown since this was last asked, for a run that may be resumed. */
+  newlySeen?(): Record<string, string> | undefined;
+  /** Has a sub-agent work on until it answers. */
+  delegate(conversation: Conversation, task: string): Promise<string | typeof WAITING>;
+}
+
+/** One agent's or sub-agent's part in a run. */
+export class Conversation {
+  readonly run: Run;
+  /** Calls that the SDK is about to make and whose events exist already, by the model's call id. */
+  readonly announced = new Map<string, EventOf<'tool-call'>>();
+  /** Called before the SDK lists the tools for a step: what is added to the journal now may bring tools with it. */
+  beforeStep?: () => void;
+  readonly #view: View;
+  #taken = 0;
+
+  constructor(run: Run, variant: Variant, scope: string | null) {
+    this.run = run;
+    this.#view = new View(variant, scope, run.model.takesImages);
+  }
+
+  /** Always up to date with the journal. */
+  get view(): View {
+    const { events } = this.run.journal;
+    for (let event = events[this.#taken]; event; event = events[++this.#taken]) this.#view.take(event);
+    return this.#view;
+  }
+}

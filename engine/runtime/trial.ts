@@ -1,0 +1,49 @@
+import type { FailureCause, RunEvent, RunStatus } from '#shared/runs/events.ts';
+import type { Variant } from '../harness/variant.ts';
+import type { ChosenModel } from '../models/model.ts';
+import { Sandbox } from '../tools/sandbox/sandbox.ts';
+import { Journal } from './journal.ts';
+import type { StandIn } from './run.ts';
+import { advance } from './runner.ts';
+
+export interface TrialInput {
+  variant: Variant;
+  model: ChosenModel;
+  /** The user's messages. Each is sent once the one before is answered. */
+  turns: readonly string[];
+  /** Replies to the agent's questions, in order. Further questions go unanswered. */
+  answers?: readonly string[];
+  /** The author's names of tools whose calls are approved. Every other approval is declined. */
+  approve?: readonly string[];
+  signal?: AbortSignal;
+  onEvent?(event: RunEvent): void;
+}
+
+export interface TrialResult {
+  events: RunEvent[];
+  /** Never `waiting`. */
+  status: RunStatus;
+  /** The answer to the last turn. */
+  output: string;
+  cause?: FailureCause;
+  error?: string;
+  /** The sandbox at the end: paths to hashes among the variant's blobs. */
+  files: Record<string, string>;
+}
+
+/** One case on one variant, in a fresh sandbox and with no outside effects. A failure is a result, not an exception. */
+export async function runTrial(input: TrialInput): Promise<TrialResult> {
+  const { variant, model, signal, approve = [] } = input;
+  const journal = new Journal([], input.onEvent?.bind(input));
+  const sandbox = new Sandbox(variant.blobs, variant.seed);
+  const answers = [...(input.answers ?? [])];
+  const standIn: StandIn = { approve: ({ tool }) => approve.includes(tool), answer: () => answers.shift() };
+  let ending: Omit<TrialResult, 'events' | 'files'> = { status: 'completed', output: '' };
+  for (const text of input.turns) {
+    journal.append(null, { type: 'message', role: 'user', text });
+    ending = await advance({ variant, model, journal, sandbox, standIn, signal, mode: 'eval', record: false });
+    if (ending.status !== 'completed') break;
+  }
+  const { status, output, cause, error } = ending;
+  return { events: journal.events, status, output, cause, error, files: sandbox.snapshot().files };
+}

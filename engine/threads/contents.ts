@@ -1,0 +1,52 @@
+import { isUtf8 } from 'node:buffer';
+import { StudioError } from '#shared/errors.ts';
+import { formatBytes } from '#shared/format.ts';
+import type { RunEvent } from '#shared/runs/events.ts';
+import { changesOf } from '#shared/runs/files.ts';
+import { type BlobPage, MAX_ATTACHMENT_BYTES, type SandboxFile, type UserMessage } from '#shared/runs/thread.ts';
+import type { Blobs } from '../store/blobs.ts';
+
+const PAGE_BYTES = 64_000;
+
+export interface Upload {
+  name: string;
+  mediaType: string;
+  content: Buffer;
+}
+
+/** Keeps the attached files, each under its bare name. */
+export function userMessage(blobs: Blobs, text: string, uploads: Upload[] = []): UserMessage {
+  if (!text.trim() && uploads.length === 0) throw new StudioError('invalid', 'Write a message or attach a file.');
+  const attachments = uploads.map(({ name, mediaType, content }) => {
+    if (content.length > MAX_ATTACHMENT_BYTES) {
+      throw new StudioError('invalid', `${name} is too large: attach at most ${formatBytes(MAX_ATTACHMENT_BYTES)}.`);
+    }
+    return { id: blobs.put(content), name: name.replace(/^.*[\\/]/s, ''), mediaType, bytes: content.length };
+  });
+  const twice = attachments.find(({ name }, index) => attachments.findIndex((other) => other.name === name) < index);
+  if (twice) throw new StudioError('invalid', `Two attachments are called ${twice.name}. Rename one of them.`);
+  return attachments.length > 0 ? { text, attachments } : { text };
+}
+
+export function sandboxFiles(events: readonly RunEvent[], blobs: Blobs): SandboxFile[] {
+  const files = new Map<string, Omit<SandboxFile, 'bytes'>>();
+  for (const event of events) {
+    const by = event.type !== 'files' ? 'agent' : event.seeded ? 'bundle' : 'user';
+    for (const { path, after } of changesOf(event)) {
+      if (after === null) files.delete(path);
+      else files.set(path, { path, hash: after, by });
+    }
+  }
+  return [...files.values()]
+    .map((file) => ({ ...file, bytes: blobs.get(file.hash).length }))
+    .sort((a, b) => (a.path < b.path ? -1 : 1));
+}
+
+/** A page never ends inside a character. */
+export function blobPage(content: Buffer, offset = 0, limit = PAGE_BYTES): BlobPage {
+  let end = Math.min(content.length, offset + limit);
+  for (let back = 0; back < 3 && ((content[end] ?? 0) & 0xc0) === 0x80; back++) end--;
+  const page = content.subarray(offset, end);
+  const text = isUtf8(page) && !page.includes(0) ? page.toString() : null;
+  return { text, bytes: content.length, next: end < content.length ? end : null };
+}

@@ -1,0 +1,83 @@
+import { describe, expect, it } from 'vitest';
+import { eventsOf } from '#shared/runs/events.ts';
+import { call, inTurn, testThread } from '#testing/threads.ts';
+import { agentFiles, bundleFiles } from '#testing/workspace.ts';
+
+const rate = { name: 'get_rate', kind: 'canned', replies: [{ result: '19%' }] };
+const workspace = {
+  ...agentFiles('a', { bundles: ['b'] }),
+  ...agentFiles('other', { prompt: 'Be formal.' }),
+  ...bundleFiles('b', { tools: [rate, { kind: 'files' }, { name: 'helper', kind: 'subagent', bundles: ['inner'] }] }),
+  ...bundleFiles('inner', { tools: [rate] }),
+};
+const write = (content: string) => call('write_file', { path: 'draft.txt', content });
+
+describe('a fork', () => {
+  it('at an edited message has the sandbox as it was then, and leaves the original alone', async () => {
+    const thread = await testThread(workspace, inTurn(write('one'), 'Wrote.', write('two'), 'Rewrote.'));
+    await thread.say('Write');
+    const { events } = await thread.say('Rewrite');
+    const at = eventsOf(events, 'message').find(({ text }) => text === 'Rewrite')!.id;
+    const fork = await thread.api.fork({ id: thread.id, at, text: 'Leave it' });
+    await thread.settled(fork.id);
+    const draftOf = async (id: string) => (await thread.api.blob((await thread.api.files({ id }))[0]!)).text;
+    expect([await draftOf(fork.id), await draftOf(thread.id)]).toEqual(['one', 'two']);
+    const said = thread.server.requests.at(-1)?.messages.filter(({ role }) => role === 'user');
+    expect(said?.map(({ text }) => text)).toEqual(['Write', 'Leave it']);
+    expect((await thread.settled()).events).toEqual(events);
+  });
+
+  it('can switch the agent, and never inherits live effects', async () => {
+    const thread = await testThread(workspace, inTurn(), { options: { live: true } });
+    const { events } = await thread.say('Hello');
+    const fork = await thread.api.fork({ id: thread.id, at: events[0]!.id, agent: 'other' });
+    expect(await thread.settled(fork.id)).toMatchObject({ agent: 'other', options: { live: false } });
+    expect(thread.server.requests[1]).toMatchObject({ system: 'Be formal.', user: 'Hello', tools: [] });
+  });
+
+  it('at an answer waits for the next message', async () => {
+    const thread = await testThread(workspace, inTurn('First.', 'Second.'));
+    const { events } = await thread.say('One');
+    await thread.say('Two');
+    const fork = await thread.api.fork({ id: thread.id, at: eventsOf(events, 'message')[1]!.id });
+    expect(await thread.settled(fork.id)).toMatchObject({ status: 'idle', events });
+  });
+
+  it('at a changed result keeps the other results of that step', async () => {
+    const both = { calls: [...call('get_rate').calls!, ...write('one').calls!] };
+    const thread = await testThread(workspace, inTurn(both));
+    const { results } = await thread.say('Go');
+    const at = results.find(({ result }) => result.payload === '19%')!.id;
+    const fork = await thread.api.fork({ id: thread.id, at, text: '{"rate": "7%"}' });
+    await thread.settled(fork.id);
+    const [original, forked] = thread.server.requests
+      .slice(1)
+      .map(({ toolResults }) => toolResults.map(({ text }) => text));
+    expect(forked).toEqual(['{"status":"success","payload":{"rate":"7%"}}', original?.[1]]);
+  });
+
+  it('inside a sub-agent lets it finish and report back', async () => {
+    const thread = await testThread(workspace, ({ tools, toolResults: [result] }) =>
+      result ? result.text : call(tools.includes('helper') ? 'helper' : 'get_rate', { task: 'Rate?' }),
+    );
+    const { results } = await thread.say('Go');
+    const fork = await thread.api.fork({ id: thread.id, at: results[0]!.id, text: 'seven' });
+    expect((await thread.settled(fork.id)).ending?.output).toContain('seven');
+  });
+});
+
+describe('reasoning state', () => {
+  it('goes back unchanged after a restart and in a fork', async () => {
+    const thread = await testThread(workspace, inTurn({ reasoning: 'Thinking.', ...call('get_rate') }), {
+      api: 'responses',
+    });
+    const { results, events } = await thread.say('Rate?');
+    await thread.restart();
+    await thread.say('More');
+    await thread.settled((await thread.api.fork({ id: thread.id, at: results[0]!.id })).id);
+    const sent = thread.server.requests.slice(1).map(({ body }) => (body.input as { type?: string }[])[1]);
+    expect(sent[0]).toMatchObject({ type: 'reasoning', encrypted_content: expect.any(String) });
+    expect(sent).toEqual([sent[0], sent[0], sent[0]]);
+    expect(eventsOf(events, 'model-result')[0]?.reasoningText).toBe('Thinking.');
+  });
+});

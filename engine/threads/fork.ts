@@ -1,0 +1,81 @@
+import { StudioError } from '#shared/errors.ts';
+import { isJsonObject } from '#shared/json.ts';
+import type { EventOf, RunEvent } from '#shared/runs/events.ts';
+import { failure, success, type ToolResult } from '#shared/runs/result.ts';
+import type { UserMessage } from '#shared/runs/thread.ts';
+import { resultLimit, withinLimit } from '../harness/excerpt.ts';
+import { parseArguments } from '../runtime/arguments.ts';
+import { Journal } from '../runtime/journal.ts';
+import type { Blobs } from '../store/blobs.ts';
+
+export interface ForkPlan {
+  events: RunEvent[];
+  /** To be sent again. */
+  message?: UserMessage;
+  /** The agent has work to do at once. */
+  runs: boolean;
+}
+
+/** JSON becomes the payload, and any other text stays text. `{"status": "failure", "error": …}` makes the call fail. */
+function writtenResult(text: string): ToolResult {
+  const { exact } = parseArguments(text);
+  const isFailure = isJsonObject(exact) && exact.status === 'failure' && typeof exact.error === 'string';
+  return isFailure ? failure(String(exact.error)) : success(exact);
+}
+
+/** No call is carried over open, so nothing that was approved in the original can run again in the fork. */
+function closed(events: RunEvent[], except?: ReadonlySet<string>): RunEvent[] {
+  const journal = new Journal(events);
+  journal.closeOpenCalls('The thread was forked before this call ended.', except);
+  return journal.events;
+}
+
+function atMessage(events: RunEvent[], index: number, at: EventOf<'message'>, text?: string): ForkPlan {
+  const before = events.slice(0, index);
+  if (at.role === 'user') {
+    // The bundles' files came with this message, and the fork may have other bundles.
+    const last = before.at(-1);
+    if (last?.type === 'files' && last.seeded) before.pop();
+    return { events: closed(before), message: { text: text ?? at.text, attachments: at.attachments }, runs: true };
+  }
+  if (at.phase || at.cutOff) {
+    const call = before.findLastIndex(({ type, parent }) => type === 'model-call' && parent === null);
+    return { events: closed(before.slice(0, call)), runs: true };
+  }
+  const next = events[index + 1];
+  return { events: closed([...before, at, ...(next?.type === 'completion' ? [next] : [])]), runs: false };
+}
+
+function atResult(events: RunEvent[], index: number, result: EventOf<'tool-result'>): ForkPlan {
+  const before = events.slice(0, index);
+  const byId = new Map<string | null, RunEvent>(before.map((event) => [event.id, event]));
+  const scope = byId.get(result.parent)?.parent ?? null;
+  // The other calls of the same step keep their results, even those that came later.
+  const step = new Set<string | null>(
+    before.flatMap(({ id, type, parent }) => (type === 'tool-call' && parent === scope ? id : [])),
+  );
+  const after: RunEvent[] = [];
+  for (const event of events.slice(index + 1)) {
+    if (event.parent === scope && event.type === 'model-call') break;
+    const isOfStep = event.parent === scope && (event.type === 'tool-call' || event.type === 'disclosure');
+    if (!isOfStep && !step.has(event.parent)) continue;
+    step.add(event.id);
+    after.push(event);
+  }
+  const callers = new Set<string>();
+  for (let caller = byId.get(scope); caller; caller = byId.get(caller.parent)) callers.add(caller.id);
+  return { events: closed([...before, result, ...after], callers), runs: true };
+}
+
+/** The start of a new thread that parts from this one at a message or a tool's result. */
+export function planFork(events: RunEvent[], eventId: string, text: string | undefined, blobs: Blobs): ForkPlan {
+  const index = events.findIndex(({ id }) => id === eventId);
+  const at = events[index];
+  if (at?.type === 'message' && at.parent === null) return atMessage(events, index, at, text);
+  if (at?.type !== 'tool-result') {
+    throw new StudioError('invalid', 'A fork starts at a message of the conversation or at a tool’s result.');
+  }
+  if (text === undefined) return atResult(events, index, at);
+  const result = withinLimit(writtenResult(text), resultLimit(null), 'edited', blobs);
+  return atResult(events, index, { ...at, result, mode: 'simulated', guard: undefined, edited: true });
+}

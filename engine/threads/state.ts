@@ -1,0 +1,90 @@
+import { StudioError } from '#shared/errors.ts';
+import { eventsOf, type FileChange } from '#shared/runs/events.ts';
+import { filesAfter } from '#shared/runs/files.ts';
+import { pendingOf } from '#shared/runs/pending.ts';
+import type { UserMessage } from '#shared/runs/thread.ts';
+import { Journal } from '../runtime/journal.ts';
+import type { Blobs } from '../store/blobs.ts';
+import { Sandbox } from '../tools/sandbox/sandbox.ts';
+import type { Seed } from '../tools/sandbox/seed.ts';
+import type { ThreadStore } from './store.ts';
+
+export type Response = { approval: string; approved: boolean } | { question: string; text: string };
+
+/** A thread's journal and sandbox, rebuilt from its stored events. What is added to it is stored at once. */
+export class ThreadState {
+  readonly journal: Journal;
+  sandbox: Sandbox;
+  readonly #blobs: Blobs;
+  readonly #seen = new Map<string, string>();
+
+  constructor(store: ThreadStore, blobs: Blobs, id: string, onChange: () => void) {
+    this.#blobs = blobs;
+    this.journal = new Journal(store.events(id), (event) => {
+      store.append(id, [event]);
+      onChange();
+    });
+    for (const { seen = {} } of eventsOf(this.journal.events, 'tool-result')) {
+      for (const [path, hash] of Object.entries(seen)) this.#seen.set(path, hash);
+    }
+    this.sandbox = this.#restore();
+  }
+
+  #restore(): Sandbox {
+    const files = Object.fromEntries(filesAfter(this.journal.events));
+    return Sandbox.restore(this.#blobs, { files, read: Object.fromEntries(this.#seen) });
+  }
+
+  /** Gives the thread its own copy of the bundles' files that it does not have yet. */
+  seed(seed: Seed): void {
+    const changes = [...seed]
+      .filter(([path]) => !this.sandbox.get(path))
+      .map(([path, content]): FileChange => ({ path, before: null, after: this.#blobs.put(content) }));
+    if (changes.length === 0) return;
+    this.journal.append(null, { type: 'files', changes, seeded: true });
+    this.sandbox = this.#restore();
+  }
+
+  newlySeen(): Record<string, string> | undefined {
+    const fresh = Object.entries(this.sandbox.snapshot().read).filter(([path, hash]) => this.#seen.get(path) !== hash);
+    for (const [path, hash] of fresh) this.#seen.set(path, hash);
+    return fresh.length > 0 ? Object.fromEntries(fresh) : undefined;
+  }
+
+  say({ text, attachments }: UserMessage): void {
+    this.journal.append(null, { type: 'message', role: 'user', text, ...(attachments?.length && { attachments }) });
+    const changes = (attachments ?? []).flatMap(({ id, name }) => {
+      try {
+        return [this.sandbox.userEdit(name, this.#blobs.get(id))];
+      } catch {
+        // The sandbox is full, or has a folder of that name. The model can still read the file as an artifact.
+        return [];
+      }
+    });
+    if (changes.length > 0) this.journal.append(null, { type: 'files', changes });
+  }
+
+  writeFile(path: string, text: string, base: string | null): void {
+    if ((filesAfter(this.journal.events).get(path) ?? null) !== base) {
+      throw new StudioError('conflict', `${path} has changed since you opened it. Copy your text, and open it again.`);
+    }
+    this.journal.append(null, { type: 'files', changes: [this.sandbox.userEdit(path, text)] });
+  }
+
+  /** Counts once, and only for the request that it names. */
+  respond(response: Response): void {
+    const [type, id] = 'approval' in response ? ['approval', response.approval] : ['question', response.question];
+    const pending = pendingOf(this.journal.events).find(({ request }) => request.type === type && request.id === id);
+    if (!pending) throw noLongerWaiting();
+    this.journal.append(
+      pending.call.id,
+      'approval' in response
+        ? { type: 'decision', ...response, by: 'user' }
+        : { type: 'answer', ...response, by: 'user' },
+    );
+  }
+}
+
+export function noLongerWaiting(): StudioError {
+  return new StudioError('conflict', 'That request is no longer waiting, so nothing was done.');
+}
