@@ -1,3 +1,57 @@
+import { readFile } from 'node:fs/promises';
+import { basename } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { plural } from '#shared/format.ts';
+import { type ToolImport, type ToolImportReport, toolImportSchema } from '#shared/tools/import.ts';
+import { withStudio } from '../command.ts';
 
-export function registerImportTools(_parent: Command): void {}
+const DESCRIPTIONS: Record<ToolImport['format'], string> = {
+  tools: 'turn function definitions (JSON or JSON Lines) into a bundle of canned tools',
+  openapi: 'turn the operations of an OpenAPI document into a bundle of HTTP tools',
+  mcp: 'turn an mcpServers config into a bundle of MCP servers',
+};
+
+function describe({ bundle, tools, skipped, secrets, warnings }: ToolImportReport, { format, dryRun }: ToolImport): string {
+  const count = plural(tools.length, format === 'mcp' ? 'server' : 'tool');
+  return [
+    `${dryRun ? 'Would import' : 'Imported'} ${count} into the bundle “${bundle}”.`,
+    ...tools.flatMap((tool) => ('name' in tool ? [`  ${tool.name}${tool.kind === 'http' ? `  ${tool.method} ${tool.url}` : ''}`] : [])),
+    ...skipped.map(({ item, reason }) => `Skipped ${item}: ${reason}`),
+    ...warnings,
+    ...secrets
+      .filter(({ isSet }) => !isSet)
+      .map(
+        ({ name, variable, moved }) =>
+          `The secret ${name} ${moved ? 'stays out of the workspace' : 'has no value yet'}. Enter it in the app, or set ${variable}.`,
+      ),
+    ...(format === 'tools' ? [] : ['Nothing runs until you consent in the app or pass --trust.']),
+  ].join('\n');
+}
+
+async function runImport(format: ToolImport['format'], path: string, command: Command): Promise<void> {
+  await withStudio(command, async (studio) => {
+    const request = toolImportSchema.safeParse({ ...command.optsWithGlobals(), format, name: path === '-' ? 'input' : basename(path) });
+    if (!request.success) throw new StudioError('invalid', `--bundle: ${request.error.issues[0]?.message}.`);
+    const bytes = await (path === '-' ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
+      throw new StudioError('invalid', `${path} cannot be read: ${messageOf(error)}`);
+    });
+    const { importTools } = await import('#engine/tools/import/import-tools.ts');
+    const report = await importTools(studio, bytes, request.data);
+    return { json: report, text: describe(report, request.data) };
+  });
+}
+
+export function registerImportTools(parent: Command): void {
+  for (const format of toolImportSchema.shape.format.options) {
+    const command = parent
+      .command(format)
+      .description(DESCRIPTIONS[format])
+      .argument('<path>', 'the file, or - for standard input')
+      .option('--bundle <id>', 'add to this bundle, which is created if need be (default: a new one)')
+      .option('--only <names>', 'take only these, separated by commas', (names) => names.split(',').map((name) => name.trim()))
+      .action((path: string) => runImport(format, path, command));
+    if (format === 'openapi') command.option('--server <url>', "use this address instead of the document's own");
+  }
+}

@@ -1,3 +1,103 @@
+import type { DataFile } from '#shared/api/tools.ts';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { bundlePath } from '#shared/tools/data-paths.ts';
+import { reachesOutside } from '#shared/tools/reach.ts';
+import { bundleUsages } from '#shared/tools/uses.ts';
+import { secretsOf } from '../models/secrets.ts';
+import { secretStates } from '../tools/credentials.ts';
+import { savedBundle, savedTool } from '../tools/saved-tool.ts';
+import { consentRequests } from '../tools/trust/requests.ts';
+import { trustOf } from '../tools/trust/trust.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
 import { os } from './base.ts';
 
-export default os.tools.router({});
+const PREVIEW_ROWS = 5;
+
+async function documentFacts(path: string, bytes: Buffer): Promise<Partial<DataFile>> {
+  const { readDocument } = await import('../tools/documents/read-document.ts');
+  const { passagesOf } = await import('../tools/documents/passages.ts');
+  return readDocument(path, bytes).then(
+    (document) => ({ passages: passagesOf(path, document).length, labels: document.labels }),
+    (error: unknown) => ({ problem: messageOf(error).replace(path, 'It') }),
+  );
+}
+
+// The shell asks for consents at start-up, so whatever runs or reads a tool is imported where it is used.
+export default os.tools.router({
+  consents: os.tools.consents.handler(({ context }) => consentRequests(context.studio)),
+
+  grant: os.tools.grant.handler(async ({ context: { studio }, input: { keys } }) => {
+    const requests = (await consentRequests(studio)).filter(({ key }) => keys.includes(key));
+    if (requests.length < new Set(keys).size) {
+      throw new StudioError('conflict', 'A tool changed while you were reading. Review it again.');
+    }
+    trustOf(studio).grant(requests);
+  }),
+
+  revoke: os.tools.revoke.handler(async ({ context: { studio }, input: { keys } }) => {
+    trustOf(studio).revoke((await consentRequests(studio)).filter(({ key }) => keys.includes(key)));
+    const { serversOf } = await import('../tools/mcp/servers.ts');
+    await serversOf(studio).stopUntrusted();
+  }),
+
+  guards: os.tools.guards.handler(async ({ context: { studio }, input }) => {
+    const { guardsOf } = await import('../tools/guards.ts');
+    return guardsOf(await savedBundle(studio, input.bundleId));
+  }),
+
+  secrets: os.tools.secrets.handler(async ({ context: { studio, host }, input: { bundleId, index } }) => {
+    const definitions = bundleUsages(await workspaceOf(studio).load())
+      .flatMap(({ bundle }) => (bundle.id === bundleId ? (bundle.tools[index]?.definition ?? []) : []))
+      .filter(reachesOutside);
+    const states = (await Promise.all(definitions.map((definition) => secretStates(host, definition)))).flat();
+    const secrets = [...new Map(states.map((state) => [`${state.name} ${state.boundTo}`, state])).values()];
+    return { storage: await secretsOf(host).storage(), secrets };
+  }),
+
+  setSecret: os.tools.setSecret.handler(async ({ context: { host }, input: { name, boundTo, value } }) => {
+    if (value === null) secretsOf(host).remove(name, boundTo);
+    else await secretsOf(host).set(name, boundTo, value.trim());
+    host.changed('tools');
+  }),
+
+  files: os.tools.files.handler(async ({ context: { studio }, input }) => {
+    const { data } = workspaceOf(studio);
+    const folder = bundlePath(input.bundleId, input.folder);
+    const files: DataFile[] = [];
+    for (const path of await data.list(folder)) {
+      const bytes = await data.read(path);
+      const facts = input.asDocuments ? await documentFacts(path, bytes) : {};
+      files.push({ name: path.slice(folder.length + 1) || path, path, bytes: bytes.length, ...facts });
+    }
+    return files;
+  }),
+
+  table: os.tools.table.handler(async ({ context: { studio }, input }) => {
+    const { definition, context } = await savedTool(studio, input);
+    if (definition.kind !== 'table') throw new StudioError('invalid', 'This tool is not a table.');
+    const { tableOf } = await import('../tools/table/table.ts');
+    const { columns, rows, sheet, sheets, encoding } = await tableOf(definition, context);
+    const shown = rows.slice(0, PREVIEW_ROWS).map(({ cells }) => cells.map((cell) => cell.slice(0, 200)));
+    return { columns, rows: shown, total: rows.length, sheet, sheets, encoding };
+  }),
+
+  connect: os.tools.connect.handler(async ({ context: { studio }, input }) => {
+    const { definition, context } = await savedTool(studio, input);
+    if (definition.kind !== 'mcp') throw new StudioError('invalid', 'This tool is not an MCP server.');
+    const { loadMcp } = await import('../tools/mcp/mcp.ts');
+    const { tools, instructions } = await loadMcp(definition, context, 'all');
+    return { tools: tools.map(({ perform, ...description }) => description), instructions };
+  }),
+
+  try: os.tools.try.handler(async ({ context: { studio }, input, signal = new AbortController().signal }) => {
+    const { tryTool } = await import('../tools/try.ts');
+    return tryTool(studio, input, signal);
+  }),
+
+  import: os.tools.import.handler(async ({ context: { studio }, input: { base64, ...request } }) => {
+    const { importTools } = await import('../tools/import/import-tools.ts');
+    const report = await importTools(studio, Buffer.from(base64, 'base64'), request);
+    if (!request.dryRun) studio.host.changed('tools');
+    return report;
+  }),
+});

@@ -113,3 +113,11 @@ export const KIND_CONTRACTS = {
     effect: 'read',
   },
 } satisfies Record<string, Contract>;
+
+export const JOB_DEFAULTS = {
+  status: 'status',
+  done: ['done', 'completed', 'complete', 'succeeded', 'success', 'finished'],
+  failed: ['failed', 'error', 'cancelled', 'canceled', 'expired'],
+  every: 2,
+  timeout: 600,
+};

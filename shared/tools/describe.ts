@@ -9,6 +9,7 @@ import {
   type ToolOfKind,
 } from '../workspace/tools.ts';
 import { type Contract, FILE_CONTRACTS, KIND_CONTRACTS } from './contracts.ts';
+import { reachesOutside } from './reach.ts';
 
 export interface ToolDescription {
   /** The author's name for it. */
@@ -32,7 +33,9 @@ export function behaviourOf(definition: ToolDefinition, name: string): Behaviour
 /** A contract with what the author set laid over it. */
 export function describeAs(definition: ToolDefinition, name: string, contract: Partial<Contract>): ToolDescription {
   const set = behaviourOf(definition, name);
-  const effect = set.effect ?? contract.effect ?? 'read';
+  const declared = set.effect ?? contract.effect ?? 'read';
+  // A request or a server has no sandbox to write in: whatever it changes is outside.
+  const effect = declared === 'write' && reachesOutside(definition) ? 'external' : declared;
   const input = ('input' in definition ? definition.input : undefined) ?? contract.input ?? { properties: {} };
   return {
     name,

@@ -11,7 +11,12 @@ export const policySchema = z.enum(['allow', 'ask', 'deny']);
 /** A credential is named here; its value lives with the user. */
 export const secretOrTextSchema = z.union([
   z.string(),
-  z.object({ secret: z.string().min(1), prefix: z.string().optional() }),
+  z.object({
+    secret: z.string().min(1),
+    prefix: z.string().optional(),
+    /** While it has no value, the header or variable is left out instead of failing the call. */
+    optional: z.boolean().optional(),
+  }),
 ]);
 
 /** The first reply whose `when` is a subset of the arguments wins. `error` injects a failure. */
@@ -113,7 +118,7 @@ export const toolSchema = z.discriminatedUnion('kind', [
     kind: z.literal('mcp'),
     name: toolName,
     command: z.string().optional(),
-    args: z.array(z.string()).optional(),
+    args: z.array(secretOrTextSchema).optional(),
     env: secretsOrTexts,
     url: z.string().optional(),
     headers: secretsOrTexts,

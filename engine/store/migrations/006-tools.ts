@@ -1,1 +1,8 @@
-export const tools = ``;
+export const tools = `
+CREATE TABLE embeddings (
+  model TEXT NOT NULL,
+  text_hash TEXT NOT NULL,
+  vector BLOB NOT NULL,
+  PRIMARY KEY (model, text_hash)
+);
+`;

@@ -9,6 +9,7 @@ import { bounded } from '../bounded.ts';
 import { pageOf } from '../paging.ts';
 import { sandboxPath } from '../sandbox/path.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
+import { sourceFor } from '../source.ts';
 import type { LoadedKind, Perform, ToolContext } from '../tool.ts';
 import { editableText, readableText } from './text.ts';
 
@@ -84,7 +85,8 @@ const performers: Record<FileToolName, Perform> = {
     const { items, next } = pageOf(lines, args, PAGE.lines);
     if (items.length === 0 && lines.length > 0) return failure(`${path} has only ${plural(lines.length, 'line')}.`);
     sandbox.markRead(path, content);
-    return success({ path, lines: lines.length, content: items.join('') }, { next });
+    const text = items.join('');
+    return success({ path, lines: lines.length, content: text }, { next, sources: [sourceFor(path, text)] });
   },
 
   async write_file(args, { sandbox }) {

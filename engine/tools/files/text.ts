@@ -1,11 +1,32 @@
 import { isUtf8 } from 'node:buffer';
 import { StudioError } from '#shared/errors.ts';
+import { decodeText } from '../../exchange/decode.ts';
+
+/** A file that the model wrote is plain text, whatever it was named. */
+function isPlainText(content: Buffer): boolean {
+  return isUtf8(content) && !content.includes(0) && content.toString('latin1', 0, 5) !== '%PDF-';
+}
 
 export function editableText(path: string, content: Buffer): string {
-  if (isUtf8(content) && !content.includes(0)) return content.toString();
-  throw new StudioError('invalid', `${path} is not a text file, so it cannot be edited. Write a new file instead.`);
+  if (isPlainText(content)) return content.toString();
+  if (/\.(pdf|docx|xlsx)$/i.test(path)) {
+    throw new StudioError('invalid', `${path} is not a text file, so it cannot be edited. Write a new file instead.`);
+  }
+  return decodeText(content, { name: path });
+}
+
+async function workbookText(name: string, content: Buffer): Promise<string> {
+  const { readTable } = await import('../../exchange/table/read-table.ts');
+  const { columns, rows, sheet, sheets = [] } = await readTable(content, { name });
+  const lines = [columns, ...rows.map(({ cells }) => cells)].map((cells) => cells.join('\t'));
+  return [...(sheets.length > 1 ? [`Sheet “${sheet}” of: ${sheets.join(', ')}`] : []), ...lines].join('\n');
 }
 
 export async function readableText(path: string, content: Buffer): Promise<string> {
-  return editableText(path, content);
+  if (isPlainText(content)) return content.toString();
+  if (/\.xlsx$/i.test(path)) return workbookText(path, content);
+  const { binaryFormat, readDocument } = await import('../documents/read-document.ts');
+  if (!binaryFormat(path)) return decodeText(content, { name: path });
+  const { pages } = await readDocument(path, content);
+  return pages.map(({ text, page }) => (page ? `[Page ${page}]\n${text}` : text)).join('\n\n');
 }

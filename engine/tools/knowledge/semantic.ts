@@ -1,0 +1,72 @@
+import { existsSync } from 'node:fs';
+import { StudioError } from '#shared/errors.ts';
+import type { Source } from '#shared/runs/result.ts';
+import { hashJson, hashOf } from '../../hash.ts';
+import { embed } from '../../models/embed.ts';
+import { service } from '../../scope.ts';
+import { databaseOf, databasePath } from '../../store/database.ts';
+import type { Studio } from '../../studio.ts';
+import { recent } from '../recent.ts';
+
+const NEAREST = 30;
+/** The usual constant of reciprocal rank fusion. */
+const FUSION_K = 60;
+
+/** Vectors cost money, so they are kept in the history, where there is one. */
+async function vectorsOf(studio: Studio, model: string, texts: string[]): Promise<Float32Array[]> {
+  const db = existsSync(databasePath(studio.root)) ? databaseOf(studio) : undefined;
+  const select = db?.prepare<string[], Buffer>('SELECT vector FROM embeddings WHERE model = ? AND text_hash = ?').pluck();
+  const insert = db?.prepare('INSERT OR REPLACE INTO embeddings (model, text_hash, vector) VALUES (?, ?, ?)');
+  const vectors = new Map<string, Float32Array>();
+  for (const text of texts) {
+    const stored = select?.get(model, hashOf(text));
+    if (stored) vectors.set(text, new Float32Array(new Uint8Array(stored).buffer));
+  }
+  const missing = [...new Set(texts)].filter((text) => !vectors.has(text));
+  const made = missing.length > 0 ? await embed(studio.host, model, missing) : [];
+  for (const [index, text] of missing.entries()) {
+    const vector = Float32Array.from(made[index] ?? []);
+    vectors.set(text, vector);
+    insert?.run(model, hashOf(text), Buffer.from(vector.buffer));
+  }
+  return texts.flatMap((text) => vectors.get(text) ?? []);
+}
+
+function cosine(a: Float32Array, b: number[]): number {
+  if (a.length !== b.length) throw new StudioError('invalid', 'The embedding model changed the size of its vectors.');
+  let [product, squareA, squareB] = [0, 0, 0];
+  for (let index = 0; index < a.length; index++) {
+    const [x, y] = [a[index] ?? 0, b[index] ?? 0];
+    product += x * y;
+    squareA += x * x;
+    squareB += y * y;
+  }
+  return product / Math.sqrt(squareA * squareB) || 0;
+}
+
+const embeddedOf = service((_studio: Studio) => recent<Float32Array[]>(16));
+
+/** Ranks passages by meaning. They are embedded at the first search, not when the tool loads. */
+export function semanticSearch(studio: Studio, model: string, passages: Source[]) {
+  const key = hashJson([model, passages]);
+  const texts = passages.map(({ title, passage }) => `${title}\n${passage}`);
+  return async (query: string, signal: AbortSignal): Promise<Source[]> => {
+    const vectors = await embeddedOf(studio)(key, () => vectorsOf(studio, model, texts));
+    const [wanted = []] = await embed(studio.host, model, [query], signal);
+    return vectors
+      .map((vector, index) => ({ index, similarity: cosine(vector, wanted) }))
+      .filter(({ similarity }) => similarity > 0)
+      .sort((a, b) => b.similarity - a.similarity)
+      .slice(0, NEAREST)
+      .flatMap(({ index }) => passages[index] ?? []);
+  };
+}
+
+/** One ranking from several, with no need for their scores to be comparable. */
+export function fuse(...rankings: Source[][]): Source[] {
+  const scores = new Map<Source, number>();
+  for (const ranking of rankings) {
+    ranking.forEach((source, rank) => scores.set(source, (scores.get(source) ?? 0) + 1 / (FUSION_K + rank)));
+  }
+  return [...scores].sort(([, a], [, b]) => b - a).map(([source]) => source);
+}

@@ -1,0 +1,66 @@
+import type { CallToolResult } from '@modelcontextprotocol/client';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { failure, success, type ToolResult } from '#shared/runs/result.ts';
+import { describeAs } from '#shared/tools/describe.ts';
+import { jsonOrText } from '#shared/tools/exact-json.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import type { ToolOfKind } from '#shared/workspace/tools.ts';
+import { redacted } from '../credentials.ts';
+import type { LoadedKind, Perform, ToolContext } from '../tool.ts';
+import { commandFolder, termsOf } from '../trust/terms.ts';
+import { trustOf } from '../trust/trust.ts';
+import { launchOf, MCP_SECONDS } from './connect.ts';
+import { serversOf } from './servers.ts';
+
+function textOfBlock(block: CallToolResult['content'][number]): string | undefined {
+  if (block.type === 'text') return block.text;
+  if (block.type === 'resource_link') return `${block.name}: ${block.uri}`;
+  return block.type === 'resource' && 'text' in block.resource ? block.resource.text : undefined;
+}
+
+function toResult({ content, structuredContent, isError }: CallToolResult): ToolResult {
+  const text = content.flatMap((block) => textOfBlock(block) ?? []).join('\n');
+  if (isError) return failure(text || 'The tool failed and did not say why.');
+  const result = success(structuredContent ?? (/^\s*[[{]/.test(text) ? jsonOrText(text) : text));
+  const warnings = content
+    .filter((block) => textOfBlock(block) === undefined)
+    .map(({ type }) => `The result also held content of type ${type}, which is left out.`);
+  return warnings.length > 0 ? { ...result, status: 'partial', warnings } : result;
+}
+
+export async function loadMcp(definition: ToolOfKind<'mcp'>, { studio, bundle }: ToolContext, scope: 'chosen' | 'all' = 'chosen'): Promise<LoadedKind> {
+  const currentTerms = () => termsOf(definition, studio.root, bundle.id);
+  trustOf(studio).require(currentTerms());
+  const servers = serversOf(studio);
+  const timeout = (definition.timeout ?? MCP_SECONDS) * 1000;
+  try {
+    const launch = await launchOf(studio.host, definition, commandFolder(studio.root, bundle.id));
+    const offered = await servers.use(currentTerms(), launch, async ({ tools, instructions }) =>
+      redacted(studio.host, { tools, instructions }),
+    );
+    const performer =
+      (name: string): Perform =>
+      (args, { signal }) =>
+        servers.use(currentTerms(), launch, (connection) =>
+          connection.client
+            .callTool({ name, arguments: args }, { signal, timeout })
+            .then(toResult, (error: unknown) => {
+              signal.throwIfAborted();
+              return failure(connection.explain(error));
+            }),
+        );
+    // A server's own hints that a tool only reads are not trusted: only the author can say so.
+    const tools = offered.tools
+      .filter(({ name }) => scope === 'all' || (definition.only?.includes(name) ?? true))
+      .map(({ name, description, inputSchema: input }) => ({
+        ...describeAs(definition, name, { description, input, effect: 'external' }),
+        perform: performer(name),
+      }));
+    return { tools, instructions: offered.instructions };
+  } catch (error) {
+    throw new StudioError(
+      error instanceof StudioError ? error.kind : 'unavailable',
+      `${paths.bundle(bundle.id)}: the MCP server “${definition.name}” cannot be started. ${messageOf(error)}`,
+    );
+  }
+}

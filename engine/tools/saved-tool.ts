@@ -1,0 +1,22 @@
+import type { ToolAddress } from '#shared/api/tools.ts';
+import type { ResolvedBundle, ResolvedTool } from '#shared/config/resolve.ts';
+import { StudioError } from '#shared/errors.ts';
+import { bundleUsages } from '#shared/tools/uses.ts';
+import type { Studio } from '../studio.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
+import type { ToolContext } from './tool.ts';
+
+export async function savedBundle(studio: Studio, bundleId: string, agent?: string): Promise<ResolvedBundle> {
+  const usages = bundleUsages(await workspaceOf(studio).load());
+  const usage = usages.find((one) => one.bundle.id === bundleId && one.agent === agent);
+  if (!usage) throw new StudioError('not-found', `The bundle “${bundleId}” is missing or cannot be read.`);
+  return usage.bundle;
+}
+
+/** A tool as it stands in the workspace now, with what it needs to load. */
+export async function savedTool(studio: Studio, { bundleId, index, agent }: ToolAddress): Promise<ResolvedTool & { context: ToolContext }> {
+  const bundle = await savedBundle(studio, bundleId, agent);
+  const tool = bundle.tools[index];
+  if (!tool) throw new StudioError('not-found', `This tool is not saved in ${bundle.name}.`);
+  return { ...tool, context: { studio, bundle, data: workspaceOf(studio).data } };
+}

@@ -1,0 +1,33 @@
+import { Decimal } from 'decimal.js';
+
+const UNIT = /^[A-Z]{3}\s|\s[A-Z]{3}$|[\p{Sc}%\s'’]/gu;
+const POINT = /^[-+]?(\d+|[1-9]\d{0,2}(,\d{2,3})*,\d{3})?(\.\d+)?(e[-+]?\d+)?$/i;
+const COMMA = /^[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?$/;
+
+function bare(text: string): string {
+  return text
+    .trim()
+    .replace(UNIT, '')
+    .replace('−', '-')
+    .replace(/^\((.+)\)$/, '-$1')
+    .replace(/^([^-]+)-$/, '-$1');
+}
+
+/** The number in a cell such as `€1,250.50` or `(3.20)`. Undefined if there is none. */
+export function numberIn(text: string, decimalMark: '.' | ',' = '.'): Decimal | undefined {
+  const digits = bare(text);
+  if (!/^[-+]?\.?\d/.test(digits) || !(decimalMark === '.' ? POINT : COMMA).test(digits)) return undefined;
+  return new Decimal(decimalMark === '.' ? digits.replaceAll(',', '') : digits.replaceAll('.', '').replace(',', '.'));
+}
+
+/** `1,234` means two things, so the mark is the one under which more of the column reads as numbers. */
+export function decimalMarkOf(cells: string[]): '.' | ',' {
+  const count = (pattern: RegExp) => cells.filter((cell) => pattern.test(bare(cell))).length;
+  return count(COMMA) > count(POINT) ? ',' : '.';
+}
+
+/** Dates compare as text only when the year comes first. */
+export function dateIn(text: string): string | undefined {
+  const [, year, month = '', day = '', time = ''] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](.+))?$/.exec(text.trim()) ?? [];
+  return year && `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')} ${time}`.trim();
+}

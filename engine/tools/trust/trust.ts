@@ -1,0 +1,61 @@
+import { realpathSync } from 'node:fs';
+import { z } from 'zod';
+import type { ConsentRequest, ConsentTerms } from '#shared/tools/consent.ts';
+import { hashJson } from '../../hash.ts';
+import { service } from '../../scope.ts';
+import { settingsFile } from '../../settings-file.ts';
+import type { Studio } from '../../studio.ts';
+import { Refusal } from '../refusal.ts';
+
+const grantSchema = z.object({ key: z.string(), bundle: z.string(), tool: z.string() });
+const consentsSchema = z.looseObject({ workspaces: z.record(z.string(), z.array(grantSchema)).default({}) });
+
+type Grant = z.infer<typeof grantSchema>;
+
+const isSameTool = (a: Omit<Grant, 'key'>, b: Omit<Grant, 'key'>) => a.bundle === b.bundle && a.tool === b.tool;
+
+/** Consents live with the user, by workspace folder, so that a workspace cannot bring its own. */
+export const trustOf = service(({ host, root }: Studio) => {
+  const file = settingsFile(host.home, 'consents.json', consentsSchema);
+  const folder = realpathSync(root);
+  const grants = () => file.read().workspaces[folder] ?? [];
+
+  function save(next: Grant[]): void {
+    file.update((consents) => ({ ...consents, workspaces: { ...consents.workspaces, [folder]: next } }));
+    host.changed('tools');
+  }
+
+  function requestFor(terms: ConsentTerms): ConsentRequest {
+    const key = hashJson(terms);
+    if (host.options.trustAll) return { ...terms, key, state: 'granted' };
+    const earlier = grants().filter((grant) => isSameTool(grant, terms));
+    const state = earlier.some((grant) => grant.key === key) ? 'granted' : earlier.length > 0 ? 'changed' : 'new';
+    return { ...terms, key, state };
+  }
+
+  return {
+    requestFor,
+
+    require(terms: ConsentTerms): void {
+      const { state } = requestFor(terms);
+      if (state === 'granted') return;
+      const wish = terms.command ? `run ${terms.command}` : `reach ${terms.hosts.join(', ') || 'the network'}`;
+      throw new Refusal(
+        'trust',
+        `“${terms.tool}” of the bundle “${terms.bundle}” wants to ${wish}, and ` +
+          `${state === 'changed' ? 'it has changed since you consented' : 'this workspace is not trusted to do that'}. ` +
+          'Review it and give your consent in the app, or pass --trust.',
+      );
+    },
+
+    grant(requests: Grant[]): void {
+      const kept = grants().filter(({ key }) => !requests.some((request) => request.key === key));
+      save([...kept, ...requests.map(({ key, bundle, tool }) => ({ key, bundle, tool }))]);
+    },
+
+    /** Every version of these tools that was ever allowed. */
+    revoke(tools: Omit<Grant, 'key'>[]): void {
+      save(grants().filter((grant) => !tools.some((tool) => isSameTool(grant, tool))));
+    },
+  };
+});

@@ -1,0 +1,72 @@
+import type { SecretOrText, ToolDefinition, ToolOfKind } from '../workspace/tools.ts';
+
+/** The kinds that reach beyond the studio, and so need consent and may hold secrets. */
+export type OutsideTool = ToolOfKind<'http' | 'mcp'>;
+
+export function reachesOutside(definition: ToolDefinition): definition is OutsideTool {
+  return definition.kind === 'http' || definition.kind === 'mcp';
+}
+
+export const URL_PLACEHOLDER = /\{([^{}]+)\}/g;
+
+/** The address's origin, unless it is not one or an argument decides it. */
+export function fixedOrigin(template = ''): URL | undefined {
+  const origin = /^https?:\/\/[^/?#{}]+(?=$|[/?#])/i.exec(template.trim())?.[0];
+  return (origin ? URL.parse(origin) : null) ?? undefined;
+}
+
+/** The author's list, or else the host of the tool's own address. One entry may name several, from a parameter. */
+export function allowedHosts(definition: OutsideTool): string[] {
+  const listed = definition.kind === 'http' ? (definition.hosts ?? []).flatMap((entry) => entry.split(/[\s,]+/)) : [];
+  const hosts = listed.map((entry) => entry.toLowerCase().replace(/^https?:\/\/|\/.*$/g, '')).filter(Boolean);
+  return hosts.length > 0 ? hosts : [fixedOrigin(definition.url)?.host ?? []].flat();
+}
+
+/** An entry without a port allows the standard one, and the one in the tool's own address. */
+export function isAllowed(definition: OutsideTool, url: URL): boolean {
+  if (!/^https?:$/.test(url.protocol)) return false;
+  const port = url.port || (url.protocol === 'https:' ? '443' : '80');
+  return allowedHosts(definition).some((entry) => {
+    const [, wildcard, name, listedPort] = /^(\*\.)?(.*?)(?::(\d+))?$/.exec(entry) ?? [];
+    const hostname = URL.parse(`http://${name}`)?.hostname;
+    const isHost = wildcard ? url.hostname.endsWith(`.${hostname}`) : url.hostname === hostname;
+    const isPort = listedPort ? listedPort === port : !url.port || url.host === fixedOrigin(definition.url)?.host;
+    return hostname !== undefined && isHost && isPort;
+  });
+}
+
+/** How a value is shown where its secret must not be. */
+export function shownValue(value: SecretOrText): string {
+  return typeof value === 'string' ? value : `${value.prefix ?? ''}‹secret ${value.secret}›`;
+}
+
+export function commandLine({ command = '', args = [] }: ToolOfKind<'mcp'>): string {
+  return [command, ...args.map(shownValue)].map((part) => (/^[^\s"]+$/.test(part) ? part : JSON.stringify(part))).join(' ');
+}
+
+/** A secret's name, with the origin or command that its value may be given to. */
+interface SecretSlot {
+  name: string;
+  boundTo: string;
+}
+
+export interface SecretState extends SecretSlot {
+  isSet: boolean;
+  /** The environment variable that can stand in for it. */
+  variable: string;
+}
+
+function secretTargets(definition: OutsideTool): string[] {
+  if (definition.kind === 'mcp' && definition.command) return [commandLine(definition)];
+  const origin = fixedOrigin(definition.url)?.origin;
+  if (origin) return [origin];
+  const scheme = definition.url?.startsWith('http:') ? 'http' : 'https';
+  return allowedHosts(definition).flatMap((host) => (host.startsWith('*') ? [] : [`${scheme}://${host}`]));
+}
+
+export function secretSlots(definition: OutsideTool): SecretSlot[] {
+  const places = [definition.headers, definition.query, ...(definition.kind === 'mcp' ? [definition.env, definition.args] : [])];
+  const values = places.flatMap((place) => Object.values<SecretOrText>(place ?? {}));
+  const names = new Set(values.flatMap((value) => (typeof value === 'string' ? [] : [value.secret])));
+  return secretTargets(definition).flatMap((boundTo) => [...names].map((name) => ({ name, boundTo })));
+}

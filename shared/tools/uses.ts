@@ -1,0 +1,22 @@
+import { type ConfigSource, resolveBundles, type ResolvedBundle } from '../config/resolve.ts';
+
+export interface BundleUsage {
+  /** Absent for the bundle on its own, with its default values. */
+  agent?: string;
+  bundle: ResolvedBundle;
+}
+
+function withNested(bundle: ResolvedBundle): ResolvedBundle[] {
+  return [bundle, ...bundle.tools.flatMap(({ bundles = [] }) => bundles.flatMap(withNested))];
+}
+
+/** Every bundle under every set of parameter values that the workspace gives it. */
+export function bundleUsages(source: ConfigSource): BundleUsage[] {
+  const alone = source.bundles.flatMap(({ id }) => resolveBundles(source, [{ use: id }], []));
+  const inAgents = source.agents.flatMap(({ id: agent, bundles }) =>
+    resolveBundles(source, bundles, [])
+      .flatMap(withNested)
+      .map((bundle) => ({ agent, bundle })),
+  );
+  return [...alone.map((bundle) => ({ bundle })), ...inAgents];
+}
