@@ -78,3 +78,7 @@ export function describeTools(definition: ToolDefinition): ToolDescription[] {
 export function strictestPolicy(policies: Policy[]): Policy {
   return (['deny', 'ask'] as const).find((policy) => policies.includes(policy)) ?? 'allow';
 }
+
+export function definitionName(definition: ToolDefinition): string {
+  return definition.kind === 'files' ? 'files' : definition.name;
+}

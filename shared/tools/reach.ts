@@ -41,7 +41,9 @@ export function shownValue(value: SecretOrText): string {
 }
 
 export function commandLine({ command = '', args = [] }: ToolOfKind<'mcp'>): string {
-  return [command, ...args.map(shownValue)].map((part) => (/^[^\s"]+$/.test(part) ? part : JSON.stringify(part))).join(' ');
+  return [command, ...args.map(shownValue)]
+    .map((part) => (/^[^\s"]+$/.test(part) ? part : JSON.stringify(part)))
+    .join(' ');
 }
 
 /** A secret's name, with the origin or command that its value may be given to. */
@@ -65,8 +67,17 @@ function secretTargets(definition: OutsideTool): string[] {
 }
 
 export function secretSlots(definition: OutsideTool): SecretSlot[] {
-  const places = [definition.headers, definition.query, ...(definition.kind === 'mcp' ? [definition.env, definition.args] : [])];
+  const places = [
+    definition.headers,
+    definition.query,
+    ...(definition.kind === 'mcp' ? [definition.env, definition.args] : []),
+  ];
   const values = places.flatMap((place) => Object.values<SecretOrText>(place ?? {}));
   const names = new Set(values.flatMap((value) => (typeof value === 'string' ? [] : [value.secret])));
   return secretTargets(definition).flatMap((boundTo) => [...names].map((name) => ({ name, boundTo })));
+}
+
+/** Where an argument that is not part of the address goes, unless the author says otherwise. */
+export function usualPlace(method: ToolOfKind<'http'>['method']): 'query' | 'field' {
+  return ['GET', 'HEAD', 'DELETE'].includes(method) ? 'query' : 'field';
 }

@@ -1,7 +1,7 @@
 import { StudioError } from '#shared/errors.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { textOf } from '#shared/tools/exact-json.ts';
-import { URL_PLACEHOLDER } from '#shared/tools/reach.ts';
+import { URL_PLACEHOLDER, usualPlace } from '#shared/tools/reach.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { Refusal } from '../refusal.ts';
 
@@ -41,12 +41,14 @@ function encodeBody(content: unknown, format: ToolOfKind<'http'>['format']): { t
 }
 
 /** The request for these arguments, still without the author's own headers and credentials. */
-export function buildRequest({ method, url: template, send = {}, format }: ToolOfKind<'http'>, args: JsonObject): HttpRequest {
+export function buildRequest(
+  { method, url: template, send = {}, format }: ToolOfKind<'http'>,
+  args: JsonObject,
+): HttpRequest {
   const url = fillUrl(template, (name) => args[name]);
   const inUrl = new Set([...template.matchAll(URL_PLACEHOLDER)].map(([, name]) => name));
-  const hasBody = !['GET', 'HEAD', 'DELETE'].includes(method);
   const placeOf = (name: string) =>
-    Object.hasOwn(send, name) ? send[name] : inUrl.has(name) ? 'url' : hasBody ? 'field' : 'query';
+    Object.hasOwn(send, name) ? send[name] : inUrl.has(name) ? 'url' : usualPlace(method);
   const argsIn = (place: string) => Object.entries(args).filter(([name]) => placeOf(name) === place);
 
   // An argument cannot replace or repeat what the author wrote into the address.

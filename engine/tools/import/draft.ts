@@ -1,0 +1,23 @@
+import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import type { ToolImportReport } from '#shared/tools/import.ts';
+
+/** What a reader found in a file. */
+export interface Draft extends Pick<ToolImportReport, 'tools' | 'skipped'> {
+  name?: string;
+  summary?: string;
+  /** Credentials taken out of the definitions: tool name, then secret name. */
+  pasted?: Map<string, Map<string, string>>;
+}
+
+export function objectIn(value: unknown): JsonObject {
+  return isJsonObject(value) ? value : {};
+}
+
+export function listIn(value: unknown): unknown[] {
+  return Array.isArray(value) ? value : [];
+}
+
+/** Undefined unless it is text with something in it. */
+export function textIn(value: unknown): string | undefined {
+  return (typeof value === 'string' && value.trim()) || undefined;
+}

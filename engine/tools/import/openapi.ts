@@ -1,0 +1,97 @@
+import { parse, YAMLParseError } from 'yaml';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { LIMITS, requireSize } from '#shared/exchange/limits.ts';
+import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { jsonOrText, textOf } from '#shared/tools/exact-json.ts';
+import { fixedOrigin, URL_PLACEHOLDER } from '#shared/tools/reach.ts';
+import { HTTP_METHODS } from '#shared/workspace/tools.ts';
+import { type Draft, listIn, objectIn, textIn } from './draft.ts';
+import { operationTool } from './openapi-operation.ts';
+import { dereferenced } from './openapi-schema.ts';
+
+function parseDocument(text: string, name: string): JsonObject {
+  const json = jsonOrText(text);
+  if (isJsonObject(json)) return json;
+  requireSize(name, text.length, LIMITS.yamlBytes);
+  try {
+    return objectIn(parse(text, { merge: true, uniqueKeys: false, logLevel: 'error' }));
+  } catch (error) {
+    const line = error instanceof YAMLParseError ? `, line ${error.linePos?.[0].line}` : '';
+    throw new StudioError(
+      'invalid',
+      `${name}${line}: this is neither JSON nor YAML. ${messageOf(error).split(' at line')[0]}`,
+    );
+  }
+}
+
+function serverOf(document: JsonObject, ...inner: JsonObject[]): string {
+  if (typeof document.host === 'string') {
+    const schemes = listIn(document.schemes);
+    const scheme = schemes.length === 0 || schemes.includes('https') ? 'https' : 'http';
+    return `${scheme}://${document.host}${textIn(document.basePath) ?? ''}`;
+  }
+  const { url, variables } = objectIn([...inner, document].map(({ servers }) => listIn(servers)[0]).find(Boolean));
+  return textOf(url ?? '').replace(URL_PLACEHOLDER, (whole, name: string) =>
+    textOf(objectIn(objectIn(variables)[name]).default ?? whole),
+  );
+}
+
+function baseAddress(server: string, name: string): string {
+  const url = fixedOrigin(server) && URL.parse(server);
+  if (!url) {
+    throw new StudioError(
+      'invalid',
+      `${name} needs a server address such as https://api.example.com/v1. Enter one, or pass --server.`,
+    );
+  }
+  if (url.username || url.search) {
+    throw new StudioError(
+      'invalid',
+      `The server address of ${name} must hold no password or query. Add those to the tools as secrets.`,
+    );
+  }
+  return url.href.replace(/\/$/, '');
+}
+
+/** Each operation of an OpenAPI 3 or Swagger 2 document as an HTTP tool. References to other files are not fetched. */
+export function readOpenApi(text: string, name: string, server?: string): Draft {
+  const document = parseDocument(text, name);
+  if (!(document.openapi ?? document.swagger) || !isJsonObject(document.paths)) {
+    throw new StudioError('invalid', `${name} is not an OpenAPI document: it needs “openapi” and “paths”.`);
+  }
+  const info = objectIn(document.info);
+  const summary = textIn(info.summary ?? info.description)
+    ?.split(/(?<=\.)\s|\n\s*\n/)[0]
+    ?.replace(/\s+/g, ' ');
+  const draft: Draft = { name: textIn(info.title), summary, tools: [], skipped: [] };
+  const attempt = <T>(item: string, work: () => T): T | undefined => {
+    try {
+      return work();
+    } catch (error) {
+      draft.skipped.push({ item, reason: messageOf(error) });
+      return undefined;
+    }
+  };
+  const names = new Set<string>();
+  for (const [path, written] of Object.entries(document.paths)) {
+    const item = (path.startsWith('/') && attempt(path, () => dereferenced(document, written))) || {};
+    for (const method of HTTP_METHODS) {
+      const operation = item[method.toLowerCase()];
+      if (!isJsonObject(operation)) continue;
+      const stem = (textIn(operation.operationId) ?? `${method.toLowerCase()} ${path}`)
+        .replace(/[^\p{L}\p{N}_-]+/gu, '_')
+        .replace(/_$/, '');
+      let tool = stem;
+      for (let n = 2; names.has(tool); n++) tool = `${stem}_${n}`;
+      names.add(tool);
+      const url = baseAddress(server?.trim() || serverOf(document, operation, item), name) + path;
+      const definition = attempt(tool, () => operationTool(document, item, { name: tool, method, url }));
+      if (definition) draft.tools.push(definition);
+    }
+  }
+  if (draft.tools.length > 0) return draft;
+  throw new StudioError(
+    'invalid',
+    `${name} has no operation that can be called. ${draft.skipped[0]?.reason ?? ''}`.trim(),
+  );
+}

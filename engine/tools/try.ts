@@ -1,0 +1,45 @@
+import type { z } from 'zod';
+import type { toolTrySchema, TriedCall } from '#shared/api/tools.ts';
+import { StudioError } from '#shared/errors.ts';
+import { failure } from '#shared/runs/result.ts';
+import { hashJson, hashOf } from '../hash.ts';
+import { service } from '../scope.ts';
+import { memoryBlobs } from '../store/blobs.ts';
+import type { Studio } from '../studio.ts';
+import { loadToolset } from './load.ts';
+import { recent } from './recent.ts';
+import { Sandbox } from './sandbox/sandbox.ts';
+import { savedTool } from './saved-tool.ts';
+import type { ToolOutcome } from './tool.ts';
+import { validateArguments } from './validate.ts';
+
+type Attempt = z.infer<typeof toolTrySchema>;
+
+const sandboxesOf = service((_studio: Studio) => recent<Sandbox>(4));
+
+async function outcomeOf(studio: Studio, attempt: Attempt, signal: AbortSignal): Promise<ToolOutcome> {
+  const { definition, context } = await savedTool(studio, attempt);
+  const { tools, seed } = await loadToolset(definition, context);
+  const tool = tools.length === 1 ? tools[0] : tools.find(({ name }) => name === attempt.name);
+  if (!tool) throw new StudioError('not-found', `There is no tool “${attempt.name}” here.`);
+  const reason = validateArguments(tool.input, attempt.arguments);
+  if (reason) return { mode: 'live', guard: 'arguments', result: failure(reason) };
+  if (tool.policy === 'deny')
+    return { mode: 'live', guard: 'policy', result: failure('Its policy refuses every call.') };
+  // Other starting files make another file area.
+  const key = hashJson([attempt.session, [...(seed ?? [])].map(([path, content]) => [path, hashOf(content)])]);
+  return tool.execute(attempt.arguments, {
+    sandbox: await sandboxesOf(studio)(key, async () => new Sandbox(memoryBlobs(), seed)),
+    signal,
+    mode: attempt.live ? 'live' : 'test',
+    record: attempt.record ?? false,
+    onWait: () => undefined,
+  });
+}
+
+/** One call by the user's own hand, under the same guards as a model's. */
+export async function tryTool(studio: Studio, attempt: Attempt, signal: AbortSignal): Promise<TriedCall> {
+  const start = performance.now();
+  const { result, mode, guard } = await outcomeOf(studio, attempt, signal);
+  return { result, mode, guard, ms: performance.now() - start };
+}
