@@ -48,3 +48,13 @@ export function formatAge(time: number, now = Date.now()): string {
   if (minutes < 24 * 60) return `${Math.floor(minutes / 60)} h ago`;
   return `${plural(Math.floor(minutes / (24 * 60)), 'day')} ago`;
 }
+
+export function formatMoment(time: number): string {
+  return new Date(time).toLocaleString('en', {
+    month: 'short',
+    day: 'numeric',
+    hour: '2-digit',
+    minute: '2-digit',
+    hourCycle: 'h23',
+  });
+}

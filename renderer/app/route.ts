@@ -1,9 +1,17 @@
 import { create } from 'zustand';
+import type { Plan } from '#shared/evals/measurements.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { saveEverything } from './saving.ts';
 
 export type EditorTab = 'instructions' | 'tools' | 'parameters' | 'cases' | 'tasks' | 'history';
 export type EvalsTab = 'results' | 'review' | 'context' | 'compare' | 'history' | 'releases';
+
+/** A suite on the whole config or, with `removed`, against a variant. `cause` shows its blame instead of its cases. */
+export interface EvalCell {
+  suite: string;
+  removed?: string[];
+  cause?: boolean;
+}
 
 export type Route =
   | { screen: 'canvas'; select?: ObjectRef }
@@ -24,8 +32,8 @@ export type Route =
       agent?: string;
       run?: string;
       tab?: EvalsTab;
-      start?: boolean;
-      cell?: { removed: string | null; suite: string };
+      start?: boolean | Plan;
+      cell?: EvalCell;
     }
   | { screen: 'present'; agent?: string; thread?: string; replay?: boolean }
   | { screen: 'import'; flow?: 'cases' | 'prompt' | 'skill' | 'bundle' | 'source'; target?: ObjectRef }

@@ -1,3 +1,140 @@
-export function AgentResults(_props: { agentId: string }) {
-  return null;
+import { History } from 'lucide-react';
+import { type CardRow, type EvalCard, isActive } from '#shared/evals/run.ts';
+import { formatAge, formatCost, formatPoints, plural } from '#shared/format.ts';
+import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
+import { type EvalCell, navigate } from '../../app/route.ts';
+import { BundleChip } from '../../ui/BundleChip.tsx';
+import { cn } from '../../ui/cn.ts';
+import { ProgressBar } from '../../ui/Progress.tsx';
+import { Tooltip } from '../../ui/Tooltip.tsx';
+import { IntervalBar } from '../figures/IntervalBar.tsx';
+import { Score } from '../figures/Score.tsx';
+import { describeDetectable, explainCell, scoreRange } from '../figures/words.ts';
+import { useCard } from './useCard.ts';
+
+const COLUMNS = 'grid grid-cols-[minmax(0,1fr)_5.25rem_11rem] items-center px-3';
+const CELL = 'nodrag flex h-6.5 min-w-0 items-center gap-1.5 rounded px-1 text-left hover:bg-hover';
+
+function open(card: EvalCard, cell?: EvalCell) {
+  return (event: { stopPropagation(): void }) => {
+    event.stopPropagation();
+    navigate({ screen: 'evals', agent: card.agent, cell: card.source === 'history' ? cell : undefined });
+  };
+}
+
+function WorstEffect({ card, row: { name, worst, examined, detectable } }: { card: EvalCard; row: CardRow }) {
+  if (!worst || worst.effect === null) {
+    const isKnown = examined && card.status === 'completed';
+    return (
+      <Tooltip content={isKnown ? describeDetectable(detectable) : 'This run has not measured it.'}>
+        <button type="button" className={cn(CELL, 'text-faint')} onClick={open(card)}>
+          <IntervalBar value={null} interval={null} domain={[-0.8, 0.2]} mark={0} width={48} />
+          {isKnown ? 'none found' : isActive(card.status) ? 'waiting' : 'not measured'}
+        </button>
+      </Tooltip>
+    );
+  }
+  const suite = card.names[worst.suite] ?? worst.suite;
+  const isHarm = worst.finding === 'harms';
+  return (
+    <Tooltip content={explainCell(worst, name, suite, false)}>
+      <button
+        type="button"
+        className={cn(CELL, isHarm ? 'text-danger' : 'text-warning')}
+        onClick={open(card, { suite: worst.suite, removed: [worst.removed] })}
+      >
+        <IntervalBar value={worst.effect} interval={worst.interval} domain={[-0.8, 0.2]} mark={0} width={48} />
+        <span className="truncate">
+          <span className="font-semibold tabular-nums">
+            {formatPoints(worst.effect)}
+            {!isHarm && '?'}
+          </span>{' '}
+          {suite}
+        </span>
+      </button>
+    </Tooltip>
+  );
+}
+
+function Row({ card, row }: { card: EvalCard; row: CardRow }) {
+  const { id, name, suite } = row;
+  return (
+    <li className={COLUMNS} aria-label={name}>
+      <BundleChip id={id}>{name}</BundleChip>
+      {suite ? (
+        <Tooltip content={`${plural(suite.cases, 'case')}, 95% interval ${scoreRange(suite.interval)}`}>
+          <button type="button" className={CELL} onClick={open(card, { suite: id })}>
+            <Score {...suite} />
+          </button>
+        </Tooltip>
+      ) : (
+        <span className="px-1 text-faint">{id === SYSTEM_ID ? '' : 'no cases'}</span>
+      )}
+      {id !== AGENT_SUITE_ID && <WorstEffect card={card} row={row} />}
+    </li>
+  );
+}
+
+function Summary({ card }: { card: EvalCard }) {
+  const { progress, stale, gate } = card;
+  if (isActive(card.status)) {
+    return (
+      <>
+        <span className="flex w-full justify-between gap-2 text-muted">
+          <span className="truncate">{progress.waiting?.detail ?? progress.stage}</span>
+          <span className="shrink-0 tabular-nums">{`${progress.done} of ${plural(progress.total, 'trial')}`}</span>
+        </span>
+        <ProgressBar label="Trials" value={progress.done / progress.total} className="my-1 w-full" />
+      </>
+    );
+  }
+  if (stale.length > 0) {
+    return (
+      <span className="flex gap-1.5 text-warning">
+        <History className="mt-0.5 size-3.5" />
+        <span className="line-clamp-2">Changed since this run: {stale.join(', ')}</span>
+      </span>
+    );
+  }
+  return (
+    <span className="line-clamp-2">
+      {gate?.sentence ?? card.halt?.message ?? `Stopped after ${plural(progress.done, 'trial')}.`}
+    </span>
+  );
+}
+
+export function AgentResults({ agentId }: { agentId: string }) {
+  const card = useCard(agentId);
+  if (!card) return null;
+  const facts = [
+    card.dryRun ? 'Dry run' : !card.ownModel && `on ${card.model}`,
+    card.source === 'saved' && 'saved result',
+    card.released !== null && `release ${card.released}`,
+    plural(card.usage.trials, 'trial'),
+    formatAge(card.updatedAt),
+    !card.dryRun && (card.usage.cost === null ? 'cost unknown' : formatCost(card.usage.cost)),
+  ];
+  return (
+    <section aria-label="Eval results" className="border-t pt-2 text-xs">
+      <div className={cn(COLUMNS, 'pb-0.5 text-2xs text-faint')}>
+        <span>Results</span>
+        <span className="px-1">own suite</span>
+        <span className="px-1">worst effect on others</span>
+      </div>
+      <ul className={cn(card.stale.length > 0 && 'grayscale')}>
+        {card.rows.map((row) => (
+          <Row key={row.id} card={card} row={row} />
+        ))}
+      </ul>
+      <button
+        type="button"
+        title="Open the results"
+        className="nodrag mx-2 mt-1.5 mb-2 flex w-[calc(100%-1rem)] flex-col gap-0.5 rounded-md bg-sunken px-2 py-1.5 text-left hover:bg-hover"
+        onClick={open(card)}
+      >
+        <Summary card={card} />
+        <span className="max-w-full truncate text-2xs text-faint">{facts.filter(Boolean).join(' · ')}</span>
+      </button>
+    </section>
+  );
 }

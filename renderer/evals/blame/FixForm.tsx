@@ -1,0 +1,124 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Check, FlaskConical, Sparkles } from 'lucide-react';
+import { useState } from 'react';
+import type { Blame, Culprit, Fix } from '#shared/evals/blame.ts';
+import { isActive } from '#shared/evals/run.ts';
+import { rpc } from '../../app/api.ts';
+import { BundleChip } from '../../ui/BundleChip.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { Textarea } from '../../ui/Input.tsx';
+import { Card, Section } from '../../ui/Layout.tsx';
+import { Score } from '../figures/Score.tsx';
+import { describeDifference } from '../figures/words.ts';
+import { JobBar } from '../run/JobBar.tsx';
+
+function TriedFix({ fix, onApply }: { fix: Fix; onApply?: () => void }) {
+  if (fix.status !== 'completed') return <JobBar job={fix} />;
+  return (
+    <Card role="region" aria-label="Tried fix">
+      <div className="flex items-center gap-4 border-b p-3">
+        <div className="min-w-0 flex-1">
+          <p className="font-medium">{fix.sentence}</p>
+          <p className="text-xs wrap-anywhere text-muted">
+            {fix.replacements.map((text) => (text ? `“${text}”` : 'Removed')).join(' · ')}
+          </p>
+        </div>
+        {onApply && (
+          <Button icon={Check} onClick={onApply}>
+            Apply this fix
+          </Button>
+        )}
+      </div>
+      <table className="data-table">
+        <thead>
+          <tr>
+            <th>Suite</th>
+            <th>Before</th>
+            <th>After</th>
+            <th>Change</th>
+          </tr>
+        </thead>
+        <tbody>
+          {fix.suites.map(({ suite, name, threshold, before, after, change }) => (
+            <tr key={suite}>
+              <td>
+                <BundleChip id={suite}>{name}</BundleChip>
+              </td>
+              <td>
+                <Score score={before} threshold={threshold} />
+              </td>
+              <td>
+                <Score score={after} threshold={threshold} />
+              </td>
+              <td className="text-muted">{describeDifference(change)}</td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </Card>
+  );
+}
+
+export function FixForm({ blame, culprits }: { blame: Blame; culprits: Culprit[] }) {
+  const [replacements, setReplacements] = useState(culprits.map(({ editable }) => editable));
+  const { data: fixes = [] } = useQuery(rpc.evals.fixes.queryOptions({ input: { blame: blame.id } }));
+  const suggest = useMutation(
+    rpc.evals.suggestFix.mutationOptions({ onSuccess: (suggestion) => setReplacements(suggestion.replacements) }),
+  );
+  const tryFix = useMutation(rpc.evals.tryFix.mutationOptions());
+  const apply = useMutation(rpc.evals.applyFix.mutationOptions());
+  const isUnchanged = culprits.every(({ editable }, index) => editable === replacements[index]);
+  const request = { blame: blame.id, replacements };
+  if (blame.lapsed && fixes.length === 0) return null;
+  return (
+    <Section
+      title="Try a fix"
+      hint="The new wording is run on the suites it affects. Nothing in the workspace changes until you apply it."
+    >
+      {!blame.lapsed && (
+        <Card className="flex flex-col gap-3 p-4">
+          {culprits.map(({ kind, text }, index) => (
+            <Field
+              key={index}
+              label={kind === 'tool' ? `New description of ${text}` : 'New wording'}
+              hint={`Leave it empty to remove the ${kind}.`}
+            >
+              <Textarea
+                value={replacements[index]}
+                onChange={({ target }) => setReplacements(replacements.with(index, target.value))}
+              />
+            </Field>
+          ))}
+          <div className="flex items-center gap-2">
+            <Button icon={Sparkles} busy={suggest.isPending} onClick={() => suggest.mutate({ blame: blame.id })}>
+              Suggest a rewrite
+            </Button>
+            <span className="min-w-0 flex-1 truncate text-xs text-faint">
+              {suggest.data && `Suggested by ${suggest.data.model}`}
+            </span>
+            <Button variant="ghost" disabled={isUnchanged} onClick={() => apply.mutate(request)}>
+              Apply untried
+            </Button>
+            <Button
+              variant="primary"
+              icon={FlaskConical}
+              disabled={isUnchanged}
+              busy={tryFix.isPending || fixes.some(({ status }) => isActive(status))}
+              onClick={() => tryFix.mutate(request)}
+            >
+              Try it
+            </Button>
+          </div>
+        </Card>
+      )}
+      {fixes.map((fix) => (
+        <TriedFix
+          key={fix.id}
+          fix={fix}
+          onApply={blame.lapsed ? undefined : () => apply.mutate({ blame: blame.id, replacements: fix.replacements })}
+        />
+      ))}
+    </Section>
+  );
+}

@@ -1,0 +1,8 @@
+import { useQuery } from '@tanstack/react-query';
+import type { EvalCard } from '#shared/evals/run.ts';
+import { rpc } from '../../app/api.ts';
+
+/** The agent's latest run. Null if it has none; undefined until that is known. */
+export function useCard(agentId: string): EvalCard | null | undefined {
+  return useQuery(rpc.evals.cards.queryOptions({ select: (cards) => cards[agentId] ?? null })).data;
+}

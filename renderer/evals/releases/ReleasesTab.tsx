@@ -1,0 +1,122 @@
+import { useQuery } from '@tanstack/react-query';
+import { ArchiveRestore, PackageCheck } from 'lucide-react';
+import { useState } from 'react';
+import type { ReleaseListing } from '#shared/evals/release.ts';
+import { formatMoment, plural } from '#shared/format.ts';
+import type { Agent } from '#shared/workspace/agent.ts';
+import { api, rpc } from '../../app/api.ts';
+import { runCommand } from '../../app/commands.ts';
+import { saveEverything } from '../../app/saving.ts';
+import { ExportMenu } from '../../import/ExportMenu.tsx';
+import { Badge } from '../../ui/Badge.tsx';
+import { BundleChip } from '../../ui/BundleChip.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { Card, Page, Section } from '../../ui/Layout.tsx';
+import { NoteDialog } from '../../ui/NoteDialog.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { showError, toast } from '../../ui/toast.ts';
+import { useCard } from '../card/useCard.ts';
+import { Score } from '../figures/Score.tsx';
+import { ReleaseDiff } from './ReleaseDiff.tsx';
+
+async function restore(agent: string, number: number): Promise<void> {
+  await saveEverything();
+  const { alsoChanged, missingData } = await api.evals.restoreRelease({ agent, number });
+  const description = [
+    alsoChanged.length > 0 && `Its bundles are also used by ${alsoChanged.join(', ')}.`,
+    missingData.length > 0 && `These data files could not be put back: ${missingData.join(', ')}.`,
+  ];
+  toast.success(`The draft is release ${number} again`, {
+    description: description.filter(Boolean).join(' '),
+    action: { label: 'Undo', onClick: () => runCommand('undo') },
+  });
+}
+
+function ReleaseRow({ agent, release }: { agent: string; release: ReleaseListing }) {
+  return (
+    <li className="flex items-start gap-4 p-4">
+      <div className="flex min-w-0 flex-1 flex-col gap-1.5">
+        <p>
+          <span className="font-semibold">Release {release.number}</span>
+          <span className="ml-2 text-xs text-muted">
+            {[formatMoment(release.time), release.model, release.reasoning].filter(Boolean).join(' · ')}
+          </span>
+        </p>
+        {release.note && <p className="wrap-anywhere">{release.note}</p>}
+        <p className="flex flex-wrap gap-x-5 gap-y-1 text-xs">
+          {release.suites.map((suite) => (
+            <span key={suite.bundle} className="flex items-center gap-1.5" title={plural(suite.cases, 'case')}>
+              <BundleChip id={suite.bundle}>{suite.name}</BundleChip>
+              <Score {...suite} />
+            </span>
+          ))}
+        </p>
+        {release.waivers.map(({ reason, note }) => (
+          <p key={reason} className="text-xs text-muted">
+            <Badge tone="warning">Waived</Badge> {reason}: “{note}”
+          </p>
+        ))}
+      </div>
+      <Button size="sm" icon={ArchiveRestore} onClick={() => restore(agent, release.number).catch(showError)}>
+        Restore
+      </Button>
+    </li>
+  );
+}
+
+export function ReleasesTab({ agent }: { agent: Agent }) {
+  const card = useCard(agent.id);
+  const { data, error } = useQuery(rpc.evals.releases.queryOptions({ input: { agent: agent.id } }));
+  const [releasing, setReleasing] = useState(false);
+  const releases = data?.releases ?? [];
+  const block = card
+    ? card.released === null
+      ? card.releaseBlock
+      : `The latest run is release ${card.released}.`
+    : 'A release needs a current pass of a leave-one-out eval.';
+  return (
+    <Page className="max-w-5xl">
+      <Card className="flex items-center gap-4 p-4">
+        <div className="min-w-0 flex-1">
+          <h2 className="text-base font-semibold">
+            {block ? 'Nothing to release now' : `${agent.name} is ready to release`}
+          </h2>
+          <p className="text-muted">
+            {block ?? 'A release freezes the config that passed, with its scores and waivers, in one file.'}
+          </p>
+        </div>
+        <Button variant="primary" icon={PackageCheck} disabled={block !== null} onClick={() => setReleasing(true)}>
+          Release…
+        </Button>
+      </Card>
+      {[error, ...(data?.problems ?? [])].map((problem, index) => (
+        <ErrorNotice key={index} error={problem} />
+      ))}
+      {releases.length > 0 && (
+        <>
+          <Section title="Releases" actions={<ExportMenu target={{ kind: 'agent', id: agent.id }} />}>
+            <Card>
+              <ul aria-label="Releases" className="divide-y">
+                {releases.map((release) => (
+                  <ReleaseRow key={release.number} agent={agent.id} release={release} />
+                ))}
+              </ul>
+            </Card>
+          </Section>
+          <ReleaseDiff key={releases.length} agent={agent.id} releases={releases} />
+        </>
+      )}
+      {releasing && (
+        <NoteDialog
+          optional
+          title={`Release ${agent.name}`}
+          description="The config is frozen exactly as it was evaluated."
+          label="What changed? (optional)"
+          action="Release"
+          onSubmit={(note) => api.evals.release({ agent: agent.id, note: note || undefined })}
+          onClose={() => setReleasing(false)}
+        />
+      )}
+    </Page>
+  );
+}

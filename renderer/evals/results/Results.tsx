@@ -1,0 +1,33 @@
+import { History } from 'lucide-react';
+import type { EvalRun } from '#shared/evals/run.ts';
+import { Page } from '../../ui/Layout.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { JobBar } from '../run/JobBar.tsx';
+import { Matrix } from './Matrix.tsx';
+import { SuiteTable } from './SuiteTable.tsx';
+import { VerdictPanel } from './VerdictPanel.tsx';
+
+export function Results({ run }: { run: EvalRun }) {
+  return (
+    <Page className="max-w-6xl">
+      <div className="flex flex-col gap-3">
+        {run.stale.length > 0 && (
+          <Notice tone="warning" icon={History}>
+            These results are stale. Changed since: {run.stale.join(', ')}.
+          </Notice>
+        )}
+        {run.source === 'saved' && (
+          <Notice>This result was saved into the workspace. Its cases and traces stay with whoever ran it.</Notice>
+        )}
+        {run.notices.map((notice) => (
+          <Notice key={notice} tone="warning">
+            {notice}
+          </Notice>
+        ))}
+        {run.gate ? <VerdictPanel run={run} gate={run.gate} /> : <JobBar job={run} />}
+      </div>
+      <Matrix run={run} />
+      <SuiteTable run={run} />
+    </Page>
+  );
+}

@@ -1,0 +1,81 @@
+import type { UseQueryResult } from '@tanstack/react-query';
+import type { Estimate } from '#shared/evals/run.ts';
+import { formatCost, formatCount, plural } from '#shared/format.ts';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { Loading } from '../../ui/Progress.tsx';
+
+const MAX_PROBLEMS = 6;
+
+function Figure({ label, value, note }: { label: string; value: string; note: string }) {
+  return (
+    <div className="min-w-0 px-3 py-2.5">
+      <dt className="text-xs text-muted">{label}</dt>
+      <dd className="text-lg font-semibold tabular-nums">{value}</dd>
+      <dd className="text-xs wrap-anywhere text-faint">{note}</dd>
+    </div>
+  );
+}
+
+export function canStart({ data, error, isPlaceholderData }: UseQueryResult<Estimate>): boolean {
+  return (
+    !error && !isPlaceholderData && !!data?.forecast && data.problems.every(({ severity }) => severity !== 'error')
+  );
+}
+
+/** What a run will take, and what stands in its way, before anything is spent. */
+export function Forecast({ estimate: { data, error } }: { estimate: UseQueryResult<Estimate> }) {
+  if (error) return <ErrorNotice error={error} />;
+  if (!data)
+    return (
+      <div className="h-22">
+        <Loading label="Estimating" />
+      </div>
+    );
+  const { forecast, problems } = data;
+  const trials = forecast?.trials;
+  return (
+    <>
+      {forecast && trials && (
+        <dl aria-label="Estimate" className="grid grid-cols-3 divide-x rounded-lg border bg-sunken">
+          <Figure
+            label="Trials"
+            value={trials.expected.toLocaleString('en')}
+            note={[
+              trials.least === trials.most
+                ? plural(forecast.cases, 'case')
+                : `${formatCount(trials.least)} to ${formatCount(trials.most)}`,
+              forecast.reusable > 0 && `${formatCount(forecast.reusable)} reused`,
+            ]
+              .filter(Boolean)
+              .join(', ')}
+          />
+          <Figure
+            label="Tokens"
+            value={formatCount(forecast.tokens)}
+            note={forecast.basis === 'last-run' ? 'going by the last run' : 'going by the prompt’s size'}
+          />
+          <Figure
+            label="Cost"
+            value={formatCost(forecast.cost)}
+            note={
+              forecast.cost === null
+                ? 'this model has no known price'
+                : forecast.dryRun
+                  ? 'Dry run is free'
+                  : forecast.model
+            }
+          />
+        </dl>
+      )}
+      {forecast?.dryRun && <Notice>Dry run checks the wiring, not the quality, and never passes the gate.</Notice>}
+      {problems.slice(0, MAX_PROBLEMS).map(({ severity, message }, index) => (
+        <Notice key={index} tone={severity === 'error' ? 'danger' : 'warning'}>
+          {message}
+        </Notice>
+      ))}
+      {problems.length > MAX_PROBLEMS && (
+        <p className="text-xs text-muted">And {plural(problems.length - MAX_PROBLEMS, 'more problem')}.</p>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,62 @@
+import { Pause, Play, X } from 'lucide-react';
+import { isActive, isResumable, type Job } from '#shared/evals/run.ts';
+import { formatCost, formatCount, plural } from '#shared/format.ts';
+import { api } from '../../app/api.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Card } from '../../ui/Layout.tsx';
+import { ProgressBar } from '../../ui/Progress.tsx';
+import { showError } from '../../ui/toast.ts';
+import { StatusBadge } from '../figures/StatusBadge.tsx';
+
+export function describeUsage({ usage: { trials, reused, tokens, cost } }: Job): string {
+  return [
+    plural(trials, 'trial') + (reused > 0 ? ` (${reused.toLocaleString('en')} reused)` : ''),
+    tokens === null ? 'tokens unknown' : `${formatCount(tokens)} tokens`,
+    cost === null ? 'cost unknown' : formatCost(cost),
+  ].join(' · ');
+}
+
+/** Progress and controls of a job that is not done. */
+export function JobBar({ job }: { job: Job }) {
+  const { id, status, progress, halt } = job;
+  if (status === 'completed') return null;
+  const isCapped = halt?.cause === 'cap';
+  const waiting = isActive(status) && progress.waiting;
+  return (
+    <Card className="flex flex-col gap-2.5 p-4">
+      <div className="flex items-center gap-2">
+        <StatusBadge status={status} />
+        <span className="min-w-0 flex-1 font-medium wrap-anywhere">{halt?.message ?? progress.stage}</span>
+        {status === 'running' && (
+          <Button size="sm" icon={Pause} onClick={() => api.evals.pause({ id }).catch(showError)}>
+            Pause
+          </Button>
+        )}
+        {isResumable(status) && (
+          <Button
+            size="sm"
+            variant="primary"
+            icon={Play}
+            onClick={() => api.evals.resume({ id, ...(isCapped && { cap: null }) }).catch(showError)}
+          >
+            {isCapped ? 'Resume without the cap' : 'Resume'}
+          </Button>
+        )}
+        {status !== 'cancelled' && (
+          <Button size="sm" icon={X} onClick={() => api.evals.cancel({ id }).catch(showError)}>
+            Cancel
+          </Button>
+        )}
+      </div>
+      <ProgressBar label="Trials" value={progress.total > 0 ? progress.done / progress.total : null} />
+      <div className="flex justify-between gap-4 text-xs text-muted tabular-nums">
+        <span className={waiting ? 'text-warning' : undefined}>
+          {waiting
+            ? `${waiting.detail} Waiting until ${new Date(waiting.until).toLocaleTimeString()}, then ${progress.concurrency} at once.`
+            : `${progress.done.toLocaleString('en')} of ${progress.total.toLocaleString('en')} planned so far`}
+        </span>
+        <span className="shrink-0">{describeUsage(job)}</span>
+      </div>
+    </Card>
+  );
+}

@@ -1,0 +1,36 @@
+import { ArrowDown, ArrowUp } from 'lucide-react';
+import { useState } from 'react';
+import { useCommands } from '../app/commands.ts';
+
+export function keepInView(element: HTMLElement | null): void {
+  element?.scrollIntoView({ block: 'nearest' });
+}
+
+/** The selected case of a list that J and K step through. It starts on the first. */
+export function useStepping<T>(items: T[], keyOf: (item: T) => string): [T | undefined, (item: T | undefined) => void] {
+  const [key, setKey] = useState<string>();
+  const index = Math.max(
+    0,
+    items.findIndex((item) => keyOf(item) === key),
+  );
+  const select = (item: T | undefined) => void (item && setKey(keyOf(item)));
+  useCommands([
+    {
+      id: 'next-case',
+      title: 'Next case',
+      group: 'Evals',
+      icon: ArrowDown,
+      shortcut: 'J',
+      run: () => select(items[index + 1]),
+    },
+    {
+      id: 'previous-case',
+      title: 'Previous case',
+      group: 'Evals',
+      icon: ArrowUp,
+      shortcut: 'K',
+      run: () => select(items[index - 1]),
+    },
+  ]);
+  return [items[index], select];
+}
