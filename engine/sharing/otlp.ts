@@ -1,3 +1,4 @@
+import { splitRef } from '#shared/models/capabilities.ts';
 import type { EventOf, RunEvent } from '#shared/runs/events.ts';
 import { type Span, type SpanOf, spansOf } from '#shared/runs/spans.ts';
 import { hashOf } from '../hash.ts';
@@ -33,7 +34,7 @@ const nanoseconds = (ms: number) => String(BigInt(Math.round(ms * 1000)) * 1000n
 const textParts = (content: string) => [{ type: 'text', content }];
 
 function modelSpan({ event, result }: SpanOf<'model'>, providerOf: ProviderOf): Described {
-  const model = event.model.slice(event.model.indexOf('/') + 1);
+  const model = splitRef(event.model)?.model ?? event.model;
   const { usage, cost, firstTokenAt, error } = result ?? {};
   return {
     name: `chat ${model}`,

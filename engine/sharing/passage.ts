@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { locatePassage, type PassageInContext } from '#shared/present/passage.ts';
 import type { Source } from '#shared/runs/result.ts';
 import type { Studio } from '../studio.ts';
@@ -9,9 +10,13 @@ export async function passageInContext(
   studio: Studio,
   { location, passage }: Pick<Source, 'location' | 'passage'>,
 ): Promise<PassageInContext | null> {
-  // The location may be a web address, a file of the sandbox or a document that has since gone.
-  const text = await workspaceOf(studio)
-    .readText(location)
-    .catch(() => null);
-  return text === null ? null : locatePassage(text, passage, REACH);
+  if (!posix.normalize(location).startsWith('bundles/')) return null;
+  const { readDocument } = await import('../tools/documents/read-document.ts');
+  try {
+    const { pages } = await readDocument(location, await workspaceOf(studio).data.read(location));
+    return locatePassage(pages.map(({ text }) => text).join('\n\n'), passage, REACH);
+  } catch {
+    // The document has gone or is no longer readable. The passage that the run kept can still be shown.
+    return null;
+  }
 }

@@ -1,6 +1,7 @@
 import type { Include } from '#shared/api/sharing.ts';
-import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import { type EventOf, eventsOf, type RunEvent } from '#shared/runs/events.ts';
+import { secretsOf } from '../models/secrets.ts';
+import type { Studio } from '../studio.ts';
 
 function leaves(value: unknown): string[] {
   if (typeof value === 'object' && value !== null) return Object.values(value).flatMap(leaves);
@@ -41,9 +42,7 @@ export function redactEvents(events: readonly RunEvent[], { prompts, toolData }:
   if (prompts && toolData) return [...events];
   // The studio's own tools hand over a bundle's instructions and reference files.
   const ownCalls = new Set<string | null>(
-    eventsOf(events, 'tool-call').flatMap(({ id, tool, bundle }) =>
-      bundle === null || tool === LOAD_BUNDLE_TOOL ? [id] : [],
-    ),
+    eventsOf(events, 'tool-call').flatMap(({ id, bundle }) => (bundle === null ? [id] : [])),
   );
   const kept = events.flatMap((event): RunEvent[] => {
     // Requests hold both kinds, and reasoning and a provider's errors can quote either.
@@ -55,4 +54,12 @@ export function redactEvents(events: readonly RunEvent[], { prompts, toolData }:
     return event.type === 'tool-result' && ownCalls.has(event.parent) ? withoutToolData(event) : [event];
   });
   return toolData ? kept : kept.flatMap(withoutToolData);
+}
+
+/** A copy of JSON data in which no text holds a known secret, even one that a user pasted into a message. */
+export function hideSecrets<T>({ host }: Studio, data: T): T {
+  const secrets = secretsOf(host);
+  return JSON.parse(JSON.stringify(data), (_key, value: unknown) =>
+    typeof value === 'string' ? secrets.redact(value) : value,
+  ) as T;
 }

@@ -1,6 +1,15 @@
 import { type Components, type ExtraProps, toJsxRuntime } from 'hast-util-to-jsx-runtime';
 import { Download } from 'lucide-react';
-import { type ComponentProps, createContext, type ReactNode, use, useDeferredValue, useMemo, useState } from 'react';
+import {
+  type ComponentProps,
+  createContext,
+  memo,
+  type ReactNode,
+  use,
+  useDeferredValue,
+  useMemo,
+  useState,
+} from 'react';
 import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
 import { toCsv } from '#shared/csv.ts';
 import { type Citation, UNVERIFIED_NOTE } from '#shared/present/citations.ts';
@@ -100,8 +109,7 @@ interface AnswerProps {
   onOpenSource?: (source: Source) => void;
 }
 
-/** A model's Markdown, inert, with numbered citations. It takes its text size from its surroundings. */
-export function Answer({ text, sources, onOpenSource }: AnswerProps) {
+function MarkdownAnswer({ text, sources, onOpenSource }: AnswerProps) {
   const [opened, setOpened] = useState<Source | null>(null);
   const shown = useDeferredValue(text);
   const { content, citations } = useMemo(() => {
@@ -123,3 +131,13 @@ export function Answer({ text, sources, onOpenSource }: AnswerProps) {
     </Citations>
   );
 }
+
+/** A running thread makes a new list of sources at every event, which must not parse every answer again. */
+function isSame(a: AnswerProps, b: AnswerProps): boolean {
+  const sameSources =
+    a.sources.length === b.sources.length && a.sources.every(({ id }, index) => id === b.sources[index]?.id);
+  return sameSources && a.text === b.text && a.onOpenSource === b.onOpenSource;
+}
+
+/** A model's Markdown, inert, with numbered citations. It takes its text size from its surroundings. */
+export const Answer = memo(MarkdownAnswer, isSame);

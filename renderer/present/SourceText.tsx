@@ -2,49 +2,88 @@ import { useQuery } from '@tanstack/react-query';
 import { ExternalLink } from 'lucide-react';
 import { sourcePlace } from '#shared/present/citations.ts';
 import { isWebLink } from '#shared/present/markdown.ts';
+import { passageLines, passageTable } from '#shared/present/passage.ts';
 import type { Source } from '#shared/runs/result.ts';
 import { rpc } from '../app/api.ts';
 import { Button } from '../ui/Button.tsx';
 import { Loading } from '../ui/Progress.tsx';
 
-const HEADING = /^#{1,6} +/;
-const EMPHASISED_LINE = /^_(.+)_$/;
+const TEXT = 'text-base wrap-anywhere whitespace-pre-wrap';
 
 function reveal(mark: HTMLElement | null): void {
   mark?.scrollIntoView({ block: 'center' });
 }
 
-/** A passage can start and end anywhere, so Markdown is not parsed here: only whole lines lose their marks. */
-function Lines({ text }: { text: string }) {
-  return text.split(/(\n)/).map((line, index) =>
-    HEADING.test(line) ? (
+function Lines({ of }: { of: string }) {
+  return passageLines(of).map(({ text, isHeading }, index) =>
+    isHeading ? (
       <strong key={index} className="font-semibold">
-        {line.replace(HEADING, '')}
+        {text}
       </strong>
     ) : (
-      line.replace(EMPHASISED_LINE, '$1')
+      text
     ),
+  );
+}
+
+function Rows({ heading, rows }: { heading: string[]; rows: string[][] }) {
+  return (
+    <div tabIndex={0} className="max-w-full overflow-x-auto rounded-lg border text-sm">
+      <table className="data-table whitespace-nowrap">
+        <thead>
+          <tr>
+            {heading.map((cell, index) => (
+              <th key={index}>{cell}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {rows.map((cells, row) => (
+            <tr key={row}>
+              {cells.map((cell, index) => (
+                <td key={index}>{cell}</td>
+              ))}
+            </tr>
+          ))}
+        </tbody>
+      </table>
+    </div>
+  );
+}
+
+function Passage({ source: { id, location, passage } }: { source: Source }) {
+  const { data, isPending } = useQuery(rpc.sharing.passage.queryOptions({ input: { location, passage }, gcTime: 0 }));
+  if (isPending) return <Loading />;
+  if (!data) {
+    return (
+      <>
+        <p className={TEXT}>
+          <Lines of={passage} />
+        </p>
+        <p className="text-xs text-faint">Shown as the agent read it.</p>
+      </>
+    );
+  }
+  return (
+    <div className={`${TEXT} text-muted`}>
+      <Lines of={data.before.trim()} />
+      <mark key={id} ref={reveal} className="-mx-4 my-4 block rounded-xl bg-accent-soft px-4 py-3 text-ink">
+        <Lines of={data.passage} />
+      </mark>
+      <Lines of={data.after.trim()} />
+    </div>
   );
 }
 
 /** The cited passage, marked in the text around it where the workspace still has that. */
 export function SourceText({ source }: { source: Source }) {
-  const { location, passage } = source;
-  const { data, isPending } = useQuery(rpc.sharing.passage.queryOptions({ input: { location, passage }, gcTime: 0 }));
-  if (isPending) return <Loading />;
+  const table = passageTable(source);
   return (
-    <div className="flex flex-col items-start gap-4">
+    <div className="flex flex-col gap-4">
       <p className="text-xs wrap-anywhere text-faint">{sourcePlace(source)}</p>
-      <p className="text-base wrap-anywhere whitespace-pre-wrap text-muted">
-        <Lines text={data?.before ?? ''} />
-        <mark key={source.id} ref={reveal} className="rounded-sm bg-accent-soft box-decoration-clone py-0.5 text-ink">
-          <Lines text={data?.passage ?? passage} />
-        </mark>
-        <Lines text={data?.after ?? ''} />
-      </p>
-      {!data && <p className="text-xs text-faint">This is the passage as the tool returned it.</p>}
-      {isWebLink(location) && (
-        <Button icon={ExternalLink} onClick={() => window.open(location, '_blank', 'noreferrer')}>
+      {table ? <Rows {...table} /> : <Passage source={source} />}
+      {isWebLink(source.location) && (
+        <Button icon={ExternalLink} className="self-start" onClick={() => window.open(source.location)}>
           Open the page
         </Button>
       )}

@@ -44,11 +44,15 @@ export interface OtlpTarget {
 }
 
 export const sharingContract = {
+  /** What `file` would give, without the text. */
+  describe: oc.input(shareSchema).output(type<Omit<SharedFile, 'text'> & { bytes: number }>()),
+  file: oc.input(shareSchema).output(type<SharedFile>()),
   otlpTarget: oc.output(type<OtlpTarget>()),
   /** With no `value`, the one entered for this origin and header stays. */
   setOtlpTarget: oc
     .input(z.object({ endpoint: z.string(), header: z.string(), value: z.string().optional() }))
     .output(type<void>()),
+  sendOtlp: oc.input(shareSchema.pick({ id: true, include: true })).output(type<{ spans: number; url: string }>()),
   /** The text around a cited passage. Null if the workspace has no such document, or it no longer holds the passage. */
   passage: oc.input(z.object({ location: z.string(), passage: z.string() })).output(type<PassageInContext | null>()),
 };

@@ -1,3 +1,5 @@
+import type { Source } from '../runs/result.ts';
+
 /** A source's text, cut where the cited passage starts and ends. */
 export interface PassageInContext {
   before: string;
@@ -22,4 +24,19 @@ export function locatePassage(text: string, passage: string, reach: number): Pas
     passage: text.slice(start, end),
     after: text.length > end + reach ? `${text.slice(end, end + reach)}…` : text.slice(end),
   };
+}
+
+/** A table look-up's passage as its heading and rows. Null for any other, or where a cell holds the separator. */
+export function passageTable({ location, passage }: Source): { heading: string[]; rows: string[][] } | null {
+  if (!/\.(csv|tsv|xlsx)$/i.test(location)) return null;
+  const [heading = [], ...rows] = passage.split('\n').map((line) => line.split(' | '));
+  return heading.length > 1 && rows.every(({ length }) => length === heading.length) ? { heading, rows } : null;
+}
+
+/** A passage can start and end anywhere, so its Markdown is not parsed: only whole lines lose their marks. */
+export function passageLines(text: string): { text: string; isHeading: boolean }[] {
+  return text.split(/(\n)/).map((line) => {
+    const heading = /^#{1,6} +(.*)/.exec(line)?.[1];
+    return { text: heading ?? line.replace(/^_(.+)_$/, '$1'), isHeading: heading !== undefined };
+  });
 }

@@ -4,6 +4,7 @@ import { SKIP, visit } from 'unist-util-visit';
 import { toCsv } from '#shared/csv.ts';
 import { type Citation, sourcePlace, UNVERIFIED_NOTE } from '#shared/present/citations.ts';
 import { markdownTree, rowsOf } from '#shared/present/markdown.ts';
+import { passageLines, passageTable } from '#shared/present/passage.ts';
 import type { Source } from '#shared/runs/result.ts';
 
 const LEFT_OUT = { title: 'Source left out', note: 'A tool returned this source, but the sender left tool data out.' };
@@ -12,6 +13,22 @@ function downloadable(table: Element): Element {
   const href = `data:text/csv;base64,${Buffer.from(toCsv(rowsOf(table))).toString('base64')}`;
   const download = h('a', { href, download: 'table.csv' }, 'Download table');
   return h('figure', h('div', { tabIndex: 0 }, [table]), h('figcaption', [download]));
+}
+
+function passage(source: Source): Element {
+  const table = passageTable(source);
+  const lines = passageLines(source.passage).map(({ text, isHeading }) => (isHeading ? h('b', text) : text));
+  if (!table) return h('blockquote', lines);
+  const row = (tag: string, cells: string[]) =>
+    h(
+      'tr',
+      cells.map((cell) => h(tag, cell)),
+    );
+  const body = h(
+    'tbody',
+    table.rows.map((cells) => row('td', cells)),
+  );
+  return downloadable(h('table', [h('thead', [row('th', table.heading)]), body]));
 }
 
 /** Writes the Markdown of one page, and collects the sources that its citations open. They need no script. */
@@ -66,7 +83,7 @@ export class Answers {
     const close = h('button.quiet', { popoverTarget: id, popoverTargetAction: 'hide' }, 'Close');
     const shown = source && this.#showSources;
     const body = shown
-      ? [h('p.muted', sourcePlace(source)), h('blockquote', source.passage)]
+      ? [h('p.muted', sourcePlace(source)), passage(source)]
       : [h('p', source ? LEFT_OUT.note : UNVERIFIED_NOTE)];
     const sheet = { id, popover: 'auto', role: 'dialog', ariaLabel: title };
     this.#sheets.set(key, h('div.sheet', sheet, [h('div.sheet-head', [h('h2', title), close]), ...body]));

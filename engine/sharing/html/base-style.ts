@@ -56,6 +56,8 @@ tbody :is(th, td) { border-top: 1px solid var(--line); }
   background: var(--surface); font-size: 13px; text-align: left; }
 .sheet { width: min(620px, 100% - 32px); max-height: 80vh; padding: 24px; border: 1px solid var(--line); border-radius: 16px;
   background: var(--surface); color: inherit; box-shadow: 0 24px 64px #0004; }
+.sheet:has(table) { width: min(1080px, 100% - 32px); }
+.sheet figure { margin-top: 16px; }
 .sheet::backdrop { background: #0005; }
 .sheet-head { display: flex; align-items: start; justify-content: space-between; gap: 16px; }
 .sheet blockquote { margin-top: 16px; padding: 14px 16px; border-radius: 10px; white-space: pre-wrap;

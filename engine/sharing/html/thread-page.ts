@@ -3,7 +3,6 @@ import { h } from 'hastscript';
 import { documentsOf, type DraftedDocument, isMarkdown } from '#shared/present/documents.ts';
 import { beatsOf, PACES } from '#shared/present/replay.ts';
 import { approvalOutcome, type Step, STEP_NOTES, stepsSummary, storyOf, type Turn } from '#shared/present/story.ts';
-import type { Source } from '#shared/runs/result.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import type { SharedThread } from '../shared-thread.ts';
 import { Answers } from './answer.ts';
@@ -102,9 +101,8 @@ function player(turns: Turn[]): Element | null {
   ]);
 }
 
-/** `sources` are those of the whole thread, so that a citation whose source was left out is not called unverified. */
-export function threadPage(shared: SharedThread, sources: readonly Source[]): string {
-  const { thread, agentName, events, include, systemPrompt } = shared;
+export function threadPage(shared: SharedThread): string {
+  const { thread, agentName, events, sources, include, systemPrompt } = shared;
   const answers = new Answers(include.toolData);
   const write = (text: string) => answers.write(text, sources);
   const turns = storyOf(events);

@@ -1,0 +1,121 @@
+import { useMutation } from '@tanstack/react-query';
+import { Check, type LucideIcon, MessageCircleQuestion, ShieldCheck, X } from 'lucide-react';
+import { Fragment, type ReactNode, useState } from 'react';
+import { type Approval, approvalOutcome, type Question } from '#shared/present/story.ts';
+import { rpc } from '../app/api.ts';
+import { Button } from '../ui/Button.tsx';
+import { cn } from '../ui/cn.ts';
+import { Input } from '../ui/Input.tsx';
+import { isSubmitKey } from '../ui/keys.ts';
+
+interface CardProps {
+  icon: LucideIcon;
+  label: string;
+  lead: string;
+  waiting: boolean;
+  children: ReactNode;
+}
+
+function Card({ icon: Icon, label, lead, waiting, children }: CardProps) {
+  return (
+    <section
+      aria-label={label}
+      className={cn(
+        'flex animate-appear flex-col gap-3 rounded-2xl border bg-surface p-5',
+        waiting && 'border-accent/40 shadow-float',
+      )}
+    >
+      <p className={cn('flex items-center gap-2 text-sm font-medium', waiting ? 'text-accent' : 'text-muted')}>
+        <Icon />
+        {label}
+      </p>
+      <p className="-mt-1 text-[17px] font-medium wrap-anywhere whitespace-pre-wrap">{lead}</p>
+      {children}
+    </section>
+  );
+}
+
+function Outcome({ given, children }: { given: boolean; children: string }) {
+  return (
+    <p className="flex w-fit gap-2 rounded-lg bg-hover px-3 py-1.5 wrap-anywhere whitespace-pre-wrap [&>svg]:mt-1">
+      {given ? <Check className="text-success" /> : <X className="text-muted" />}
+      {children}
+    </p>
+  );
+}
+
+/** With no `thread` a card is only looked at, as in a replay. */
+export function QuestionCard({ question, thread }: { question: Question; thread?: string }) {
+  const [typed, setTyped] = useState('');
+  const { mutate, isPending } = useMutation(rpc.threads.answer.mutationOptions());
+  const waiting = question.endedAt === null;
+  const reply = (text: string) => {
+    if (thread && text.trim() && !isPending) mutate({ id: thread, question: question.id, text: text.trim() });
+  };
+  return (
+    <Card icon={MessageCircleQuestion} label="A question for you" lead={question.text} waiting={waiting}>
+      {!waiting && <Outcome given={question.answer !== null}>{question.answer ?? 'Not answered'}</Outcome>}
+      {waiting && question.options.length > 0 && (
+        <div inert={!thread} className="flex flex-wrap gap-2">
+          {question.options.map((option, index) => (
+            <Button
+              key={index}
+              size="lg"
+              className="h-auto min-h-10 max-w-full py-1.5 text-left whitespace-normal"
+              onClick={() => reply(option)}
+            >
+              {option}
+            </Button>
+          ))}
+        </div>
+      )}
+      {waiting && thread && (
+        <div className="flex gap-2">
+          <Input
+            aria-label="Your answer"
+            placeholder={question.options.length > 0 ? 'Or answer in your own words' : 'Your answer'}
+            className="h-10 text-base"
+            value={typed}
+            onChange={({ target }) => setTyped(target.value)}
+            onKeyDown={(event) => isSubmitKey(event) && reply(typed)}
+          />
+          <Button size="lg" variant="primary" disabled={!typed.trim()} onClick={() => reply(typed)}>
+            Answer
+          </Button>
+        </div>
+      )}
+    </Card>
+  );
+}
+
+export function ApprovalCard({ approval, thread }: { approval: Approval; thread?: string }) {
+  const { mutate, isPending } = useMutation(rpc.threads.decide.mutationOptions());
+  const waiting = approval.endedAt === null;
+  const decide = (approved: boolean) => thread && mutate({ id: thread, approval: approval.id, approved });
+  return (
+    <Card icon={ShieldCheck} label="Needs your approval" lead={approval.phrase} waiting={waiting}>
+      {approval.details.length > 0 && (
+        <dl className="grid grid-cols-[fit-content(35%)_minmax(0,1fr)] gap-x-6 gap-y-1.5">
+          {approval.details.map(({ label, value }, index) => (
+            <Fragment key={index}>
+              <dt className="wrap-break-word text-muted">{label}</dt>
+              <dd className="wrap-anywhere whitespace-pre-wrap">{value}</dd>
+            </Fragment>
+          ))}
+        </dl>
+      )}
+      {waiting ? (
+        <div inert={!thread} className="mt-1 flex gap-2">
+          <Button size="lg" variant="primary" disabled={isPending} onClick={() => decide(true)}>
+            Approve
+          </Button>
+          <Button size="lg" disabled={isPending} onClick={() => decide(false)}>
+            Decline
+          </Button>
+        </div>
+      ) : (
+        <Outcome given={approval.approved === true}>{approvalOutcome(approval)}</Outcome>
+      )}
+    </Card>
+  );
+}

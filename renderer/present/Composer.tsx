@@ -1,0 +1,49 @@
+import { useMutation } from '@tanstack/react-query';
+import { ArrowUp, Square } from 'lucide-react';
+import { useState } from 'react';
+import { IconButton } from '../ui/Button.tsx';
+import { isSubmitKey } from '../ui/keys.ts';
+
+interface ComposerProps {
+  placeholder: string;
+  onSend: (text: string) => Promise<unknown>;
+  /** Given while the agent works. */
+  onStop?: () => void;
+}
+
+export function Composer({ placeholder, onSend, onStop }: ComposerProps) {
+  const [text, setText] = useState('');
+  const { mutate, isPending } = useMutation({
+    mutationFn: onSend,
+    onSuccess: (_result, sent) => setText((typed) => (typed.startsWith(sent) ? typed.slice(sent.length) : typed)),
+  });
+  const send = () => text.trim() && !isPending && mutate(text);
+  return (
+    <div className="flex items-end gap-2 rounded-2xl border border-line-strong bg-surface p-2.5 pl-5 shadow-card focus-within:border-accent">
+      <textarea
+        aria-label="Message"
+        placeholder={placeholder}
+        rows={1}
+        value={text}
+        onChange={({ target }) => setText(target.value)}
+        onKeyDown={(event) => {
+          if (!isSubmitKey(event)) return;
+          event.preventDefault();
+          send();
+        }}
+        className="field-sizing-content max-h-48 min-w-0 flex-1 resize-none py-1.5 text-[16px]/6 outline-none placeholder:text-faint"
+      />
+      {onStop && (
+        <IconButton icon={Square} label="Stop" variant="secondary" className="h-9 rounded-xl" onClick={onStop} />
+      )}
+      <IconButton
+        icon={ArrowUp}
+        label="Send"
+        variant="primary"
+        className="h-9 rounded-xl"
+        disabled={!text.trim() || isPending}
+        onClick={send}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,23 @@
+import { useEffect, useSyncExternalStore } from 'react';
+
+function subscribe(listener: () => void): () => void {
+  document.addEventListener('fullscreenchange', listener);
+  return () => document.removeEventListener('fullscreenchange', listener);
+}
+
+const isFullScreen = () => document.fullscreenElement !== null;
+
+function setFullScreen(on: boolean): void {
+  if (on === isFullScreen()) return;
+  // A browser refuses unless a click or a key led here. The presentation then fills the window.
+  (on ? document.documentElement.requestFullscreen() : document.exitFullscreen()).catch(() => {});
+}
+
+/** Takes the whole screen for as long as the component is mounted. */
+export function useFullScreen() {
+  useEffect(() => {
+    setFullScreen(true);
+    return () => setFullScreen(false);
+  }, []);
+  return [useSyncExternalStore(subscribe, isFullScreen), setFullScreen] as const;
+}
