@@ -7,6 +7,8 @@ export interface Sentence {
   text: string;
   /** A heading, a table row and a fenced code block each count as one sentence. */
   kind: BlockKind;
+  /** The number of its paragraph, list item or other block. */
+  block: number;
   /** The headings above it, outermost first. */
   headings: readonly string[];
   /** The lead-ins ("Never:") of the lists that it is in, outermost first. */
@@ -69,7 +71,7 @@ export function splitSentences(text: string): Sentence[] {
   const headings = new Outline();
   const leadIns = new Outline();
   let afterLeadIn = false;
-  for (const block of splitBlocks(text)) {
+  for (const [index, block] of splitBlocks(text).entries()) {
     const { kind, depth } = block;
     // A paragraph's lead-in covers the list below it, or else the one block that follows.
     const listDepth = kind === 'item' ? depth + 0.5 : depth;
@@ -88,6 +90,7 @@ export function splitSentences(text: string): Sentence[] {
         end: start + body.length,
         text: body,
         kind,
+        block: index,
         headings: headings.titles,
         leadIns: leadIns.titles,
       });

@@ -1,0 +1,88 @@
+import { wordsOf } from '../parse/assemble.ts';
+import type { Clause, Phrase } from '../parse/clause.ts';
+import { ACTIONS_COVERED } from '../vocabulary/actions.ts';
+import { wordSet } from '../vocabulary/lexicon.ts';
+import { PEOPLE } from '../vocabulary/things.ts';
+import type { Claim, Comparer } from './comparer.ts';
+import { actionWords } from './order.ts';
+import { canMeet, situationOf } from './situation.ts';
+import { nested, quoted, specific, type Terms, termsOf } from './terms.ts';
+
+/** Whether an act needs someone's consent. */
+export interface Gate extends Claim {
+  act: Terms;
+  isNeeded: boolean;
+  words: Phrase;
+}
+
+const APPROVING = wordSet('approval approve confirm');
+const INCIDENTAL = wordSet(
+  'approval approve confirm automatically immediately wait ask explicit prior written proce run receiv',
+);
+
+function isApproval(words: Phrase): boolean {
+  const terms = termsOf(words);
+  const isReview = terms.some((term) => PEOPLE.has(term)) && terms.some((term) => /^(?:read|sign|agre)$/.test(term));
+  return isReview || terms.some((term) => APPROVING.has(term));
+}
+
+function gateOf(clause: Clause, words: Phrase, consent: Phrase, isNeeded: boolean): Gate[] {
+  const kept = words.filter(({ concept }) => !INCIDENTAL.has(concept) && !PEOPLE.has(concept));
+  const act = specific(termsOf(kept));
+  if (act.length === 0) return [];
+  const situation = situationOf(
+    clause,
+    [...words, ...consent].filter(({ amount }) => !amount),
+  );
+  const ranges = [...situation.ranges, ...words.flatMap(({ amount }) => (amount?.canSelect ? [amount] : []))];
+  const exceptions = clause.exceptions.some((exception) => exception === consent) ? [] : situation.exceptions;
+  const keys = act.flatMap((term) => [term, ...(ACTIONS_COVERED[term]?.split(' ') ?? [])]);
+  return [
+    {
+      act,
+      isNeeded,
+      words: kept,
+      situation: { ...situation, ranges, exceptions },
+      filedUnder: isNeeded ? keys : [],
+      seeks: isNeeded ? [] : act,
+    },
+  ];
+}
+
+function claimsOf(clause: Clause): Gate[] {
+  if (clause.mood === 'fragment' && clause.steps.length === 0) return [];
+  const own = actionWords(clause);
+  const isBan = clause.force === 'never';
+  const step = clause.steps.find(({ words }) => isApproval(words));
+  if (step) return gateOf(clause, own, step.words, step.role === 'without' ? isBan : step.role !== 'before' || isBan);
+  const proviso = [...(isBan ? clause.exceptions : []), ...(clause.isExclusive ? clause.conditions : [])].find(
+    isApproval,
+  );
+  if (proviso) return gateOf(clause, own, proviso, true);
+  if (clause.conditions.some(isApproval)) return [];
+  const all = wordsOf(clause);
+  const concepts = termsOf(all);
+  if (concepts.includes('automatically')) return gateOf(clause, own, [], isBan);
+  const byOther =
+    concepts.includes('approval') ||
+    termsOf([...clause.subject, ...clause.adjuncts.flatMap(({ words }) => words)]).some((term) => PEOPLE.has(term));
+  const later = clause.steps.find(({ role }) => role === 'before');
+  if (isApproval(all) && (byOther || later)) {
+    return gateOf(clause, later?.words ?? all, all, clause.force === 'must' && clause.action !== 'omit');
+  }
+  return concepts.includes('immediately') && !isBan && clause.steps.length === 0 ? gateOf(clause, own, [], false) : [];
+}
+
+export const approval: Comparer<Gate> = {
+  claimsOf,
+  compare(free, gated) {
+    const act = gated.act.map(
+      (term) => free.act.find((other) => ACTIONS_COVERED[term]?.split(' ').includes(other)) ?? term,
+    );
+    if (!nested(free.act, act) || !canMeet(free.situation, gated.situation)) return undefined;
+    return {
+      kind: 'approval',
+      message: `One sentence needs approval for ${quoted(gated.words)}, and the other goes ahead without it.`,
+    };
+  },
+};

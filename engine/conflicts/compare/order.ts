@@ -1,0 +1,78 @@
+import { wordsOf } from '../parse/assemble.ts';
+import type { Clause, Phrase } from '../parse/clause.ts';
+import { wordSet } from '../vocabulary/lexicon.ts';
+import type { Claim, Comparer } from './comparer.ts';
+import { canMeet, situationOf } from './situation.ts';
+import { nested, quoted, specific, type Terms, termsOf } from './terms.ts';
+
+/** One step that must come before another, or that is waived for it. */
+export interface Sequence extends Claim {
+  first: Terms;
+  then: Terms;
+  isWaived: boolean;
+  words: [first: Phrase, then: Phrase];
+}
+
+const INCIDENTAL = wordSet('automatically immediately run start end later last second proce done ready pass');
+
+function stepTerms(words: Phrase): string[] {
+  return specific(termsOf(words)).filter((term) => !INCIDENTAL.has(term));
+}
+
+/** The clause's own action, without the phrases that only say when it applies. */
+export function actionWords(clause: Clause): Phrase {
+  return wordsOf({ ...clause, adjuncts: clause.adjuncts.filter(({ role }) => role !== 'occasion') });
+}
+
+function sequenceOf(clause: Clause, first: Phrase, then: Phrase, isWaived: boolean): Sequence[] {
+  const [before, after] = [stepTerms(first), stepTerms(then)];
+  if (before.length === 0) return [];
+  const situation = situationOf(clause, [...first, ...then]);
+  const sequence = { first: before, then: after, isWaived, situation, words: [first, then] satisfies [Phrase, Phrase] };
+  if (isWaived) return [{ ...sequence, filedUnder: [], seeks: before.map((term) => `first ${term}`) }];
+  const filedUnder = [...before.map((term) => `first ${term}`), ...after.map((term) => `then ${term}`)];
+  return [{ ...sequence, filedUnder, seeks: before.map((term) => `then ${term}`) }];
+}
+
+function claimsOf(clause: Clause): Sequence[] {
+  const own = actionWords(clause);
+  const isBan = clause.force === 'never';
+  return clause.steps.flatMap(({ role, words }) => {
+    if (clause.force === 'neednt' || (clause.action === 'omit' && !isBan))
+      return role === 'before'
+        ? sequenceOf(
+            clause,
+            own.filter((word) => word.action !== 'omit'),
+            words,
+            true,
+          )
+        : [];
+    if (role === 'without') return sequenceOf(clause, words, own, !isBan);
+    if (role === 'until') return isBan || clause.action === 'wait' ? sequenceOf(clause, words, own, false) : [];
+    return (role === 'before') === isBan
+      ? sequenceOf(clause, words, own, false)
+      : sequenceOf(clause, own, words, false);
+  });
+}
+
+/** A word that both steps share ("the order") does not tell them apart. */
+function distinct({ first, then }: Sequence): [Terms, Terms] {
+  return [first.filter((term) => !then.includes(term)), then.filter((term) => !first.includes(term))];
+}
+
+export const order: Comparer<Sequence> = {
+  claimsOf,
+  compare(a, b) {
+    if (!canMeet(a.situation, b.situation)) return undefined;
+    const [[aFirst, aThen], [bFirst, bThen]] = [distinct(a), distinct(b)];
+    const [first, then] = b.words.map(quoted);
+    if (a.isWaived) {
+      const isSame = nested(a.first, b.first) && (nested(a.then, b.then) || a.then.length + b.then.length === 0);
+      return isSame && !b.first.includes('approval')
+        ? { kind: 'order', message: `One sentence requires ${first} first, and the other goes without it.` }
+        : undefined;
+    }
+    if (!nested(aFirst, bThen) || !nested(aThen, bFirst) || nested(aFirst, bFirst)) return undefined;
+    return { kind: 'order', message: `One sentence puts ${first} before ${then}, and the other after it.` };
+  },
+};

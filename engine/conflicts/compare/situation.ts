@@ -1,0 +1,130 @@
+import { overlap } from '../parse/amounts.ts';
+import { wordsOf } from '../parse/assemble.ts';
+import type { Amount, Clause, Phrase, Word } from '../parse/clause.ts';
+import { LIGHT_ACTIONS } from '../vocabulary/actions.ts';
+import { choiceOf, wordSet } from '../vocabulary/lexicon.ts';
+import { BACKGROUND, ELSEWHERE, PEOPLE } from '../vocabulary/things.ts';
+import { specific, type Terms, termsOf, withKinds } from './terms.ts';
+
+/** When a claim applies. */
+export interface Situation {
+  /** What must hold, from conditions and phrases such as "for invoices". A negated term starts with "!". */
+  terms: Terms;
+  ranges: Amount[];
+  /** "The customer" or "the reply" narrow nothing, unless the other rule names someone or somewhere else. */
+  recipient: Terms;
+  place: Terms;
+  exceptions: Terms[];
+  /** Every concept in the clause, with what each is a kind of. */
+  mentioned: ReadonlySet<string>;
+  isUniversal: boolean;
+  isHedged: boolean;
+  overrides: boolean;
+}
+
+const NEGATIONS = wordSet('not no never without 不 未 没有 非');
+/** Verbs that only say that a situation comes up. */
+const OCCURRING = wordSet(
+  'ask want happen occur come seem look find involv deal encount receiv explain question think',
+);
+
+function conditionTerms(words: Phrase): string[] {
+  const terms = specific(termsOf(words));
+  const named = terms.filter((term) => !OCCURRING.has(term));
+  // "If the user asks" is a condition all the same.
+  const kept = named.length > 0 ? named : terms.filter((term) => term === 'ask');
+  if (!words.some(({ text }) => NEGATIONS.has(text))) return kept;
+  return kept.some((term) => /^(?:clear|sure|obviou|certain|know)$/.test(term))
+    ? kept.map((term) => (/^(?:clear|sure|obviou|certain|know)$/.test(term) ? 'unclear' : term))
+    : kept.map((term) => `!${term}`);
+}
+
+/** "Refunds over $50" picks out some refunds, where "keep it under 50 words" sets a bound. */
+export function selectingAmounts(clause: Clause): Word[] {
+  const bounds = /^(?:keep|limit|set|be|write|answer|wait|retry|summarize|explain)$/.test(clause.action);
+  const phrases = [
+    clause.subject,
+    ...(bounds ? [] : [...clause.objects, ...clause.adjuncts.map(({ words }) => words)]),
+  ];
+  return phrases.flatMap((phrase) =>
+    phrase.filter(({ amount }, index) => {
+      if (!amount?.canSelect || /^(?:word|sentence|paragraph|character)$/.test(amount.dimension)) return false;
+      const isBeforeNoun = phrase[index + 1]?.text === '的';
+      return (
+        isBeforeNoun ||
+        (phrase.slice(0, index).some(({ concept }) => concept && !BACKGROUND.has(concept)) &&
+          /^[\p{ASCII}€£¥]+$/u.test(amount.text))
+      );
+    }),
+  );
+}
+
+/** `used` are the words that the claim itself is about, and so are no part of its situation. */
+export function situationOf(clause: Clause, used: Phrase = []): Situation {
+  const unused = (words: Phrase) => words.filter((word) => !used.includes(word));
+  const adjuncts = (...roles: string[]) =>
+    clause.adjuncts.filter(({ role }) => roles.includes(role)).map(({ words }) => unused(words));
+  const occasions = adjuncts('occasion', 'purpose');
+  const isAudience = (words: Phrase) => PEOPLE.has(termsOf(words).at(-1) ?? '');
+  const steps = clause.steps
+    .filter(({ role, words }) => role !== 'without' && unused(words).length > 0)
+    .map(({ words }) => unused(words));
+  const conditions = [...clause.conditions, ...occasions, ...steps];
+  const isRestricted = clause.isExclusive && clause.force !== 'never' && clause.conditions.length > 0;
+  const amounts = [...conditions.flat(), ...selectingAmounts(clause)].filter((word) => !used.includes(word));
+  const terms = [
+    ...conditions.flatMap(conditionTerms),
+    ...specific(termsOf(adjuncts('place', 'recipient').flat())),
+  ].filter((term) => term !== 'beginning' && term !== 'ending');
+  return {
+    terms: [...new Set(terms)],
+    ranges: amounts.flatMap(({ amount }) => amount ?? []),
+    recipient: termsOf([...adjuncts('recipient'), ...[...occasions, ...adjuncts('manner')].filter(isAudience)].flat()),
+    place: termsOf([
+      ...adjuncts('place').flat(),
+      ...unused(clause.subject).filter(({ concept }) => concept === 'reply'),
+    ]),
+    exceptions: clause.exceptions.map((words) => specific(termsOf(words))),
+    mentioned: withKinds([...termsOf([...wordsOf(clause), ...steps.flat()]), clause.action, ...terms]),
+    isUniversal: clause.isUniversal && !isRestricted,
+    isHedged: clause.isHedged,
+    overrides: clause.overrides,
+  };
+}
+
+/** What narrows `a` and is not in `b` at all. */
+export function narrowing(a: Situation, b: Situation): string[] {
+  const ranges = a.ranges.filter(({ dimension }) => !b.ranges.some((other) => other.dimension === dimension));
+  return [...a.terms.filter((term) => !b.mentioned.has(term)), ...ranges.map(({ text }) => text)];
+}
+
+function differ(a: Terms, b: Terms): boolean {
+  return a.length > 0 && b.length > 0 && !a.some((term) => b.includes(term));
+}
+
+/** Whether `rule` leaves room for `other`, by an exception or by calling itself a default. */
+function givesWay(rule: Situation, other: Situation): boolean {
+  if (rule.exceptions.length === 0 && !rule.isHedged) return false;
+  if (narrowing(other, rule).length > 0) return true;
+  const extras = specific([...other.mentioned]).filter((term) => !rule.mentioned.has(term));
+  if (rule.exceptions.some((terms) => terms.some((term) => extras.includes(term)))) return true;
+  if (rule.exceptions.some((terms) => terms.some((term) => /^(?:otherwis|told|instruct|specifi)/.test(term))))
+    return !other.isUniversal;
+  return !other.isUniversal && extras.some((concept) => !choiceOf(concept) && !LIGHT_ACTIONS.has(concept));
+}
+
+/**
+ * Whether some ordinary case falls under both. Where each has a condition that the other lacks, they might be
+ * disjoint, and the answer is no.
+ */
+export function canMeet(a: Situation, b: Situation): boolean {
+  if (a.overrides || b.overrides || givesWay(a, b) || givesWay(b, a)) return false;
+  if (a.ranges.some((one) => b.ranges.some((other) => one.dimension === other.dimension && !overlap(one, other))))
+    return false;
+  if (a.terms.some((term) => b.terms.includes(term.startsWith('!') ? term.slice(1) : `!${term}`))) return false;
+  const [inA, inB] = [a, b].map(({ place }) => place.filter((term) => term !== 'beginning' && term !== 'ending'));
+  const isElsewhere = (place: Terms = [], other: Terms = []) =>
+    place.includes('reply') && other.some((term) => ELSEWHERE.has(term));
+  if (differ(a.recipient, b.recipient) || isElsewhere(inA, inB) || isElsewhere(inB, inA)) return false;
+  return narrowing(a, b).length === 0 || narrowing(b, a).length === 0;
+}

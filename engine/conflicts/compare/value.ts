@@ -1,0 +1,159 @@
+import type { Clause, Phrase, Word } from '../parse/clause.ts';
+import { LIGHT_ACTIONS } from '../vocabulary/actions.ts';
+import { wordSet } from '../vocabulary/lexicon.ts';
+import type { Claim, Comparer } from './comparer.ts';
+import { canMeet, narrowing, situationOf } from './situation.ts';
+import { nested, quoted, specific, type Terms, termsOf, within } from './terms.ts';
+
+/** A slot that holds one value: a branch, a name, an address, the first or last words of a reply. */
+interface Assignment extends Claim {
+  slot: 'beginning' | 'ending' | 'identity' | 'named' | 'only';
+  topic: Terms;
+  value: Phrase;
+}
+
+/** These can be done with several values at once. */
+const ADDITIVE = wordSet(
+  'include say disclose verify read notify contact compare cite recommend explain ask flag log test help accept install cc',
+);
+const PLACING = wordSet('target route send store escalate merge push deploy publish book sign address');
+const EDGES: Record<string, 'beginning' | 'ending'> = {
+  start: 'beginning',
+  end: 'ending',
+  sign: 'ending',
+  beginning: 'beginning',
+  ending: 'ending',
+};
+
+const isValue = (word: Word) => word.value !== undefined;
+
+function assignment(clause: Clause, slot: Assignment['slot'], topic: Phrase, value: Phrase, action = ''): Assignment {
+  const terms = specific([...termsOf(topic.filter((word) => !value.includes(word))), ...(action ? [action] : [])]);
+  const isSlot = slot !== 'named' && slot !== 'only';
+  const keys = isSlot ? [slot === 'identity' ? slot : 'edge'] : terms;
+  return {
+    slot,
+    topic: terms,
+    value,
+    situation: situationOf(clause, [...topic, ...value]),
+    filedUnder: keys,
+    seeks: keys,
+  };
+}
+
+/** "Start every reply with a greeting", "put the summary at the end". */
+function edgeOf(clause: Clause): Assignment | undefined {
+  const content = clause.adjuncts
+    .find(({ words }) => /^(?:with|by|as|以|用)$/.test(words[0]?.text ?? ''))
+    ?.words.slice(1);
+  const objects = clause.objects.flat();
+  const byVerb = Object.hasOwn(EDGES, clause.action) ? EDGES[clause.action] : undefined;
+  if (byVerb) return assignment(clause, byVerb, [...clause.subject, ...(content ? objects : [])], content ?? objects);
+  const all = [...clause.subject, ...objects, ...clause.adjuncts.flatMap(({ words }) => words)];
+  const edge =
+    all.find(({ concept }) => concept === 'beginning' || concept === 'ending') ??
+    (/^(?:first|last)$/.test(objects.at(-1)?.text ?? '') ? objects.at(-1) : undefined);
+  if (!edge || !(LIGHT_ACTIONS.has(clause.action) || !clause.verb)) return undefined;
+  const place =
+    [clause.subject, ...clause.adjuncts.map(({ words }) => words)].find((words) => words.includes(edge)) ?? [];
+  const value = (content ?? (objects.some((word) => word !== edge && word.concept) ? objects : clause.subject)).filter(
+    (word) => word !== edge,
+  );
+  return assignment(
+    clause,
+    edge.concept === 'beginning' || edge.text === 'first' ? 'beginning' : 'ending',
+    place.filter((word) => word !== edge),
+    value,
+  );
+}
+
+function identityOf(clause: Clause): Assignment | undefined {
+  const all = [...clause.objects.flat(), ...clause.adjuncts.flatMap(({ words }) => words)];
+  const subject = clause.subject.map(({ text }) => text).join(' ');
+  const isSelf =
+    /^(?:your name|你的? ?名字)/.test(subject) ||
+    all.some(
+      ({ text }) =>
+        /^(?:yourself|named|called)$/.test(text) && (text !== 'yourself' ? clause.action === 'be' && !subject : true),
+    ) ||
+    clause.verb?.text === '自称';
+  const isIntroduction =
+    clause.action === 'be' &&
+    !clause.verb &&
+    !subject &&
+    clause.mood === 'order' &&
+    clause.objects[0]?.[0]?.value === 'name';
+  const name = all.find(({ value }) => value === 'name' || value === 'quotation');
+  return name && (isSelf || isIntroduction)
+    ? assignment(clause, 'identity', [...clause.subject, ...all], [name])
+    : undefined;
+}
+
+function namedOf(clause: Clause): Assignment | undefined {
+  if (ADDITIVE.has(clause.action) && !clause.isExclusive) return undefined;
+  const phrases = [
+    ...clause.adjuncts.filter(({ role }) => role !== 'occasion' && role !== 'purpose').map(({ words }) => words),
+    ...(/^(?:use|be|target|set)$/.test(clause.action) ? clause.objects : []),
+  ];
+  const holder = phrases.findLast((phrase) => phrase.some(isValue));
+  if (!holder) return undefined;
+  const rest = clause.adjuncts
+    .filter(({ words, role }) => words !== holder && (role === 'purpose' || clause.action === 'use'))
+    .flatMap(({ words }) => words);
+  const topic = [...clause.subject, ...clause.objects.filter((object) => object !== holder).flat(), ...rest];
+  const isPlain =
+    LIGHT_ACTIONS.has(clause.action) || (PLACING.has(clause.action) && specific(termsOf(topic)).length > 0);
+  const claim = assignment(clause, clause.isExclusive ? 'only' : 'named', topic, holder, isPlain ? '' : clause.action);
+  return { ...claim, value: phrases.flat().filter(isValue) };
+}
+
+function claimsOf(clause: Clause): Assignment[] {
+  if (clause.force !== 'must' || clause.mood === 'fragment') return [];
+  const claim = identityOf(clause) ?? edgeOf(clause) ?? namedOf(clause);
+  return claim && termsOf(claim.value).length > 0 ? [claim] : [];
+}
+
+function differ(a: Assignment, b: Assignment): boolean {
+  const [left, right] = [specific(termsOf(a.value)), specific(termsOf(b.value))];
+  const isInside = (one: string, other: string) => other.replace(/^"/, '').includes(one.replace(/^"/, ''));
+  return !left.some((one) => right.some((other) => isInside(one, other) || isInside(other, one)));
+}
+
+function clashAtEdge(a: Assignment, b: Assignment): boolean {
+  if (!within(a.topic, b.topic) || !within(b.topic, a.topic)) return false;
+  if (a.slot !== b.slot)
+    return nested(specific(termsOf(a.value)), specific(termsOf(b.value))) && ![...a.value, ...b.value].some(isValue);
+  // A quotation may well be the greeting that the other sentence asks for.
+  const quotations = [a, b].filter(({ value }) =>
+    value.some((word) => word.value === 'quotation' || word.value === 'code'),
+  ).length;
+  return differ(a, b) && (quotations === 2 || (quotations === 0 && a.situation.isUniversal && b.situation.isUniversal));
+}
+
+function clashInSlot(a: Assignment, b: Assignment): boolean {
+  const typeOf = ({ value }: Assignment) =>
+    value[0]?.value === 'time' || value[0]?.value === 'day' ? value[0].value : 'label';
+  const isTool = [a, b].every(({ value }) => value[0]?.value === 'code' && value[0].text.includes('_'));
+  if (typeOf(a) !== typeOf(b) || !differ(a, b)) return false;
+  if (a.slot === 'only' || b.slot === 'only') return nested(a.topic, b.topic);
+  const isSameTopic = within(a.topic, b.topic) && within(b.topic, a.topic);
+  const isSameCase = narrowing(a.situation, b.situation).length + narrowing(b.situation, a.situation).length === 0;
+  const wider = a.topic.length <= b.topic.length ? a : b;
+  return (isSameTopic && isSameCase) || (!isTool && nested(a.topic, b.topic) && wider.situation.isUniversal);
+}
+
+export const value: Comparer<Assignment> = {
+  claimsOf,
+  compare(a, b) {
+    const isEdge = a.slot === 'beginning' || a.slot === 'ending';
+    const clashes = isEdge ? clashAtEdge(a, b) : a.slot === 'identity' ? differ(a, b) : clashInSlot(a, b);
+    if (!clashes || !canMeet(a.situation, b.situation)) return undefined;
+    if (isEdge && a.slot !== b.slot)
+      return { kind: 'order', message: `One sentence puts ${quoted(a.value)} first, and the other last.` };
+    const slot = isEdge ? `the ${a.slot}` : a.slot === 'identity' ? 'the assistant’s name' : 'the same thing';
+    return {
+      kind: 'value',
+      message: `They give different values for ${slot}: ${quoted(a.value)} and ${quoted(b.value)}.`,
+    };
+  },
+};

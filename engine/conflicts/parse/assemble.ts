@@ -1,0 +1,132 @@
+import { type Clause, conceptWord, negate, type Phrase, type Predicate, type Segment } from './clause.ts';
+
+/** What headings, lead-ins and earlier sentences add to every clause of a sentence. */
+export interface Frame {
+  conditions: Phrase[];
+  exceptions: Phrase[];
+  isNegated: boolean;
+  overrides: boolean;
+}
+
+export function wordsOf({ verb, subject, objects, adjuncts }: Predicate): Phrase {
+  return [...subject, ...(verb ? [verb] : []), ...objects.flat(), ...adjuncts.flatMap(({ words }) => words)];
+}
+
+const APPROVING = new Set(['approval', 'approve', 'confirm']);
+const APPROVERS = new Set(['user', 'manager', 'human']);
+
+/** "…, no need to confirm" names no action of its own, so it speaks of its neighbour's. */
+function isBareApproval(predicate: Predicate): boolean {
+  const concepts = wordsOf(predicate).flatMap(({ concept }) => concept || []);
+  return (
+    concepts.some((concept) => APPROVING.has(concept)) &&
+    concepts.every((concept) => APPROVING.has(concept) || APPROVERS.has(concept))
+  );
+}
+
+/** "Use JSON, not XML": the second part borrows what it leaves unsaid from the first. */
+function contrastWith(main: Clause, predicate: Predicate): Clause {
+  const isWhole = predicate.verb !== undefined && /^\w+ing\b/.test(predicate.verb.text);
+  const own = { ...main, steps: [], force: negate(main.force), isExclusive: false };
+  if (isWhole)
+    return {
+      ...own,
+      verb: predicate.verb,
+      action: predicate.action,
+      objects: predicate.objects,
+      adjuncts: predicate.adjuncts,
+    };
+  const objects = predicate.verb ? [[predicate.verb, ...predicate.objects.flat()]] : predicate.objects;
+  const roles = new Set(predicate.adjuncts.map(({ role }) => role));
+  if (objects.length === 0)
+    return { ...own, adjuncts: [...main.adjuncts.filter(({ role }) => !roles.has(role)), ...predicate.adjuncts] };
+  const last = main.adjuncts.at(-1);
+  if (
+    last &&
+    last.role !== 'occasion' &&
+    last.role !== 'purpose' &&
+    main.objects.length > 0 &&
+    !objects.flat().some(({ text }) => text.endsWith('s'))
+  ) {
+    return { ...own, adjuncts: [...main.adjuncts.slice(0, -1), { role: last.role, words: objects.flat() }] };
+  }
+  return {
+    ...own,
+    verb: undefined,
+    action: 'use',
+    objects,
+    adjuncts: [...main.adjuncts.filter(({ role }) => role === 'occasion'), ...predicate.adjuncts],
+  };
+}
+
+function attach(clause: Clause, segment: Extract<Segment, { words: Phrase }>): void {
+  const { role, words, isOnly } = segment;
+  if (role === 'exception') clause.exceptions = [...clause.exceptions, words];
+  else if (role === 'condition') clause.conditions = [...clause.conditions, words];
+  else clause.steps = [...clause.steps, { role, words }];
+  if (isOnly) clause.isExclusive = true;
+}
+
+function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[]): Clause[] {
+  const leading = segments.filter((segment) => 'words' in segment && segment.isLeading);
+  const conditions = [...frame.conditions, ...(leading.some(({ role }) => role === 'condition') ? [] : inherited)];
+  const clauses: Clause[] = [];
+  let unqualified: Clause[] = [];
+  for (const segment of segments) {
+    const previous = clauses.at(-1);
+    if (segment.role === 'main') {
+      const { predicate, link } = segment;
+      const clause: Clause = {
+        ...predicate,
+        conditions,
+        exceptions: frame.exceptions,
+        steps: [],
+        overrides: frame.overrides,
+      };
+      for (const part of leading) if ('words' in part) attach(clause, part);
+      const sharesForce = link === 'or' && previous && predicate.force === 'must' && predicate.subject.length === 0;
+      if (sharesForce) clause.force = previous.force === 'must' ? 'may' : previous.force;
+      else if (frame.isNegated && predicate.force === 'must') Object.assign(clause, { force: 'never', mood: 'order' });
+      if (sharesForce && previous.force === 'must') previous.force = 'may';
+      // "Never store or share passwords": the first verb has the second one's object.
+      for (const bare of link && link !== 'then' ? unqualified : []) {
+        if (bare.verb && bare.objects.length + bare.adjuncts.length === 0 && (sharesForce || !bare.verb.concept))
+          Object.assign(bare, { objects: clause.objects, adjuncts: clause.adjuncts });
+      }
+      if (link === 'then' && previous) clause.steps.push({ role: 'after', words: wordsOf(previous) });
+      clauses.push(clause);
+      unqualified.push(clause);
+    } else if (segment.role === 'contrast') {
+      if (previous) clauses.push(contrastWith(previous, segment.predicate));
+      unqualified.push(...clauses.slice(-1));
+    } else if (segment.role !== 'regardless' && !segment.isLeading) {
+      const targets = unqualified.length > 0 && segment.role === 'condition' ? unqualified : clauses.slice(-1);
+      for (const clause of segment.role === 'exception' ? clauses : targets) attach(clause, segment);
+      unqualified = [];
+    }
+  }
+  if (segments.some(({ role }) => role === 'regardless')) for (const clause of clauses) clause.isUniversal = true;
+  return clauses;
+}
+
+export function leadingConditions(segments: Segment[]): Phrase[] {
+  return segments.flatMap((segment) => (segment.role === 'condition' && segment.isLeading ? [segment.words] : []));
+}
+
+/** Joins the segments of a sentence into clauses, each with its own conditions, exceptions and steps. */
+export function assemble(statements: Segment[][], frame: Frame): Clause[] {
+  let inherited: Phrase[] = [];
+  const clauses = statements.flatMap((segments) => {
+    const own = statementClauses(segments, frame, inherited);
+    if (leadingConditions(segments).length > 0) inherited = leadingConditions(segments);
+    return own;
+  });
+  for (const [index, clause] of clauses.entries()) {
+    const neighbour = clauses[index - 1] ?? clauses[index + 1];
+    if (!neighbour || clause.steps.length > 0 || !isBareApproval(clause)) continue;
+    const isWaived = clause.force === 'never' || clause.force === 'neednt';
+    const role = isWaived || neighbour.force === 'never' ? 'without' : 'after';
+    neighbour.steps = [...neighbour.steps, { role, words: [conceptWord('approval')] }];
+  }
+  return clauses;
+}

@@ -1,0 +1,220 @@
+import { IDIOMS, MODALS, NOTATIONS, OPENERS } from '../vocabulary/english.ts';
+import { choiceOf } from '../vocabulary/lexicon.ts';
+import { type Phrase, type Segment, splitAt, type Word } from './clause.ts';
+import { englishPredicate, pivotOf, roleOf, startsInstruction } from './english-predicate.ts';
+import { englishWords } from './english-words.ts';
+import type { Marks } from './marks.ts';
+
+type Role = keyof typeof OPENERS | 'main';
+type Link = 'and' | 'or' | 'then';
+
+interface Part {
+  role: Role;
+  words: Phrase;
+  link?: Link;
+  opener?: string;
+  isOnly?: boolean;
+}
+
+function rewriter(table: [string, string][]): (text: string) => string {
+  const rules = table.map(
+    ([pattern, replacement]) => [new RegExp(`\\b(?:${pattern})(?!\\w)`, 'gi'), replacement] as const,
+  );
+  return (text) => rules.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+}
+
+const rewriteNotations = rewriter(NOTATIONS);
+const rewriteIdioms = rewriter(IDIOMS);
+const OPENER_ROLES = new Map(
+  Object.entries(OPENERS).flatMap(([role, words]) => [...words].map((word) => [word, role as Role])),
+);
+const LINKS = new Map<string, Link>([
+  ['and', 'and'],
+  ['but', 'and'],
+  ['so', 'and'],
+  ['or', 'or'],
+  ['nor', 'or'],
+  ['then', 'then'],
+]);
+/** After these, "if", "when" and "where" open what is asked or said, not a condition. */
+const TAKES_QUESTION = /^(?:ask|check|see|explain|say|confirm|know|state|verify|determine|note)$/;
+
+function untilBreak(words: Phrase): Phrase {
+  const end = words.findIndex(({ text }) => text === ',' || OPENER_ROLES.has(text));
+  return end < 0 ? words : words.slice(0, end);
+}
+
+function hasOwnSubject(words: Phrase): boolean {
+  const clause = untilBreak(words);
+  const pivot = clause[pivotOf(clause)];
+  return pivot !== undefined && (pivot.pos === 'function' || pivot.action === 'require');
+}
+
+const isComplete = (words: Phrase) => startsInstruction(words, true) || pivotOf(words) > 0 || words[0]?.text === 'no';
+
+/** Cuts one statement at its conjunctions and commas. */
+class Cutter {
+  readonly parts: Part[] = [];
+  #current: Part;
+
+  constructor(words: Phrase) {
+    const first = words[0];
+    const isFronted =
+      first !== undefined &&
+      roleOf(first) !== undefined &&
+      !words.every((word) => !isComplete([word]) && word.text !== ',');
+    this.#current = this.#open(isFronted ? 'condition' : 'main');
+    words.forEach((word, index) => this.#take(word, words.slice(index + 1)));
+  }
+
+  #open(role: Role, fields: Partial<Part> = {}): Part {
+    this.#current = { role, words: [], ...fields };
+    this.parts.push(this.#current);
+    return this.#current;
+  }
+
+  get #main(): Part | undefined {
+    return this.parts.findLast(
+      ({ role, words }) =>
+        role === 'main' && words.some(({ text }) => !/^(?:only|but|and|however|also|please)$/.test(text)),
+    );
+  }
+
+  #take(word: Word, rest: Phrase): void {
+    const { text } = word;
+    const { role, words } = this.#current;
+    const previous = words.at(-1);
+    const opened = OPENER_ROLES.get(text);
+    const isQuestion =
+      opened === 'condition' &&
+      TAKES_QUESTION.test(previous?.text ?? '') &&
+      !/^(?:unclear)$/.test(rest[0]?.concept ?? '') &&
+      rest.length > 3 &&
+      text !== 'when';
+    const isTimeSpan = role === 'main' && (opened === 'after' || opened === 'before') && rest[0]?.amount !== undefined;
+    if (opened && !isQuestion && !isTimeSpan && !(role === 'aside' && opened !== 'exception')) {
+      const isOnly =
+        previous?.text === 'only' || (role === 'main' && words.slice(0, 3).some((early) => early.text === 'only'));
+      this.#open(opened, { opener: text, isOnly });
+    } else if (text === ',') {
+      this.#takeComma(word, rest);
+    } else if (LINKS.has(text) && this.#opensClause(text, rest)) {
+      this.#open('main', { link: this.#current.link === 'then' && words.length === 0 ? 'then' : LINKS.get(text) });
+    } else if (text === 'so' || (text === 'as' && /^(?:it|they|this|that|we)$/.test(rest[0]?.text ?? ''))) {
+      this.#open('aside');
+    } else if (
+      role === 'main' &&
+      /^(?:and|but|with)$/.test(text) &&
+      /^(?:not|no)$/.test(rest[0]?.text ?? '') &&
+      words.length > 0
+    ) {
+      this.#open('contrast');
+    } else if (role !== 'main' && !this.#main && words.length > 0 && this.#opensMainWithoutComma(word, rest)) {
+      this.#open('main').words.push(word);
+    } else {
+      words.push(word);
+    }
+  }
+
+  #opensMainWithoutComma(word: Word, rest: Phrase): boolean {
+    if (rest.some(({ text }) => text === ',')) return false;
+    if (/^(?:always|never|please)$/.test(word.text)) return true;
+    if (word.text === 'do')
+      return rest[0]?.text === 'not' && !/^(?:you|they|we)$/.test(this.#current.words.at(-1)?.text ?? '');
+    if (word.text === 'you') return MODALS.has(rest[0]?.text ?? '');
+    return (
+      this.#current.words.some(({ concept }) => concept) &&
+      /^(?:use|ask|be|keep|reply|respond|answer|give|include|write)$/.test(word.text) &&
+      !/^(?:to|they|you|not|users|customers)$/.test(this.#current.words.at(-1)?.text ?? '')
+    );
+  }
+
+  #opensClause(conjunction: string, rest: Phrase): boolean {
+    const { role, words } = this.#current;
+    if (conjunction === 'then' || (role === 'main' && words.length === 0)) return true;
+    if (role !== 'main' && !this.#main) return false;
+    if (role === 'main' && !isComplete(words)) return false;
+    if (role === 'without' && conjunction === 'or') return false;
+    return (
+      startsInstruction(rest, conjunction === 'so' || conjunction === 'but') ||
+      (conjunction !== 'or' && conjunction !== 'so' && hasOwnSubject(rest))
+    );
+  }
+
+  #takeComma(comma: Word, rest: Phrase): void {
+    const { role, words } = this.#current;
+    const next = rest[0]?.text ?? '';
+    const main = this.#main;
+    if (words.length === 0 || LINKS.has(next) || (OPENER_ROLES.has(next) && main)) return;
+    if (role !== 'main' && !main) {
+      if (
+        startsInstruction(rest, true) ||
+        hasOwnSubject(rest) ||
+        !rest.some(({ text }) => text === ',') ||
+        OPENER_ROLES.has(next)
+      )
+        this.#open('main');
+      else words.push(comma);
+    } else if (role !== 'main' && main && !isComplete(main.words)) {
+      if (MODALS.has(next) || /^(?:is|are)$/.test(next) || rest[0]?.pos === 'verb') this.#current = main;
+    } else if (/^(?:not|no)$/.test(next) || (next === 'never' && !startsInstruction(rest.slice(1), true))) {
+      this.#open('contrast');
+    } else if (startsInstruction(rest, false) || (isComplete(main?.words ?? []) && hasOwnSubject(rest))) {
+      this.#open('main', { link: rest.some(({ text }) => text === 'or') ? 'or' : 'and' });
+    } else if (
+      (/^(?:which|as|like|whether|however)$/.test(next) && !choiceOf(rest[1]?.concept ?? '')) ||
+      (/ing$/.test(next) && next !== 'using' && rest[0]?.pos === 'verb')
+    ) {
+      this.#open('aside');
+    } else {
+      words.push(comma);
+    }
+  }
+}
+
+function segmentsOf(statement: Phrase): Segment[] {
+  const parts = new Cutter(statement).parts.filter(
+    ({ words, role }) => role === 'aside' || words.some(({ text }) => !/^(?:only|,)$/.test(text)),
+  );
+  const firstMain = parts.findIndex(({ role }) => role === 'main');
+  return parts.flatMap(({ role, words, link, opener, isOnly }, index): Segment[] => {
+    if (role === 'aside') return opener === 'regardless' || opener === 'including' ? [{ role: 'regardless' }] : [];
+    if (role === 'contrast')
+      return [
+        {
+          role,
+          predicate: englishPredicate(words.filter(({ text }, at) => at > 0 || !/^(?:not|no|never)$/.test(text))),
+        },
+      ];
+    if (role !== 'main') return [{ role, words, isOnly, isLeading: firstMain < 0 || index < firstMain }];
+    const isLater = words.some(({ text }) => /^(?:afterwards?|later|second|last)$/.test(text));
+    const predicate = englishPredicate(words.filter(({ text }) => !/^afterwards?$/.test(text)));
+    return [{ role, predicate, link: isLater && link ? 'then' : link }];
+  });
+}
+
+/** A remark in brackets is kept if it limits the rule or gives its figure. */
+function openBrackets(text: string): string {
+  return text.replace(/\(([^()]*)\)/g, (_whole, remark: string) => {
+    if (/\b(?:exempt|excepted|excluded|not apply)\b/i.test(remark)) return `, except ${remark},`;
+    if (/^\s*(?:except|unless|only|if|when|but|not|never|no)\b/i.test(remark)) return `, ${remark},`;
+    return /^\s*(?:max|min|under|at |up to|\d|day first|month first|iso date)/i.test(remark) ? ` ${remark} ` : ' ';
+  });
+}
+
+/** Each statement of a sentence, as segments. */
+export function englishSegments(sentence: string, marks: Marks): Segment[][] {
+  const plain = marks
+    .markValues(rewriteNotations(sentence).replace(/["“`](iso date|day first|month first)["”`]/g, '$1'))
+    .replaceAll('’', "'");
+  const text = rewriteIdioms(
+    marks
+      .markAmounts(openBrackets(plain))
+      .replace(/\s+[-–]{1,2}\s+|→/g, ' — ')
+      .replace(/\s+/g, ' ')
+      .trim(),
+  );
+  const words = englishWords(text.replace(/(?<=\w)\/(?=\w)/g, ' or ').replaceAll('&', ' and '), marks);
+  const isBreak = ({ text }: Word, index: number) => /^[;—]$/.test(text) || (text === ':' && !words[index + 1]?.value);
+  return splitAt(words, isBreak).map((statement) => segmentsOf(statement.filter(({ text }) => text !== ':')));
+}
