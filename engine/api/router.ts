@@ -1,14 +1,18 @@
-import { lazy } from '@orpc/server';
+import { implement, lazy } from '@orpc/server';
+import { contract } from '#shared/api/contract.ts';
+import type { Session } from '../session.ts';
 
 /** Each part loads on its first call, so the canvas does not wait for the agent SDK. */
-export const router = {
-  app: lazy(() => import('./app.ts')),
-  workspace: lazy(() => import('./workspace.ts')),
-  conflicts: lazy(() => import('./conflicts.ts')),
-  models: lazy(() => import('./models.ts')),
-  tools: lazy(() => import('./tools.ts')),
-  threads: lazy(() => import('./threads.ts')),
-  evals: lazy(() => import('./evals.ts')),
-  exchange: lazy(() => import('./exchange.ts')),
-  sharing: lazy(() => import('./sharing.ts')),
-};
+export const router = implement(contract)
+  .$context<{ session: Session }>()
+  .router({
+    app: lazy(() => import('./app.ts')),
+    workspace: lazy(() => import('./workspace.ts')),
+    conflicts: lazy(() => import('./conflicts.ts')),
+    models: lazy(() => import('./models.ts')),
+    tools: lazy(() => import('./tools.ts')),
+    threads: lazy(() => import('./threads.ts')),
+    evals: lazy(() => import('./evals.ts')),
+    exchange: lazy(() => import('./exchange.ts')),
+    sharing: lazy(() => import('./sharing.ts')),
+  });
