@@ -2,18 +2,20 @@ import { RPCHandler } from '@orpc/server/message-port';
 import { net } from 'electron/utility';
 import { router } from '#engine/api/router.ts';
 import { firstWorkspace } from '#engine/first-workspace.ts';
-import { Host, type Keychain } from '#engine/host.ts';
+import { Host, type HostOptions, type Keychain } from '#engine/host.ts';
 import { Session } from '#engine/session.ts';
 import type { FromEngine, KeychainRequest, LaunchOptions, ToEngine } from './engine-messages.ts';
 
+type StartProcess = NonNullable<HostOptions['startProcess']>;
+
 const send = (message: FromEngine) => process.parentPort.postMessage(message);
 const keychainCalls = new Map<number, PromiseWithResolvers<unknown>>();
-let nextCall = 0;
+let nextId = 0;
 
 function askKeychain<T>(request: KeychainRequest): Promise<T> {
   const call = Promise.withResolvers<unknown>();
-  keychainCalls.set(++nextCall, call);
-  send({ type: 'keychain', id: nextCall, request });
+  keychainCalls.set(++nextId, call);
+  send({ type: 'keychain', id: nextId, request });
   return call.promise as Promise<T>;
 }
 
@@ -23,10 +25,22 @@ const keychain: Keychain = {
   decrypt: (text) => askKeychain({ method: 'decrypt', text }),
 };
 
+const helpers = new Map<number, Parameters<StartProcess>[1]>();
+
+const startProcess: StartProcess = (path, on) => {
+  const id = ++nextId;
+  helpers.set(id, on);
+  send({ type: 'helper-start', id, path });
+  return {
+    send: (message) => send({ type: 'helper-send', id, message }),
+    kill: () => send({ type: 'helper-kill', id }),
+  };
+};
+
 function start({ root, ...options }: LaunchOptions): Session {
   // Electron's network stack follows the system's proxy and certificates.
   const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof URL ? input.href : input, init);
-  const host = new Host({ kind: 'desktop', keychain, fetch: systemFetch, ...options });
+  const host = new Host({ kind: 'desktop', keychain, startProcess, fetch: systemFetch, ...options });
   const session = new Session(host, firstWorkspace(host.home, root));
   host.changes.on('change', (topic) => {
     if (topic === 'app') send({ type: 'opened', root: session.studio.root });
@@ -45,6 +59,11 @@ process.parentPort.on('message', ({ data, ports: [port] }) => {
   if (message.type === 'connect' && session && port) {
     handler.upgrade(port, { context: { session } });
     port.start();
+  }
+  if (message.type === 'helper-message') helpers.get(message.id)?.message(message.message);
+  if (message.type === 'helper-exit') {
+    helpers.get(message.id)?.exit();
+    helpers.delete(message.id);
   }
   if (message.type === 'keychain') {
     const call = keychainCalls.get(message.id);

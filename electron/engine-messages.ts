@@ -9,6 +9,14 @@ export type ToEngine =
   | { type: 'start'; options: LaunchOptions }
   | { type: 'connect' }
   | { type: 'stop' }
+  | { type: 'helper-message'; id: number; message: unknown }
+  | { type: 'helper-exit'; id: number }
   | { type: 'keychain'; id: number; value?: string | boolean; error?: string };
 
-export type FromEngine = { type: 'opened'; root: string } | { type: 'keychain'; id: number; request: KeychainRequest };
+export type HelperOrder =
+  | { type: 'helper-start'; id: number; path: string }
+  | { type: 'helper-send'; id: number; message: object }
+  | { type: 'helper-kill'; id: number };
+
+export type FromEngine =
+  HelperOrder | { type: 'opened'; root: string } | { type: 'keychain'; id: number; request: KeychainRequest };

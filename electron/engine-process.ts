@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannelMain, type MessagePortMain, utilityProcess, type UtilityProcess } from 'electron';
 import { messageOf } from '#shared/errors.ts';
 import type { FromEngine, LaunchOptions, ToEngine } from './engine-messages.ts';
+import { relayHelpers } from './helper-processes.ts';
 import { answerKeychain } from './keychain.ts';
 
 const STOP_GRACE_MS = 3000;
@@ -23,10 +24,12 @@ export class EngineProcess extends EventEmitter<{ lost: [] }> {
     const child = utilityProcess.fork(join(import.meta.dirname, 'engine.js'), [], {
       serviceName: 'Bundle Studio engine',
     });
-    const send = (message: ToEngine) => child.postMessage(message);
+    const send = (message: ToEngine) => void (this.#child === child && child.postMessage(message));
+    const helpers = relayHelpers(send);
     child.on('message', (message: FromEngine) => {
       if (message.type === 'opened') this.#options = { ...this.#options, root: message.root };
-      if (message.type === 'keychain') {
+      else if (message.type !== 'keychain') helpers.obey(message);
+      else {
         answerKeychain(message.request).then(
           (value) => send({ type: 'keychain', id: message.id, value }),
           (error: unknown) => send({ type: 'keychain', id: message.id, error: messageOf(error) }),
@@ -35,10 +38,12 @@ export class EngineProcess extends EventEmitter<{ lost: [] }> {
     });
     child.once('exit', () => {
       this.#child = undefined;
+      helpers.killAll();
       this.emit('lost');
     });
+    this.#child = child;
     send({ type: 'start', options: this.#options });
-    return (this.#child = child);
+    return child;
   }
 
   connect(): MessagePortMain {

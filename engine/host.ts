@@ -18,11 +18,18 @@ export interface ModelOverride {
   api?: 'chat' | 'responses';
 }
 
+export interface HelperProcess {
+  send(message: object): void;
+  kill(): void;
+}
+
 export interface HostOptions {
   kind: 'desktop' | 'browser' | 'cli';
   env?: NodeJS.ProcessEnv;
   fetch?: typeof fetch;
   keychain?: Keychain;
+  /** Starts a script in a process of its own. A packaged desktop app cannot fork itself as Node, so it supplies this. */
+  startProcess?: (path: string, on: { message(message: unknown): void; exit(): void }) => HelperProcess;
   modelOverride?: ModelOverride;
   /** `--trust`: consent to every command and host of the workspace, for this process. */
   trustAll?: boolean;
