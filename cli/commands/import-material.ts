@@ -1,3 +1,173 @@
-import type { Command } from 'commander';
+import { basename, dirname, parse } from 'node:path';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Pace } from '#engine/exchange/pace.ts';
+import { StudioError } from '#shared/errors.ts';
+import type { BundleImport } from '#shared/exchange/bundles.ts';
+import { ANSWER_CHECKS, type CaseImport, type MappingChoice, type ReadOptions } from '#shared/exchange/cases.ts';
+import { assignSections, splitPrompt } from '#shared/exchange/split-prompt.ts';
+import { formatPercent, plural } from '#shared/format.ts';
+import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { turnsOf } from '#shared/workspace/suite.ts';
+import { positiveInteger, progress, withStudio } from '../command.ts';
 
-export function registerImportMaterial(_parent: Command): void {}
+interface CaseFlags extends ReadOptions, Pick<MappingChoice, 'check' | 'template'> {
+  bundle?: string;
+  agent?: string;
+  input?: string;
+  expected?: string | false;
+  tool?: string | false;
+  id?: string | false;
+}
+
+const LISTED = 10;
+
+function isDryRun(command: Command): boolean {
+  return command.optsWithGlobals<{ dryRun?: boolean }>().dryRun === true;
+}
+
+function headline(command: Command, what: string): string {
+  return `${isDryRun(command) ? 'Would import' : 'Imported'} ${what}.`;
+}
+
+function some<T>(items: T[], line: (item: T) => string): string[] {
+  return [
+    ...items.slice(0, LISTED).map(line),
+    ...(items.length > LISTED ? [`  and ${items.length - LISTED} more`] : []),
+  ];
+}
+
+/** A line for each tenth, so that small files stay quiet. */
+function reportTenths(): Pace['onProgress'] {
+  let shown = 0;
+  return (share) => {
+    const tenth = Math.floor(share * 10) / 10;
+    if (tenth > shown) progress(`Importing: ${formatPercent((shown = tenth))}`);
+  };
+}
+
+function suiteNamed({ bundle, agent }: CaseFlags): ObjectRef {
+  if (bundle !== undefined && agent === undefined) return { kind: 'bundle', id: bundle };
+  if (agent !== undefined && bundle === undefined) return { kind: 'agent', id: agent };
+  throw new StudioError('invalid', 'Say whose suite gets the cases, with either --bundle ID or --agent ID.');
+}
+
+function describeCases({ cases, skipped, unsupported, notes }: CaseImport): string[] {
+  const skippedRows = new Set(skipped.map(({ row }) => row));
+  return [
+    ...some(cases, (each) => `  ${each.id}: ${turnsOf(each).join(' / ').replace(/\s+/g, ' ').slice(0, 70)}`),
+    ...some(skipped, ({ row, reason }) => `Skipped row ${row}. ${reason}`),
+    ...some(
+      unsupported.filter(({ row }) => !skippedRows.has(row)),
+      ({ row, reason }) => `Row ${row}. ${reason}`,
+    ),
+    ...notes,
+  ];
+}
+
+function registerCases(parent: Command): void {
+  const rowNumber = (value: string) => (value === '0' ? 0 : positiveInteger(value));
+  const delimiter = (value: string) => {
+    if (!value) throw new InvalidArgumentError('Give a character, or “tab”.');
+    return ['tab', '\\t'].includes(value) ? '\t' : value;
+  };
+  const cases = parent
+    .command('cases <file>')
+    .description('add cases from CSV, TSV, XLSX, JSON, JSON Lines, YAML, promptfoo or OpenAI evals')
+    .option('--bundle <id>', 'the bundle whose suite gets them')
+    .option('--agent <id>', 'or the agent whose own suite gets them')
+    .option('--input <column>', 'the column of what the user says (default: guessed)')
+    .option('--template <text>', 'or build the input from columns: "To {{language}}: {{text}}"');
+  for (const [role, what] of Object.entries({ expected: 'expected answers', tool: 'tools to be called', id: 'ids' })) {
+    cases
+      .option(`--${role} <column>`, `the column of ${what} (default: guessed)`)
+      .option(`--no-${role}`, `import no ${what}`);
+  }
+  cases
+    .addOption(
+      new Option('--check <check>', 'what an expected answer becomes (default: contains)').choices(
+        Object.keys(ANSWER_CHECKS),
+      ),
+    )
+    .option('--sheet <name>', 'the sheet of a workbook')
+    .option('--encoding <name>', 'such as gbk or windows-1252 (default: detected)')
+    .option('--delimiter <character>', 'such as ";" or tab (default: detected)', delimiter)
+    .option('--header-row <n>', 'the row that names the columns, or 0 for none (default: detected)', rowNumber)
+    .action((file: string, flags: CaseFlags, command: Command) =>
+      withStudio(command, async (studio, signal) => {
+        const target = suiteNamed(flags);
+        const { folderFiles, readUserFile } = await import('#engine/exchange/file-set.ts');
+        const { readCaseSource } = await import('#engine/exchange/cases/read-source.ts');
+        const { importCases } = await import('#engine/exchange/cases/import-cases.ts');
+        const { stage } = await import('#engine/exchange/pace.ts');
+        const bytes = await readUserFile(file);
+        const pace = { signal, onProgress: bytes.length > 200_000 ? reportTenths() : undefined };
+        const read = { name: basename(file), bytes, beside: folderFiles(dirname(file)) };
+        const source = await readCaseSource(read, { ...flags, ...stage(pace, 0, 0.4) });
+        const column = (flag?: string | false) => (flag === false ? null : flag);
+        const mapping = { ...flags, expected: column(flags.expected), tool: column(flags.tool), id: column(flags.id) };
+        const options = { target, mapping, dryRun: isDryRun(command), ...stage(pace, 0.4, 1) };
+        const { target: _target, ...result } = await importCases(studio, source, options);
+        const what = `${plural(result.cases.length, 'case')} into ${target.id}`;
+        return { json: result, text: [headline(command, what), ...describeCases(result)].join('\n') };
+      }),
+    );
+}
+
+function describeBundles(command: Command, { bundles, notes }: BundleImport): string {
+  const lines = bundles.map(
+    ({ id, tools, cases, files }) =>
+      `  ${id}: ${plural(tools.length, 'tool')}, ${plural(cases, 'case')}, ${plural(files.length, 'file')}`,
+  );
+  return [headline(command, plural(bundles.length, 'bundle')), ...lines, ...notes].join('\n');
+}
+
+function registerBundles(parent: Command, kind: 'skill' | 'bundle', description: string): void {
+  parent
+    .command(`${kind} <path>`)
+    .description(description)
+    .option('--agent <id>', 'also add it to this agent')
+    .action((path: string, { agent }: { agent?: string }, command: Command) =>
+      withStudio(command, async (studio) => {
+        const { filesAt } = await import('#engine/exchange/file-set.ts');
+        const { IMPORTERS } = await import('#engine/exchange/bundles/importers.ts');
+        const { marker, run } = IMPORTERS[kind];
+        const result = await run(studio, await filesAt(path, marker), { agent, dryRun: isDryRun(command) });
+        return { json: result, text: describeBundles(command, result) };
+      }),
+    );
+}
+
+function registerPrompt(parent: Command): void {
+  parent
+    .command('prompt <file>')
+    .description('split a system prompt by its headings into bundles, and make an agent of them')
+    .option('--name <name>', "the agent's name (default: the file's)")
+    .option('--level <n>', 'cut at headings down to this level (default: the highest below the title)', positiveInteger)
+    .option('--encoding <name>', 'such as gbk or windows-1252 (default: detected)')
+    .action((file: string, flags: { name?: string; level?: number; encoding?: string }, command: Command) =>
+      withStudio(command, async (studio) => {
+        const { decodeText, withUnixLineEnds } = await import('#engine/exchange/decode.ts');
+        const { readUserFile } = await import('#engine/exchange/file-set.ts');
+        const { importPrompt } = await import('#engine/exchange/import-prompt.ts');
+        const text = withUnixLineEnds(decodeText(await readUserFile(file), { name: file, encoding: flags.encoding }));
+        const parts = assignSections(splitPrompt(text, flags.level).sections);
+        const result = await importPrompt(studio, {
+          ...parts,
+          name: flags.name || parse(file).name,
+          dryRun: isDryRun(command),
+        });
+        const what = `the agent ${result.agent} with ${plural(result.bundles.length, 'bundle')}`;
+        return {
+          json: result,
+          text: [headline(command, what), ...result.bundles.map(({ id }) => `  ${id}`)].join('\n'),
+        };
+      }),
+    );
+}
+
+export function registerImportMaterial(parent: Command): void {
+  registerCases(parent);
+  registerPrompt(parent);
+  registerBundles(parent, 'skill', 'turn an Agent Skill, or a folder or zip of them, into bundles');
+  registerBundles(parent, 'bundle', 'add a bundle from its zip or its folder');
+}

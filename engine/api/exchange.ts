@@ -1,3 +1,53 @@
+import { decodeText, withUnixLineEnds } from '../exchange/decode.ts';
+import { uploadsOf } from '../exchange/uploads.ts';
+import type { Studio } from '../studio.ts';
 import { os } from './base.ts';
 
-export default os.exchange.router({});
+const cases = () => import('../exchange/cases/uploaded-cases.ts');
+
+async function onboarding(studio: Studio) {
+  return (await import('../exchange/onboarding/onboarding.ts')).onboardingOf(studio);
+}
+
+export default os.exchange.router({
+  upload: os.exchange.upload.handler(({ context: { studio }, input }) =>
+    uploadsOf(studio).append(input.upload, input.file, Buffer.from(input.base64, 'base64')),
+  ),
+  readText: os.exchange.readText.handler(({ context: { studio }, input: { upload, file } }) =>
+    withUnixLineEnds(decodeText(uploadsOf(studio).file(upload, file), { name: file })),
+  ),
+  previewCases: os.exchange.previewCases.handler(async ({ context: { studio }, input, signal }) =>
+    (await cases()).previewUploadedCases(studio, input, signal),
+  ),
+  importCases: os.exchange.importCases.handler(async ({ context: { studio }, input, signal }) =>
+    (await cases()).importUploadedCases(studio, input, signal),
+  ),
+  importPrompt: os.exchange.importPrompt.handler(async ({ context: { studio }, input }) =>
+    (await import('../exchange/import-prompt.ts')).importPrompt(studio, input),
+  ),
+  importBundles: os.exchange.importBundles.handler(async ({ context: { studio }, input }) => {
+    const { IMPORTERS } = await import('../exchange/bundles/importers.ts');
+    const { unpacked } = await import('../exchange/file-set.ts');
+    return IMPORTERS[input.kind].run(studio, await unpacked(uploadsOf(studio).files(input.upload)), input);
+  }),
+  exportFile: os.exchange.exportFile.handler(async ({ context: { studio }, input: { target, format } }) => {
+    const { exportObject } = await import('../exchange/export.ts');
+    const { name, bytes, notes } = await exportObject(studio, target, format);
+    return { name, notes, base64: bytes.toString('base64') };
+  }),
+  onboarding: {
+    state: os.exchange.onboarding.state.handler(async ({ context }) => (await onboarding(context.studio)).state()),
+    start: os.exchange.onboarding.start.handler(async ({ context: { studio }, input }) =>
+      (await onboarding(studio)).start({ ...input, files: uploadsOf(studio).files(input.upload) }),
+    ),
+    cancel: os.exchange.onboarding.cancel.handler(async ({ context }) => (await onboarding(context.studio)).cancel()),
+    resume: os.exchange.onboarding.resume.handler(async ({ context }) => (await onboarding(context.studio)).resume()),
+    review: os.exchange.onboarding.review.handler(async ({ context, input }) =>
+      (await onboarding(context.studio)).review(input.index, input.outcome),
+    ),
+    accept: os.exchange.onboarding.accept.handler(async ({ context }) => (await onboarding(context.studio)).accept()),
+    discard: os.exchange.onboarding.discard.handler(async ({ context }) =>
+      (await onboarding(context.studio)).discard(),
+    ),
+  },
+});

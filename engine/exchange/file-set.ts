@@ -62,10 +62,19 @@ export function folderFiles(folder: string): FileSet {
   };
 }
 
-/** The files of a folder or of a zip archive. Any other file stands for the folder that it is in. */
-export async function filesAt(path: string): Promise<FileSet> {
+/** The files of a folder or of a zip archive. A file called `marker` stands for the folder that it is in. */
+export async function filesAt(path: string, marker: string): Promise<FileSet> {
   if ((await fs.stat(path).catch(() => null))?.isDirectory()) return folderFiles(path);
   const bytes = await readUserFile(path);
-  if (isZip(bytes) || /\.zip$/i.test(path)) return fileSetOf(await openArchive(bytes, basename(path)));
-  return folderFiles(dirname(path));
+  if (basename(path).toLowerCase() === marker.toLowerCase()) return folderFiles(dirname(path));
+  if (isZip(bytes) || !/\.(?:md|ya?ml)$/i.test(path)) return fileSetOf(await openArchive(bytes, basename(path)));
+  return fileSetOf(new Map([[marker, bytes]]));
+}
+
+/** Uploaded files, or the files inside them if they are one zip archive. */
+export async function unpacked(files: Map<string, Buffer>): Promise<FileSet> {
+  const [name = '', bytes] = [...files][0] ?? [];
+  return fileSetOf(
+    bytes && files.size === 1 && /\.(?:zip|skill)$/i.test(name) ? await openArchive(bytes, name) : files,
+  );
 }

@@ -1,1 +1,56 @@
-export const exchangeContract = {};
+import { oc, type } from '@orpc/contract';
+import { z } from 'zod';
+import { type BundleImport, EXPORT_FORMATS, type ExportedFile } from '../exchange/bundles.ts';
+import { type CasePreview, mappingSchema, readOptionsSchema } from '../exchange/cases.ts';
+import { type Onboarding, ONBOARDING_QUESTIONS, REVIEW_OUTCOMES } from '../exchange/onboarding.ts';
+import { type ObjectRef, objectRefSchema } from '../workspace/ids.ts';
+
+/** The files that a screen has sent under one id of its own choosing. */
+const uploaded = z.object({ upload: z.string() });
+const name = z.string().trim().min(1, 'Give it a name');
+
+/** With no target, the cases go to a new bundle. */
+const caseImport = uploaded.extend({
+  file: z.string(),
+  read: readOptionsSchema,
+  mapping: mappingSchema,
+  target: objectRefSchema.optional(),
+});
+
+export type CaseImportEvent = { share: number } | { imported: number; target: ObjectRef };
+
+export const exchangeContract = {
+  /** Appends to the file, so that a large one can travel in pieces. */
+  upload: oc.input(uploaded.extend({ file: z.string(), base64: z.string() })).output(type<void>()),
+  readText: oc.input(uploaded.extend({ file: z.string() })).output(type<string>()),
+  previewCases: oc.input(caseImport).output(type<CasePreview>()),
+  importCases: oc.input(caseImport).output(type<AsyncIteratorObject<CaseImportEvent>>()),
+  importPrompt: oc
+    .input(z.object({ name, prompt: z.string(), bundles: z.array(z.object({ name, instructions: z.string() })) }))
+    .output(type<{ agent: string }>()),
+  importBundles: oc
+    .input(uploaded.extend({ kind: z.enum(['skill', 'bundle']), dryRun: z.boolean(), agent: z.string().optional() }))
+    .output(type<BundleImport>()),
+  exportFile: oc
+    .input(z.object({ target: objectRefSchema, format: z.enum([...EXPORT_FORMATS.bundle, ...EXPORT_FORMATS.agent]) }))
+    .output(type<ExportedFile>()),
+  onboarding: {
+    state: oc.output(type<Onboarding | null>()),
+    start: oc
+      .input(
+        uploaded.extend({
+          name,
+          model: z.string(),
+          questions: z.number().int().min(ONBOARDING_QUESTIONS.least).max(ONBOARDING_QUESTIONS.most),
+        }),
+      )
+      .output(type<void>()),
+    cancel: oc.output(type<void>()),
+    /** Goes on after a cancellation or a failure, keeping what was done. */
+    resume: oc.output(type<void>()),
+    review: oc.input(z.object({ index: z.number().int(), outcome: z.enum(REVIEW_OUTCOMES) })).output(type<void>()),
+    accept: oc.output(type<{ bundle: string; cases: number }>()),
+    /** Forgets the source. Nothing was written to the workspace. */
+    discard: oc.output(type<void>()),
+  },
+};

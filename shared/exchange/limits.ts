@@ -10,6 +10,7 @@ export const LIMITS = {
   nesting: 64,
   unpackedBytes: 400_000_000,
   files: 10_000,
+  sections: 500,
 } as const;
 
 export function overLimit(where: string, limit: string): StudioError {

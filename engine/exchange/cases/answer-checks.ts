@@ -2,7 +2,7 @@ import { StudioError } from '#shared/errors.ts';
 import type { AnswerCheck } from '#shared/exchange/cases.ts';
 import type { Check } from '#shared/workspace/suite.ts';
 
-export function agreesWith(answers: string[]): Check {
+export function agreesWith(answers: string[]): { judge: string } {
   const reference = answers.length > 1 ? 'one of these reference answers' : 'this reference answer';
   return { judge: `Agrees in substance with ${reference}: ${answers.join(' | ')}` };
 }

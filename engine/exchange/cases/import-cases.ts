@@ -1,11 +1,13 @@
+import { posix } from 'node:path';
 import { StudioError } from '#shared/errors.ts';
 import type { CaseImport, CasePreview, MappingChoice } from '#shared/exchange/cases.ts';
 import { plural } from '#shared/format.ts';
-import type { ObjectRef } from '#shared/workspace/ids.ts';
+import type { Edit } from '#shared/workspace/edits.ts';
+import { freshId, type ObjectRef } from '#shared/workspace/ids.ts';
 import type { Case } from '#shared/workspace/suite.ts';
 import type { Studio } from '../../studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { requireObject } from '../objects.ts';
+import { requireObject, takenIds } from '../objects.ts';
 import { breathe, type Pace, stage } from '../pace.ts';
 import { buildCases } from './build-cases.ts';
 import { resolveMapping } from './mapping.ts';
@@ -14,12 +16,13 @@ import { type CaseSource, cellText } from './source.ts';
 const PREVIEW_ROWS = 50;
 const PREVIEW_CHARACTERS = 300;
 
-async function existingCases(studio: Studio, target: ObjectRef): Promise<Case[]> {
+async function existingCases(studio: Studio, target?: ObjectRef): Promise<Case[]> {
+  if (!target) return [];
   await requireObject(studio, target);
   return (await workspaceOf(studio).suite(target))?.cases ?? [];
 }
 
-export function firstOf({ cases, skipped, unsupported, notes }: CaseImport): Pick<CasePreview, 'result' | 'counts'> {
+function firstOf({ cases, skipped, unsupported, notes }: CaseImport): Pick<CasePreview, 'result' | 'counts'> {
   const first = <T>(list: T[]) => list.slice(0, PREVIEW_ROWS);
   return {
     result: { cases: first(cases), skipped: first(skipped), unsupported: first(unsupported), notes },
@@ -42,7 +45,7 @@ export async function previewCases(
   const nothing = { reading, mapping, sample, ...firstOf({ cases: [], skipped: [], unsupported: [], notes: [] }) };
   if (problem) return { ...nothing, problem };
   try {
-    const existing = target ? await existingCases(studio, target) : [];
+    const existing = await existingCases(studio, target);
     return { ...nothing, ...firstOf(await buildCases(source, mapping, existing, { signal })), problem: null };
   } catch (error) {
     if (!(error instanceof StudioError)) throw error;
@@ -50,20 +53,26 @@ export async function previewCases(
   }
 }
 
-/** Adds the source's cases to a suite as one edit, or throws and changes nothing. */
+/** Adds the source's cases to a suite as one edit, or throws and changes nothing. With no target it makes a bundle. */
 export async function importCases(
   studio: Studio,
   source: CaseSource,
-  { target, mapping: choice, dryRun, ...pace }: Pace & { target: ObjectRef; mapping: MappingChoice; dryRun?: boolean },
-): Promise<CaseImport> {
-  if (source.rows.length === 0) throw new StudioError('invalid', `${source.name} has no rows of cases.`);
+  {
+    target: given,
+    mapping: choice,
+    dryRun,
+    ...pace
+  }: Pace & { target?: ObjectRef; mapping: MappingChoice; dryRun?: boolean },
+): Promise<CaseImport & { target: ObjectRef }> {
   const { mapping, problem } = resolveMapping(source, choice);
   if (problem) throw new StudioError('invalid', problem);
-  const result = await buildCases(source, mapping, await existingCases(studio, target), stage(pace, 0, 0.5));
+  const result = await buildCases(source, mapping, await existingCases(studio, given), stage(pace, 0, 0.5));
   await breathe(pace, 0.5);
-  if (!dryRun && result.cases.length > 0) {
-    const label = `Import ${plural(result.cases.length, 'case')}`;
-    await workspaceOf(studio).edit(label, [{ op: 'add-cases', target, cases: result.cases }]);
-  }
-  return result;
+  const workspace = workspaceOf(studio);
+  const name = posix.parse(source.name).name;
+  const target = given ?? { kind: 'bundle', id: freshId(name, takenIds(await workspace.load(), 'bundle')) };
+  const edits: Edit[] = [{ op: 'add-cases', target, cases: result.cases }];
+  if (!given) edits.unshift({ op: 'create', target, fields: { name } });
+  if (!dryRun && result.cases.length > 0) await workspace.edit(`Import ${plural(result.cases.length, 'case')}`, edits);
+  return { ...result, target };
 }

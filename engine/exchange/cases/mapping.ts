@@ -73,7 +73,7 @@ export function resolveMapping(source: CaseSource, choice: MappingChoice): { map
   const roles = Object.keys(NAMES) as Role[];
   const { columns, headerRow } = source.reading;
   const where = headerRow ? `${source.name}, row ${headerRow}` : source.name;
-  let problem: string | undefined;
+  let problem = source.rows.length === 0 ? `${source.name} has no rows of cases.` : undefined;
   for (const role of roles) mapping[role] = choice[role] ? namedColumn(source, choice[role]) : null;
   for (const role of roles.filter((each) => choice[each] === undefined)) {
     if (role === 'input' ? choice.template : source.variables && role !== 'id') continue;

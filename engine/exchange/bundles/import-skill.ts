@@ -1,0 +1,105 @@
+import { isUtf8 } from 'node:buffer';
+import { posix } from 'node:path';
+import { stringify } from 'yaml';
+import { StudioError } from '#shared/errors.ts';
+import type { BundleImport } from '#shared/exchange/bundles.ts';
+import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { freshId } from '#shared/workspace/ids.ts';
+import type { Studio } from '../../studio.ts';
+import { workspaceOf } from '../../workspace/workspace.ts';
+import { decodeText, withUnixLineEnds } from '../decode.ts';
+import type { FileSet } from '../file-set.ts';
+import { takenIds } from '../objects.ts';
+import { asText, parseYaml } from '../structured.ts';
+import { BUNDLE_FILE, type BundleFiles, installBundles, type InstallOptions, INSTRUCTIONS_FILE, nameSome, readFolders } from './bundle-files.ts';
+import { isLicence, MAX_DESCRIPTION, SKILL_FILE } from './skill-format.ts';
+
+const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?/ms;
+const CODE = /^scripts\/|\.(?:py|sh|bash|ps1|bat|rb|[cm]?[jt]s)$/i;
+
+/** An unquoted value with a colon in it is the commonest fault in real skills, and its meaning is plain. */
+function parseFrontMatter(text: string, file: string): unknown {
+  try {
+    return parseYaml(text, file, 2);
+  } catch {
+    const quoted = text.replace(/^([\w-]+:[ \t]+)([^\s"'|>].*(?:\n[ \t]+\S.*)*)/gm, (_line, key: string, value: string) =>
+      key + JSON.stringify(value.replace(/\s*\n\s*/g, ' ')),
+    );
+    return parseYaml(quoted, file, 2);
+  }
+}
+
+function readSkillFile(bytes: Buffer, file: string): { fields: JsonObject; body: string } {
+  const text = withUnixLineEnds(decodeText(bytes, { name: file }));
+  const match = FRONT_MATTER.exec(text);
+  const fields = match?.index === 0 ? parseFrontMatter(match[1] ?? '', file) : undefined;
+  if (!match || !isJsonObject(fields)) {
+    throw new StudioError('invalid', `${file}, line 1: a skill starts with its name and description between two “---” lines.`);
+  }
+  return { fields, body: text.slice(match[0].length).replace(/^\n+/, '') };
+}
+
+function carryFiles(skill: BundleFiles, note: (text: string) => void): BundleFiles {
+  const files: BundleFiles = new Map();
+  const left = { code: [] as string[], binary: [] as string[] };
+  for (const [path, bytes] of skill) {
+    if (path === SKILL_FILE) continue;
+    const inner = path.startsWith('references/') && !skill.has(path.slice('references/'.length)) ? path : `references/${path}`;
+    if (isLicence(path)) files.set(path, bytes);
+    else if (CODE.test(path)) left.code.push(path);
+    else if (/\.(?:md|txt)$/i.test(path)) files.set(inner, Buffer.from(decodeText(bytes, { name: path })));
+    else if (isUtf8(bytes) && !bytes.includes(0)) files.set(inner, bytes);
+    else left.binary.push(path);
+  }
+  if (left.code.length > 0) note(`scripts do not carry over, since a bundle runs no programs: ${nameSome(left.code)}.`);
+  if (left.binary.length > 0) note(`files that are not text do not carry over: ${nameSome(left.binary)}.`);
+  return files;
+}
+
+function toBundle(folder: string, skill: BundleFiles, notes: string[]): { name: string; files: BundleFiles } {
+  const file = folder + SKILL_FILE;
+  const { fields, body } = readSkillFile(skill.get(SKILL_FILE) ?? Buffer.of(), file);
+  const { name: written, description, license, compatibility, metadata, ...others } = fields;
+  const name = asText(written).trim() || posix.basename(folder);
+  const summary = asText(description).trim();
+  if (!name) throw new StudioError('invalid', `${file}: the skill has no “name”.`);
+  const note = (text: string) => notes.push(`${name}: ${text}`);
+  if (!summary) note('it has no description. Give the bundle a summary before an agent loads it on demand.');
+  if (summary.length > MAX_DESCRIPTION) note('its description is longer than the format allows. It is kept whole.');
+  if (Object.keys(others).length > 0) note(`these fields do not carry over: ${Object.keys(others).join(', ')}.`);
+  const absent = [...body.matchAll(/\]\((?:\.\/)?([^\s():#]+\.\w+)(?:#[^)]*)?\)/g)]
+    .map(([, path = '']) => path)
+    .filter((path) => !skill.has(path));
+  if (absent.length > 0) note(`it links to files that are not in its folder: ${nameSome([...new Set(absent)])}.`);
+  const labels = isJsonObject(metadata) ? Object.entries(metadata).map(([key, value]) => [key, asText(value)] as const) : [];
+  const { author, title, ...rest } = Object.fromEntries(labels);
+  const bundle = {
+    name: title || name,
+    owner: author,
+    summary: summary || undefined,
+    license: asText(license) || undefined,
+    compatibility: asText(compatibility) || undefined,
+    metadata: Object.keys(rest).length > 0 ? rest : undefined,
+  };
+  const files = carryFiles(skill, note);
+  files.set(BUNDLE_FILE, Buffer.from(stringify(bundle, { lineWidth: 0 })));
+  files.set(INSTRUCTIONS_FILE, Buffer.from(body));
+  return { name, files };
+}
+
+/** Every skill among the files becomes a bundle. An agent gets them on demand, which is how skills are loaded. */
+export async function importSkills(studio: Studio, source: FileSet, options: InstallOptions): Promise<BundleImport> {
+  const notes: string[] = [];
+  const skills = await readFolders(source, SKILL_FILE, notes);
+  if (skills.size === 0) throw new StudioError('invalid', `There is no ${SKILL_FILE} here. Choose a skill’s folder.`);
+  const taken = takenIds(await workspaceOf(studio).load(), 'bundle');
+  const bundles = new Map<string, BundleFiles>();
+  for (const [folder, skill] of skills) {
+    const { name, files } = toBundle(folder, skill, notes);
+    const id = freshId(name, [...taken, ...bundles.keys()]);
+    if (id !== freshId(name, [])) notes.push(`${name}: a bundle of that id exists, so this one is “${id}”.`);
+    bundles.set(id, files);
+  }
+  const uses = [...bundles.keys()].map((use) => ({ use, load: 'on-demand' }));
+  return installBundles(studio, { bundles, notes, uses }, options);
+}

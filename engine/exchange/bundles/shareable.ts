@@ -1,0 +1,33 @@
+import { isUtf8 } from 'node:buffer';
+import { reachesOutside } from '#shared/tools/reach.ts';
+import type { Bundle } from '#shared/workspace/bundle.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import { secretsOf } from '../../models/secrets.ts';
+import type { Studio } from '../../studio.ts';
+import { secretStates } from '../../tools/credentials.ts';
+import { decodeFile } from '../../workspace/text-file.ts';
+import { BUNDLE_FILE, type BundleFiles, filesOfBundle, isPrivateFile, nameSome } from './bundle-files.ts';
+import { bundleWithNamedSecrets } from './credentials.ts';
+
+/** A bundle's files without key files, credentials written into its tools, or the values of its secrets. */
+export async function shareableFiles(studio: Studio, { id, tools }: Bundle, notes: string[]): Promise<BundleFiles> {
+  const files = await filesOfBundle(studio, id);
+  const left = [...files.keys()].filter(isPrivateFile);
+  for (const path of left) files.delete(path);
+  if (left.length > 0) notes.push(`Hidden files and key files are left out: ${nameSome(left)}.`);
+
+  const secrets = secretsOf(studio.host);
+  const named = bundleWithNamedSecrets(id, decodeFile(paths.bundle(id), files.get(BUNDLE_FILE) ?? Buffer.of()), notes);
+  if (named.tools.length > 0) files.set(BUNDLE_FILE, Buffer.from(named.text));
+  for (const { values } of named.tools) for (const value of values.values()) secrets.hide(value);
+  // Looking a secret up is what teaches `redact` its value.
+  await Promise.all(tools.filter(reachesOutside).map((tool) => secretStates(studio.host, tool)));
+  for (const [path, bytes] of files) {
+    const text = isUtf8(bytes) ? bytes.toString() : '';
+    const redacted = secrets.redact(text);
+    if (redacted === text) continue;
+    files.set(path, Buffer.from(redacted));
+    notes.push(`${path} held the value of a secret, which is redacted in the export.`);
+  }
+  return files;
+}

@@ -1,0 +1,110 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { useState } from 'react';
+import { LIMITS } from '#shared/exchange/limits.ts';
+import { formatBytes, plural } from '#shared/format.ts';
+import { api } from '../app/api.ts';
+import { navigate } from '../app/route.ts';
+import { BundleChip } from '../ui/BundleChip.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Card, Page, Section } from '../ui/Layout.tsx';
+import { ErrorNotice } from '../ui/Notice.tsx';
+import { Loading } from '../ui/Progress.tsx';
+import { Select } from '../ui/Select.tsx';
+import { toast } from '../ui/toast.ts';
+import { useWorkspace } from '../workspace/useWorkspace.ts';
+import { FileChooser } from './FileChooser.tsx';
+import { FlowHeader } from './FlowHeader.tsx';
+import { Notes } from './Notes.tsx';
+import { useUpload } from './upload.ts';
+
+const WORDS = {
+  skill: {
+    title: 'Import Agent Skills',
+    hint: 'The description becomes the summary, the text the instructions, and other text files the references.',
+    label: 'Drop a skill’s folder, its zip or its SKILL.md',
+    accept: '.zip,.skill,.md',
+  },
+  bundle: {
+    title: 'Import a bundle',
+    hint: 'Nothing in your workspace is overwritten, and nothing in the bundle runs until you use it.',
+    label: 'Drop a bundle’s zip or its folder',
+    accept: '.zip',
+  },
+};
+
+export function BundlesFlow({ kind }: { kind: 'skill' | 'bundle' }) {
+  const { agents } = useWorkspace();
+  const { title, hint, ...zone } = WORDS[kind];
+  const [upload, setUpload] = useState('');
+  const [agent, setAgent] = useState('');
+  const uploader = useUpload(({ id }) => setUpload(id));
+  const preview = useQuery({
+    queryKey: ['import-preview', kind, upload],
+    queryFn: () => api.exchange.importBundles({ upload, kind, dryRun: true }),
+    enabled: upload !== '',
+  });
+  const install = useMutation({
+    mutationFn: () => api.exchange.importBundles({ upload, kind, dryRun: false, agent: agent || undefined }),
+    onSuccess({ bundles }) {
+      toast.success(`Imported ${plural(bundles.length, 'bundle')}`);
+      navigate({ screen: 'canvas', select: bundles[0] && { kind: 'bundle', id: bundles[0].id } });
+    },
+  });
+  const bundles = preview.data?.bundles ?? [];
+  return (
+    <>
+      <FlowHeader flow={kind}>
+        {bundles.length > 0 && (
+          <Button variant="primary" busy={install.isPending} onClick={() => install.mutate()}>
+            Import {plural(bundles.length, 'bundle')}
+          </Button>
+        )}
+      </FlowHeader>
+      <Page>
+        <Section title={title} hint={hint}>
+          <FileChooser uploader={uploader} folders hint={`Up to ${formatBytes(LIMITS.fileBytes)} a file`} {...zone} />
+          <ErrorNotice error={preview.error} />
+        </Section>
+        {preview.isLoading && <Loading />}
+        {bundles.length > 0 && (
+          <Section title="What arrives">
+            <Card className="divide-y">
+              {bundles.map(({ id, name, summary, tools, cases, files }) => (
+                <div key={id} className="flex flex-col gap-1 px-3.5 py-3">
+                  <div className="flex items-center justify-between gap-3">
+                    <BundleChip id={id} className="font-medium">
+                      {name}
+                    </BundleChip>
+                    <span className="shrink-0 text-xs text-muted">
+                      {plural(tools.length, 'tool')} · {plural(cases, 'case')} · {plural(files.length, 'file')}
+                    </span>
+                  </div>
+                  {summary && <p className="line-clamp-2 text-muted">{summary}</p>}
+                  {tools.length > 0 && <p className="font-mono text-xs text-muted">{tools.join(', ')}</p>}
+                </div>
+              ))}
+            </Card>
+          </Section>
+        )}
+        <Notes title="Good to know" notes={preview.data?.notes ?? []} />
+        {bundles.length > 0 && agents.length > 0 && (
+          <Field
+            label="Add to an agent"
+            hint={kind === 'skill' && 'The agent loads a skill on demand.'}
+            className="max-w-xs"
+          >
+            <Select
+              value={agent}
+              onChange={setAgent}
+              options={[
+                { value: '', label: 'None for now' },
+                ...agents.map(({ id, name }) => ({ value: id, label: name })),
+              ]}
+            />
+          </Field>
+        )}
+      </Page>
+    </>
+  );
+}

@@ -1,0 +1,149 @@
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { CircleAlert } from 'lucide-react';
+import { useRef, useState } from 'react';
+import type { MappingChoice, ReadOptions } from '#shared/exchange/cases.ts';
+import { plural } from '#shared/format.ts';
+import { objectKey } from '#shared/workspace/workspace.ts';
+import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { api } from '../../app/api.ts';
+import { navigate } from '../../app/route.ts';
+import { Button } from '../../ui/Button.tsx';
+import { EmptyState } from '../../ui/EmptyState.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { Loading, ProgressBar } from '../../ui/Progress.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { toast } from '../../ui/toast.ts';
+import { useWorkspace } from '../../workspace/useWorkspace.ts';
+import { FlowHeader } from '../FlowHeader.tsx';
+import type { Upload } from '../upload.ts';
+import { MappingForm } from './MappingForm.tsx';
+import { PreviewTabs } from './PreviewTabs.tsx';
+import { ReadingForm } from './ReadingForm.tsx';
+
+function SuitePicker({ value, onChange }: { value?: ObjectRef; onChange: (target?: ObjectRef) => void }) {
+  const { bundles, agents } = useWorkspace();
+  const suites = [
+    ...bundles.map(({ id, name }) => ({ target: { kind: 'bundle', id } as const, label: name })),
+    ...agents.map(({ id, name }) => ({ target: { kind: 'agent', id } as const, label: `${name} (the agent’s own)` })),
+  ].map((suite) => ({ ...suite, value: objectKey(suite.target) }));
+  return (
+    <Field label="Add to the suite of">
+      <Select
+        value={value ? objectKey(value) : ''}
+        options={[{ value: '', label: 'A new bundle' }, ...suites.map(({ value, label }) => ({ value, label }))]}
+        onChange={(key) => onChange(suites.find((suite) => suite.value === key)?.target)}
+      />
+    </Field>
+  );
+}
+
+function useCaseImport(input: Parameters<typeof api.exchange.importCases>[0]) {
+  const [share, setShare] = useState(0);
+  const stop = useRef<AbortController>(null);
+  const { mutate, isPending } = useMutation({
+    async mutationFn() {
+      const { signal } = (stop.current = new AbortController());
+      setShare(0);
+      try {
+        for await (const event of await api.exchange.importCases(input, { signal })) {
+          if ('share' in event) setShare(event.share);
+          else return event;
+        }
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      }
+    },
+    onSuccess(done) {
+      if (!done) return;
+      toast.success(`Imported ${plural(done.imported, 'case')}`);
+      navigate({ screen: 'editor', target: done.target, tab: 'cases' });
+    },
+  });
+  return { start: () => mutate(), cancel: () => stop.current?.abort(), share: isPending ? share : null };
+}
+
+interface CasesReviewProps {
+  upload: Upload;
+  firstTarget?: ObjectRef;
+  onStartOver: () => void;
+}
+
+export function CasesReview({ upload, firstTarget, onStartOver }: CasesReviewProps) {
+  const { files } = upload;
+  const [file, setFile] = useState(files.find((path) => /promptfooconfig/i.test(path)) ?? files[0] ?? '');
+  const [target, setTarget] = useState(firstTarget);
+  const [read, setRead] = useState<ReadOptions>({});
+  const [mapping, setMapping] = useState<MappingChoice>({});
+  const input = { upload: upload.id, file, read, mapping, target };
+  const {
+    data: preview,
+    error,
+    isFetching,
+  } = useQuery({
+    queryKey: ['import-preview', input],
+    queryFn: ({ signal }) => api.exchange.previewCases(input, { signal }),
+    placeholderData: keepPreviousData,
+    gcTime: 0,
+  });
+  const importing = useCaseImport(input);
+  const count = preview?.counts.cases ?? 0;
+  // Reading the file another way gives other columns.
+  const readAgain = (options: ReadOptions) => {
+    setRead(options);
+    setMapping({ check: mapping.check });
+  };
+  return (
+    <>
+      <FlowHeader flow="cases" detail={[file, preview?.reading.format].filter(Boolean).join(' · ')}>
+        {importing.share === null ? (
+          <Button variant="ghost" onClick={onStartOver}>
+            Choose another file
+          </Button>
+        ) : (
+          <>
+            <ProgressBar label="Importing cases" value={importing.share} className="w-40" />
+            <Button variant="ghost" onClick={importing.cancel}>
+              Cancel
+            </Button>
+          </>
+        )}
+        <Button
+          variant="primary"
+          disabled={count === 0 || isFetching}
+          busy={importing.share !== null}
+          onClick={importing.start}
+        >
+          Import {count > 0 ? plural(count, 'case') : 'cases'}
+        </Button>
+      </FlowHeader>
+      <div className="flex min-h-0 flex-1">
+        <div className="relative flex w-80 shrink-0 flex-col gap-5 overflow-y-auto border-r bg-surface p-4">
+          {files.length > 1 && (
+            <Field label="File">
+              <Select
+                value={file}
+                options={files.map((path) => ({ value: path, label: path }))}
+                onChange={(path) => {
+                  setFile(path);
+                  readAgain({});
+                }}
+              />
+            </Field>
+          )}
+          <SuitePicker value={target} onChange={setTarget} />
+          {preview && <MappingForm preview={preview} choice={mapping} onChange={setMapping} />}
+          {(preview ?? error) && <ReadingForm reading={preview?.reading} options={read} onChange={readAgain} />}
+        </div>
+        {preview ? (
+          <PreviewTabs preview={preview} />
+        ) : error ? (
+          <EmptyState icon={CircleAlert} title="Nothing was imported">
+            <span role="alert">{error.message}</span>
+          </EmptyState>
+        ) : (
+          <Loading label="Reading the file" />
+        )}
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,153 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { type Candidate, countOutcome, type Onboarding, recommend, STAGES } from '#shared/exchange/onboarding.ts';
+import { plural } from '#shared/format.ts';
+import { rpc } from '../../app/api.ts';
+import { navigate } from '../../app/route.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Card, Page, Section } from '../../ui/Layout.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { ProgressBar } from '../../ui/Progress.tsx';
+import { toast } from '../../ui/toast.ts';
+import { FlowHeader } from '../FlowHeader.tsx';
+import { Notes } from '../Notes.tsx';
+import { CandidateList } from './CandidateList.tsx';
+import { RejectDialog } from './RejectDialog.tsx';
+import { Steps } from './Steps.tsx';
+
+const DOING = {
+  reading: 'Reading the documents',
+  writing: 'Writing a question for each passage',
+  screening: 'Asking the model with no source',
+  running: 'Asking the agent with the source',
+};
+const VERDICTS = {
+  accept: { tone: 'success', title: 'This source is ready to accept' },
+  review: { tone: 'warning', title: 'Review the unclear cases first' },
+  reject: { tone: 'danger', title: 'This source is not ready' },
+} as const;
+const TALLIES = {
+  passed: 'Passed',
+  failed: 'Failed',
+  unclear: 'Unclear',
+  known: 'Known already',
+  discarded: 'Discarded',
+} as const;
+
+const isForReview = ({ outcome, reviewed }: Candidate) => outcome === 'unclear' || reviewed === true;
+
+function Status({ onboarding }: { onboarding: Onboarding }) {
+  const { status, stage, progress, error } = onboarding;
+  if (status === 'done') {
+    const { verdict, reasons } = recommend(onboarding);
+    return <Notes {...VERDICTS[verdict]} notes={reasons} />;
+  }
+  if (status !== 'working') {
+    return (
+      <Notice tone={error ? 'danger' : 'neutral'} title={error ? 'The test stopped' : 'Cancelled'}>
+        {error ?? 'What was done so far is kept.'}
+      </Notice>
+    );
+  }
+  return (
+    <div className="flex flex-col gap-2">
+      <div className="flex justify-between">
+        <span>{DOING[stage]}</span>
+        <span className="text-muted tabular-nums">
+          {progress.done} of {progress.total}
+        </span>
+      </div>
+      <ProgressBar label={DOING[stage]} value={progress.done / progress.total} />
+    </div>
+  );
+}
+
+function Actions({ onboarding }: { onboarding: Onboarding }) {
+  const { onboarding: calls } = rpc.exchange;
+  const [isRejecting, setIsRejecting] = useState(false);
+  const cancel = useMutation(calls.cancel.mutationOptions());
+  const resume = useMutation(calls.resume.mutationOptions());
+  const discard = useMutation(calls.discard.mutationOptions());
+  const accept = useMutation(
+    calls.accept.mutationOptions({
+      onSuccess({ bundle, cases }) {
+        toast.success(`Added ${onboarding.name} with ${plural(cases, 'model-written case')}`);
+        navigate({ screen: 'editor', target: { kind: 'bundle', id: bundle }, tab: 'cases' });
+      },
+    }),
+  );
+  if (onboarding.status === 'working') return <Button onClick={() => cancel.mutate(undefined)}>Cancel</Button>;
+  if (onboarding.status !== 'done') {
+    return (
+      <>
+        <Button onClick={() => discard.mutate(undefined)}>Start over</Button>
+        <Button variant="primary" onClick={() => resume.mutate(undefined)}>
+          Continue
+        </Button>
+      </>
+    );
+  }
+  const { verdict } = recommend(onboarding);
+  return (
+    <>
+      <Button variant={verdict === 'reject' ? 'primary' : 'secondary'} onClick={() => setIsRejecting(true)}>
+        Reject…
+      </Button>
+      <Button
+        variant={verdict === 'accept' ? 'primary' : 'secondary'}
+        busy={accept.isPending}
+        onClick={() => accept.mutate(undefined)}
+      >
+        {verdict === 'accept' ? 'Accept source' : 'Accept anyway'}
+      </Button>
+      {isRejecting && (
+        <RejectDialog
+          onboarding={onboarding}
+          onClose={() => setIsRejecting(false)}
+          onReject={() => discard.mutate(undefined)}
+        />
+      )}
+    </>
+  );
+}
+
+export function SourceResults({ onboarding }: { onboarding: Onboarding }) {
+  const { name, model, documents, status, stage, candidates, unreadable } = onboarding;
+  return (
+    <>
+      <FlowHeader flow="source" detail={`${name} · ${plural(documents.length, 'document')} · ${model}`}>
+        <Actions onboarding={onboarding} />
+      </FlowHeader>
+      <Page className="gap-6">
+        <Steps current={status === 'done' ? STAGES.length : STAGES.indexOf(stage)} />
+        <Status onboarding={onboarding} />
+        <Card className="grid grid-cols-5 divide-x">
+          {(Object.keys(TALLIES) as (keyof typeof TALLIES)[]).map((outcome) => (
+            <div key={outcome} className="px-3.5 py-2.5">
+              <div className="text-xl font-semibold tabular-nums">{countOutcome(candidates, outcome)}</div>
+              <div className="text-xs text-muted">{TALLIES[outcome]}</div>
+            </div>
+          ))}
+        </Card>
+        <Notes
+          tone="warning"
+          title="Left out"
+          notes={unreadable.map(({ document, reason }) => `${document}: ${reason}`)}
+        />
+        {candidates.some(isForReview) && (
+          <Section
+            title="For you to review"
+            hint="Only these need a person. One that stays unclear is left out of the suite."
+          >
+            <CandidateList candidates={candidates} include={isForReview} />
+          </Section>
+        )}
+        {!candidates.every(isForReview) && (
+          <Section title="Questions" hint="Written by the model. Each keeps the passage that it came from.">
+            <CandidateList candidates={candidates} include={(candidate) => !isForReview(candidate)} />
+          </Section>
+        )}
+      </Page>
+    </>
+  );
+}

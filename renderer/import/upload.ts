@@ -1,0 +1,80 @@
+import { useMutation } from '@tanstack/react-query';
+import { useState } from 'react';
+import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
+import { formatBytes, plural } from '#shared/format.ts';
+import { api } from '../app/api.ts';
+import { toBase64 } from '../ui/files.ts';
+
+export interface ChosenFile {
+  path: string;
+  content: Blob;
+}
+
+export interface Upload {
+  id: string;
+  files: string[];
+}
+
+const PIECE_BYTES = 3 * 1024 * 1024;
+const IGNORED = /(?:^|\/)(?:\.git|node_modules)(?:\/|$)/;
+
+export function pickedFiles(files: Iterable<File>): ChosenFile[] {
+  return [...files].map((file) => ({ path: file.webkitRelativePath || file.name, content: file }));
+}
+
+async function filesBelow(entry: FileSystemEntry): Promise<ChosenFile[]> {
+  const path = entry.fullPath.slice(1);
+  if (IGNORED.test(path)) return [];
+  if (entry.isFile) {
+    return [
+      {
+        path,
+        content: await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject)),
+      },
+    ];
+  }
+  const reader = (entry as FileSystemDirectoryEntry).createReader();
+  const next = () => new Promise<FileSystemEntry[]>((resolve, reject) => reader.readEntries(resolve, reject));
+  const children: FileSystemEntry[] = [];
+  for (let batch = await next(); batch.length > 0; batch = await next()) children.push(...batch);
+  return (await Promise.all(children.map(filesBelow))).flat();
+}
+
+/** Dropped files, and the files inside dropped folders. It must be called during the drop. */
+export async function droppedFiles({ items, files }: DataTransfer): Promise<ChosenFile[]> {
+  const entries = [...items].flatMap((item) => item.webkitGetAsEntry() ?? []);
+  return entries.length > 0 ? (await Promise.all(entries.map(filesBelow))).flat() : pickedFiles(files);
+}
+
+async function send(chosen: ChosenFile[], onProgress: (share: number) => void): Promise<Upload> {
+  const files = [...new Map(chosen.map((file) => [file.path, file])).values()].filter(
+    ({ path }) => !IGNORED.test(path),
+  );
+  const total = files.reduce((sum, { content }) => sum + content.size, 0);
+  if (files.length === 0) throw new Error('There are no files in that.');
+  for (const { path, content } of files) requireSize(path, content.size);
+  if (files.length > LIMITS.files) throw overLimit('The selection', plural(LIMITS.files, 'file'));
+  if (total > LIMITS.unpackedBytes) throw overLimit('The selection', formatBytes(LIMITS.unpackedBytes));
+  const id = crypto.randomUUID();
+  let sent = 0;
+  for (const { path, content } of files) {
+    for (let at = 0; at === 0 || at < content.size; at += PIECE_BYTES) {
+      const piece = content.slice(at, at + PIECE_BYTES);
+      await api.exchange.upload({ upload: id, file: path, base64: await toBase64(piece) });
+      onProgress((sent += piece.size) / total);
+    }
+  }
+  return { id, files: files.map(({ path }) => path) };
+}
+
+/** Hands files to the engine, where the preview and the import then find them. */
+export function useUpload(onSent: (upload: Upload) => unknown) {
+  const [share, setShare] = useState(0);
+  const { mutate, isPending, error } = useMutation({
+    mutationFn: async (files: ChosenFile[] | Promise<ChosenFile[]>) => onSent(await send(await files, setShare)),
+    meta: { inlineError: true },
+  });
+  return { send: mutate, share: isPending ? share : null, error };
+}
+
+export type Uploader = ReturnType<typeof useUpload>;

@@ -1,0 +1,25 @@
+export const EXPORT_FORMATS = { bundle: ['zip', 'skill'], agent: ['typescript', 'json'] } as const;
+
+export type ExportFormat = (typeof EXPORT_FORMATS)[keyof typeof EXPORT_FORMATS][number];
+
+export interface ImportedBundle {
+  id: string;
+  name: string;
+  summary?: string;
+  tools: string[];
+  cases: number;
+  /** Paths inside the bundle's folder. */
+  files: string[];
+}
+
+export interface BundleImport {
+  bundles: ImportedBundle[];
+  /** What did not carry over, and what was changed on the way. */
+  notes: string[];
+}
+
+export interface ExportedFile {
+  name: string;
+  base64: string;
+  notes: string[];
+}

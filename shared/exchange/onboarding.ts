@@ -1,0 +1,90 @@
+import { formatPercent, plural } from '../format.ts';
+import { DEFAULT_THRESHOLD } from '../workspace/suite.ts';
+
+export const ONBOARDING_QUESTIONS = { least: 5, usual: 20, most: 200 } as const;
+
+/** `known`: the model answers it with no source. `discarded`: it is not a fair question. */
+export type Outcome = 'waiting' | 'known' | 'discarded' | 'passed' | 'failed' | 'unclear';
+
+export const REVIEW_OUTCOMES = ['passed', 'failed', 'discarded'] as const;
+
+/** A question that a model wrote from one passage. */
+export interface Candidate {
+  question: string;
+  answer: string;
+  /** The document's path among those added. */
+  document: string;
+  passage: string;
+  outcome: Outcome;
+  /** Why it has that outcome. */
+  reason?: string;
+  /** What the agent answered with the source. */
+  response?: string;
+  wasRetrieved?: boolean;
+  /** A person decided the outcome. */
+  reviewed?: boolean;
+}
+
+export const STAGES = ['reading', 'writing', 'screening', 'running'] as const;
+export type Stage = (typeof STAGES)[number];
+
+export interface Onboarding {
+  name: string;
+  model: string;
+  status: 'working' | 'done' | 'cancelled' | 'failed';
+  stage: Stage;
+  progress: { done: number; total: number };
+  error?: string;
+  documents: string[];
+  unreadable: { document: string; reason: string }[];
+  candidates: Candidate[];
+}
+
+export interface Recommendation {
+  verdict: 'accept' | 'reject' | 'review';
+  reasons: string[];
+}
+
+export function countOutcome(candidates: Candidate[], outcome: Outcome): number {
+  return candidates.filter((candidate) => candidate.outcome === outcome).length;
+}
+
+function rejectionReasons({ candidates, unreadable }: Onboarding): string[] {
+  const failed = candidates.filter(({ outcome }) => outcome === 'failed');
+  const missed = failed.filter(({ wasRetrieved }) => !wasRetrieved);
+  const documents = [...new Set(missed.map(({ document }) => document))].slice(0, 5).join(', ');
+  const [known, discarded] = [countOutcome(candidates, 'known'), countOutcome(candidates, 'discarded')];
+  return [
+    missed.length > 0 &&
+      `For ${plural(missed.length, 'question')} the search did not return the document (${documents}).`,
+    failed.length > missed.length &&
+      `For ${plural(failed.length - missed.length, 'question')} the document was found but the answer was wrong.`,
+    known > 0 && `The model answers ${known} of ${plural(candidates.length, 'question')} with no source at all.`,
+    discarded > 0 && `${plural(discarded, 'passage')} gave no fair question.`,
+    ...unreadable.map(({ document, reason }) => `${document} could not be read: ${reason}`),
+  ].filter((reason) => typeof reason === 'string');
+}
+
+/** Review is asked for only when the unclear cases could change the verdict. */
+export function recommend(onboarding: Onboarding): Recommendation {
+  const { candidates } = onboarding;
+  const [passed, unclear] = [countOutcome(candidates, 'passed'), countOutcome(candidates, 'unclear')];
+  const total = passed + unclear + countOutcome(candidates, 'failed');
+  const score = `${passed} of ${plural(total, 'case')} passed`;
+  const threshold = formatPercent(DEFAULT_THRESHOLD);
+  const reject = (reason: string): Recommendation => ({
+    verdict: 'reject',
+    reasons: [reason, ...rejectionReasons(onboarding)],
+  });
+  if (total < ONBOARDING_QUESTIONS.least) {
+    return reject(`${plural(total, 'question needs', 'questions need')} this source, too few to show that it helps.`);
+  }
+  if (passed / total >= DEFAULT_THRESHOLD) return { verdict: 'accept', reasons: [`${score}; ${threshold} is needed.`] };
+  if ((passed + unclear) / total < DEFAULT_THRESHOLD) return reject(`${score}; ${threshold} is needed.`);
+  return {
+    verdict: 'review',
+    reasons: [
+      `${score}. ${plural(unclear, 'unclear case decides', 'unclear cases decide')} whether it reaches ${threshold}.`,
+    ],
+  };
+}
