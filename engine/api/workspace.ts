@@ -14,7 +14,7 @@ export default workspace.router({
   suite: workspace.suite.handler(({ context, input }) => workspaceOf(context.studio).suite(input)),
   edit: workspace.edit.handler(({ context, input }) => workspaceOf(context.studio).edit(input.label, input.edits)),
 
-  undoState: workspace.undoState.handler(async ({ context }) => (await editor(context.studio)).undoState()),
+  
   undo: workspace.undo.handler(async ({ context }) => (await editor(context.studio)).travel('undo')),
   redo: workspace.redo.handler(async ({ context }) => (await editor(context.studio)).travel('redo')),
 

@@ -1,6 +1,6 @@
 import { StudioError } from '#shared/errors.ts';
 import type { Edit, EditOutcome } from '#shared/workspace/edits.ts';
-import type { UndoState } from '#shared/workspace/history.ts';
+import type { Direction } from '#shared/workspace/history.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import { service } from '../scope.ts';
 import type { Studio } from '../studio.ts';
@@ -52,7 +52,7 @@ export const editorOf = service((studio: Studio) => {
   return {
     disk,
     recorder,
-    undoState: (): UndoState => stack.state,
+    
 
     edit: (label: string, edits: Edit[]): Promise<EditOutcome> =>
       locked(() => {
@@ -68,7 +68,7 @@ export const editorOf = service((studio: Studio) => {
       }),
 
     /** Gives the label of the step taken, or null if there was none. */
-    travel: (direction: keyof UndoState): Promise<string | null> =>
+    travel: (direction: Direction): Promise<string | null> =>
       locked(() => {
         const step = stack.next(direction);
         if (!step) return null;

@@ -1,4 +1,126 @@
-import type { RouteOf } from '../app/route.ts';
-export function CanvasScreen(_props: { route: RouteOf<'canvas'> }) {
-  return null;
+import { ReactFlowProvider } from '@xyflow/react';
+import { Bot, Import, Workflow } from 'lucide-react';
+import { lazy, Suspense, useDeferredValue, useMemo, useRef, useState } from 'react';
+import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { objectKey } from '#shared/workspace/workspace.ts';
+import { runCommand } from '../app/commands.ts';
+import { navigate, type RouteOf } from '../app/route.ts';
+import { useFindings } from '../conflicts/useFindings.ts';
+import { Button } from '../ui/Button.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { Loading } from '../ui/Progress.tsx';
+import { ProblemNote } from '../workspace/ProblemNote.tsx';
+import { useSwitches } from '../workspace/useSwitchedOff.ts';
+import { takenIds, useWorkspace } from '../workspace/useWorkspace.ts';
+import { select, useSelectedLink } from './actions.ts';
+import { Board } from './Board.tsx';
+import { ConnectDialog } from './ConnectDialog.tsx';
+import { findingsByCard, relatedCards, searchCards, type Selection } from './graph.ts';
+import { Toolbar } from './Toolbar.tsx';
+import { useArrangement } from './useArrangement.ts';
+import { useCamera } from './useCamera.ts';
+import { useCanvasCommands } from './useCanvasCommands.ts';
+
+const Inspector = lazy(async () => ({ default: (await import('./inspector/Inspector.tsx')).Inspector }));
+
+function EmptyCanvas() {
+  const action = (
+    <>
+      <Button variant="primary" icon={Bot} onClick={() => runCommand('new-agent')}>
+        New agent
+      </Button>
+      <Button icon={Import} onClick={() => navigate({ screen: 'import', flow: 'prompt' })}>
+        Start from a prompt you have
+      </Button>
+    </>
+  );
+  return (
+    <div className="pointer-events-none absolute inset-0 flex [&_button]:pointer-events-auto">
+      <EmptyState icon={Workflow} title="Compose your first agent" action={action}>
+        An agent is a model, a system prompt and a list of bundles. Each bundle adds one capability: tools, and
+        instructions for using them.
+      </EmptyState>
+    </div>
+  );
+}
+
+function useSelection(target: ObjectRef | undefined): Selection | undefined {
+  const workspace = useWorkspace();
+  const link = useSelectedLink();
+  const exists = target && takenIds(workspace, target.kind).includes(target.id);
+  const agent = workspace.agents.find(({ id }) => target?.kind === 'agent' && id === target.id && id === link?.agent);
+  const bundle = agent?.bundles.find(({ use }) => use === link?.bundle)?.use;
+  return useMemo(() => (exists ? { target, bundle } : undefined), [exists, target, bundle]);
+}
+
+function Canvas({ route }: { route: RouteOf<'canvas'> }) {
+  const workspace = useWorkspace();
+  const selection = useSelection(route.select);
+  const { order, boxes, tidy } = useArrangement(workspace);
+  const allFindings = useFindings();
+  const switches = useSwitches();
+  const [search, setSearch] = useState('');
+  const [isConnecting, setConnecting] = useState(false);
+  const searchRef = useRef<HTMLInputElement>(null);
+
+  const findings = useMemo(() => findingsByCard(allFindings, workspace), [allFindings, workspace]);
+  const matches = useMemo(() => (search.trim() ? searchCards(workspace, search) : undefined), [workspace, search]);
+  const lit = useMemo(
+    () => (selection ? relatedCards(workspace, selection) : matches && new Set(matches.map(objectKey))),
+    [workspace, selection, matches],
+  );
+  // Deferred, so that typing in the inspector or the search box never waits for the cards.
+  const scene = useDeferredValue(
+    useMemo(
+      () => ({ workspace, order, boxes, findings, switches, selection, lit }),
+      [workspace, order, boxes, findings, switches, selection, lit],
+    ),
+  );
+
+  const focus = selection?.target ?? matches?.[0];
+  const camera = useCamera(boxes, focus && objectKey(focus), lit);
+  useCanvasCommands(workspace, selection, {
+    camera,
+    tidy,
+    find: () => searchRef.current?.select(),
+    startConnecting: () => setConnecting(true),
+  });
+  const nextMatch = () => {
+    const current = matches?.findIndex((match) => selection && objectKey(match) === objectKey(selection.target)) ?? -1;
+    if (matches?.length) select(matches[(current + 1) % matches.length]);
+  };
+  const onSearch = (text: string) => {
+    setSearch(text);
+    if (selection) select();
+  };
+
+  return (
+    <div className="flex min-h-0 flex-1">
+      <div className="relative min-w-0 flex-1">
+        <h1 className="sr-only">Canvas</h1>
+        <Toolbar search={search} searchRef={searchRef} matches={matches?.length} onSearch={onSearch} onNextMatch={nextMatch} />
+        <Board scene={scene} camera={camera} />
+        {order.length === 0 && <EmptyCanvas />}
+        <div className="absolute bottom-3 left-3 z-10 flex max-w-sm flex-col gap-2">
+          {workspace.problems.map((problem, index) => !problem.object && <ProblemNote key={index} problem={problem} className="shadow-float" />)}
+        </div>
+      </div>
+      {selection && (
+        <aside aria-label="Inspector" className="flex w-90 shrink-0 flex-col border-l bg-surface">
+          <Suspense fallback={<Loading />}>
+            <Inspector key={objectKey(selection.target)} selection={selection} findings={findings} />
+          </Suspense>
+        </aside>
+      )}
+      {selection && isConnecting && <ConnectDialog target={selection.target} onClose={() => setConnecting(false)} />}
+    </div>
+  );
+}
+
+export function CanvasScreen({ route }: { route: RouteOf<'canvas'> }) {
+  return (
+    <ReactFlowProvider>
+      <Canvas route={route} />
+    </ReactFlowProvider>
+  );
 }

@@ -1,17 +1,49 @@
-import { Redo2, Undo2 } from 'lucide-react';
+import { Bot, PackagePlus, Redo2, Trash2, Undo2 } from 'lucide-react';
 import { useCommands } from '../app/commands.ts';
+import { useRoute } from '../app/route.ts';
+import { DeletedDialog, HistoryDialog } from '../history/HistoryDialogs.tsx';
 import { travel } from './applyEdits.ts';
 import { ClashDialog } from './ClashDialog.tsx';
+import { openDialog, useWorkspaceDialog } from './dialogs.ts';
 import { draftKey, useDrafts } from './drafts.ts';
+import { MendDialog } from './MendDialog.tsx';
+import { CreateDialog, RenameDialog } from './NameDialogs.tsx';
 
 const edit = { group: 'Edit', menu: 'Edit' } as const;
+const file = { group: 'Workspace', menu: 'File' } as const;
+
+function CurrentDialog() {
+  const dialog = useWorkspaceDialog();
+  switch (dialog?.purpose) {
+    case 'create':
+      return <CreateDialog {...dialog} />;
+    case 'rename':
+      return <RenameDialog {...dialog} />;
+    case 'history':
+      return <HistoryDialog {...dialog} />;
+    case 'mend':
+      return <MendDialog {...dialog} />;
+    case 'deleted':
+      return <DeletedDialog />;
+  }
+}
 
 /** What editing needs on every screen. */
 export function WorkspaceEditing() {
+  const isOnCanvas = useRoute(({ screen }) => screen === 'canvas');
+  const onCanvas = (shortcut: string) => (isOnCanvas ? shortcut : undefined);
   useCommands([
+    { ...file, id: 'new-agent', title: 'New agent…', icon: Bot, shortcut: onCanvas('A'), run: () => openDialog({ purpose: 'create', kind: 'agent' }) },
+    { ...file, id: 'new-bundle', title: 'New bundle…', icon: PackagePlus, shortcut: onCanvas('B'), run: () => openDialog({ purpose: 'create', kind: 'bundle' }) },
+    { ...file, id: 'deleted', title: 'Deleted agents and bundles…', icon: Trash2, run: () => openDialog({ purpose: 'deleted' }) },
     { ...edit, id: 'undo', title: 'Undo', icon: Undo2, shortcut: 'Mod+Z', run: () => travel('undo') },
     { ...edit, id: 'redo', title: 'Redo', icon: Redo2, shortcut: 'Mod+Shift+Z', run: () => travel('redo') },
   ]);
   const clash = useDrafts((drafts) => Object.values(drafts).find(({ progress }) => progress.status === 'clash'));
-  return clash?.progress.status === 'clash' && <ClashDialog key={draftKey(clash)} draft={clash} {...clash.progress} />;
+  return (
+    <>
+      <CurrentDialog />
+      {clash?.progress.status === 'clash' && <ClashDialog key={draftKey(clash)} draft={clash} {...clash.progress} />}
+    </>
+  );
 }

@@ -1,5 +1,5 @@
 import type { Edit } from '#shared/workspace/edits.ts';
-import type { UndoState } from '#shared/workspace/history.ts';
+import type { Direction } from '#shared/workspace/history.ts';
 import { api, queryClient } from '../app/api.ts';
 import { showError, toast } from '../ui/toast.ts';
 import { inTurn, putDraft, saveDrafts } from './drafts.ts';
@@ -42,7 +42,7 @@ export async function applyEdits(label: string, edits: Edit[]): Promise<boolean>
   return false;
 }
 
-export async function travel(direction: keyof UndoState): Promise<void> {
+export async function travel(direction: Direction): Promise<void> {
   const label = await changeWorkspace(() => api.workspace[direction]());
   const done = direction === 'undo' ? 'Undone' : 'Redone';
   toast(label === null ? `Nothing to ${direction}` : `${done}: ${label}`, {

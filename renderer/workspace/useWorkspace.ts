@@ -31,3 +31,8 @@ export function findObject(workspace: Workspace | undefined, { kind, id }: Objec
 export function nameOf(workspace: Workspace | undefined, ref: ObjectRef): string {
   return findObject(workspace, ref)?.name ?? ref.id;
 }
+
+export function takenIds(workspace: Workspace | undefined, kind: ObjectRef['kind']): string[] {
+  const readable = (kind === 'agent' ? workspace?.agents : workspace?.bundles) ?? [];
+  return [...readable, ...(workspace?.broken.filter((ref) => ref.kind === kind) ?? [])].map(({ id }) => id);
+}

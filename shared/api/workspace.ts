@@ -1,7 +1,7 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { type EditOutcome, editSchema, fieldSchema } from '../workspace/edits.ts';
-import type { DeletedObject, Revision, RevisionFile, UndoState } from '../workspace/history.ts';
+import type { DeletedObject, Revision, RevisionFile } from '../workspace/history.ts';
 import { objectRefSchema } from '../workspace/ids.ts';
 import type { Suite } from '../workspace/suite.ts';
 import type { Workspace } from '../workspace/workspace.ts';
@@ -20,7 +20,6 @@ export const workspaceContract = {
   suite: oc.input(objectRefSchema).output(type<Suite | null>()),
   edit: oc.input(z.object({ label: z.string(), edits: z.array(editSchema) })).output(type<EditOutcome>()),
 
-  undoState: oc.output(type<UndoState>()),
   /** Each gives the label of the step taken, or null if there was none. */
   undo: oc.output(type<string | null>()),
   redo: oc.output(type<string | null>()),

@@ -1,10 +1,6 @@
 import type { ObjectRef } from './ids.ts';
 
-/** The labels of the steps that undo and redo would take. */
-export interface UndoState {
-  undo: string | null;
-  redo: string | null;
-}
+export type Direction = 'undo' | 'redo';
 
 /** One saved state of an agent or a bundle. */
 export interface Revision {

@@ -31,7 +31,7 @@ describe('undo', () => {
     expect(read(FILE)).toBe('ABC');
     await api.workspace.undo();
     expect(read(FILE)).toBe('First');
-    expect(await api.workspace.undoState()).toEqual({ undo: null, redo: 'Test' });
+    expect(await api.workspace.undo()).toBeNull();
     await api.workspace.redo();
     expect(read(FILE)).toBe('ABC');
   });

@@ -1,4 +1,4 @@
-import type { UndoState } from '#shared/workspace/history.ts';
+import type { Direction } from '#shared/workspace/history.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { type FileChange, isSameState } from '../write/transaction.ts';
 
@@ -34,14 +34,12 @@ function sizeOf({ changes }: Step): number {
 
 /** Each list holds steps ready to apply, the next one last. */
 export class UndoStack {
-  readonly #steps: Record<keyof UndoState, Step[]> = { undo: [], redo: [] };
+  readonly #steps: Record<Direction, Step[]> = { undo: [], redo: [] };
   #typing?: { key: string; at: number };
 
-  get state(): UndoState {
-    return { undo: this.next('undo')?.label ?? null, redo: this.next('redo')?.label ?? null };
-  }
+  
 
-  next(direction: keyof UndoState): Step | undefined {
+  next(direction: Direction): Step | undefined {
     return this.#steps[direction].at(-1);
   }
 
@@ -64,7 +62,7 @@ export class UndoStack {
   }
 
   /** Takes the next step off its list. One that was applied can then be taken the other way. */
-  finish(direction: keyof UndoState, outcome: 'applied' | 'dropped'): void {
+  finish(direction: Direction, outcome: 'applied' | 'dropped'): void {
     const step = this.#steps[direction].pop();
     if (step && outcome === 'applied') this.#steps[direction === 'undo' ? 'redo' : 'undo'].push(reversed(step));
     this.#typing = undefined;

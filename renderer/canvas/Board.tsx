@@ -1,0 +1,60 @@
+import '@xyflow/react/dist/base.css';
+import './canvas.css';
+import { Background, MiniMap, ReactFlow } from '@xyflow/react';
+import { useMemo } from 'react';
+import { bundleColor } from '../ui/bundle-color.ts';
+import { openEditor, select } from './actions.ts';
+import { Card } from './cards/Card.tsx';
+import { cardNodes, linkEdges, type Scene } from './elements.ts';
+import type { CardNode, LinkEdge } from './graph.ts';
+import { LinkLine } from './LinkLine.tsx';
+import { type Camera, MIN_ZOOM } from './useCamera.ts';
+import { useCardDrag } from './useCardDrag.ts';
+
+const NODE_TYPES = { card: Card };
+const EDGE_TYPES = { link: LinkLine };
+/** From this many cards on, only those in view are drawn, and a map shows the rest. */
+const LARGE = 40;
+
+const KEY_HELP = 'Press Enter to select. Then C connects, the arrow keys move, Delete removes and Escape lets go.';
+const ARIA_LABELS = { 'node.a11yDescription.default': KEY_HELP, 'node.a11yDescription.keyboardDisabled': KEY_HELP };
+
+const mapColor = ({ data }: CardNode) => bundleColor(data.bundle?.id, data.isDimmed ? 0.3 : 1);
+
+export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
+  const resting = useMemo(() => cardNodes(scene), [scene]);
+  const edges = useMemo(() => linkEdges(scene), [scene]);
+  const drag = useCardDrag(resting, camera.hold);
+  const isLarge = resting.length >= LARGE;
+  return (
+    <ReactFlow<CardNode, LinkEdge>
+      {...drag}
+      aria-label="Canvas"
+      ariaLabelConfig={ARIA_LABELS}
+      edges={edges}
+      nodeTypes={NODE_TYPES}
+      edgeTypes={EDGE_TYPES}
+      onNodeDoubleClick={(_event, { data }) => (data.agent ?? data.bundle) && openEditor(data.target)}
+      onEdgeClick={(_event, { data }) => data && select({ kind: 'agent', id: data.agent }, data.bundle)}
+      onPaneClick={() => select()}
+      onMoveEnd={(event) => event && camera.hold()}
+      onlyRenderVisibleElements={isLarge}
+      minZoom={MIN_ZOOM}
+      maxZoom={1.6}
+      panOnScroll
+      zoomOnDoubleClick={false}
+      selectNodesOnDrag={false}
+      nodeDragThreshold={4}
+      connectionRadius={40}
+      connectOnClick={false}
+      edgesFocusable={false}
+      deleteKeyCode={null}
+      selectionKeyCode={null}
+      multiSelectionKeyCode={null}
+      panActivationKeyCode={null}
+    >
+      <Background gap={22} size={1.3} color="var(--color-line-strong)" />
+      {isLarge && <MiniMap<CardNode> pannable nodeColor={mapColor} width={96} height={200} ariaLabel="Map of the canvas" />}
+    </ReactFlow>
+  );
+}

@@ -1,0 +1,74 @@
+import { Bot, ChevronDown, Import, Maximize, Minus, PackagePlus, Plus, Redo2, Trash2, Undo2, WandSparkles } from 'lucide-react';
+import type { LucideIcon } from 'lucide-react';
+import type { Ref } from 'react';
+import { runCommand, useCommandTable } from '../app/commands.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { SearchInput } from '../ui/Input.tsx';
+import { isSubmitKey } from '../ui/keys.ts';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
+
+const trayClass = 'pointer-events-auto flex rounded-lg border bg-raised p-0.5 shadow-card';
+
+function CommandButton({ id, icon }: { id: string; icon: LucideIcon }) {
+  const command = useCommandTable().find((candidate) => candidate.id === id);
+  return <IconButton size="sm" icon={icon} label={command?.title ?? id} shortcut={command?.shortcut} onClick={() => runCommand(id)} />;
+}
+
+interface ToolbarProps {
+  search: string;
+  searchRef: Ref<HTMLInputElement>;
+  matches?: number;
+  onSearch: (search: string) => void;
+  onNextMatch: () => void;
+}
+
+export function Toolbar({ search, searchRef, matches, onSearch, onNextMatch }: ToolbarProps) {
+  const add = (
+    <Button variant="primary" icon={Plus} className="pointer-events-auto pr-2">
+      New <ChevronDown className="size-3.5!" />
+    </Button>
+  );
+  return (
+    <div className="pointer-events-none absolute inset-x-3 top-3 z-10 flex items-center gap-2">
+      <Menu trigger={add} align="start">
+        <MenuItem icon={Bot} shortcut="A" onSelect={() => runCommand('new-agent')}>
+          Agent
+        </MenuItem>
+        <MenuItem icon={PackagePlus} shortcut="B" onSelect={() => runCommand('new-bundle')}>
+          Bundle
+        </MenuItem>
+        <MenuSeparator />
+        <MenuItem icon={Import} onSelect={() => runCommand('import')}>
+          Import…
+        </MenuItem>
+        <MenuItem icon={Trash2} onSelect={() => runCommand('deleted')}>
+          Restore something deleted…
+        </MenuItem>
+      </Menu>
+      <SearchInput
+        ref={searchRef}
+        label="Find on the canvas"
+        value={search}
+        className="pointer-events-auto w-52 rounded-md shadow-card"
+        onChange={({ target }) => onSearch(target.value)}
+        onKeyDown={(event) => {
+          if (isSubmitKey(event)) onNextMatch();
+          if (event.key === 'Escape') event.currentTarget.blur();
+        }}
+      />
+      <span role="status" className="rounded-md bg-app px-1.5 py-0.5 text-xs whitespace-nowrap text-muted empty:hidden">
+        {matches !== undefined && `${matches || 'Nothing'} found`}
+      </span>
+      <div className={`${trayClass} ml-auto`}>
+        <CommandButton id="undo" icon={Undo2} />
+        <CommandButton id="redo" icon={Redo2} />
+      </div>
+      <div className={trayClass}>
+        <CommandButton id="zoom-out" icon={Minus} />
+        <CommandButton id="zoom-in" icon={Plus} />
+        <CommandButton id="fit" icon={Maximize} />
+        <CommandButton id="tidy" icon={WandSparkles} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,65 @@
+import { FlaskConical, Play, PowerOff } from 'lucide-react';
+import { plural } from '#shared/format.ts';
+import { type Agent, DEFAULT_MODEL, DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
+import { AgentResults } from '../../evals/card/AgentResults.tsx';
+import { VerdictBadge } from '../../evals/card/VerdictBadge.tsx';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button } from '../../ui/Button.tsx';
+import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
+import { ProblemNote } from '../../workspace/ProblemNote.tsx';
+import { useSwitchedOff } from '../../workspace/useSwitchedOff.ts';
+import { runEvals, testAgent } from '../actions.ts';
+import { FindingBadges } from '../FindingBadges.tsx';
+import type { CardData } from '../graph.ts';
+import { ContextBar } from './ContextBar.tsx';
+import { ObjectIcon } from './ObjectIcon.tsx';
+
+function modelName(ref: string): string {
+  return ref === DEFAULT_MODEL ? 'Default model' : ref === DRY_RUN_MODEL ? 'Dry run' : ref.replace(/^[^/]+\//, '');
+}
+
+/** A click on a control must not also select the card, which would bring the canvas back. */
+function keepFromCard(event: React.MouseEvent | React.KeyboardEvent): void {
+  const isOnControl = event.target instanceof Element && event.target.closest('button, a, [role=dialog], [role=menu]');
+  if (isOnControl && (!('key' in event) || event.key === 'Enter' || event.key === ' ')) event.stopPropagation();
+}
+
+export function AgentCard({ agent, problems, findings }: CardData & { agent: Agent }) {
+  const off = useSwitchedOff(agent.id);
+  return (
+    <div onClick={keepFromCard} onDoubleClick={keepFromCard} onKeyDown={keepFromCard}>
+      <div className="flex flex-col gap-3 p-4 pb-3.5">
+        <div className="flex items-center gap-2.5">
+          <ObjectIcon agent={agent} />
+          <div className="min-w-0 flex-1">
+            <h2 className="truncate text-base leading-5 font-semibold">{agent.name}</h2>
+            <p className="truncate text-xs leading-4 text-muted">
+              {modelName(agent.model)}
+              {agent.reasoning && ` · reasoning ${agent.reasoning}`}
+            </p>
+          </div>
+          <VerdictBadge agentId={agent.id} />
+        </div>
+        <ContextBar agent={agent} off={off} />
+        {problems[0] && <ProblemNote problem={problems[0]} more={problems.length - 1} />}
+      </div>
+      <div className="border-t px-4 py-3 empty:hidden">
+        <ErrorBoundary>
+          <AgentResults agentId={agent.id} />
+        </ErrorBoundary>
+      </div>
+      <div className="flex items-center gap-1.5 rounded-b-[11px] border-t bg-sunken/60 px-4 py-2.5">
+        <Button size="sm" icon={Play} className="nodrag" onClick={() => testAgent(agent.id)}>
+          Test
+        </Button>
+        <Button size="sm" icon={FlaskConical} className="nodrag" onClick={() => runEvals(agent.id)}>
+          Run evals
+        </Button>
+        <div className="flex min-w-0 flex-1 flex-wrap justify-end gap-1">
+          {off.length > 0 && <Badge icon={PowerOff}>{plural(off.length, 'bundle')} off</Badge>}
+          <FindingBadges findings={findings} form="words" />
+        </div>
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,52 @@
+import { Handle, type NodeProps, Position } from '@xyflow/react';
+import { memo } from 'react';
+import { bundleColor } from '../../ui/bundle-color.ts';
+import { cn } from '../../ui/cn.ts';
+import { type CardData, type CardNode, edgeSpacing } from '../graph.ts';
+import { AgentCard } from './AgentCard.tsx';
+import { BrokenCard } from './BrokenCard.tsx';
+import { BundleCard } from './BundleCard.tsx';
+
+function Port({ target, agent, bundle }: CardData) {
+  const edges = agent?.bundles.length ?? 0;
+  return target.kind === 'agent' ? (
+    <Handle type="target" position={Position.Left} isConnectable={!!agent} className="card-port">
+      <span className="w-2 rounded-full border border-line-strong bg-raised" style={{ height: 10 + edges * edgeSpacing(edges) }} />
+    </Handle>
+  ) : (
+    <Handle type="source" position={Position.Right} isConnectable={!!bundle} className="card-port">
+      <span data-mark className="size-2.5 rounded-full ring-2 ring-raised" style={{ background: bundleColor(target.id) }} />
+    </Handle>
+  );
+}
+
+/** Apart from the frame, so that dragging a card does not draw its content again. */
+const Content = memo(function Content({ data }: { data: CardData }) {
+  if (data.agent) return <AgentCard {...data} agent={data.agent} />;
+  return data.bundle ? <BundleCard {...data} bundle={data.bundle} /> : <BrokenCard {...data} />;
+});
+
+export function Card({ data, selected, dragging }: NodeProps<CardNode>) {
+  const isMarked = selected || data.isDropTarget;
+  const isDimmed = data.isDimmed && !isMarked && !dragging;
+  return (
+    <div
+      className={cn(
+        'relative rounded-xl border bg-raised text-ink shadow-card transition-shadow hover:border-line-strong',
+        !data.agent && !data.bundle && 'border-danger hover:border-danger',
+        data.isOff && 'border-dashed border-line-strong',
+        isDimmed && 'card-dimmed shadow-none',
+        isMarked && 'border-accent ring-3 ring-accent/20 hover:border-accent',
+        dragging && 'opacity-90 shadow-float',
+      )}
+    >
+      <Content data={data} />
+      <Port {...data} />
+      {data.isDropTarget && (
+        <span className="absolute -top-3 left-4 rounded-md bg-accent-solid px-2 py-0.5 text-xs font-medium text-white">
+          Drop to add the bundle
+        </span>
+      )}
+    </div>
+  );
+}

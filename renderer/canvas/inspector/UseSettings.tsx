@@ -1,0 +1,63 @@
+import type { Bundle } from '#shared/workspace/bundle.ts';
+import type { Parameter, ParameterValues } from '#shared/workspace/parameters.ts';
+import type { BundleUse } from '#shared/workspace/uses.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { Input, NumberInput } from '../../ui/Input.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { Checkbox } from '../../ui/Toggles.tsx';
+
+type Value = ParameterValues[string] | undefined;
+
+function ValueInput({ parameter, value, onChange }: { parameter: Parameter; value: Value; onChange: (value: Value) => void }) {
+  const placeholder = parameter.default === undefined ? 'Needs a value' : `Default: ${parameter.default}`;
+  if (parameter.type === 'text') {
+    return <Input value={String(value ?? '')} placeholder={placeholder} onChange={({ target }) => onChange(target.value || undefined)} />;
+  }
+  if (parameter.type === 'number') {
+    return <NumberInput step="any" value={value === undefined ? undefined : Number(value)} placeholder={placeholder} onChange={onChange} />;
+  }
+  const choices = parameter.type === 'boolean' ? [true, false] : (parameter.options ?? []);
+  return (
+    <Select
+      value={String(value ?? '')}
+      options={[{ value: '', label: placeholder }, ...choices.map((choice) => ({ value: String(choice), label: String(choice) }))]}
+      onChange={(chosen) => onChange(choices.find((choice) => String(choice) === chosen))}
+    />
+  );
+}
+
+/** How one agent uses one bundle: its parameter values, and when it is loaded. */
+export function UseSettings({ bundle, use, onChange }: { bundle: Bundle; use: BundleUse; onChange: (use: BundleUse) => void }) {
+  const setValue = (name: string, value: Value) => {
+    const { [name]: _old, ...others } = use.with ?? {};
+    const values = value === undefined ? others : { ...use.with, [name]: value };
+    onChange({ ...use, with: Object.keys(values).length > 0 ? values : undefined });
+  };
+  const strays = Object.keys(use.with ?? {}).filter((name) => !Object.hasOwn(bundle.parameters, name));
+  return (
+    <>
+      {Object.entries(bundle.parameters).map(([name, parameter]) => (
+        <Field key={name} label={name} hint={parameter.description}>
+          <ValueInput parameter={parameter} value={use.with?.[name]} onChange={(value) => setValue(name, value)} />
+        </Field>
+      ))}
+      {strays.map((name) => (
+        <Notice key={name} tone="warning" className="text-xs" action={<Button size="sm" onClick={() => setValue(name, undefined)}>Drop the value</Button>}>
+          There is no parameter “{name}”.
+        </Notice>
+      ))}
+      <Checkbox
+        checked={use.load === 'on-demand'}
+        onChange={(isOnDemand) => onChange({ ...use, load: isOnDemand ? 'on-demand' : undefined })}
+        label={
+          <>
+            Load on demand
+            <span className="block text-xs text-muted">The model sees only the summary until it asks for more.</span>
+          </>
+        }
+      />
+    </>
+  );
+}

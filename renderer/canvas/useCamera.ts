@@ -1,0 +1,86 @@
+import { useReactFlow, useViewportStore, type Viewport } from '@xyflow/react';
+import { useEffect, useEffectEvent, useLayoutEffect, useRef, useState } from 'react';
+import { type Box, boundsOf, contains } from './layout.ts';
+
+export const MIN_ZOOM = 0.1;
+/** Below this the cards cannot be read, so a large workspace opens at its top instead of whole. */
+const READABLE_ZOOM = 0.6;
+const MARGIN = { x: 32, top: 64, bottom: 28 };
+/** Long enough for a double click to land on the card that its first click selected. */
+const REVEAL_DELAY_MS = 280;
+
+/** Where the user left the view. Until they move it, it follows the cards. */
+let chosen: Viewport | undefined;
+
+function framing(bounds: Box, width: number, height: number, minZoom: number): Viewport & { fits: boolean } {
+  const room = { width: width - 2 * MARGIN.x, height: height - MARGIN.top - MARGIN.bottom };
+  const across = Math.min(1, room.width / bounds.width);
+  const whole = Math.min(across, room.height / bounds.height);
+  const fits = whole >= minZoom;
+  const zoom = fits ? whole : Math.max(minZoom, Math.min(across, 0.8));
+  const x = MARGIN.x + Math.max(0, room.width - bounds.width * zoom) / 2 - bounds.x * zoom;
+  return { zoom, x, y: MARGIN.top + Math.max(0, room.height - bounds.height * zoom) / 2 - bounds.y * zoom, fits };
+}
+
+const glide = () => ({ duration: matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 220, interpolate: 'linear' as const });
+
+/** Keeps the cards, or the one in focus and its neighbours, in view. */
+export function useCamera(boxes: Map<string, Box>, focus: string | undefined, related: Set<string> | undefined) {
+  const flow = useReactFlow();
+  const width = useViewportStore((view) => view.width);
+  const height = useViewportStore((view) => view.height);
+  const isReady = flow.viewportInitialized && width > 0 && boxes.size > 0;
+  const isPlaced = useRef(false);
+  const [round, setRound] = useState(0);
+  const overview = (minZoom: number) => framing(boundsOf([...boxes.values()]), width, height, minZoom);
+
+  const reveal = useEffectEvent(() => {
+    const card = boxes.get(focus ?? '');
+    if (!card) return;
+    const { x, y, zoom } = flow.getViewport();
+    const view = { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
+    if (contains(view, card) && contains(view, { x: card.x + card.width, y: card.y + card.height })) return;
+    const group = framing(boundsOf([card, ...[...(related ?? [])].flatMap((key) => boxes.get(key) ?? [])]), width, height, 0.5);
+    if (group.fits) return void flow.setViewport(group, glide());
+    const options = { ...glide(), zoom: Math.max(zoom, READABLE_ZOOM) };
+    void flow.setCenter(card.x + card.width / 2, card.y + card.height / 2, options).then(() => (chosen = flow.getViewport()));
+  });
+
+  const follow = useEffectEvent(() => {
+    const { fits, ...viewport } = overview(READABLE_ZOOM);
+    if (!isPlaced.current) void flow.setViewport(chosen ?? viewport);
+    else if (!chosen && !focus && fits) void flow.setViewport(viewport);
+    isPlaced.current = true;
+  });
+  useLayoutEffect(() => {
+    if (isReady) follow();
+  }, [isReady, boxes, width, height, round]);
+
+  const hasFocus = boxes.has(focus ?? '');
+  useEffect(() => {
+    if (!isReady || !hasFocus) return;
+    const timer = setTimeout(reveal, REVEAL_DELAY_MS);
+    return () => clearTimeout(timer);
+  }, [isReady, focus, hasFocus]);
+
+  const hold = () => void (chosen = flow.getViewport());
+  return {
+    /** The user has taken over. */
+    hold,
+    /** The view follows the cards again. */
+    release: () => {
+      chosen = undefined;
+      isPlaced.current = false;
+      setRound((round) => round + 1);
+    },
+    zoomIn: () => flow.zoomIn(glide()).then(hold),
+    zoomOut: () => flow.zoomOut(glide()).then(hold),
+    async fit() {
+      if (!isReady) return;
+      await flow.setViewport(overview(MIN_ZOOM), glide());
+      chosen = overview(READABLE_ZOOM).fits ? undefined : flow.getViewport();
+    },
+  };
+}
+
+export type Camera = ReturnType<typeof useCamera>;
