@@ -7,10 +7,7 @@ import { declaredToolNames } from '#shared/workspace/tools.ts';
 import { objectKey, type Problem, type Workspace } from '#shared/workspace/workspace.ts';
 
 /** An agent's use of a bundle. */
-export interface Link {
-  agent: string;
-  bundle: string;
-}
+export type Link = { agent: string; bundle: string };
 
 /** With `bundle`, the selected agent's edge to that bundle. */
 export interface Selection {
@@ -69,7 +66,10 @@ export function findingsByCard(findings: Finding[], { problems }: Workspace): Ma
   const byCard = new Map<string, Finding[]>();
   for (const finding of findings) {
     if (said.has(finding.message)) continue;
-    for (const key of new Set([...finding.agents.map(agentKey), ...finding.places.map(({ origin }) => bundleKey(origin))])) {
+    for (const key of new Set([
+      ...finding.agents.map(agentKey),
+      ...finding.places.map(({ origin }) => bundleKey(origin)),
+    ])) {
       byCard.set(key, [...(byCard.get(key) ?? []), finding]);
     }
   }
@@ -78,7 +78,8 @@ export function findingsByCard(findings: Finding[], { problems }: Workspace): Ma
 
 /** The keys of the selected card and of those it has an edge to. */
 export function relatedCards(workspace: Workspace, { target, bundle }: Selection): Set<string> {
-  if (target.kind === 'bundle') return new Set([objectKey(target), ...usersOf(workspace, target.id).map(({ id }) => agentKey(id))]);
+  if (target.kind === 'bundle')
+    return new Set([objectKey(target), ...usersOf(workspace, target.id).map(({ id }) => agentKey(id))]);
   const uses = workspace.agents.find(({ id }) => id === target.id)?.bundles.map(({ use }) => use) ?? [];
   return new Set([objectKey(target), ...(bundle ? [bundle] : uses).map(bundleKey)]);
 }
