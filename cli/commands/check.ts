@@ -1,3 +1,76 @@
 import type { Command } from 'commander';
+import type { Studio } from '#engine/studio.ts';
+import type { DeepStatus } from '#shared/conflicts/deep-check.ts';
+import type { Finding } from '#shared/conflicts/finding.ts';
+import { formatCost, formatCount, plural } from '#shared/format.ts';
+import { EXIT, progress, type Report, withStudio } from '../command.ts';
 
-export function registerCheck(_parent: Command): void {}
+async function runDeepCheck(studio: Studio, signal: AbortSignal): Promise<DeepStatus[]> {
+  const { deepChecksOf } = await import('#engine/conflicts/deep/deep-checks.ts');
+  const checks = deepChecksOf(studio);
+  const { models, agents, cachedAgents, calls, inputTokens, cost } = await checks.estimate({});
+  progress(
+    `Deep check with ${models.join(', ') || 'no model'}: ${plural(agents.length, 'agent')} to read, ${cachedAgents.length} unchanged. ` +
+      `${plural(calls, 'call')} of ${formatCount(inputTokens)} tokens in all, then one for each suspect. Estimated cost: ${formatCost(cost)}.`,
+  );
+  const { done } = await checks.start({});
+  if (signal.aborted) await checks.cancel();
+  signal.addEventListener('abort', () => void checks.cancel());
+  await done;
+  return checks.status();
+}
+
+function describe({ severity, kind, source, message, agents, places, example }: Finding): string {
+  const label = source === 'rules' ? kind : `${kind}, ${source}`;
+  return [
+    `${severity} (${label}): ${message}`,
+    ...places.map(({ file, line, column, text }) =>
+      `  ${file}:${line}:${column}  ${text.replace(/\s+/g, ' ')}`.trimEnd(),
+    ),
+    ...(example ? [`  For example: ${example}`] : []),
+    ...(agents.length > 0 ? [`  In: ${agents.join(', ')}`] : []),
+  ].join('\n');
+}
+
+function reportOf(all: Finding[], deep?: DeepStatus[]): Report {
+  const findings = all.filter(({ dismissed }) => dismissed === undefined);
+  const dismissed = all.filter((finding) => finding.dismissed !== undefined);
+  const count = (severity: Finding['severity']) => findings.filter((finding) => finding.severity === severity).length;
+  const failures = (deep ?? []).flatMap((status) =>
+    status.state === 'done'
+      ? []
+      : [
+          `The deep check of ${status.agent} failed: ${status.state === 'failed' ? status.error : 'it did not finish.'}`,
+        ],
+  );
+  const totals = (['error', 'conflict', 'warning'] as const)
+    .map((severity) => plural(count(severity), severity))
+    .join(', ');
+  const summary = `${failures.length > 0 ? 'Without the failed check: ' : ''}${totals}${dismissed.length > 0 ? `; ${dismissed.length} dismissed` : ''}.`;
+  return {
+    json: { findings, dismissed, ...(deep && { deep }) },
+    text: [...findings.map(describe), ...failures, summary].join('\n\n'),
+    exitCode:
+      count('error') > 0
+        ? EXIT.usage
+        : count('conflict') > 0
+          ? EXIT.failed
+          : failures.length > 0
+            ? EXIT.inconclusive
+            : EXIT.ok,
+  };
+}
+
+export function registerCheck(parent: Command): void {
+  parent
+    .command('check')
+    .description('validate the workspace and find conflicting instructions')
+    .option('--deep', 'also ask a model for paraphrased and implied conflicts')
+    .action((options: { deep?: boolean }, command: Command) =>
+      withStudio(command, async (studio, signal) => {
+        const deep = options.deep ? await runDeepCheck(studio, signal) : undefined;
+        const { checkWorkspace } = await import('#engine/conflicts/check.ts');
+        return reportOf(await checkWorkspace(studio), deep);
+      }),
+    );
+}

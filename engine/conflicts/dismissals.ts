@@ -1,0 +1,62 @@
+import { stringify } from 'yaml';
+import { z } from 'zod';
+import type { FindingSummary } from '#shared/api/conflicts.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import { service } from '../scope.ts';
+import type { Studio } from '../studio.ts';
+import { YamlSource } from '../workspace/read/yaml-source.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
+import { dismissalId, unwrapped } from './findings.ts';
+
+/** `kind` and `sentences` are there for whoever reviews the file. The id is what counts. */
+const dismissalSchema = z.looseObject({ id: z.coerce.string(), reason: z.coerce.string() });
+const fileSchema = z.looseObject({ dismissed: z.array(dismissalSchema).nullish() }).nullish();
+type Dismissal = z.infer<typeof dismissalSchema>;
+
+export const dismissalsOf = service((studio: Studio) => {
+  const workspace = workspaceOf(studio);
+  let parsed: { text: string; reasons: Map<string, string> } | undefined;
+  let queue: Promise<unknown> = Promise.resolve();
+
+  async function rewrite(label: string, change: (dismissed: Dismissal[]) => Dismissal[]): Promise<void> {
+    const { patchYaml } = await import('../workspace/write/yaml-patch.ts');
+    const text = await workspace.readText(paths.dismissals);
+    const source = new YamlSource(paths.dismissals, text ?? '');
+    const file = source.as(fileSchema);
+    const value = { ...file, dismissed: change(file?.dismissed ?? []) };
+    if (text === null && value.dismissed.length === 0) return;
+    const content = text === null ? stringify(value, { lineWidth: 0 }) : patchYaml(source, value).text;
+    await workspace.edit(label, [{ op: 'write-file', path: paths.dismissals, content }]);
+    studio.host.changed('conflicts');
+  }
+
+  /** One at a time, so that two quick dismissals do not overwrite each other. */
+  function enqueue(...args: Parameters<typeof rewrite>): Promise<void> {
+    const done = queue.then(() => rewrite(...args));
+    queue = done.catch(() => undefined);
+    return done;
+  }
+
+  const without = (dismissed: Dismissal[], id: string) => dismissed.filter((entry) => entry.id !== dismissalId(id));
+
+  return {
+    /** By finding id. Throws, with file and line, if the file is broken. */
+    async reasons(): Promise<ReadonlyMap<string, string>> {
+      const text = (await workspace.readText(paths.dismissals)) ?? '';
+      if (parsed?.text !== text) {
+        const dismissed = new YamlSource(paths.dismissals, text).as(fileSchema)?.dismissed ?? [];
+        parsed = { text, reasons: new Map(dismissed.map(({ id, reason }) => [id, reason])) };
+      }
+      return parsed.reasons;
+    },
+
+    dismiss({ id, kind, places }: FindingSummary, reason: string): Promise<void> {
+      const entry = { id: dismissalId(id), kind, sentences: places.map(({ text }) => unwrapped(text)), reason };
+      return enqueue('Dismiss a finding', (dismissed) => [...without(dismissed, id), entry]);
+    },
+
+    restore(id: string): Promise<void> {
+      return enqueue('Restore a finding', (dismissed) => without(dismissed, id));
+    },
+  };
+});
