@@ -2,53 +2,60 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import type { Studio } from '../studio.ts';
 import type { Disk } from './disk.ts';
-import type { Loader } from './read/loader.ts';
+import type { SuiteReader } from './read/loader.ts';
+import { listObjects } from './read/objects.ts';
+import type { Suites } from './read/suites.ts';
 import { watchWorkspace } from './watcher.ts';
 
 /** The first screen's other requests go first. */
 const HEAD_START_MS = 150;
 const SLICE_MS = 15;
 
-/** What an open window needs besides the first load: case counts, a first revision of everything, and watching. */
-export function startBackgroundWork(
-  studio: Studio,
-  disk: Disk,
-  loader: Loader,
-  objects: ObjectRef[],
-  onCounted: () => void,
-): void {
+/**
+ * Does what an open window needs besides its first load: case counts, watching, and a first revision of everything.
+ * Gives the way for later loads to read suites, which reads none until the first count is done.
+ */
+export function startBackgroundWork(studio: Studio, disk: Disk, suites: Suites): SuiteReader {
+  const objects = listObjects(disk);
+  const announce = () => studio.host.changed('workspace');
+  const glance: SuiteReader = (ref) => suites.glance(ref, announce);
+  let isCounted = false;
   let isClosed = false;
+
   const inSlices = async (work: (ref: ObjectRef) => unknown) => {
-    let sliceStart = Date.now();
+    let sliceStart = performance.now();
     for (const ref of objects) {
       if (isClosed) return;
-      await work(ref);
-      if (Date.now() - sliceStart < SLICE_MS) continue;
+      work(ref);
+      if (performance.now() - sliceStart < SLICE_MS) continue;
       await sleep(0);
-      sliceStart = Date.now();
+      sliceStart = performance.now();
     }
   };
+
   const run = async () => {
     await sleep(HEAD_START_MS);
+    await inSlices(glance);
+    if (isClosed) return undefined;
     const [{ editorOf }, { ownersOf }] = await Promise.all([import('./editor.ts'), import('./history/recorder.ts')]);
     const { recorder } = editorOf(studio);
-    const stop = await watchWorkspace(disk, (files) => {
+    const stopWatching = await watchWorkspace(disk, (files) => {
       if (isClosed) return;
       recorder.catchUp(ownersOf(files));
-      studio.host.changed('workspace');
+      announce();
     });
-    await inSlices((ref) => loader.suite(ref));
-    onCounted();
+    isCounted = true;
     // Also covers whatever changed between the first load and the start of watching.
-    studio.host.changed('workspace');
+    announce();
     await inSlices((ref) => recorder.catchUp([ref]));
-    return stop;
+    return stopWatching;
   };
+
   const running = run();
   studio.onClose(async () => {
     isClosed = true;
-    await (
-      await running
-    )();
+    const stopWatching = await running;
+    await Promise.all([stopWatching?.(), suites.close()]);
   });
+  return (ref) => (isCounted && !isClosed ? glance(ref) : undefined);
 }

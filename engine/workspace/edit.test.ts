@@ -74,8 +74,12 @@ tools:
   });
 
   it('puts thousands of new cases in a JSON Lines file', async () => {
-    const { api, edit } = editableStudio(bundleFiles('tax', { cases: [{ id: 'first', input: 'x' }] }));
+    const { api, edit, read } = editableStudio({
+      ...bundleFiles('tax', {}),
+      'bundles/tax/evals.yaml': '# Top\ncases:\n  # Above\n  - id: first # Beside\n    input: x\n',
+    });
     await edit({ op: 'add-cases', target: TAX, cases: Array.from({ length: 2000 }, (_, id) => ({ id, input: 'x' })) });
+    expect(read('bundles/tax/evals.yaml')).toBe('# Top\n# Above\n# Beside\ncases: cases.jsonl\n');
     const suite = await api.workspace.suite(TAX);
     expect([suite?.casesFile, suite?.cases.length, suite?.cases[0]?.id]).toEqual([
       'bundles/tax/cases.jsonl',

@@ -210,11 +210,17 @@ it('sees an outside change at once, and parses nothing else again', async () => 
 });
 
 it('opens a window before counting cases, then announces the counts and outside changes', async () => {
-  const { root, host, api } = testStudio(bundleFiles('tax', { cases: [{ id: 'a', input: 'x' }] }), { kind: 'browser' });
+  const { root, host, api } = testStudio(
+    {
+      ...bundleFiles('tax', { cases: [{ id: 'a', input: 'x' }] }),
+      ...bundleFiles('large', { cases: [1, 2, 3].map((id) => ({ id, input: 'x'.repeat(100_000) })) }),
+    },
+    { kind: 'browser' },
+  );
   let announced = await api.workspace.get();
   expect(announced.caseCounts).toEqual({});
   host.changes.on('change', async () => (announced = await api.workspace.get()));
-  await expect.poll(() => announced.caseCounts).toEqual({ 'bundle:tax': 1 });
+  await expect.poll(() => announced.caseCounts).toEqual({ 'bundle:tax': 1, 'bundle:large': 3 });
   writeFiles(root, agentFiles('new', {}));
   await expect.poll(() => announced.agents).toMatchObject([{ id: 'new' }]);
 });

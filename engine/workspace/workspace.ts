@@ -7,8 +7,8 @@ import type { Studio } from '../studio.ts';
 import { startBackgroundWork } from './background.ts';
 import { Disk, liveDataFiles } from './disk.ts';
 import { FileFault } from './file-fault.ts';
-import { Loader } from './read/loader.ts';
-import { listObjects } from './read/objects.ts';
+import { Loader, type SuiteReader } from './read/loader.ts';
+import { Suites } from './read/suites.ts';
 import { decodeFile } from './text-file.ts';
 import { finishInterruptedSaves } from './write/commit.ts';
 
@@ -16,8 +16,9 @@ import { finishInterruptedSaves } from './write/commit.ts';
 export const workspaceOf = service((studio: Studio) => {
   const disk = new Disk(studio.root);
   const loader = new Loader(disk);
+  const suites = new Suites(disk);
   // A window opens before the suites are parsed. A command has nothing to show meanwhile, so it waits.
-  let suites: 'unread' | 'known' | 'all' = studio.host.options.kind === 'cli' ? 'all' : 'unread';
+  let readSuite: SuiteReader | undefined = studio.host.options.kind === 'cli' ? (ref) => suites.get(ref) : undefined;
 
   return {
     data: liveDataFiles(disk),
@@ -29,17 +30,14 @@ export const workspaceOf = service((studio: Studio) => {
       } catch {
         // A workspace that cannot be written can still be read. The next save reports why.
       }
-      const workspace = loader.load(suites === 'all' ? 'all' : 'known');
-      if (suites === 'unread') {
-        suites = 'known';
-        startBackgroundWork(studio, disk, loader, listObjects(disk), () => (suites = 'all'));
-      }
+      const workspace = loader.load(readSuite ?? (() => undefined));
+      readSuite ??= startBackgroundWork(studio, disk, suites);
       return workspace;
     },
 
     /** Null if the object has no suite. Throws, with file and line, if it has a broken one. */
     async suite(ref: ObjectRef): Promise<Suite | null> {
-      const { value, problems } = loader.suite(ref);
+      const { value, problems } = suites.get(ref);
       if (problems) throw new FileFault(...problems);
       return value;
     },

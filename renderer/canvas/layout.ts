@@ -6,13 +6,13 @@ export interface Box extends Position {
   height: number;
 }
 
-export const CARD_SIZES = { bundle: { width: 272, height: 84 }, agent: { width: 400, height: 190 } };
+export const CARD_SIZES = { bundle: { width: 248, height: 84 }, agent: { width: 440, height: 162 } };
 /** The space between bundles and agents, in which the edges bend. */
 export const LANE = 190;
 const BUNDLE_GAP = 14;
 /** Wide enough for the edges of an agent in the second column to pass between two in the first. */
 const AGENT_GAP = 76;
-const COLUMN_GAP = 44;
+const COLUMN_GAP = 36;
 
 const mean = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 
@@ -78,7 +78,11 @@ function overlaps(a: Box, b: Box): boolean {
  * A box for every card, by key. Cards that were moved by hand stay there, and the rest take their automatic place.
  * One that would cover another, as when results make a card taller, moves down.
  */
-export function arrange(order: ObjectRef[], heights: Record<string, number>, moved: Workspace['layout']): Map<string, Box> {
+export function arrange(
+  order: ObjectRef[],
+  heights: Record<string, number>,
+  moved: Workspace['layout'],
+): Map<string, Box> {
   const cards = order.map((ref) => {
     const [key, { width, height }] = [objectKey(ref), CARD_SIZES[ref.kind]];
     return { key, kind: ref.kind, box: { x: 0, y: 0, width, height: heights[key] ?? height } };
@@ -90,8 +94,10 @@ export function arrange(order: ObjectRef[], heights: Record<string, number>, mov
   for (const { key, box } of cards) Object.assign(box, moved[key] ?? { y: Math.round(box.y) });
 
   const placed: Box[] = [];
-  for (const { box } of cards.toSorted((a, b) => Number(b.key in moved) - Number(a.key in moved) || a.box.y - b.box.y)) {
-    for (let other; (other = placed.find((candidate) => overlaps(candidate, box))); ) {
+  for (const { box } of cards.toSorted(
+    (a, b) => Number(b.key in moved) - Number(a.key in moved) || a.box.y - b.box.y,
+  )) {
+    for (let other; (other = placed.find((candidate) => overlaps(candidate, box)));) {
       box.y = other.y + other.height + BUNDLE_GAP;
     }
     placed.push(box);

@@ -22,7 +22,10 @@ function framing(bounds: Box, width: number, height: number, minZoom: number): V
   return { zoom, x, y: MARGIN.top + Math.max(0, room.height - bounds.height * zoom) / 2 - bounds.y * zoom, fits };
 }
 
-const glide = () => ({ duration: matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 220, interpolate: 'linear' as const });
+const glide = () => ({
+  duration: matchMedia('(prefers-reduced-motion: reduce)').matches ? 0 : 220,
+  interpolate: 'linear' as const,
+});
 
 /** Keeps the cards, or the one in focus and its neighbours, in view. */
 export function useCamera(boxes: Map<string, Box>, focus: string | undefined, related: Set<string> | undefined) {
@@ -40,10 +43,17 @@ export function useCamera(boxes: Map<string, Box>, focus: string | undefined, re
     const { x, y, zoom } = flow.getViewport();
     const view = { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
     if (contains(view, card) && contains(view, { x: card.x + card.width, y: card.y + card.height })) return;
-    const group = framing(boundsOf([card, ...[...(related ?? [])].flatMap((key) => boxes.get(key) ?? [])]), width, height, 0.5);
+    const group = framing(
+      boundsOf([card, ...[...(related ?? [])].flatMap((key) => boxes.get(key) ?? [])]),
+      width,
+      height,
+      0.5,
+    );
     if (group.fits) return void flow.setViewport(group, glide());
     const options = { ...glide(), zoom: Math.max(zoom, READABLE_ZOOM) };
-    void flow.setCenter(card.x + card.width / 2, card.y + card.height / 2, options).then(() => (chosen = flow.getViewport()));
+    void flow
+      .setCenter(card.x + card.width / 2, card.y + card.height / 2, options)
+      .then(() => (chosen = flow.getViewport()));
   });
 
   const follow = useEffectEvent(() => {
@@ -61,7 +71,7 @@ export function useCamera(boxes: Map<string, Box>, focus: string | undefined, re
     if (!isReady || !hasFocus) return;
     const timer = setTimeout(reveal, REVEAL_DELAY_MS);
     return () => clearTimeout(timer);
-  }, [isReady, focus, hasFocus]);
+  }, [isReady, focus, hasFocus, width]);
 
   const hold = () => void (chosen = flow.getViewport());
   return {

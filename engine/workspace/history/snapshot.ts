@@ -1,10 +1,9 @@
+import { StudioError } from '#shared/errors.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { mainFile, paths } from '#shared/workspace/paths.ts';
-import { StudioError } from '#shared/errors.ts';
 import { decodeFile } from '../text-file.ts';
-import { suitePath } from '../read/suite-file.ts';
+import { guessCasesPath, suitePath } from '../read/suite-file.ts';
 import type { Transaction } from '../write/transaction.ts';
-import { posix } from 'node:path';
 
 /** An object's files. A key starts with `*` in place of the object's own path, so that it outlasts a change of id. */
 export type Snapshot = Map<string, Buffer>;
@@ -31,19 +30,13 @@ function orNothing<T>(read: () => T): T | undefined {
   }
 }
 
-/** Found by pattern, because parsing every suite for its history would cost more than loading the workspace. */
-function linkedCases(tx: Transaction, ref: ObjectRef): string[] {
-  const text = orNothing(() => tx.readText(suitePath(ref)));
-  const name = /^cases:[ \t]+["']?([^\n"'#[]+\.\w+)/m.exec(text ?? '')?.[1];
-  return name ? [posix.join(posix.dirname(suitePath(ref)), name)] : [];
-}
-
 /** What people write in the studio. `whole` adds a bundle's data files, for when it is about to be deleted. */
 export function takeSnapshot(tx: Transaction, ref: ObjectRef, extent: 'authored' | 'whole'): Snapshot {
   const own = authoredPaths(ref);
   const data = extent === 'whole' && ref.kind === 'bundle' ? tx.entries(stemOf(ref)) : [];
+  const cases = guessCasesPath(ref, orNothing(() => tx.readText(suitePath(ref))) ?? '');
   const snapshot: Snapshot = new Map();
-  for (const path of [...own, ...linkedCases(tx, ref), ...data]) {
+  for (const path of [...own, ...(cases ? [cases] : []), ...data]) {
     const bytes = orNothing(() => tx.read(path));
     const isOwn = own.includes(path) || path.startsWith(`${stemOf(ref)}/`);
     if (bytes) snapshot.set(isOwn ? `*${path.slice(stemOf(ref).length)}` : path, bytes);

@@ -13,8 +13,10 @@ import { parseBundle } from './bundle-file.ts';
 import { foldedKey, idProblem, listObjects } from './objects.ts';
 import { ParseCache, type Parsed } from './parse-cache.ts';
 import { parseLayout, refuseUnlessWorkspace } from './studio-file.ts';
-import { readSuite, suitePath } from './suite-file.ts';
 import { YamlSource } from './yaml-source.ts';
+
+/** Gives a suite, or only its number of cases, or nothing if that is not known yet. */
+export type SuiteReader = (ref: ObjectRef) => Parsed<Suite | null | number> | undefined;
 
 /** Each fault stands at the entry of `bundles` that brings it. */
 function configProblems(workspace: Workspace, { agent, usePlaces }: AgentFile): Problem[] {
@@ -40,7 +42,7 @@ export class Loader {
   readonly #layout: ParseCache<Workspace['layout']>;
   readonly #agents: ParseCache<AgentFile>;
   readonly #bundles: ParseCache<Bundle>;
-  readonly #suites: ParseCache<Suite | null>;
+
   #last?: { parts: unknown[]; workspace: Workspace };
 
   constructor(disk: Disk) {
@@ -49,11 +51,6 @@ export class Loader {
     this.#layout = new ParseCache(disk);
     this.#agents = new ParseCache(disk);
     this.#bundles = new ParseCache(disk);
-    this.#suites = new ParseCache(disk);
-  }
-
-  suite(ref: ObjectRef): Parsed<Suite | null> {
-    return this.#suites.get(suitePath(ref), (readText) => readSuite(ref, readText));
   }
 
   #agent(id: string): Parsed<AgentFile> {
@@ -69,8 +66,8 @@ export class Loader {
     });
   }
 
-  /** With `known`, suites that are not parsed yet go uncounted. Gives the same object while nothing has changed. */
-  load(suites: 'all' | 'known'): Workspace {
+  /** Gives the same object while nothing has changed. */
+  load(readSuite: SuiteReader): Workspace {
     refuseUnlessWorkspace(this.#disk);
     const settings = this.#settings.get(paths.studio, (readText) =>
       new YamlSource(paths.studio, readText(paths.studio) ?? '').as(studioFileSchema),
@@ -79,7 +76,7 @@ export class Loader {
     const objects = listObjects(this.#disk).map((ref) => ({
       ref,
       parsed: ref.kind === 'agent' ? this.#agent(ref.id) : this.#bundle(ref.id),
-      suite: suites === 'all' ? this.suite(ref) : this.#suites.peek(suitePath(ref)),
+      suite: readSuite(ref),
     }));
     const parts = [settings, layout, ...objects.flatMap(({ parsed, suite }) => [parsed, suite])];
     const last = this.#last;
@@ -104,7 +101,10 @@ export class Loader {
       const badId = idProblem(ref, namesakes.get(foldedKey(ref))?.at(-1)?.ref ?? ref);
       const problems = [...(badId ? [badId] : []), ...(parsed.problems ?? []), ...(suite?.problems ?? [])];
       workspace.problems.push(...problems.map((problem) => ({ ...problem, object: ref })));
-      if (suite && !suite.problems) workspace.caseCounts[objectKey(ref)] = suite.value?.cases.length ?? 0;
+      if (suite?.value !== undefined) {
+        workspace.caseCounts[objectKey(ref)] =
+          typeof suite.value === 'number' ? suite.value : (suite.value?.cases.length ?? 0);
+      }
       if (badId || !parsed.value) workspace.broken.push(ref);
       else if ('agent' in parsed.value) agentFiles.push(parsed.value);
       else workspace.bundles.push(parsed.value);

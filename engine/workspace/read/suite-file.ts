@@ -29,6 +29,12 @@ export function casesPath(source: YamlSource): string | undefined {
   return linked.data && posix.join(posix.dirname(source.file), linked.data.cases.replaceAll('\\', '/'));
 }
 
+/** The same by pattern, for where parsing the suite would cost too much and a miss does no harm. */
+export function guessCasesPath(ref: ObjectRef, text: string): string | undefined {
+  const name = /^cases:[ \t]+["']?([^\n"'#[]+\.\w+)/m.exec(text)?.[1];
+  return name && posix.join(posix.dirname(suitePath(ref)), name);
+}
+
 function refuseDuplicates(cases: Case[], placeOf: (index: number) => Place): void {
   const firsts = new Map<string, number>();
   for (const [index, { id }] of cases.entries()) {

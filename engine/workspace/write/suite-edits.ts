@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import { isSeq, visit } from 'yaml';
 import type { JsonObject } from '#shared/json.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { casesPath, parseCaseLines, suiteFrom, suitePath } from '../read/suite-file.ts';
@@ -49,16 +50,31 @@ function setCaseLines(tx: Transaction, file: string, cases: unknown[]): void {
   writeCaseLines(tx, file, lines);
 }
 
+/** Repeats the comments inside the list of cases above it, where they stay when the list leaves. */
+function withCaseCommentsAbove(source: YamlSource): YamlSource {
+  const comments: string[] = [];
+  const list = source.document.get('cases', true);
+  if (!isSeq(list)) return source;
+  visit(list, {
+    Node: (_key, node) => void comments.push(node.commentBefore ?? '', node === list ? '' : (node.comment ?? '')),
+  });
+  const above = comments.flatMap((comment) => comment.match(/.+/g) ?? []).map((line) => `#${line}\n`);
+  return new YamlSource(
+    source.file,
+    source.text.replace(/^(?=cases:)/m, () => above.join('')),
+  );
+}
+
 export function setCases(tx: Transaction, ref: ObjectRef, source: YamlSource, cases: unknown[]): void {
   const linked = casesPath(source);
   if (linked) return setCaseLines(tx, linked, cases);
   const seen = suiteFrom(source, tx.readText).cases;
   const written = carryOver((source.value as JsonObject).cases, seen, cases, 'cases');
-  const hasComments = /(^|\s)#/.test(source.text);
-  if (cases.length - seen.length <= MAX_INLINE_CASES || hasComments) return patchSuite(tx, source, { cases: written });
+
+  if (cases.length - seen.length <= MAX_INLINE_CASES) return patchSuite(tx, source, { cases: written });
   const { name, path } = freshCasesFile(tx, ref);
   tx.writeText(path, (written as unknown[]).map((testCase) => `${JSON.stringify(testCase)}\n`).join(''));
-  patchSuite(tx, source, { cases: name });
+  patchSuite(tx, withCaseCommentsAbove(source), { cases: name });
 }
 
 export function addCases(tx: Transaction, ref: ObjectRef, cases: unknown[]): void {

@@ -1,4 +1,5 @@
 import { FlaskConical, Play, PowerOff } from 'lucide-react';
+import type { KeyboardEvent, MouseEvent } from 'react';
 import { plural } from '#shared/format.ts';
 import { type Agent, DEFAULT_MODEL, DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { AgentResults } from '../../evals/card/AgentResults.tsx';
@@ -19,7 +20,7 @@ function modelName(ref: string): string {
 }
 
 /** A click on a control must not also select the card, which would bring the canvas back. */
-function keepFromCard(event: React.MouseEvent | React.KeyboardEvent): void {
+function keepFromCard(event: MouseEvent | KeyboardEvent): void {
   const isOnControl = event.target instanceof Element && event.target.closest('button, a, [role=dialog], [role=menu]');
   if (isOnControl && (!('key' in event) || event.key === 'Enter' || event.key === ' ')) event.stopPropagation();
 }
@@ -43,11 +44,9 @@ export function AgentCard({ agent, problems, findings }: CardData & { agent: Age
         <ContextBar agent={agent} off={off} />
         {problems[0] && <ProblemNote problem={problems[0]} more={problems.length - 1} />}
       </div>
-      <div className="border-t px-4 py-3 empty:hidden">
-        <ErrorBoundary>
-          <AgentResults agentId={agent.id} />
-        </ErrorBoundary>
-      </div>
+      <ErrorBoundary>
+        <AgentResults agentId={agent.id} />
+      </ErrorBoundary>
       <div className="flex items-center gap-1.5 rounded-b-[11px] border-t bg-sunken/60 px-4 py-2.5">
         <Button size="sm" icon={Play} className="nodrag" onClick={() => testAgent(agent.id)}>
           Test

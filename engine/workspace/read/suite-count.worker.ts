@@ -1,0 +1,9 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { Disk } from '../disk.ts';
+import { ParseCache } from './parse-cache.ts';
+import { readSuite, suitePath } from './suite-file.ts';
+
+const { root, ref } = workerData as { root: string; ref: ObjectRef };
+const counts = new ParseCache<number>(new Disk(root));
+parentPort?.postMessage(counts.get(suitePath(ref), (readText) => readSuite(ref, readText)?.cases.length ?? 0));
