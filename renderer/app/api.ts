@@ -1,6 +1,6 @@
 import { createORPCClient } from '@orpc/client';
 import { createTanstackQueryUtils } from '@orpc/tanstack-query';
-import { MutationCache, QueryClient } from '@tanstack/react-query';
+import { MutationCache, QueryClient, type QueryKey } from '@tanstack/react-query';
 import { create } from 'zustand';
 import type { Api } from '#shared/api/contract.ts';
 import type { Topic } from '#shared/api/topics.ts';
@@ -8,9 +8,6 @@ import { showError } from '../ui/toast.ts';
 import { connect } from './transport.ts';
 
 const MAX_RECONNECT_DELAY_MS = 5000;
-
-/** What else goes out of date with a topic. */
-const DEPENDENTS: Partial<Record<Topic, Topic[]>> = { workspace: ['conflicts', 'evals', 'tools'], models: ['evals'] };
 
 let connection = connect();
 
@@ -32,14 +29,21 @@ export const queryClient = new QueryClient({
   }),
 });
 
-const refreshing = new Map<Topic, { again: boolean }>();
+/** What else goes out of date with a topic. */
+const DEPENDENTS: Partial<Record<Topic, QueryKey[]>> = {
+  workspace: [rpc.conflicts.key(), rpc.evals.key(), rpc.tools.key(), rpc.threads.context.key()],
+  models: [rpc.evals.key()],
+};
+
+const refreshing = new Map<string, { again: boolean }>();
 
 /** One refresh of a topic at a time: restarting a slow one at every change would never let it finish. */
-async function refresh(topic: Topic): Promise<void> {
+async function refresh(queryKey: QueryKey): Promise<void> {
+  const topic = JSON.stringify(queryKey);
   const running = refreshing.get(topic);
   if (running) return void (running.again = true);
   const state = { again: true };
-  const filter = { queryKey: rpc[topic].key() };
+  const filter = { queryKey };
   refreshing.set(topic, state);
   while (state.again) {
     // An answer already on its way may predate the change.
@@ -59,8 +63,8 @@ export async function followEngine(): Promise<never> {
           void queryClient.invalidateQueries();
         }
         failures = 0;
-        for (const topic of new Set(topics.flatMap((topic) => [topic, ...(DEPENDENTS[topic] ?? [])])))
-          void refresh(topic);
+        for (const key of topics.flatMap((topic) => [rpc[topic].key(), ...(DEPENDENTS[topic] ?? [])]))
+          void refresh(key);
       }
     } catch {
       // The connection is gone; the banner says so while the next one is made.

@@ -23,6 +23,8 @@ export type Route =
       reveal?: { start: number; end: number };
       /** Whose composed prompt to show. */
       agent?: string;
+      /** The id of a finding to show side by side. */
+      finding?: string;
     }
   /** With `agent` and no `thread`: a new thread. `compare` is a second thread, shown beside the first. */
   | { screen: 'threads'; thread?: string; agent?: string; compare?: string }

@@ -1,4 +1,101 @@
-import type { RouteOf } from '../app/route.ts';
-export function EditorScreen(_props: { route: RouteOf<'editor'> }) {
-  return null;
+import { ArrowLeft, FileWarning } from 'lucide-react';
+import { lazy, Suspense } from 'react';
+import { objectKey } from '#shared/workspace/workspace.ts';
+import { type EditorTab, navigate, type RouteOf } from '../app/route.ts';
+import { CasesEditor } from '../cases/CasesEditor.tsx';
+import { RevisionHistory } from '../history/RevisionHistory.tsx';
+import { ParametersEditor } from '../tools/ParametersEditor.tsx';
+import { ToolsEditor } from '../tools/ToolsEditor.tsx';
+import { Button } from '../ui/Button.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { Loading } from '../ui/Progress.tsx';
+import { Tabs } from '../ui/Tabs.tsx';
+import { findObject, useWorkspace } from '../workspace/useWorkspace.ts';
+import { EditorHeader } from './EditorHeader.tsx';
+import { InstructionsTab } from './InstructionsTab.tsx';
+
+const TaskCardsEditor = lazy(async () => ({
+  default: (await import('../present/TaskCardsEditor.tsx')).TaskCardsEditor,
+}));
+
+function TabContent({ route }: { route: RouteOf<'editor'> }) {
+  const { target, tab = 'instructions' } = route;
+  switch (tab) {
+    case 'instructions':
+      return <InstructionsTab route={route} />;
+    case 'tools':
+      return <ToolsEditor bundleId={target.id} />;
+    case 'parameters':
+      return <ParametersEditor bundleId={target.id} />;
+    case 'cases':
+      return <CasesEditor target={target} />;
+    case 'tasks':
+      return <TaskCardsEditor agentId={target.id} />;
+    case 'history':
+      return <RevisionHistory target={target} />;
+  }
+}
+
+function Unreadable({ route }: { route: RouteOf<'editor'> }) {
+  const key = objectKey(route.target);
+  const problem = useWorkspace().problems.find(({ object }) => object && objectKey(object) === key);
+  const actions = (
+    <>
+      <Button icon={ArrowLeft} onClick={() => navigate({ screen: 'canvas' })}>
+        Canvas
+      </Button>
+      <Button variant="primary" onClick={() => navigate({ ...route, tab: 'history' })}>
+        Restore an earlier version
+      </Button>
+    </>
+  );
+  return (
+    <EmptyState
+      icon={FileWarning}
+      title={
+        problem
+          ? `${problem.place.file}:${problem.place.line} cannot be read`
+          : `“${route.target.id}” is no longer in the workspace`
+      }
+      action={actions}
+    >
+      {problem?.message}
+    </EmptyState>
+  );
+}
+
+export function EditorScreen({ route }: { route: RouteOf<'editor'> }) {
+  const { target, tab = 'instructions' } = route;
+  const workspace = useWorkspace();
+  const object = findObject(workspace, target);
+  if (!object) return tab === 'history' ? <RevisionHistory target={target} /> : <Unreadable route={route} />;
+  const cases = { value: 'cases', label: 'Cases', count: workspace.caseCounts[objectKey(target)] } as const;
+  const tabs: { value: EditorTab; label: string; count?: number }[] =
+    'tools' in object
+      ? [
+          { value: 'instructions', label: 'Instructions' },
+          { value: 'tools', label: 'Tools', count: object.tools.length },
+          { value: 'parameters', label: 'Parameters', count: Object.keys(object.parameters).length },
+          cases,
+        ]
+      : [
+          { value: 'instructions', label: 'System prompt' },
+          cases,
+          { value: 'tasks', label: 'Task cards', count: object.tasks?.length },
+        ];
+  return (
+    <div key={objectKey(target)} className="flex min-h-0 flex-1 flex-col">
+      <EditorHeader target={target} />
+      <Tabs
+        label="Parts"
+        value={tab}
+        tabs={[...tabs, { value: 'history', label: 'History' }]}
+        onChange={(next) => navigate({ screen: 'editor', target, agent: route.agent, tab: next }, { replace: true })}
+      >
+        <Suspense fallback={<Loading />}>
+          <TabContent route={route} />
+        </Suspense>
+      </Tabs>
+    </div>
+  );
 }

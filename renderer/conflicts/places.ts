@@ -1,0 +1,65 @@
+import { OctagonAlert, TriangleAlert, Zap } from 'lucide-react';
+import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
+import { type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import type { Workspace } from '#shared/workspace/workspace.ts';
+import { navigate } from '../app/route.ts';
+import { currentWorkspace, nameOf } from '../workspace/useWorkspace.ts';
+
+export const SEVERITY_LOOK = {
+  error: { label: 'Error', tone: 'danger', icon: OctagonAlert },
+  conflict: { label: 'Conflict', tone: 'danger', icon: Zap },
+  warning: { label: 'Warning', tone: 'warning', icon: TriangleAlert },
+} as const;
+
+/** Who says so, where that is not the offline rules. */
+export const SOURCE_LABELS: Record<Finding['source'], string | null> = {
+  rules: null,
+  model: 'The model’s opinion',
+  measured: 'Measured in an eval',
+};
+
+export const textFieldOf = ({ kind }: ObjectRef) => (kind === 'agent' ? 'prompt' : 'instructions');
+
+export function targetOf({ origin, file }: FindingPlace): ObjectRef | undefined {
+  if (origin !== SYSTEM_ID) return origin ? { kind: 'bundle', id: origin } : undefined;
+  const id = /^agents\/(.+?)\.(?:md|evals\.yaml)$/.exec(file)?.[1];
+  return id === undefined ? undefined : { kind: 'agent', id };
+}
+
+export function isIn(place: FindingPlace, { kind, id }: ObjectRef): boolean {
+  return kind === 'agent' ? [paths.agent(id), paths.agentSuite(id)].includes(place.file) : place.origin === id;
+}
+
+/** Null if the place is no sentence, or if the text has moved since it was checked. */
+export function rangeIn(
+  text: string,
+  { start, end, text: sentence }: FindingPlace,
+): { start: number; end: number } | null {
+  return start !== undefined && end !== undefined && text.slice(start, end) === sentence ? { start, end } : null;
+}
+
+export function describePlace(workspace: Workspace | undefined, place: FindingPlace): { name: string; owner?: string } {
+  const target = targetOf(place);
+  if (!target) return { name: place.file };
+  if (target.kind === 'agent')
+    return { name: `${nameOf(workspace, target)}’s ${place.field ? 'system prompt' : 'config'}` };
+  return { name: nameOf(workspace, target), owner: workspace?.bundles.find(({ id }) => id === target.id)?.owner };
+}
+
+export function agentNames(workspace: Workspace | undefined, { agents }: Finding): string {
+  return new Intl.ListFormat('en').format(agents.map((id) => nameOf(workspace, { kind: 'agent', id })));
+}
+
+export function goToPlace(finding: Finding, place: FindingPlace): void {
+  const target = targetOf(place);
+  if (!target) return;
+  const { start, end, file } = place;
+  const agent = finding.agents[0];
+  if (start !== undefined && end !== undefined)
+    return navigate({ screen: 'editor', target, agent, reveal: { start, end } });
+  const isReadable = !currentWorkspace()?.broken.some(({ kind, id }) => kind === target.kind && id === target.id);
+  if (isReadable && file === paths.bundle(target.id)) return navigate({ screen: 'editor', target, tab: 'tools' });
+  if (isReadable && /evals\.yaml$|\.jsonl$/.test(file)) return navigate({ screen: 'editor', target, tab: 'cases' });
+  navigate({ screen: 'canvas', select: target });
+}

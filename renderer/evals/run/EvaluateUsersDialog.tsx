@@ -1,0 +1,67 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Play } from 'lucide-react';
+import { formatCost, plural } from '#shared/format.ts';
+import type { Agent } from '#shared/workspace/agent.ts';
+import { api, rpc } from '../../app/api.ts';
+import { navigate } from '../../app/route.ts';
+import { saveEverything } from '../../app/saving.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { showError } from '../../ui/toast.ts';
+
+function AgentEstimate({ agent }: { agent: Agent }) {
+  const { data, error } = useQuery(
+    rpc.evals.estimate.queryOptions({ input: { agent: agent.id, plan: 'quick' }, gcTime: 0 }),
+  );
+  const problem = error ?? data?.problems.find(({ severity }) => severity === 'error');
+  const forecast = data?.forecast;
+  return (
+    <li className="flex gap-3 px-3 py-2">
+      <span className="w-36 shrink-0 truncate font-medium">{agent.name}</span>
+      <span className={problem ? 'text-danger' : 'text-muted'}>
+        {problem?.message ??
+          (forecast
+            ? `About ${plural(forecast.trials.expected, 'trial')} on ${forecast.model}, cost ${formatCost(forecast.cost)}`
+            : 'Estimating…')}
+      </span>
+    </li>
+  );
+}
+
+export function EvaluateUsersDialog({
+  bundle,
+  agents,
+  onClose,
+}: {
+  bundle: string;
+  agents: Agent[];
+  onClose: () => void;
+}) {
+  const start = useMutation({
+    mutationFn: () => saveEverything().then(() => api.evals.startForBundle({ bundle })),
+    onSuccess(started) {
+      for (const { problem } of started) if (problem) showError(problem);
+      navigate({ screen: 'canvas' });
+    },
+  });
+  const footer = (
+    <Button variant="primary" icon={Play} busy={start.isPending} onClick={() => start.mutate()}>
+      Start all
+    </Button>
+  );
+  return (
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title="Evaluate every agent that uses this bundle"
+      description="Each gets a quick eval. Progress and verdicts show on their cards."
+      footer={footer}
+    >
+      <ul className="divide-y rounded-lg border">
+        {agents.map((agent) => (
+          <AgentEstimate key={agent.id} agent={agent} />
+        ))}
+      </ul>
+    </Dialog>
+  );
+}
