@@ -1,3 +1,55 @@
+import { homedir } from 'node:os';
+import { resolve } from 'node:path';
+import { libraryOf } from '../models/built-in/library.ts';
+import { addModelFile, downloadModel, removeLocalModel } from '../models/built-in/setup.ts';
+import { removeConnection, saveConnection } from '../models/connections.ts';
+import { describeModel, modelChoices } from '../models/describe.ts';
+import { modelsOverview, setDefaultModel } from '../models/overview.ts';
+import { secretsOf } from '../models/secrets.ts';
+import { modelsSettingsOf } from '../models/settings.ts';
 import { os } from './base.ts';
 
-export default os.models.router({});
+export default os.models.router({
+  overview: os.models.overview.handler(({ context }) => modelsOverview(context.host)),
+  choices: os.models.choices.handler(({ context }) => modelChoices(context.host)),
+  describe: os.models.describe.handler(({ context, input }) =>
+    describeModel(context.host, input.model, input.reasoning),
+  ),
+  setDefault: os.models.setDefault.handler(({ context, input }) => setDefaultModel(context.host, input.model)),
+  setOverride: os.models.setOverride.handler(({ context: { host }, input: { model, facts } }) => {
+    const isEmpty = Object.values(facts).every((value) => value === undefined);
+    modelsSettingsOf(host).update(({ overrides: { [model]: _replaced, ...others }, ...settings }) => ({
+      ...settings,
+      overrides: isEmpty ? others : { ...others, [model]: facts },
+    }));
+    host.changed('models');
+  }),
+
+  saveConnection: os.models.saveConnection.handler(({ context, input }) =>
+    saveConnection(context.host, input.connection, input.isNew),
+  ),
+  removeConnection: os.models.removeConnection.handler(({ context, input }) =>
+    removeConnection(context.host, input.id),
+  ),
+  testConnection: os.models.testConnection.handler(async ({ context, input, signal }) => {
+    const { testConnection } = await import('../models/test-connection.ts');
+    return testConnection(context.host, input.id, input.model, signal);
+  }),
+
+  keyStorage: os.models.keyStorage.handler(({ context }) => secretsOf(context.host).storage()),
+  setSaveUnprotected: os.models.setSaveUnprotected.handler(async ({ context: { host }, input }) => {
+    await secretsOf(host).setSaveUnprotected(input.save);
+    host.changed('models');
+  }),
+
+  download: os.models.download.handler(({ context: { host }, input }) => {
+    void downloadModel(host, libraryOf(host).find(input.id).id);
+  }),
+  pauseDownload: os.models.pauseDownload.handler(({ context, input }) => libraryOf(context.host).pause(input.id)),
+  addFile: os.models.addFile.handler(async ({ context, input }) => {
+    await addModelFile(context.host, resolve(homedir(), input.path.replace(/^"|"$/g, '').replace(/^~(?=[\\/])/, '.')));
+  }),
+  removeLocalModel: os.models.removeLocalModel.handler(({ context, input }) =>
+    removeLocalModel(context.host, input.id),
+  ),
+});

@@ -1,8 +1,13 @@
+import { statSync } from 'node:fs';
+import { StudioError } from '#shared/errors.ts';
+import type { Capabilities } from '#shared/models/capabilities.ts';
 import type { Reasoning } from '#shared/workspace/agent.ts';
 import { hashJson } from '../hash.ts';
 import type { Host } from '../host.ts';
 import { ADAPTERS } from './adapters.ts';
 import type { Backend } from './backend.ts';
+import { builtInBackend } from './built-in/backend.ts';
+import { fileProblem, type ModelFile } from './built-in/library.ts';
 import { apiOf } from './capabilities.ts';
 import { dryRunBackend } from './dry-run/backend.ts';
 import type { ChosenModel } from './model.ts';
@@ -11,7 +16,6 @@ import { sdkModel } from './sdk-model.ts';
 import { modelsSettingsOf } from './settings.ts';
 import { connectTo, type RemoteTarget, type Target, targetOf } from './target.ts';
 import { httpBackend } from './wire/http-backend.ts';
-import type { Capabilities } from '#shared/models/capabilities.ts';
 
 interface Source {
   backend: Backend;
@@ -31,8 +35,21 @@ async function remoteSource(host: Host, target: RemoteTarget, capabilities: Capa
   return { backend: httpBackend(endpoint, api, dialect), identity, stateOwner };
 }
 
+function builtInSource(host: Host, file: ModelFile, capabilities: Capabilities): Source {
+  const problem = fileProblem(host, file, 'chat');
+  if (problem) throw new StudioError('invalid', problem);
+  const contextSize = capabilities.contextWindow ?? file.contextWindow;
+  const stateOwner = hashJson([file.id, file.bytes, statSync(file.path).mtimeMs]).slice(0, 16);
+  return {
+    backend: builtInBackend(host, file, contextSize, stateOwner),
+    identity: [stateOwner, contextSize],
+    stateOwner,
+  };
+}
+
 async function sourceOf(host: Host, target: Target, capabilities: Capabilities): Promise<Source> {
   if (target.kind === 'remote') return remoteSource(host, target, capabilities);
+  if (target.kind === 'built-in') return builtInSource(host, target.file, capabilities);
   return { backend: dryRunBackend, identity: target.ref, stateOwner: target.ref };
 }
 
@@ -52,6 +69,7 @@ export async function chooseTarget(host: Host, target: Target, reasoning?: Reaso
     stateOwner,
     contextWindow,
     takesImages,
+    ...(target.kind === 'built-in' && { maxConcurrency: 1 }),
     notices: profile.noticesAt(reasoning),
     settings,
     costOf: profile.costOf,

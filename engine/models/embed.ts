@@ -1,14 +1,16 @@
 import { z } from 'zod';
 import { StudioError } from '#shared/errors.ts';
+import { BUILT_IN } from '#shared/models/built-in.ts';
 import { splitRef } from '#shared/models/capabilities.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import type { Host } from '../host.ts';
+import { fileProblem } from './built-in/library.ts';
+import { runtimeFor } from './built-in/runtime.ts';
 import { type Endpoint, readJson } from './endpoint.ts';
 import { ModelError } from './model.ts';
 import { withRetries } from './retry.ts';
 import { modelsSettingsOf } from './settings.ts';
 import { connectTo, flagTarget, namedTarget, type Target } from './target.ts';
-import { BUILT_IN } from '#shared/models/built-in.ts';
 
 const BATCH_SIZE = 64;
 
@@ -39,7 +41,14 @@ async function embedBatch(endpoint: Endpoint, model: string, input: string[], si
 /** One vector for each text, in their order. */
 export async function embed(host: Host, ref: string, texts: string[], signal?: AbortSignal): Promise<number[][]> {
   const target = embeddingTarget(host, ref);
-  if (target.kind !== 'remote') throw new StudioError('unavailable', 'Dry run makes no embeddings.');
+  if (target.kind === 'dry-run') throw new StudioError('unavailable', 'Dry run makes no embeddings.');
+  if (target.kind === 'built-in') {
+    const problem = fileProblem(host, target.file, 'embedding');
+    if (problem) throw new StudioError('invalid', problem);
+    return (await Array.fromAsync(
+      runtimeFor(host, target.file.path).run({ type: 'embed', texts }, signal),
+    )) as number[][];
+  }
   const { endpoint } = await connectTo(host, target);
   const vectors: number[][] = [];
   for (let start = 0; start < texts.length; start += BATCH_SIZE) {

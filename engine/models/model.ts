@@ -26,6 +26,8 @@ export interface ChosenModel {
   stateOwner: string;
   contextWindow: number | null;
   takesImages: boolean;
+  /** Set where further calls would only queue, and spend their time budget waiting. */
+  maxConcurrency?: number;
   /** To be said before a run, such as a level that the provider is known to ignore. */
   notices: string[];
   settings: ModelSettings;

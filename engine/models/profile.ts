@@ -1,4 +1,5 @@
 import type { Host } from '../host.ts';
+import { builtInProfile } from './built-in/profile.ts';
 import { type Profile, profileOf } from './capabilities.ts';
 import { FREE } from './prices.ts';
 import type { ModelsSettings } from './settings.ts';
@@ -27,5 +28,6 @@ function dryRunProfile(host: Host, isFallback: boolean): Profile {
 
 export async function profileOfTarget(host: Host, settings: ModelsSettings, target: Target): Promise<Profile> {
   if (target.kind === 'remote') return profileOf(target.connection, target.model, settings.overrides[target.ref]);
-  return dryRunProfile(host, target.kind === 'dry-run' && target.isFallback);
+  if (target.kind === 'built-in') return builtInProfile(target.file, settings.overrides[target.ref]);
+  return dryRunProfile(host, target.isFallback);
 }

@@ -11,7 +11,11 @@ const settingsSchema = z.looseObject({
   /** The user's corrections, by `connection/model`. */
   overrides: z.record(z.string(), modelFactsSchema).default({}),
   /** The user's own GGUF files, for the built-in runtime. */
-  files: z.array(z.object({ id: z.string(), path: z.string(), purpose: z.enum(['chat', 'embedding']) })).default([]),
+  files: z
+    .array(
+      z.object({ id: z.string(), path: z.string(), purpose: z.enum(['chat', 'embedding']), contextWindow: z.number() }),
+    )
+    .default([]),
 });
 
 export type ModelsSettings = z.infer<typeof settingsSchema>;

@@ -5,6 +5,7 @@ import type { Connection } from '#shared/models/connection.ts';
 import { PROVIDER_TYPES, PROVIDERS } from '#shared/models/providers.ts';
 import { DEFAULT_MODEL, DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import type { Host, ModelOverride } from '../host.ts';
+import { libraryOf, type ModelFile } from './built-in/library.ts';
 import { type Credentials, credentialsOf, splitAddress } from './credentials.ts';
 import { type Endpoint, openEndpoint } from './endpoint.ts';
 import { secretsOf } from './secrets.ts';
@@ -18,14 +19,14 @@ export interface RemoteTarget {
   ref: string;
   model: string;
   connection: Connection;
-  /** Apart, because describing a model should not open the keychain. */
+  /** Apart, because listing models should not open the keychain. */
   credentials(): Promise<{ credentials: Credentials; problem: string | null }>;
 }
 
 /** What a model reference stands for, on this machine and with these flags. */
 export type Target =
   | RemoteTarget
-  | { kind: 'built-in'; ref: string; model: string }
+  | { kind: 'built-in'; ref: string; file: ModelFile }
   | { kind: 'dry-run'; ref: string; isFallback: boolean };
 
 export function flagTarget(
@@ -52,6 +53,11 @@ function impliedConnection(host: Host, id: string): Connection | undefined {
   return keyVariable && !isExampleAddress ? { id, type, baseUrl: address, secrets: [], models: [] } : undefined;
 }
 
+export function remoteTarget(host: Host, connection: Connection, model: string): RemoteTarget {
+  const ref = `${connection.id}/${model}`;
+  return { kind: 'remote', ref, model, connection, credentials: () => credentialsOf(host, connection) };
+}
+
 /** The target of exactly this reference, whatever the flags say. */
 export function namedTarget(host: Host, settings: ModelsSettings, ref: string): Target {
   if (ref === DRY_RUN_MODEL) return { kind: 'dry-run', ref, isFallback: false };
@@ -61,7 +67,7 @@ export function namedTarget(host: Host, settings: ModelsSettings, ref: string): 
     throw new StudioError('invalid', `“${ref}” names no connection. Write a model as connection/model: ${example}.`);
   }
   const { connection: id, model } = parts;
-  if (id === BUILT_IN) return { kind: 'built-in', ref, model };
+  if (id === BUILT_IN) return { kind: 'built-in', ref, file: libraryOf(host).find(model, settings) };
   const connection = settings.connections.find((candidate) => candidate.id === id) ?? impliedConnection(host, id);
   if (!connection) {
     const remedy = host.options.kind === 'cli' ? 'or pass --model' : 'or choose another model';
@@ -70,7 +76,7 @@ export function namedTarget(host: Host, settings: ModelsSettings, ref: string): 
       `There is no connection “${id}” for ${ref}. Add it under Settings, Models, ${remedy}.`,
     );
   }
-  return { kind: 'remote', ref, model, connection, credentials: () => credentialsOf(host, connection) };
+  return remoteTarget(host, connection, model);
 }
 
 export function targetOf(host: Host, settings: ModelsSettings, ref: string): Target {

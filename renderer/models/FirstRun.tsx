@@ -1,3 +1,21 @@
+import { lazy, Suspense } from 'react';
+import { useOneTimeHint } from '../app/useAppState.ts';
+import { useModelsOverview } from './useModels.ts';
+
+const FirstRunCard = lazy(async () => ({ default: (await import('./FirstRunCard.tsx')).FirstRunCard }));
+
+function UntilChosen({ onClose }: { onClose: () => void }) {
+  const overview = useModelsOverview().data;
+  if (!overview || overview.defaultModel || overview.forcedModel) return null;
+  return (
+    <Suspense>
+      <FirstRunCard overview={overview} onClose={onClose} />
+    </Suspense>
+  );
+}
+
+/** Offers the ways to get a model, in a corner of the canvas, until one is chosen or the offer is closed. */
 export function FirstRun() {
-  return null;
+  const { show, close } = useOneTimeHint('first-run');
+  return show && <UntilChosen onClose={close} />;
 }

@@ -1,8 +1,46 @@
-import type { Reasoning } from '#shared/workspace/agent.ts';
-export function ReasoningPicker(_props: {
+import { DRY_RUN_MODEL, type Reasoning, REASONING_LEVELS } from '#shared/workspace/agent.ts';
+import { useFieldControl } from '../ui/Field.tsx';
+import { Select } from '../ui/Select.tsx';
+import { FieldNote } from './FieldNote.tsx';
+import { useModelDescription } from './useModels.ts';
+
+export const LEVEL_LABELS: Record<Reasoning, string> = {
+  none: 'None',
+  minimal: 'Minimal',
+  low: 'Low',
+  medium: 'Medium',
+  high: 'High',
+  xhigh: 'Extra high',
+  max: 'Max',
+};
+
+interface ReasoningPickerProps {
   model: string;
   value: Reasoning | undefined;
   onChange: (level: Reasoning | undefined) => void;
-}) {
-  return null;
+}
+
+/** Offers the levels that the model takes. One that is set already stays, with a word on what will happen to it. */
+export function ReasoningPicker({ model, value, onChange }: ReasoningPickerProps) {
+  const described = useModelDescription(model, value);
+  // An agent that is only tried on Dry run here may be meant for any model.
+  const facts = described?.ref === DRY_RUN_MODEL ? undefined : described;
+  const levels = REASONING_LEVELS.filter((level) => level === value || (facts?.levels?.includes(level) ?? true));
+  const options = [
+    { value: '' as const, label: facts?.defaultLevel ? `Model’s own (${facts.defaultLevel})` : 'Model’s own' },
+    ...levels.map((level) => ({ value: level, label: LEVEL_LABELS[level] })),
+  ];
+  return (
+    <div className="flex min-w-0 flex-col gap-1.5">
+      <Select<Reasoning | ''>
+        aria-label={useFieldControl().id ? undefined : 'Reasoning'}
+        value={value ?? ''}
+        options={options}
+        onChange={(level) => onChange(level || undefined)}
+      />
+      {facts?.notices.map((notice) => (
+        <FieldNote key={notice}>{notice}</FieldNote>
+      ))}
+    </div>
+  );
 }

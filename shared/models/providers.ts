@@ -27,6 +27,8 @@ export interface Provider {
   keyVariable?: string;
   /** Offered before the provider has been asked for its list. The first is suggested as the default. */
   suggested?: string[];
+  /** Its list names what could be deployed, not what can be called. */
+  listsNoDeployments?: true;
   advice?: string;
 }
 
@@ -44,6 +46,7 @@ export const PROVIDERS: Record<ProviderType, Provider> = {
     isExampleAddress: true,
     apis: ['responses', 'chat'],
     keyVariable: 'AZURE_OPENAI_API_KEY',
+    listsNoDeployments: true,
     advice: 'Use the name of a deployment as the model. Under Model details, say which model it serves.',
   },
   openrouter: {

@@ -1,18 +1,26 @@
 import type { protocol } from '@openai/agents-core';
-import { isJsonObject } from '#shared/json.ts';
+import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
+import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import type { Backend } from '../backend.ts';
-import { type ChatBody, chatConversation, type ChatFunction, textOf } from '../wire/chat-request.ts';
+import { type ChatBody, chatConversation, type ChatFunction, type ChatMessage, textOf } from '../wire/chat-request.ts';
 import { assistantMessage } from '../wire/history.ts';
 import { isJson } from '../wire/tool-calls.ts';
 import { fillArguments } from './arguments.ts';
+import { quoteResult } from './quote.ts';
 import { overlap, wordsOf } from './words.ts';
 
 const MAX_CALLS = 3;
-const MAX_QUOTE = 1200;
 const NAME_WEIGHT = 3;
 /** After the first call, another needs more than a passing likeness. */
 const FOLLOW_UP_SCORE = 5;
+const NO_TOOL = 'Dry run found no tool that fits this message. A real model would answer here.';
+
+interface Candidate {
+  name: string;
+  score: number;
+  fill(): JsonObject;
+}
 
 function scoreOf({ name, description, parameters }: ChatFunction, words: Set<string>): number {
   const properties = isJsonObject(parameters.properties) ? Object.entries(parameters.properties) : [];
@@ -23,41 +31,57 @@ function scoreOf({ name, description, parameters }: ChatFunction, words: Set<str
   return NAME_WEIGHT * overlap(name, words) + overlap([description, ...terms].join(' '), words);
 }
 
-function quoted(name: string, result: string): string {
-  const text = result.length > MAX_QUOTE ? `${result.slice(0, MAX_QUOTE).toWellFormed()}…` : result;
-  return `\`${name}\` returned:\n\n${text.replace(/^/gm, '    ')}`;
+const callsIn = (messages: ChatMessage[]) =>
+  messages.flatMap((message) => message.tool_calls ?? []).map((call) => call.function);
+
+/** Each on-demand bundle that the prompt lists, and that is not loaded yet, competes like a tool. */
+function bundlesToLoad(messages: ChatMessage[], words: Set<string>): Candidate[] {
+  const prompt = messages
+    .filter(({ role }) => role === 'system')
+    .map(textOf)
+    .join('\n');
+  const loaded = callsIn(messages).flatMap((call) => (call.name === LOAD_BUNDLE_TOOL ? call.arguments : []));
+  return [...prompt.slice(prompt.lastIndexOf(LOAD_BUNDLE_TOOL)).matchAll(/^- ([^:\s]+): (.*)$/gm)]
+    .filter(([, id]) => !loaded.includes(JSON.stringify({ id })))
+    .map(([, id = '', summary = '']) => ({
+      name: LOAD_BUNDLE_TOOL,
+      score: NAME_WEIGHT * overlap(id, words) + overlap(summary, words),
+      fill: () => ({ id }),
+    }));
 }
 
 function nextStep({ messages, tools = [] }: ChatBody): protocol.OutputModelItem {
   const start = messages.findLastIndex(({ role }) => role === 'user');
   const request = messages[start] ? textOf(messages[start]) : '';
-  const turn = messages.slice(start + 1);
-  const called = turn.flatMap((message) => message.tool_calls ?? []).map((call) => call.function.name);
-  const results = turn.filter(({ role }) => role === 'tool').map(textOf);
-
   const words = wordsOf(request);
+  const turn = messages.slice(start + 1);
+  const called = callsIn(turn).map(({ name }) => name);
+  const results = turn
+    .filter(({ role }) => role === 'tool')
+    .map((message, index) => ({ tool: called[index] ?? '', text: textOf(message) }))
+    .filter(({ tool }) => tool !== LOAD_BUNDLE_TOOL);
+  const earlier = results.filter(({ text }) => isJson(text)).map(({ text }): unknown => JSON.parse(text));
+
   const [best] = tools
-    .map((tool) => ({ ...tool.function, score: scoreOf(tool.function, words) }))
-    .filter(({ name, score }) => !called.includes(name) && score >= (called.length > 0 ? FOLLOW_UP_SCORE : 1))
+    .filter(({ function: { name } }) => !called.includes(name))
+    .flatMap(({ function: tool }): Candidate[] =>
+      tool.name === LOAD_BUNDLE_TOOL
+        ? bundlesToLoad(messages, words)
+        : [
+            {
+              name: tool.name,
+              score: scoreOf(tool, words),
+              fill: () => fillArguments(tool.parameters, request, earlier),
+            },
+          ],
+    )
+    .filter(({ score }) => score >= (results.length > 0 ? FOLLOW_UP_SCORE : 1))
     .sort((a, b) => b.score - a.score);
-  if (best && called.length < MAX_CALLS) {
-    const parsed = results.filter(isJson).map((result): unknown => JSON.parse(result));
-    const args = JSON.stringify(fillArguments(best.parameters, request, parsed));
-    return {
-      type: 'function_call',
-      callId: `dry_${messages.length}`,
-      name: best.name,
-      arguments: args,
-      status: 'completed',
-    };
+  if (best && results.length < MAX_CALLS) {
+    const call = { callId: `dry_${messages.length}`, name: best.name, arguments: JSON.stringify(best.fill()) };
+    return { type: 'function_call', status: 'completed', ...call };
   }
-  if (results.length === 0)
-    return assistantMessage('Dry run found no tool that fits this message. A real model would answer here.');
-  return assistantMessage(
-    ['Dry run quotes the results.', ...results.map((result, index) => quoted(called[index] ?? '', result))].join(
-      '\n\n',
-    ),
-  );
+  return assistantMessage(results.map(({ tool, text }) => quoteResult(tool, text)).join('\n\n') || NO_TOOL);
 }
 
 /** A stand-in with no model behind it: the same conversation always gets the same answer. It uses no tokens. */

@@ -2,7 +2,6 @@ import type { protocol } from '@openai/agents-core';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { type Delta, OUTPUT_LIMIT, type Reply } from '../backend.ts';
 import { type Peer, providerFailure, quote } from '../failures.ts';
-import type { ChatBody } from './chat-request.ts';
 import { assistantMessage, FILTERED, refusalMessage, sealState } from './history.ts';
 import type { ReplyReader } from './reader.ts';
 import { type CallFragment, ToolCalls } from './tool-calls.ts';
@@ -42,7 +41,6 @@ function appendBlock(blocks: JsonObject[], piece: JsonObject): void {
 export class ChatReader implements ReplyReader {
   readonly #peer: Peer;
   readonly #owner: string;
-  readonly #request: ChatBody;
   readonly #calls = new ToolCalls();
   readonly #state: JsonObject = {};
   #text = '';
@@ -52,10 +50,9 @@ export class ChatReader implements ReplyReader {
   #usage: Chunk['usage'];
   #timings: Chunk['timings'];
 
-  constructor(peer: Peer, owner: string, request: ChatBody) {
+  constructor(peer: Peer, owner: string) {
     this.#peer = peer;
     this.#owner = owner;
-    this.#request = request;
   }
 
   get hasEnded(): boolean {
@@ -141,8 +138,7 @@ export class ChatReader implements ReplyReader {
       const rawContent = this.#thoughts ? [{ type: 'reasoning_text' as const, text: this.#thoughts }] : [];
       output.push({ type: 'reasoning', content: [], rawContent, ...sealState(this.#owner, this.#state) });
     }
-    const takenIds = new Set(this.#request.messages.flatMap((message) => message.tool_call_id ?? []));
-    const calls = this.#calls.finish(takenIds);
+    const calls = this.#calls.finish();
     if (this.#text.trim() || calls.length === 0) output.push(assistantMessage(this.#text));
     for (const { id, name, arguments: args, extras } of calls) {
       const state = sealState(this.#owner, extras);

@@ -4,7 +4,6 @@ import type { Reasoning } from '#shared/workspace/agent.ts';
 import type { Adapter } from '../adapters.ts';
 import type { Dialect } from './dialect.ts';
 import { type Content, functionsOf, type Said, type Turn, turnsOf } from './history.ts';
-import { isJson } from './tool-calls.ts';
 
 type ChatPart = { type: 'text'; text: string } | { type: 'image_url'; image_url: { url: string } };
 
@@ -46,8 +45,8 @@ function assistantTurn(said: Said[], adapter: Adapter): ChatMessage {
   message.tool_calls = calls.map(({ callId, name, arguments: args, state }) => ({
     id: callId,
     type: 'function',
-    // Servers that render calls into a template refuse a whole conversation over one that is not JSON.
-    function: { name, arguments: isJson(args) ? args : JSON.stringify({ unreadable: args }) },
+
+    function: { name, arguments: args },
     ...(state ?? adapter.unsignedCall),
   }));
   return message;

@@ -4,12 +4,12 @@ import type { Backend, Delta, Reply } from '../backend.ts';
 import { type Endpoint, readJson } from '../endpoint.ts';
 import { BrokenConnection, endedEarly } from '../failures.ts';
 import { ChatReader } from './chat-reply.ts';
-import { type ChatBody, chatBody } from './chat-request.ts';
+import { chatBody } from './chat-request.ts';
 import type { Dialect } from './dialect.ts';
 import { eventsOf } from './events.ts';
 import type { ReplyReader } from './reader.ts';
 import { ResponsesReader } from './responses-reply.ts';
-import { type ResponsesBody, responsesBody } from './responses-request.ts';
+import { responsesBody } from './responses-request.ts';
 
 /** Hardly any text has more characters to a token, so a count by this is too low rather than too high. */
 const MOST_CHARACTERS_A_TOKEN = 6;
@@ -40,28 +40,26 @@ function cutPromptFault(endpoint: Endpoint, dialect: Dialect, body: JsonObject, 
   return `${endpoint.name} read only ${usage.input} tokens of a prompt of more than ${atLeast}. Raise its context length, then enter that under Settings, Models, Model details.`;
 }
 
-export function httpBackend(endpoint: Endpoint, api: ModelApi, dialect: Dialect): Backend {
-  async function* exchange(path: string, body: JsonObject, reader: ReplyReader, signal: AbortSignal | undefined) {
-    const response = await endpoint.request(path, body, signal);
-    try {
-      if (isStream(response, body)) yield* read(endpoint, response, reader);
-      else reader.whole(await readJson(endpoint, response));
-    } finally {
-      signal?.throwIfAborted();
-    }
-    const reply = reader.finish();
-    return { ...reply, incomplete: cutPromptFault(endpoint, dialect, body, reply) ?? reply.incomplete };
-  }
+const APIS = {
+  chat: { path: 'chat/completions', bodyOf: chatBody, Reader: ChatReader },
+  responses: { path: 'responses', bodyOf: responsesBody, Reader: ResponsesReader },
+};
 
-  const chat: Backend<ChatBody> = {
-    body: (request, stream) => chatBody(request, stream, dialect),
-    send: (body, signal) =>
-      exchange('chat/completions', body, new ChatReader(endpoint, dialect.stateOwner, body), signal),
+export function httpBackend(endpoint: Endpoint, api: ModelApi, dialect: Dialect): Backend {
+  const { path, bodyOf, Reader } = APIS[api];
+  return {
+    body: (request, stream) => bodyOf(request, stream, dialect),
+    async *send(body, signal) {
+      const reader = new Reader(endpoint, dialect.stateOwner);
+      const response = await endpoint.request(path, body, signal);
+      try {
+        if (isStream(response, body)) yield* read(endpoint, response, reader);
+        else reader.whole(await readJson(endpoint, response));
+      } finally {
+        signal?.throwIfAborted();
+      }
+      const reply = reader.finish();
+      return { ...reply, incomplete: cutPromptFault(endpoint, dialect, body, reply) ?? reply.incomplete };
+    },
   };
-  const responses: Backend<ResponsesBody> = {
-    body: (request, stream) => responsesBody(request, stream, dialect),
-    send: (body, signal) =>
-      exchange('responses', body, new ResponsesReader(endpoint, dialect.stateOwner, body), signal),
-  };
-  return api === 'chat' ? chat : responses;
 }

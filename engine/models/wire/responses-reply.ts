@@ -3,7 +3,6 @@ import { type Delta, OUTPUT_LIMIT, type Reply } from '../backend.ts';
 import { type Peer, providerFailure, quote } from '../failures.ts';
 import { assistantMessage, FILTERED, refusalMessage, sealState } from './history.ts';
 import type { ReplyReader } from './reader.ts';
-import type { ResponsesBody } from './responses-request.ts';
 import { newCallId } from './tool-calls.ts';
 import { readUsage, type WireUsage } from './usage.ts';
 
@@ -44,15 +43,13 @@ const DELTA_KINDS: Record<string, Delta['kind']> = {
 export class ResponsesReader implements ReplyReader {
   readonly #peer: Peer;
   readonly #owner: string;
-  readonly #takenIds: Set<unknown>;
   /** Encrypted reasoning is whole only in the event that closes its item. */
   readonly #closed: { item: Item; position: number }[] = [];
   #response: Response | undefined;
 
-  constructor(peer: Peer, owner: string, request: ResponsesBody) {
+  constructor(peer: Peer, owner: string) {
     this.#peer = peer;
     this.#owner = owner;
-    this.#takenIds = new Set(request.input.map((item) => item.call_id));
   }
 
   get hasEnded(): boolean {
@@ -107,9 +104,7 @@ export class ResponsesReader implements ReplyReader {
     }
     const state = sealState(this.#owner, { id: item.id });
     if (item.type === 'function_call') {
-      const callId = item.call_id && !this.#takenIds.has(item.call_id) ? item.call_id : newCallId();
-      this.#takenIds.add(callId);
-      const call = { callId, name: item.name ?? '', arguments: item.arguments || '{}' };
+      const call = { callId: item.call_id || newCallId(), name: item.name ?? '', arguments: item.arguments || '{}' };
       return [{ type: 'function_call', status: 'completed', ...call, ...state }];
     }
     if (item.type !== 'message') return [];

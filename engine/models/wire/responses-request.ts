@@ -4,8 +4,6 @@ import { isToolMode, withoutUnset } from './chat-request.ts';
 import type { Dialect } from './dialect.ts';
 import { type Content, functionsOf, type Said, type Turn, turnsOf } from './history.ts';
 
-export type ResponsesBody = JsonObject & { input: JsonObject[] };
-
 function inputContent({ text, images }: Content): string | JsonObject[] {
   if (images.length === 0) return text;
   return [
@@ -42,7 +40,7 @@ function itemsOf(turn: Turn): JsonObject[] {
   return [{ type: 'message', role: turn.role, content: inputContent(turn) }];
 }
 
-export function responsesBody(request: ModelRequest, stream: boolean, dialect: Dialect): ResponsesBody {
+export function responsesBody(request: ModelRequest, stream: boolean, dialect: Dialect): JsonObject {
   const { model, adapter, connection, capabilities, stateOwner } = dialect;
   const { reasoning, temperature, maxTokens, toolChoice, parallelToolCalls } = request.modelSettings;
   const effort = reasoning?.effort ?? undefined;

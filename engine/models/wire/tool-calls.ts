@@ -51,8 +51,9 @@ export class ToolCalls {
     for (const [key, value] of Object.entries(extras)) if (value !== null) call.extras[key] = value;
   }
 
-  /** Every call gets an id that no other in the conversation has. */
-  finish(takenIds: Set<string>): ToolCall[] {
+  /** Every call gets an id of its own. */
+  finish(): ToolCall[] {
+    const takenIds = new Set<string>();
     return this.#calls
       .filter((call) => call.name || call.arguments)
       .map((call) => {

@@ -1,0 +1,83 @@
+import { standardSchema } from '#shared/tools/schema.ts';
+import type { JsonObject } from '#shared/json.ts';
+import { agentFiles, bundleFiles, type Files } from '#testing/workspace.ts';
+
+export interface Question {
+  id: string;
+  question: { content: string }[][];
+  function: { name: string; description: string; parameters: JsonObject }[];
+}
+
+/** For each tool and argument, the values that count as right. An empty text means that it may be left out. */
+export interface Answer {
+  id: string;
+  ground_truth: Record<string, Record<string, unknown[]>>[];
+}
+
+/** The Berkeley questions have no subjects, so each goes to the first bundle that its tool's description fits. */
+const SUBJECTS = [
+  {
+    id: 'maths',
+    name: 'Maths',
+    match: /triangle|circle|area of|equation|derivative|integral|divisor|multiple|probability|prime/i,
+  },
+  { id: 'finance', name: 'Finance', match: /stock|invest|interest|loan|currency|revenue|financ|profit|bank/i },
+  {
+    id: 'travel',
+    name: 'Travel',
+    match: /hotel|flight|restaurant|weather|route|museum|distance between two (cities|loc)|time ?zone/i,
+  },
+];
+
+/** Only arguments with one right value, a plain one, are checked. */
+function certainArguments(accepted: Record<string, unknown[]>): JsonObject {
+  const certain = Object.entries(accepted).filter(
+    ([, [value, ...others]]) => others.length === 0 && value !== '' && typeof value !== 'object',
+  );
+  return Object.fromEntries(certain.map(([name, [value]]) => [name, value]));
+}
+
+/** A bundle for each subject, holding the right tool of each of its cases. All the other tools are the distractors. */
+export function bfclWorkspace(questions: Question[], answers: Answer[], casesPerBundle: number): Files {
+  const truths = new Map(answers.map(({ id, ground_truth: [call] }) => [id, Object.entries(call ?? {})[0]]));
+  const bundles = SUBJECTS.map((subject) => ({ ...subject, tools: [] as object[], cases: [] as object[] }));
+  const names = new Set<string>();
+  for (const { id, question, function: offered } of questions) {
+    const [name, accepted = {}] = truths.get(id) ?? [];
+    const tool = offered.find((candidate) => candidate.name === name);
+    const bundle = tool && bundles.find(({ match }) => match.test(tool.description));
+    if (!tool || !bundle || names.has(tool.name) || bundle.cases.length >= casesPerBundle) continue;
+    names.add(tool.name);
+    bundle.tools.push({
+      name: tool.name,
+      kind: 'canned',
+      description: tool.description,
+      input: standardSchema(tool.parameters),
+      replies: [{ result: { reference: id } }],
+    });
+    const input = question
+      .flat()
+      .map(({ content }) => content)
+      .join('\n');
+    bundle.cases.push({ id, input, expect: [{ calls: { tool: tool.name, with: certainArguments(accepted) } }] });
+  }
+  const agent = agentFiles('assistant', {
+    name: 'Assistant',
+    prompt: 'Answer by calling the one tool that fits, then reply in one sentence.',
+    bundles: bundles.map(({ id }) => id),
+    budget: { turns: 3 },
+  });
+  return bundles.reduce(
+    (files, { id, name, tools, cases }) => ({
+      ...files,
+      ...bundleFiles(id, {
+        name,
+        owner: `${name} team`,
+        instructions: `Use the ${id} tools for questions on ${id}.\n`,
+        tools,
+        cases,
+      }),
+    }),
+    agent,
+  );
+}

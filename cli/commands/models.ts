@@ -1,0 +1,89 @@
+import { resolve } from 'node:path';
+import type { Command } from 'commander';
+import type { Host } from '#engine/host.ts';
+import { formatBytes, formatPercent } from '#shared/format.ts';
+import { BUILT_IN, type LocalModel } from '#shared/models/built-in.ts';
+import { EXIT, progress, type Report, withStudio } from '../command.ts';
+
+const PROGRESS_EVERY_MS = 2000;
+
+function localLine({ id, bytes, memory, state }: LocalModel): string {
+  const status = state.status === 'absent' ? 'not downloaded' : state.status;
+  return `${BUILT_IN}/${id}: ${formatBytes(bytes)}, needs ${formatBytes(memory)} of memory, ${status}`;
+}
+
+async function list(host: Host): Promise<Report> {
+  const { modelsOverview } = await import('#engine/models/overview.ts');
+  const { defaultModel, connections, localModels } = await modelsOverview(host);
+  const lines = [
+    `Default: ${defaultModel ?? 'none, so Dry run is used'}`,
+    ...connections.map(({ id, baseUrl, problem }) => `${id}: ${baseUrl}${problem ? `\n  ${problem}` : ''}`),
+    ...localModels.map(localLine),
+  ];
+  return { json: { defaultModel, connections, localModels }, text: lines.join('\n') };
+}
+
+async function download(host: Host, id: string, signal: AbortSignal): Promise<Report> {
+  const { downloadModel } = await import('#engine/models/built-in/setup.ts');
+  const library = (await import('#engine/models/built-in/library.ts')).libraryOf(host);
+  signal.addEventListener('abort', () => void library.pause(id));
+  const ticker = setInterval(() => {
+    const { state, bytes } = library.find(id);
+    if ('received' in state)
+      progress(`${state.status}: ${formatPercent(state.received / bytes)} of ${formatBytes(bytes)}`);
+  }, PROGRESS_EVERY_MS);
+  const model = await downloadModel(host, id).finally(() => clearInterval(ticker));
+  const { state } = model;
+  const text = state.status === 'failed' ? state.error : localLine(model);
+  return { json: model, text, exitCode: state.status === 'ready' ? EXIT.ok : EXIT.failed };
+}
+
+async function add(host: Host, file: string): Promise<Report> {
+  const { addModelFile } = await import('#engine/models/built-in/setup.ts');
+  const model = await addModelFile(host, resolve(file));
+  return { json: model, text: localLine(model) };
+}
+
+async function setDefault(host: Host, model: string): Promise<Report> {
+  const { setDefaultModel } = await import('#engine/models/overview.ts');
+  setDefaultModel(host, model);
+  return { json: { defaultModel: model }, text: `Default: ${model}` };
+}
+
+async function test(host: Host, id: string, model: string | undefined, signal: AbortSignal): Promise<Report> {
+  const { testConnection } = await import('#engine/models/test-connection.ts');
+  const result = await testConnection(host, id, model, signal);
+  return {
+    json: result,
+    text: result.steps.map(({ title, outcome, detail }) => `${title}: ${outcome}. ${detail}`).join('\n'),
+    exitCode: result.steps.at(-1)?.outcome === 'passed' ? EXIT.ok : EXIT.failed,
+  };
+}
+
+export function registerModels(program: Command): void {
+  const models = program.command('models').description('list, download and test models');
+  models
+    .command('list', { isDefault: true })
+    .description('show the default model, the connections and the built-in models')
+    .action((_flags, command: Command) => withStudio(command, ({ host }) => list(host)));
+  models
+    .command('download <id>')
+    .description('download a built-in model, or go on with its download')
+    .action((id: string, _flags, command: Command) =>
+      withStudio(command, ({ host }, signal) => download(host, id.replace(`${BUILT_IN}/`, ''), signal)),
+    );
+  models
+    .command('add <file>')
+    .description('make a GGUF file a built-in model')
+    .action((file: string, _flags, command: Command) => withStudio(command, ({ host }) => add(host, file)));
+  models
+    .command('default <model>')
+    .description('set what "model: default" means')
+    .action((model: string, _flags, command: Command) => withStudio(command, ({ host }) => setDefault(host, model)));
+  models
+    .command('test <connection> [model]')
+    .description("list a connection's models and try a tool call")
+    .action((id: string, model: string | undefined, _flags, command: Command) =>
+      withStudio(command, ({ host }, signal) => test(host, id, model, signal)),
+    );
+}

@@ -1,0 +1,14 @@
+import { formatCount } from '#shared/format.ts';
+import type { Capabilities, Price } from '#shared/models/capabilities.ts';
+
+const dollars = (amount: number) =>
+  `$${Number.isInteger(amount) || amount < 0.1 ? Number(amount.toPrecision(3)) : amount.toFixed(2)}`;
+
+export function priceText(price: Price | null): string {
+  if (!price) return 'price unknown';
+  return price.input + price.output === 0 ? 'free' : `${dollars(price.input)} in, ${dollars(price.output)} out`;
+}
+
+export function factsText({ contextWindow, price }: Capabilities): string {
+  return `${contextWindow ? `${formatCount(contextWindow)} context` : 'Context unknown'} · ${priceText(price)}`;
+}
