@@ -6,6 +6,7 @@ import { registerEvals } from './commands/evals.ts';
 import { registerExport } from './commands/export.ts';
 import { registerImportMaterial } from './commands/import-material.ts';
 import { registerImportTools } from './commands/import-tools.ts';
+import { registerModels } from './commands/models.ts';
 import { registerRun } from './commands/run.ts';
 import { registerStudio } from './commands/studio.ts';
 
@@ -28,5 +29,6 @@ export function buildProgram(): Command {
   registerImportMaterial(importCommand);
   registerImportTools(importCommand);
   registerExport(program);
+  registerModels(program);
   return program;
 }

@@ -2,7 +2,7 @@ import { fork } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { workerUrl } from '../../entry.ts';
-import type { Host } from '../../host.ts';
+import type { HelperProcess, Host, HostOptions } from '../../host.ts';
 import { service } from '../../scope.ts';
 import { ModelError } from '../model.ts';
 import type { FromRuntime, Job, ToRuntime } from './protocol.ts';
@@ -12,12 +12,7 @@ const IDLE_MS = 5 * 60_000;
 const CRASHED =
   'The built-in runtime stopped, most likely for lack of memory. Close other programs, or choose a smaller model.';
 
-interface HelperProcess {
-  send(message: object): void;
-  kill(): void;
-}
-
-const forkProcess = (path: string, listeners: { message(message: unknown): void; exit(): void }): HelperProcess => {
+const forkProcess: NonNullable<HostOptions['startProcess']> = (path, listeners) => {
   // Its output must not mix with the command line's.
   const child = fork(path, { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
   child.on('message', (message) => listeners.message(message));
@@ -27,6 +22,7 @@ const forkProcess = (path: string, listeners: { message(message: unknown): void;
 
 /** The process that holds one model. It starts with the first job, and ends when it has had none for a while. */
 class Runtime {
+  readonly #host: Host;
   readonly #path: string;
   readonly #jobs = new Map<number, EventEmitter<{ message: [FromRuntime] }>>();
   #process: HelperProcess | undefined;
@@ -34,6 +30,7 @@ class Runtime {
   #lastId = 0;
 
   constructor(host: Host, path: string) {
+    this.#host = host;
     this.#path = path;
     host.onClose(() => this.stop());
   }
@@ -71,7 +68,7 @@ class Runtime {
   }
 
   #start(): HelperProcess {
-    const start = forkProcess;
+    const start = this.#host.options.startProcess ?? forkProcess;
     const started = start(fileURLToPath(workerUrl('llama', import.meta.url)), {
       message: (message) => this.#jobs.get((message as FromRuntime).id)?.emit('message', message as FromRuntime),
       exit: () => this.#process === started && this.#lose(CRASHED),

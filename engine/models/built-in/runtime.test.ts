@@ -1,0 +1,103 @@
+import { rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describe, expect, it } from 'vitest';
+import { callModel, SEARCH_TOOL } from '#testing/scripted-model.ts';
+import { tempFolder, testStudio } from '#testing/studio.ts';
+import { writeTinyGguf } from '#testing/tiny-gguf.ts';
+import { chooseModel } from '../choose.ts';
+import { embed } from '../embed.ts';
+import { chatHistory } from './chat-history.ts';
+import { grammarSchema, withoutPlaceholders } from './grammar-schema.ts';
+import { runtimeFor } from './runtime.ts';
+
+async function withModel(pieces: string[], options = {}) {
+  const path = join(tempFolder(), 'Tiny Model.gguf');
+  writeTinyGguf(path, pieces, options);
+  const studio = testStudio();
+  await studio.api.models.addFile({ path });
+  return { ...studio, path };
+}
+
+describe('the built-in runtime', () => {
+  it('streams an answer, reuses the prompt, refuses one too long, and comes back after it was stopped', async () => {
+    const { host, path } = await withModel(['Hello', ' world']);
+    const model = await chooseModel(host, 'default');
+    const ask = (input: string, options = {}) => callModel(model, input, { tools: [], ...options });
+    expect(model).toMatchObject({ ref: 'built-in/tiny-model', contextWindow: 4096 });
+    expect(await ask('Hi')).toMatchObject({ streamed: 'Hello world', cost: 0, usage: { cached: 0 } });
+    expect((await ask('Hi again')).usage).toMatchObject({ cached: expect.toSatisfy((tokens: number) => tokens > 10) });
+    await expect(ask('x'.repeat(5000))).rejects.toThrow('context holds 4096');
+    await expect(ask('Hi', { modelSettings: { maxTokens: 1 } })).rejects.toThrow('cut off');
+    await expect(ask('Hi', { signal: AbortSignal.abort() })).rejects.toMatchObject({ name: 'AbortError' });
+    runtimeFor(host, path).stop();
+    expect((await ask('Hi')).text).toBe('Hello world');
+    rmSync(path);
+    await expect(chooseModel(host, 'default')).rejects.toThrow('is missing');
+  });
+
+  it('calls a tool with arguments that fit its schema', async () => {
+    const { host } = await withModel(['||call:', ' search', '(']);
+    const parameters = { type: 'object', properties: { q: { enum: ['lease'] } }, required: ['q'] };
+    const { calls } = await callModel(await chooseModel(host, 'default'), 'Hi', {
+      tools: [{ ...SEARCH_TOOL, parameters }],
+    });
+    expect(calls).toMatchObject([{ name: 'search', arguments: '{"q":"lease"}' }]);
+  });
+
+  it('embeds texts of any length with an embedding model, which is never the default', async () => {
+    const { host, api } = await withModel(['x'], { embedding: true });
+    const vectors = await embed(host, 'built-in/tiny-model', ['lease', '', 'long '.repeat(2000)]);
+    expect(vectors.map(({ length }) => length)).toEqual([32, 32, 32]);
+    expect((await api.models.overview()).defaultModel).toBeNull();
+    await expect(chooseModel(host, 'built-in/tiny-model')).rejects.toThrow('cannot chat');
+  });
+
+  it('refuses a file that is no model, and a model that is not here', async () => {
+    const { host, api } = testStudio();
+    const path = join(tempFolder(), 'notes.gguf');
+    await expect(api.models.addFile({ path })).rejects.toThrow('no model file');
+    writeFileSync(path, 'These are not weights.');
+    await expect(api.models.addFile({ path })).rejects.toThrow('not a GGUF model');
+    await expect(chooseModel(host, 'built-in/qwen3-8b')).rejects.toThrow('models download qwen3-8b');
+  });
+});
+
+describe('what llama.cpp is given', () => {
+  it('lets optional arguments be null, follows references, and takes the nulls out again', () => {
+    const item = { type: 'object', properties: { note: { type: 'string' } } };
+    const schema = {
+      type: 'object',
+      properties: { items: { type: 'array', items: { $ref: '#/$defs/item' } }, owner: { type: ['string', 'null'] } },
+      required: ['items', 'owner'],
+      $defs: { item },
+    };
+    expect(grammarSchema(schema).properties).toEqual({
+      items: {
+        type: 'array',
+        items: { type: 'object', properties: { note: { oneOf: [{ type: 'string' }, { type: 'null' }] } } },
+      },
+      owner: { oneOf: [{ type: 'string' }, { type: 'null' }] },
+    });
+    expect(withoutPlaceholders({ items: [{ note: null }], owner: null }, schema)).toEqual({ items: [{}], owner: null });
+  });
+
+  it('puts a turn’s thoughts, calls and results into the response that the model goes on writing', () => {
+    const call = { id: 'a', type: 'function' as const, function: { name: 'search', arguments: '{"q":"x"}' } };
+    expect(
+      chatHistory([
+        { role: 'user', content: 'Find x' },
+        { role: 'assistant', content: null, reasoning_content: 'Hm', tool_calls: [call] },
+        { role: 'tool', tool_call_id: 'a', content: '{"hits":2}' },
+      ]),
+    ).toMatchObject([
+      { type: 'user', text: 'Find x' },
+      {
+        type: 'model',
+        response: [
+          { segmentType: 'thought', text: 'Hm' },
+          { name: 'search', params: { q: 'x' }, result: { hits: 2 } },
+        ],
+      },
+    ]);
+  });
+});
