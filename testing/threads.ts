@@ -1,10 +1,11 @@
-import { onTestFinished } from 'vitest';
 import type { HostOptions } from '#engine/host.ts';
 import { threadsOf } from '#engine/threads/threads.ts';
 import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
+import { sandboxFiles } from '#shared/runs/files.ts';
 import { pendingOf } from '#shared/runs/pending.ts';
 import type { ThreadOptions } from '#shared/runs/thread.ts';
-import { type Script, type ScriptedReply, startScriptedServer } from './scripted-server.ts';
+import { testServer } from './scripted-model.ts';
+import type { Script, ScriptedReply } from './scripted-server.ts';
 import { tempFolder, tempWorkspace, testStudio } from './studio.ts';
 import type { Files } from './workspace.ts';
 
@@ -27,8 +28,7 @@ export async function testThread(
   script: Script,
   { options, api: wire, ...host }: { options?: ThreadOptions; api?: 'chat' | 'responses' } & Partial<HostOptions> = {},
 ) {
-  const server = await startScriptedServer(script);
-  onTestFinished(() => server.close());
+  const server = await testServer(script);
   const root = tempWorkspace(files);
   const home = tempFolder();
   const modelOverride = { ...server.override, ...(wire && { api: wire }) };
@@ -53,6 +53,7 @@ export async function testThread(
     get api() {
       return engine.api.threads;
     },
+    files: async (thread = id) => sandboxFiles(await engine.api.threads.events({ id: thread })),
     async say(text: string, thread = id) {
       await engine.api.threads.send({ id: thread, text });
       return settled(thread);

@@ -1,7 +1,7 @@
 import { resolveLeniently } from '#shared/config/resolve.ts';
 import { requestBody } from '#shared/runs/requests.ts';
 import { blobsOf } from '../store/stored-blobs.ts';
-import { blobPage, sandboxFiles, userMessage } from '../threads/contents.ts';
+import { blobPage, userMessage } from '../threads/contents.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { watchThread } from '../threads/watch.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
@@ -35,9 +35,6 @@ export default api.router({
   ),
   answer: api.answer.handler(({ context, input: { id, ...answer } }) => threadsOf(context.studio).respond(id, answer)),
   fork: api.fork.handler(({ context, input }) => threadsOf(context.studio).fork(input.id, input)),
-  files: api.files.handler(({ context: { studio }, input }) =>
-    sandboxFiles(threadsOf(studio).events(input.id), blobsOf(studio)),
-  ),
   writeFile: api.writeFile.handler(({ context, input: { id, path, text, base } }) =>
     threadsOf(context.studio).writeFile(id, path, text, base),
   ),

@@ -129,7 +129,7 @@ describe('attachments', () => {
     const attachments = [{ name: '../terms.txt', mediaType: 'text/plain', base64: btoa('Net 30') }];
     await thread.api.send({ id: thread.id, text: 'Terms?', attachments });
     expect((await thread.settled()).results[0]?.result.payload).toMatchObject({ text: 'Net 30' });
-    expect(await thread.api.files({ id: thread.id })).toMatchObject([{ path: 'terms.txt', bytes: 6, by: 'user' }]);
+    expect(await thread.files()).toMatchObject([{ path: 'terms.txt', by: 'user' }]);
   });
 });
 

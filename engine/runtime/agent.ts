@@ -1,4 +1,6 @@
-import { Agent, type AgentOptions, type FunctionTool, type RunContext } from '@openai/agents-core';
+import { Agent, type AgentOptions, type FunctionTool, type RunContext, tool as plainTool } from '@openai/agents-core';
+
+import { z } from 'zod';
 import type { BoundTool, Variant } from '../harness/variant.ts';
 import { validateArguments } from '../tools/validate.ts';
 import { announce, settle } from './calls.ts';
@@ -6,6 +8,10 @@ import { type Conversation, WAITING } from './run.ts';
 
 /** Stands for the result of a call that waits for a person. It ends the SDK's run, and no model sees it. */
 const HELD = 'held';
+
+/** The SDK's own “no”. With any other function it interrupts the run whenever arguments are malformed. */
+const NEVER = plainTool({ name: 'never', description: '', parameters: z.object({}), execute: () => '' })
+  .needsApproval as FunctionTool['needsApproval'];
 
 export interface AgentWiring<Context> extends Pick<AgentOptions<Context>, 'model' | 'modelSettings'> {
   /** The agent holds no state of any run, so it is told where to find it. */
@@ -24,7 +30,7 @@ function functionTool<Context>(tool: BoundTool, { conversationOf, interrupts }: 
     parameters: input as FunctionTool['parameters'],
     strict: false,
     isEnabled: async (context) => conversationOf(context).view.tools.has(name),
-    needsApproval: async (_context, args) => Boolean(interrupts) && policy === 'ask' && !validateArguments(input, args),
+    needsApproval: interrupts && policy === 'ask' ? async (_context, args) => !validateArguments(input, args) : NEVER,
     async invoke(context, json, details) {
       const conversation = conversationOf(context as RunContext<Context>);
       const callId = details?.toolCall?.callId ?? '';

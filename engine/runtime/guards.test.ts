@@ -115,14 +115,14 @@ describe('a thread’s sandbox', () => {
     await thread.say('Look');
     await thread.restart();
     expect((await thread.say('Edit')).results.map(({ guard }) => guard)).toEqual(['unread', undefined, undefined]);
-    const [file] = await thread.api.files({ id: thread.id });
+    const [file] = await thread.files();
     expect([file?.by, (await thread.api.blob({ hash: file!.hash })).text]).toEqual(['agent', 'old text']);
   });
 
   it('refuses an edit to a file that the user changed since it was read, and the user’s stale save', async () => {
     const thread = await testThread(workspace(), inTurn(read, 'Read it.', edit));
     await thread.say('Look');
-    const [file] = await thread.api.files({ id: thread.id });
+    const [file] = await thread.files();
     const save = { id: thread.id, path: 'note.txt', text: 'my words', base: file!.hash };
     await thread.api.writeFile(save);
     await expect(thread.api.writeFile(save)).rejects.toThrow('has changed since you opened it');

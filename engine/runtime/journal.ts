@@ -22,8 +22,12 @@ export class Journal {
     else this.#children.set(event.parent, [event]);
   }
 
-  append<B extends EventBody>(parent: string | null, body: B): B & Pick<RunEvent, 'id' | 'parent' | 'time'> {
-    const event = { id: `e${this.#lastNumber + 1}`, parent, time: Date.now(), ...body };
+  append<B extends EventBody>(
+    parent: string | null,
+    body: B,
+    time = Date.now(),
+  ): B & Pick<RunEvent, 'id' | 'parent' | 'time'> {
+    const event = { id: `e${this.#lastNumber + 1}`, parent, time, ...body };
     this.#onEvent?.(event);
     this.#add(event);
     return event;
@@ -34,11 +38,16 @@ export class Journal {
     return this.#children.get(parent)?.findLast((event): event is EventOf<T> => event.type === type);
   }
 
+  /** When the run was last known to be at work. */
+  get lastTime(): number {
+    return this.events.at(-1)?.time ?? Date.now();
+  }
+
   /** Ends every call that has no result, innermost first. A call ended here can never run. */
-  closeOpenCalls(reason: string, except: ReadonlySet<string> = new Set()): void {
+  closeOpenCalls(reason: string, time = Date.now(), except: ReadonlySet<string> = new Set()): void {
     for (const event of this.events.toReversed()) {
       if (event.type === 'model-call' && !this.child(event.id, 'model-result')) {
-        this.append(event.id, { type: 'model-result', usage: null, cost: null, error: reason });
+        this.append(event.id, { type: 'model-result', usage: null, cost: null, error: reason }, time);
       }
       if (event.type !== 'tool-call' || except.has(event.id) || this.child(event.id, 'tool-result')) continue;
       const wasHeld = this.child(event.id, 'approval') && !this.child(event.id, 'decision')?.approved;
@@ -47,7 +56,7 @@ export class Journal {
         : event.effect === 'read'
           ? ''
           : ' The call may or may not have taken effect: check before repeating it.';
-      this.append(event.id, { type: 'tool-result', mode: 'simulated', result: failure(reason + outcome) });
+      this.append(event.id, { type: 'tool-result', mode: 'simulated', result: failure(reason + outcome) }, time);
     }
   }
 }

@@ -2,7 +2,8 @@ import { Runner } from '@openai/agents-core';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { resolveConfig } from '#shared/config/resolve.ts';
 import { eventsOf } from '#shared/runs/events.ts';
-import { type Script, startScriptedServer } from '#testing/scripted-server.ts';
+import { testServer } from '#testing/scripted-model.ts';
+import type { Script } from '#testing/scripted-server.ts';
 import { testStudio } from '#testing/studio.ts';
 import { call, inTurn, resultsOf } from '#testing/threads.ts';
 import { agentFiles, bundleFiles, type Files, writeFiles } from '#testing/workspace.ts';
@@ -26,8 +27,7 @@ const workspace = {
 };
 
 async function prepared(files: Files, script: Script = inTurn()) {
-  const server = await startScriptedServer(script);
-  onTestFinished(() => server.close());
+  const server = await testServer(script);
   const { studio, host, root } = testStudio(files, { modelOverride: server.override });
   const snapshot = await freezeConfig(studio, resolveConfig(await workspaceOf(studio).load(), 'a'));
   const agent = await prepareAgent(studio, JSON.parse(JSON.stringify(snapshot)));

@@ -1,9 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { StudioError } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
-import type { RunEvent } from '#shared/runs/events.ts';
-import { changesOf } from '#shared/runs/files.ts';
-import { type BlobPage, MAX_ATTACHMENT_BYTES, type SandboxFile, type UserMessage } from '#shared/runs/thread.ts';
+import { type BlobPage, MAX_ATTACHMENT_BYTES, type UserMessage } from '#shared/runs/thread.ts';
 import type { Blobs } from '../store/blobs.ts';
 
 const PAGE_BYTES = 64_000;
@@ -26,20 +24,6 @@ export function userMessage(blobs: Blobs, text: string, uploads: Upload[] = []):
   const twice = attachments.find(({ name }, index) => attachments.findIndex((other) => other.name === name) < index);
   if (twice) throw new StudioError('invalid', `Two attachments are called ${twice.name}. Rename one of them.`);
   return attachments.length > 0 ? { text, attachments } : { text };
-}
-
-export function sandboxFiles(events: readonly RunEvent[], blobs: Blobs): SandboxFile[] {
-  const files = new Map<string, Omit<SandboxFile, 'bytes'>>();
-  for (const event of events) {
-    const by = event.type !== 'files' ? 'agent' : event.seeded ? 'bundle' : 'user';
-    for (const { path, after } of changesOf(event)) {
-      if (after === null) files.delete(path);
-      else files.set(path, { path, hash: after, by });
-    }
-  }
-  return [...files.values()]
-    .map((file) => ({ ...file, bytes: blobs.get(file.hash).length }))
-    .sort((a, b) => (a.path < b.path ? -1 : 1));
 }
 
 /** A page never ends inside a character. */

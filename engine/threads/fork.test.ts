@@ -20,7 +20,7 @@ describe('a fork', () => {
     const at = eventsOf(events, 'message').find(({ text }) => text === 'Rewrite')!.id;
     const fork = await thread.api.fork({ id: thread.id, at, text: 'Leave it' });
     await thread.settled(fork.id);
-    const draftOf = async (id: string) => (await thread.api.blob((await thread.api.files({ id }))[0]!)).text;
+    const draftOf = async (id: string) => (await thread.api.blob((await thread.files(id))[0]!)).text;
     expect([await draftOf(fork.id), await draftOf(thread.id)]).toEqual(['one', 'two']);
     const said = thread.server.requests.at(-1)?.messages.filter(({ role }) => role === 'user');
     expect(said?.map(({ text }) => text)).toEqual(['Write', 'Leave it']);

@@ -26,7 +26,7 @@ function writtenResult(text: string): ToolResult {
 /** No call is carried over open, so nothing that was approved in the original can run again in the fork. */
 function closed(events: RunEvent[], except?: ReadonlySet<string>): RunEvent[] {
   const journal = new Journal(events);
-  journal.closeOpenCalls('The thread was forked before this call ended.', except);
+  journal.closeOpenCalls('The thread was forked before this call ended.', journal.lastTime, except);
   return journal.events;
 }
 

@@ -68,7 +68,7 @@ const poolOf = service((studio: Studio) => {
 
 async function currentSnapshot(studio: Studio, { agent, options }: Wanted): Promise<ConfigSnapshot> {
   const config = resolveConfig(await workspaceOf(studio).load(), agent);
-  const reasoning = options.reasoning ?? config.reasoning;
+  const reasoning = options.reasoning === null ? undefined : (options.reasoning ?? config.reasoning);
   return freezeConfig(studio, { ...config, model: options.model ?? config.model, reasoning });
 }
 

@@ -85,7 +85,7 @@ describe('a thread', () => {
     expect(await thread.settled()).toMatchObject({ status: 'completed', queued: [] });
     expect(thread.server.requests.map(({ messages }) => messages.map(({ role }) => role))).toEqual([
       ['user'],
-      ['user', 'assistant', 'tool', 'user'],
+      ['user', 'tool', 'user'],
     ]);
   });
 

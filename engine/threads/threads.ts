@@ -73,8 +73,9 @@ export class Threads {
   /** Ends a run that nobody is running, with its open calls. */
   #abandon(id: string, ending: Pick<EventOf<'completion'>, 'status' | 'cause' | 'error'>): void {
     const state = this.#load(id);
-    state.journal.closeOpenCalls(ending.error ?? 'The run was cancelled.');
-    conclude(this.#store, id, state, state.journal.append(null, { type: 'completion', output: '', ...ending }));
+    const time = ending.cause === 'interrupted' ? state.journal.lastTime : Date.now();
+    state.journal.closeOpenCalls(ending.error ?? 'The run was cancelled.', time);
+    conclude(this.#store, id, state, state.journal.append(null, { type: 'completion', output: '', ...ending }, time));
   }
 
   #recovered(thread: ThreadSummary): ThreadSummary {

@@ -1,4 +1,17 @@
 import type { RouteOf } from '../app/route.ts';
-export function ThreadsScreen(_props: { route: RouteOf<'threads'> }) {
-  return null;
+import { CompareView } from './CompareView.tsx';
+import { NewThread } from './NewThread.tsx';
+import { ThreadList } from './ThreadList.tsx';
+import { ThreadView } from './ThreadView.tsx';
+
+export function ThreadsScreen({ route: { thread, agent, compare } }: { route: RouteOf<'threads'> }) {
+  if (thread && compare) return <CompareView key={thread + compare} ids={[thread, compare]} />;
+  return (
+    <div className="flex min-h-0 flex-1">
+      <ThreadList current={thread} />
+      <div className="flex min-w-0 flex-1 flex-col">
+        {thread ? <ThreadView key={thread} id={thread} /> : <NewThread agent={agent} />}
+      </div>
+    </div>
+  );
 }

@@ -4,7 +4,6 @@ import type { RunEvent } from '../runs/events.ts';
 import {
   type BlobPage,
   type ContextSplit,
-  type SandboxFile,
   threadOptionsSchema,
   type ThreadSummary,
   type ThreadUpdate,
@@ -66,7 +65,7 @@ export const threadsContract = {
       }),
     )
     .output(summary),
-  files: oc.input(thread).output(type<SandboxFile[]>()),
+
   /** `base` is the hash that the editor started from. If the file has changed since, the save is refused. */
   writeFile: oc.input(thread.extend({ path: z.string(), text: z.string(), base: z.string().nullable() })).output(done),
   /** Any stored content: a sandbox file, an artifact, a model's output. */

@@ -11,7 +11,8 @@ export const threadOptionsSchema = z.object({
   /** Bundle ids, or `system`. */
   without: z.array(z.string()).optional(),
   model: z.string().optional(),
-  reasoning: reasoningSchema.optional(),
+  /** Null leaves the level to the provider, whatever the agent sets. */
+  reasoning: reasoningSchema.nullish(),
   /** Approved outside effects really happen. By default they are simulated. */
   live: z.boolean().optional(),
   /** Keep live reads for evals to replay. */
@@ -55,14 +56,6 @@ export interface ThreadUpdate {
   events: RunEvent[];
   /** The answer that is being written now. */
   draft: string;
-}
-
-export interface SandboxFile {
-  path: string;
-  hash: string;
-  bytes: number;
-  /** Who gave it its present content. */
-  by: 'bundle' | 'user' | 'agent';
 }
 
 /** Part of a stored text. `text` is null if the content is not text. */

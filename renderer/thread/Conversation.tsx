@@ -1,0 +1,120 @@
+import { useMutation } from '@tanstack/react-query';
+import { Fragment, useMemo, useState } from 'react';
+import { sourcesOf } from '#shared/present/citations.ts';
+import type { EventOf, RunEvent } from '#shared/runs/events.ts';
+import { pendingOf } from '#shared/runs/pending.ts';
+import { type Span, spansOf } from '#shared/runs/spans.ts';
+import type { ThreadSummary } from '#shared/runs/thread.ts';
+import { rpc } from '../app/api.ts';
+import { navigate } from '../app/route.ts';
+import { Answer } from '../present/Answer.tsx';
+import { endingTitle } from '../trace/step.ts';
+import { Button } from '../ui/Button.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { Spinner } from '../ui/Progress.tsx';
+import { Bubble, CallLine, DivergenceMark, Message } from './Entries.tsx';
+import { PendingCard } from './PendingCard.tsx';
+
+/** Entries shown at first, and added by each “Show earlier”. */
+const PAGE = 30;
+const MODEL_FAULTS: EventOf<'completion'>['cause'][] = ['credentials', 'quota', 'rejected-setting'];
+
+interface ConversationProps {
+  thread: ThreadSummary;
+  events: RunEvent[];
+  draft: string;
+  /** The step at which this thread first differs from another. */
+  marked?: string;
+  onSelect: (id: string) => void;
+  onFork?: (at: EventOf<'message'>) => void;
+}
+
+function isEntry(span: Span): boolean {
+  if (span.kind === 'question') return span.result !== undefined;
+  return span.event.parent === null && ['message', 'tool', 'stop'].includes(span.kind);
+}
+
+function Ending({ thread, ending, isLast }: { thread: ThreadSummary; ending: EventOf<'completion'>; isLast: boolean }) {
+  const resume = useMutation(rpc.threads.resume.mutationOptions());
+  const canResume = isLast && !thread.foreign && ['failed', 'cancelled', 'interrupted'].includes(thread.status);
+  const tone =
+    ending.status === 'cancelled' || !isLast ? 'neutral' : ending.cause === 'interrupted' ? 'warning' : 'danger';
+  return (
+    <Notice tone={tone} title={endingTitle(ending)}>
+      {ending.error}
+      {canResume && (
+        <div className="mt-2 flex gap-2">
+          <Button size="sm" busy={resume.isPending} onClick={() => resume.mutate({ id: thread.id })}>
+            Continue
+          </Button>
+          {MODEL_FAULTS.includes(ending.cause) && (
+            <Button size="sm" onClick={() => navigate({ screen: 'settings', section: 'models' })}>
+              Model settings
+            </Button>
+          )}
+        </div>
+      )}
+    </Notice>
+  );
+}
+
+export function Conversation({ thread, events, draft, marked, onSelect, onFork }: ConversationProps) {
+  const entries = useMemo(() => spansOf(events).filter(isEntry), [events]);
+  const pending = useMemo(() => pendingOf(events), [events]);
+  const sources = useMemo(() => sourcesOf(events), [events]);
+  const [pages, setPages] = useState(1);
+  const first = Math.max(0, entries.length - pages * PAGE);
+  const lastEnding = entries.findLast(({ kind }) => kind === 'stop');
+  const last = events.at(-1);
+
+  const show = (span: Span) => {
+    if (span.kind === 'message') return <Message message={span.event} sources={sources} onFork={onFork} />;
+    if (span.kind === 'tool')
+      return <CallLine span={span} isWaiting={thread.status !== 'running'} onSelect={onSelect} />;
+    if (span.kind === 'stop') {
+      const isLast = span === lastEnding && thread.status !== 'completed' && thread.status !== 'running';
+      return <Ending thread={thread} ending={span.event} isLast={isLast} />;
+    }
+    return span.kind === 'question' && <Bubble message={{ text: span.result?.text ?? '' }} className="self-end" />;
+  };
+
+  return (
+    // Reversed, a scroller starts at its end and stays there while text arrives.
+    <div
+      role="log"
+      aria-label="Conversation"
+      tabIndex={0}
+      className="flex min-h-0 flex-1 flex-col-reverse overflow-y-auto -outline-offset-2"
+    >
+      <div className="mx-auto flex w-full max-w-3xl flex-1 flex-col gap-3 p-4">
+        {first > 0 && (
+          <Button size="sm" className="self-center" onClick={() => setPages(pages + 1)}>
+            Show earlier
+          </Button>
+        )}
+        {entries.slice(first).map((span) => (
+          <Fragment key={span.id}>
+            {span.id === marked && <DivergenceMark />}
+            {show(span)}
+          </Fragment>
+        ))}
+        {draft && <Answer text={draft} sources={sources} />}
+        {pending.map((waiting) => (
+          <PendingCard key={waiting.request.id} thread={thread} pending={waiting} />
+        ))}
+        {thread.status === 'running' && !draft && (
+          <p className="flex items-center gap-1.5 text-xs text-muted">
+            <Spinner className="size-3.5" />
+            {last?.type === 'wait' ? last.detail : 'Working'}
+          </p>
+        )}
+        {thread.queued.map((message, index) => (
+          <div key={index} className="flex flex-col items-end gap-1">
+            <Bubble message={message} className="border border-dashed border-line-strong bg-transparent" />
+            <span className="text-2xs text-muted">Taken at the next step</span>
+          </div>
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,56 @@
+import { Columns2, Play, Share, SquareArrowOutUpRight } from 'lucide-react';
+import { useState } from 'react';
+import type { ThreadSummary } from '#shared/runs/thread.ts';
+import { type Command, useCommands } from '../app/commands.ts';
+import { navigate } from '../app/route.ts';
+import { SaveAsCase } from '../cases/SaveAsCase.tsx';
+import { ShareDialog } from '../sharing/ShareDialog.tsx';
+import { Button } from '../ui/Button.tsx';
+import { ScreenHeader } from '../ui/Layout.tsx';
+import { titleOf } from './actions.ts';
+import { ThreadMenu, useThreadCommands } from './ThreadMenu.tsx';
+
+export function ThreadHeader({ thread }: { thread: ThreadSummary }) {
+  const { id, agent, forkedFrom } = thread;
+  const [isSharing, setSharing] = useState(false);
+  const { commands, dialog } = useThreadCommands(thread);
+  const replay = () => navigate({ screen: 'present', thread: id, replay: true });
+  const more: Command[] = [
+    {
+      id: 'open-thread-agent',
+      title: 'Edit the agent',
+      group: 'Thread',
+      icon: SquareArrowOutUpRight,
+      run: () => navigate({ screen: 'editor', target: { kind: 'agent', id: agent } }),
+    },
+    ...commands,
+  ];
+  if (forkedFrom) {
+    const run = () => navigate({ screen: 'threads', thread: forkedFrom.thread, compare: id });
+    more.unshift({ id: 'compare-fork', title: 'Compare with the original', group: 'Thread', icon: Columns2, run });
+  }
+  useCommands([
+    { id: 'replay-thread', title: 'Replay thread', group: 'Thread', icon: Play, run: replay },
+    { id: 'share-thread', title: 'Share thread', group: 'Thread', icon: Share, run: () => setSharing(true) },
+    ...more,
+  ]);
+  const actions = (
+    <>
+      <SaveAsCase threadId={id} />
+      <Button size="sm" icon={Play} onClick={replay}>
+        Replay
+      </Button>
+      <Button size="sm" icon={Share} onClick={() => setSharing(true)}>
+        Share
+      </Button>
+      <ThreadMenu thread={thread} commands={more} />
+    </>
+  );
+  return (
+    <>
+      <ScreenHeader title={titleOf(thread)} actions={actions} />
+      {isSharing && <ShareDialog kind="thread" id={id} open onOpenChange={setSharing} />}
+      {dialog}
+    </>
+  );
+}

@@ -1,0 +1,61 @@
+import type { ThreadOptions, ThreadSummary } from '#shared/runs/thread.ts';
+import { api } from '../app/api.ts';
+import { navigate, useRoute } from '../app/route.ts';
+import { saveEverything } from '../app/saving.ts';
+import { showError, toast } from '../ui/toast.ts';
+
+export interface Upload {
+  name: string;
+  mediaType: string;
+  base64: string;
+}
+
+export interface ThreadConfig {
+  agent: string;
+  options: ThreadOptions;
+}
+
+export function titleOf({ title }: ThreadSummary): string {
+  return title || 'New thread';
+}
+
+export function isBusy({ status }: ThreadSummary): boolean {
+  return status === 'running' || status === 'waiting';
+}
+
+/** The agent meets the workspace as it is on screen. */
+export async function send(id: string, text: string, attachments: Upload[] = []): Promise<void> {
+  await saveEverything();
+  await api.threads.send({ id, text, attachments });
+}
+
+/** One new thread for each config, all with the same first message. If one cannot start, none is kept. */
+export async function startThreads(
+  configs: ThreadConfig[],
+  text: string,
+  attachments: Upload[] = [],
+): Promise<string[]> {
+  await saveEverything();
+  const ids: string[] = [];
+  try {
+    for (const config of configs) {
+      const { id } = await api.threads.create(config);
+      ids.push(id);
+      await send(id, text, attachments);
+    }
+    return ids;
+  } catch (error) {
+    await Promise.all(ids.map((id) => api.threads.remove({ id })));
+    throw error;
+  }
+}
+
+export async function deleteThread(thread: ThreadSummary): Promise<void> {
+  const { id, agent } = thread;
+  const route = useRoute.getState();
+  const wasOpen = route.screen === 'threads' && route.thread === id;
+  if (wasOpen) navigate({ screen: 'threads', agent }, { replace: true });
+  await api.threads.remove({ id });
+  const undo = () => api.threads.restore({ id }).then(() => wasOpen && navigate(route), showError);
+  toast(`Deleted “${titleOf(thread)}”`, { action: { label: 'Undo', onClick: () => void undo() }, duration: 10_000 });
+}

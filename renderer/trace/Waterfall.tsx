@@ -1,0 +1,153 @@
+import { useVirtualizer } from '@tanstack/react-virtual';
+import { type KeyboardEvent, type MouseEvent, useEffect, useId, useLayoutEffect, useRef } from 'react';
+import { formatDuration } from '#shared/format.ts';
+import type { Axis } from '#shared/runs/axis.ts';
+import type { Span } from '#shared/runs/spans.ts';
+import { cn } from '../ui/cn.ts';
+import { extentOf, type Range } from './filter.ts';
+import { ROW_COLUMNS, ROW_HEIGHT, WaterfallRow } from './WaterfallRow.tsx';
+
+const MOVES: Record<string, number> = {
+  ...{ ArrowDown: 1, j: 1, PageDown: 10, End: Infinity },
+  ...{ ArrowUp: -1, k: -1, PageUp: -10, Home: -Infinity },
+};
+
+interface WaterfallProps {
+  rows: Span[];
+  axis: Axis;
+  whole: number;
+  shown: Range;
+  selected: string | null;
+  marked?: string;
+  collapsed: ReadonlySet<string>;
+  /** Opens at the last step, and stays there while steps arrive. */
+  follow: boolean;
+  onSelect: (id: string | null) => void;
+  onHover: (id: string | null) => void;
+  onToggle: (id: string) => void;
+  onZoom: (factor: number, around: number) => void;
+  onPan: (share: number) => void;
+}
+
+const stepAt = ({ target }: MouseEvent) =>
+  (target instanceof Element && target.closest<HTMLElement>('[data-step]')?.dataset.step) || null;
+
+export function Waterfall(props: WaterfallProps) {
+  const { rows, axis, whole, shown, selected, collapsed, follow, onSelect, onToggle, onZoom, onPan } = props;
+  const name = useId();
+  const scroller = useRef<HTMLDivElement>(null);
+  const ruler = useRef<HTMLSpanElement>(null);
+  const isAtEnd = useRef(follow);
+  const virtualizer = useVirtualizer({
+    count: rows.length,
+    getScrollElement: () => scroller.current,
+    estimateSize: () => ROW_HEIGHT,
+    overscan: 8,
+    useFlushSync: false,
+  });
+  const index = rows.findIndex(({ id }) => id === selected);
+  const [from, to] = shown;
+
+  useLayoutEffect(() => {
+    if (isAtEnd.current) scroller.current?.scrollTo({ top: rows.length * ROW_HEIGHT });
+  }, [rows.length]);
+
+  useEffect(() => {
+    if (index >= 0) virtualizer.scrollToIndex(index);
+  }, [index, virtualizer]);
+
+  // React's own wheel listener is passive, and so cannot keep the window from zooming.
+  useEffect(() => {
+    const element = scroller.current;
+    const onWheel = (event: WheelEvent) => {
+      const { left = 0, width = 1 } = ruler.current?.getBoundingClientRect() ?? {};
+      if (event.ctrlKey || event.metaKey) {
+        event.preventDefault();
+        const share = Math.min(1, Math.max(0, (event.clientX - left) / width));
+        onZoom(Math.exp(event.deltaY / 300), from + share * (to - from));
+      } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) onPan(event.deltaX / width);
+    };
+    element?.addEventListener('wheel', onWheel, { passive: false });
+    return () => element?.removeEventListener('wheel', onWheel);
+  }, [from, to, onZoom, onPan]);
+
+  const expandedAt = (at: number) => {
+    const id = rows[at]?.id ?? '';
+    return collapsed.has(id) ? false : rows[at + 1]?.parent === id ? true : undefined;
+  };
+
+  const onKeyDown = (event: KeyboardEvent) => {
+    const [row, move] = [rows[index], MOVES[event.key]];
+    const side = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (move) onSelect(rows[Math.min(rows.length - 1, Math.max(0, index + move))]?.id ?? null);
+    else if (side && event.shiftKey) onPan(side / 4);
+    else if (side && row && expandedAt(index) === side < 0) onToggle(row.id);
+    else if (side === -1 && row?.parent) onSelect(row.parent);
+    else return;
+    event.preventDefault();
+  };
+
+  const items = virtualizer.getVirtualItems();
+  const share = (x: number) => (x - from) / (to - from);
+  return (
+    <>
+      <div
+        aria-hidden
+        className={cn(
+          ROW_COLUMNS,
+          'h-6 shrink-0 items-center overflow-y-hidden border-b text-2xs text-muted [scrollbar-gutter:stable]',
+        )}
+      >
+        <span className="pl-3">Step</span>
+        <span ref={ruler} className="flex justify-between whitespace-nowrap tabular-nums">
+          {[from, (from + to) / 2, to].map((x, tick) => (
+            <span key={tick}>{formatDuration(axis.workAt(x))}</span>
+          ))}
+        </span>
+        <span className="text-right">Took</span>
+      </div>
+      <div
+        ref={scroller}
+        role="tree"
+        aria-label="Steps"
+        aria-activedescendant={items.some((item) => item.index === index) ? `${name}${selected}` : undefined}
+        tabIndex={0}
+        className="min-h-0 flex-1 overflow-y-auto -outline-offset-2 [overflow-anchor:none] [scrollbar-gutter:stable]"
+        onKeyDown={onKeyDown}
+        onScroll={({ currentTarget: { scrollHeight, scrollTop, clientHeight } }) => {
+          isAtEnd.current = follow && scrollHeight - scrollTop - clientHeight < ROW_HEIGHT;
+        }}
+        onMouseMove={(event) => props.onHover(stepAt(event))}
+        onMouseLeave={() => props.onHover(null)}
+        onClick={(event) => {
+          const id = stepAt(event);
+          const isToggle = event.target instanceof Element && event.target.closest('[aria-expanded] [data-toggle]');
+          if (id && isToggle) onToggle(id);
+          else onSelect(id);
+        }}
+      >
+        <div className="relative" style={{ height: rows.length * ROW_HEIGHT }}>
+          {items.map(({ index: at, start }) => {
+            const span = rows[at];
+            if (!span) return null;
+            const [left, right] = extentOf(span, axis, whole);
+            return (
+              <WaterfallRow
+                key={span.id}
+                domId={`${name}${span.id}`}
+                span={span}
+                top={start}
+                from={share(left)}
+                to={share(right)}
+                selected={at === index}
+                marked={span.id === props.marked}
+                expanded={expandedAt(at)}
+              />
+            );
+          })}
+        </div>
+      </div>
+    </>
+  );
+}

@@ -1,0 +1,131 @@
+import {
+  Archive,
+  Bot,
+  CircleStop,
+  FilePen,
+  Hourglass,
+  type LucideIcon,
+  MessageCircleQuestionMark,
+  MessageSquare,
+  PackagePlus,
+  ShieldQuestionMark,
+  Sparkles,
+  User,
+  Wrench,
+} from 'lucide-react';
+import { formatCount, plural } from '#shared/format.ts';
+import { isJsonObject } from '#shared/json.ts';
+import type { EventOf, FailureCause } from '#shared/runs/events.ts';
+import type { Span, SpanOf } from '#shared/runs/spans.ts';
+import { bundleColor } from '../ui/bundle-color.ts';
+import type { Tone } from '../ui/tone.ts';
+
+const PREVIEW_LENGTH = 160;
+
+export interface StepStatus {
+  label: string;
+  tone: Tone;
+}
+
+/** How a span is shown, wherever it is shown. */
+export interface Step {
+  icon: LucideIcon;
+  title: string;
+  preview: string;
+  status?: StepStatus;
+}
+
+const CAUSES: Record<FailureCause, string> = {
+  'turn-budget': 'Out of turns',
+  'token-budget': 'Out of tokens',
+  'cost-budget': 'Cost limit reached',
+  'time-budget': 'Out of time',
+  refusal: 'The model refused',
+  provider: 'The provider failed',
+  credentials: 'The key was refused',
+  quota: 'Out of credit',
+  'rejected-setting': 'A setting was rejected',
+  interrupted: 'Interrupted',
+  internal: 'The run failed',
+};
+
+export const MODES = { live: 'Live', recorded: 'Recorded', simulated: 'Simulated' };
+const WAITS = { 'rate-limit': 'Rate limit', retry: 'Retry', job: 'Waiting for a job' };
+const WAITING: StepStatus = { label: 'Waiting', tone: 'warning' };
+
+export function endingTitle({ cause }: EventOf<'completion'>): string {
+  return cause ? CAUSES[cause] : 'Cancelled';
+}
+
+export function bundleOf(span: Span): string | null {
+  return span.kind === 'tool' || span.kind === 'disclosure' ? span.event.bundle : null;
+}
+
+export function colorOf(span: Span): string {
+  if (span.kind === 'tool' || span.kind === 'disclosure') return bundleColor(span.event.bundle);
+  return span.kind === 'model' ? 'var(--color-muted)' : 'var(--color-faint)';
+}
+
+function argumentsPreview(args: unknown): string {
+  const inWords = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
+  return isJsonObject(args) ? Object.values(args).map(inWords).join(', ') : inWords(args);
+}
+
+function toolStatus({ result }: SpanOf<'tool'>): StepStatus | undefined {
+  if (!result) return undefined;
+  if (result.guard) return { label: result.guard === 'declined' ? 'Declined' : 'Refused', tone: 'warning' };
+  if (result.edited) return { label: 'Edited', tone: 'accent' };
+  if (result.result.status === 'failure') return { label: 'Failed', tone: 'danger' };
+  if (result.result.status === 'partial') return { label: 'Partial', tone: 'warning' };
+  return { label: MODES[result.mode], tone: 'neutral' };
+}
+
+function describe(span: Span): Step {
+  switch (span.kind) {
+    case 'message': {
+      const { role, text, parent, cutOff } = span.event;
+      if (role === 'user') return { icon: User, title: parent ? 'Task' : 'User', preview: text };
+      const status = cutOff && ({ label: 'Cut off', tone: 'warning' } as const);
+      return { icon: MessageSquare, title: span.event.phase ? 'Remark' : 'Answer', preview: text, status };
+    }
+    case 'model': {
+      const { usage, error } = span.result ?? {};
+      const preview = usage ? `${formatCount(usage.input)} in, ${formatCount(usage.output)} out` : (error ?? '');
+      return {
+        icon: Sparkles,
+        title: 'Model',
+        preview,
+        status: error ? { label: 'Failed', tone: 'danger' } : undefined,
+      };
+    }
+    case 'tool': {
+      const { subagent, tool, arguments: args } = span.event;
+      return { icon: subagent ? Bot : Wrench, title: tool, preview: argumentsPreview(args), status: toolStatus(span) };
+    }
+    case 'approval': {
+      const preview = span.result ? `${span.result.approved ? 'Approved' : 'Declined'} by the ${span.result.by}` : '';
+      return { icon: ShieldQuestionMark, title: 'Approval', preview, status: span.end === null ? WAITING : undefined };
+    }
+    case 'question': {
+      const status = span.end === null ? WAITING : undefined;
+      return { icon: MessageCircleQuestionMark, title: 'Question', preview: span.event.text, status };
+    }
+    case 'wait':
+      return { icon: Hourglass, title: WAITS[span.event.reason], preview: span.event.detail };
+    case 'disclosure':
+      return { icon: PackagePlus, title: 'Bundle loaded', preview: span.event.bundle };
+    case 'files':
+      return { icon: FilePen, title: 'User’s files', preview: span.event.changes.map(({ path }) => path).join(', ') };
+    case 'unload':
+      return { icon: Archive, title: 'Unloaded', preview: plural(span.event.results.length, 'old result') };
+    case 'stop': {
+      const status = span.event.status === 'failed' ? ({ label: 'Stopped', tone: 'danger' } as const) : undefined;
+      return { icon: CircleStop, title: endingTitle(span.event), preview: span.event.error ?? '', status };
+    }
+  }
+}
+
+export function stepOf(span: Span): Step {
+  const step = describe(span);
+  return { ...step, preview: step.preview.slice(0, PREVIEW_LENGTH) };
+}
