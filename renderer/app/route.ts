@@ -25,6 +25,8 @@ export type Route =
       agent?: string;
       /** The id of a finding to show side by side. */
       finding?: string;
+      /** The id of the case to open. */
+      case?: string;
     }
   /** With `agent` and no `thread`: a new thread. `compare` is a second thread, shown beside the first. */
   | { screen: 'threads'; thread?: string; agent?: string; compare?: string }

@@ -28,7 +28,7 @@ function TabContent({ route }: { route: RouteOf<'editor'> }) {
     case 'parameters':
       return <ParametersEditor bundleId={target.id} />;
     case 'cases':
-      return <CasesEditor target={target} />;
+      return <CasesEditor target={target} opensOn={route.case} />;
     case 'tasks':
       return <TaskCardsEditor agentId={target.id} />;
     case 'history':

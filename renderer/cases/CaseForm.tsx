@@ -1,0 +1,122 @@
+import { Copy, Sparkles, Trash2 } from 'lucide-react';
+import { resolveBundles, type ResolvedBundle } from '#shared/config/resolve.ts';
+import type { PreflightProblem } from '#shared/evals/run.ts';
+import { describeTools, type ToolDescription } from '#shared/tools/describe.ts';
+import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { type Case, turnsOf } from '#shared/workspace/suite.ts';
+import type { Workspace } from '#shared/workspace/workspace.ts';
+import { agentsOf } from '../editor/users.ts';
+import { NameInput } from '../tools/controls/inputs.tsx';
+import { ParameterInput } from '../tools/parameters/ParameterInput.tsx';
+import { unlessEmpty, withKey } from '../tools/records.ts';
+import { IconButton } from '../ui/Button.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Page, Section } from '../ui/Layout.tsx';
+import { Notice } from '../ui/Notice.tsx';
+import { Checkbox } from '../ui/Toggles.tsx';
+import { useWorkspace } from '../workspace/useWorkspace.ts';
+import { ChecksEditor } from './ChecksEditor.tsx';
+import { TextList } from './TextList.tsx';
+
+const toolsOf = (bundles: ResolvedBundle[]): ToolDescription[] =>
+  bundles.flatMap(({ tools }) =>
+    tools.flatMap((tool) => [...describeTools(tool.definition), ...toolsOf(tool.bundles ?? [])]),
+  );
+
+/** A bundle's own tools first, then the others of its agents: a case may forbid those. */
+function toolsInReach(workspace: Workspace, target: ObjectRef): ToolDescription[] {
+  const uses = [
+    ...(target.kind === 'bundle' ? [{ use: target.id }] : []),
+    ...agentsOf(workspace, target).flatMap(({ bundles }) => bundles),
+  ];
+  const byName = Map.groupBy(toolsOf(resolveBundles(workspace, uses, [])), ({ name }) => name);
+  return [...byName.values()].flatMap(([first]) => first ?? []);
+}
+
+interface CaseFormProps {
+  target: ObjectRef;
+  value: Case;
+  takenIds: string[];
+  problems: PreflightProblem[];
+  onChange: (value: Case) => void;
+  onDuplicate: () => void;
+  onDelete: () => void;
+}
+
+export function CaseForm({ target, value, takenIds, problems, onChange, onDuplicate, onDelete }: CaseFormProps) {
+  const workspace = useWorkspace();
+  const tools = toolsInReach(workspace, target);
+  const parameters = Object.entries(
+    (target.kind === 'bundle' && workspace.bundles.find(({ id }) => id === target.id)?.parameters) || {},
+  );
+  const { approve = [], generated } = value;
+  const guarded = [...new Set([...tools.filter(({ policy }) => policy === 'ask').map(({ name }) => name), ...approve])];
+  const set = (change: Partial<Case>) => onChange({ ...value, ...change });
+  return (
+    <Page>
+      <div className="flex items-end gap-1">
+        <Field label="Case id" className="mr-2 flex-1">
+          <NameInput value={value.id} taken={takenIds} onChange={(id) => set({ id })} />
+        </Field>
+        <IconButton icon={Copy} label="Duplicate the case" onClick={onDuplicate} />
+        <IconButton icon={Trash2} label="Delete the case" onClick={onDelete} />
+      </div>
+      {problems.map(({ severity, message }) => (
+        <Notice key={message} tone={severity === 'error' ? 'danger' : 'warning'}>
+          {message}
+        </Notice>
+      ))}
+      <Section title="What the user says">
+        <TextList
+          noun="Turn"
+          addLabel="Add a turn"
+          items={turnsOf(value)}
+          onChange={(turns) => set({ input: turns.length > 1 ? turns : turns.join('') })}
+        />
+      </Section>
+      <Section title="Checks" hint="A trial passes when all of them hold. Text checks ignore letter case.">
+        <ChecksEditor checks={value.expect} tools={tools} onChange={(expect) => set({ expect })} />
+      </Section>
+      <Section
+        title="When the agent stops to ask"
+        hint="Answers are given in order. Calls that are not approved here are declined."
+      >
+        <TextList
+          noun="Answer"
+          addLabel="Add an answer"
+          least={0}
+          items={value.answers ?? []}
+          onChange={(answers) => set({ answers: unlessEmpty(answers) })}
+        />
+        {guarded.map((name) => (
+          <Checkbox
+            key={name}
+            label={`Approve ${name}`}
+            checked={approve.includes(name)}
+            onChange={(on) =>
+              set({ approve: unlessEmpty(on ? [...approve, name] : approve.filter((other) => other !== name)) })
+            }
+          />
+        ))}
+      </Section>
+      {parameters.length > 0 && (
+        <Section title="Only for agents with" hint="Leave these unset, and the case runs for every agent.">
+          {parameters.map(([name, parameter]) => (
+            <Field key={name} label={name} className="max-w-xs">
+              <ParameterInput
+                parameter={{ ...parameter, default: undefined }}
+                value={value.when?.[name]}
+                onChange={(next) => set({ when: unlessEmpty(withKey(value.when ?? {}, name, next)) })}
+              />
+            </Field>
+          ))}
+        </Section>
+      )}
+      {generated && (
+        <Notice icon={Sparkles} title={`Written by ${generated.model} from ${generated.source}`}>
+          {generated.passage}
+        </Notice>
+      )}
+    </Page>
+  );
+}

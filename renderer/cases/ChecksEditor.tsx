@@ -1,0 +1,63 @@
+import { Plus } from 'lucide-react';
+import { Fragment, useState } from 'react';
+import { entryOf } from '#shared/evals/checks.ts';
+import { canonicalJson } from '#shared/json.ts';
+import type { ToolDescription } from '#shared/tools/describe.ts';
+import type { Check, CheckKind } from '#shared/workspace/suite.ts';
+import { Row } from '../tools/controls/Rows.tsx';
+import { Button } from '../ui/Button.tsx';
+import { Menu, MenuItem, MenuLabel } from '../ui/Menu.tsx';
+import { CHECK_KINDS, isComplete, makeCheck } from './check-kinds.ts';
+import { CheckFields } from './CheckFields.tsx';
+
+const GROUPS = Map.groupBy(Object.keys(CHECK_KINDS) as CheckKind[], (kind) => CHECK_KINDS[kind].group);
+
+export function ChecksEditor({
+  checks: saved,
+  tools,
+  onChange,
+}: {
+  checks: Check[];
+  tools: ToolDescription[];
+  onChange: (checks: Check[]) => void;
+}) {
+  // Half-filled checks live here, for as long as the saved ones are those that this form last gave.
+  const [edited, setEdited] = useState<{ checks: Check[]; given: Check[] }>();
+  const checks = edited && canonicalJson(edited.given) === canonicalJson(saved) ? edited.checks : saved;
+  const isSavable = (check: Check) => saved.includes(check) || isComplete(check);
+  const set = (next: Check[]) => {
+    const given = next.filter(isSavable);
+    setEdited({ checks: next, given });
+    onChange(given);
+  };
+  const add = (
+    <Button size="sm" icon={Plus} className="self-start">
+      Add a check
+    </Button>
+  );
+  return (
+    <div className="flex flex-col gap-3">
+      {checks.map((check, index) => (
+        <Row key={index} removeLabel={`Remove check ${index + 1}`} onRemove={() => set(checks.toSpliced(index, 1))}>
+          <span className="w-32 shrink-0 pt-1.5 font-medium">
+            {CHECK_KINDS[entryOf(check).kind].label}
+            {!isSavable(check) && <span className="block text-2xs font-normal text-faint">saved once filled in</span>}
+          </span>
+          <CheckFields check={check} tools={tools} onChange={(next) => set(checks.with(index, next))} />
+        </Row>
+      ))}
+      <Menu trigger={add} align="start">
+        {[...GROUPS].map(([group, kinds]) => (
+          <Fragment key={group}>
+            <MenuLabel>{group}</MenuLabel>
+            {kinds.map((kind) => (
+              <MenuItem key={kind} onSelect={() => set([...checks, makeCheck(kind, CHECK_KINDS[kind].blank)])}>
+                {CHECK_KINDS[kind].label}
+              </MenuItem>
+            ))}
+          </Fragment>
+        ))}
+      </Menu>
+    </div>
+  );
+}

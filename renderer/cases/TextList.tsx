@@ -1,0 +1,40 @@
+import { AddButton, Row } from '../tools/controls/Rows.tsx';
+import { Textarea } from '../ui/Input.tsx';
+
+interface TextListProps {
+  /** What one item is called, such as “Turn”. */
+  noun: string;
+  items: string[];
+  onChange: (items: string[]) => void;
+  addLabel: string;
+  least?: number;
+  placeholder?: string;
+}
+
+export function TextList({ noun, items, onChange, addLabel, least = 1, placeholder }: TextListProps) {
+  return (
+    <div className="flex min-w-0 flex-1 flex-col gap-2">
+      {items.map((item, index) => {
+        const label = `${noun} ${index + 1}`;
+        const field = (
+          <Textarea
+            key={index}
+            aria-label={label}
+            placeholder={placeholder}
+            className="min-h-8 py-1.25"
+            value={item}
+            onChange={({ target }) => onChange(items.with(index, target.value))}
+          />
+        );
+        return items.length > least ? (
+          <Row key={index} removeLabel={`Remove ${label}`} onRemove={() => onChange(items.toSpliced(index, 1))}>
+            {field}
+          </Row>
+        ) : (
+          field
+        );
+      })}
+      <AddButton onClick={() => onChange([...items, ''])}>{addLabel}</AddButton>
+    </div>
+  );
+}

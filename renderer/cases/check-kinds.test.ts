@@ -1,0 +1,14 @@
+import { expect, test } from 'vitest';
+import { CHECK_KINDS, isComplete, makeCheck } from './check-kinds.ts';
+
+test('a new check waits for its value, unless it needs none', () => {
+  const ready = Object.entries(CHECK_KINDS).filter(([kind, { blank }]) => isComplete(makeCheck(kind, blank)));
+  expect(ready.map(([kind]) => kind)).toEqual(['json', 'asks_before']);
+});
+
+test('zero is a value, and an empty item of a list is not', () => {
+  expect(isComplete({ max_calls: 0 })).toBe(true);
+  expect(isComplete({ number: 0 })).toBe(true);
+  expect(isComplete({ contains_any: ['a', ''] })).toBe(false);
+  expect(isComplete({ calls_in_order: ['a', { tool: 'b', with: { x: 1 } }] })).toBe(true);
+});

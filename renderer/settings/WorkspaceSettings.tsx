@@ -1,0 +1,35 @@
+import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
+import { ModelPicker } from '../models/ModelPicker.tsx';
+import { Field } from '../ui/Field.tsx';
+import { Input } from '../ui/Input.tsx';
+import { isSubmitKey } from '../ui/keys.ts';
+import { Card, Page, Section } from '../ui/Layout.tsx';
+import { applyEdits } from '../workspace/applyEdits.ts';
+import { useWorkspace } from '../workspace/useWorkspace.ts';
+
+export function WorkspaceSettings() {
+  const { name, root, judge = DEFAULT_MODEL } = useWorkspace();
+  const rename = (next: string) =>
+    next && next !== name && applyEdits('Rename the workspace', [{ op: 'settings', name: next }]);
+  const setJudge = (next: string) =>
+    applyEdits('Change the judge', [{ op: 'settings', judge: next === DEFAULT_MODEL ? null : next }]);
+  return (
+    <Page>
+      <Section title="Workspace" hint={<span className="wrap-anywhere">{root}</span>}>
+        <Card className="grid grid-cols-2 gap-4 p-4">
+          <Field label="Name">
+            <Input
+              key={name}
+              defaultValue={name}
+              onBlur={({ target }) => rename(target.value.trim())}
+              onKeyDown={(event) => isSubmitKey(event) && event.currentTarget.blur()}
+            />
+          </Field>
+          <Field label="Judge" hint="Scores rubric checks, and stays the same across everything compared.">
+            <ModelPicker value={judge} onChange={setJudge} />
+          </Field>
+        </Card>
+      </Section>
+    </Page>
+  );
+}
