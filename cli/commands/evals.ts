@@ -1,3 +1,81 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { PLANS } from '#shared/evals/measurements.ts';
+import { positiveInteger, withStudio } from '../command.ts';
+import type { BlameFlags, EvalFlags, ReportFlags } from './evals/actions.ts';
 
-export function registerEvals(_parent: Command): void {}
+const actions = () => import('./evals/actions.ts');
+
+function upTo(most: number): (value: string) => number {
+  return (value) => {
+    if (positiveInteger(value) > most) throw new InvalidArgumentError(`Give ${most} or fewer.`);
+    return Number(value);
+  };
+}
+
+function positiveNumber(value: string): number {
+  if (!/^\d*\.?\d+$/.test(value) || Number(value) <= 0) throw new InvalidArgumentError('Give a number above 0.');
+  return Number(value);
+}
+
+function shard(value: string): EvalFlags['shard'] {
+  const [index = 0, of = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(value)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > of) throw new InvalidArgumentError('Write I/N with I from 1 to N, such as 2/4.');
+  return { index, of };
+}
+
+function withJobFlags(command: Command): Command {
+  return command
+    .argument('<agent>', 'the id of the agent')
+    .option('--concurrency <n>', 'the most trials at once (default: 8)', upTo(256))
+    .option('--fresh', 'reuse no stored trial')
+    .option('--max-age <days>', 'reuse no trial older than this (default: 7)', positiveNumber)
+    .option('--max-cost <dollars>', 'pause when this much is spent', positiveNumber)
+    .option('--max-tokens <n>', 'pause when this many tokens are spent', positiveInteger);
+}
+
+function withReportFlags(command: Command): Command {
+  return command
+    .option('--junit <file>', 'write a JUnit report')
+    .option('--markdown <file>', 'write a Markdown report')
+    .option('--csv <file>', 'write every trial as CSV')
+    .option('--save', 'save the result in the workspace, as results/<agent>.json');
+}
+
+export function registerEvals(parent: Command): void {
+  const ofNewRuns = ['plan', 'trials', 'fresh', 'maxAge', 'shard', 'estimate'];
+  withReportFlags(withJobFlags(parent.command('eval')))
+    .description('run an agent’s suites with each bundle left out, and decide its gate')
+    .addOption(new Option('--plan <plan>', 'which trials to run (default: quick)').choices(PLANS))
+    .option('--trials <n>', 'trials of each case (default: 3, or 2 for quick and pairs)', upTo(100))
+    .option('--estimate', 'show the trials, tokens and cost to expect, and run nothing')
+    .option('--resume', 'go on with the last unfinished run, as it was frozen')
+    .addOption(
+      new Option('--retry-errors', 'run the last run’s errored and unscored trials again').conflicts(ofNewRuns),
+    )
+    .option('--shard <i/n>', 'run one share of a full or baseline plan', shard)
+    .option('--out <file>', 'where a shard goes (default: in .studio/shards)')
+    .action((agent: string, flags: EvalFlags, command: Command) =>
+      withStudio(command, async (studio, signal) => (await actions()).evaluate(studio, agent, flags, signal)),
+    );
+  withReportFlags(parent.command('merge'))
+    .description('join the shards of a run and decide its gate')
+    .argument('<shards...>', 'shard files, or folders that hold them')
+    .action((shards: string[], flags: ReportFlags, command: Command) =>
+      withStudio(command, async (studio) => (await actions()).merge(studio, shards, flags)),
+    );
+  withJobFlags(parent.command('blame'))
+    .description('find the sentence or tool behind a harm')
+    .requiredOption('--bundle <id>', 'the bundle that does the harm, or "system"')
+    .requiredOption('--suite <id>', 'the bundle whose suite suffers, or "agent"')
+    .action((agent: string, flags: BlameFlags, command: Command) =>
+      withStudio(command, async (studio, signal) => (await actions()).blame(studio, agent, flags, signal)),
+    );
+  parent
+    .command('release')
+    .description('freeze the config, if its current eval passes')
+    .argument('<agent>', 'the id of the agent')
+    .option('--note <text>', 'what is new in it')
+    .action((agent: string, flags: { note?: string }, command: Command) =>
+      withStudio(command, async (studio) => (await actions()).release(studio, agent, flags.note)),
+    );
+}

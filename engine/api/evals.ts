@@ -1,3 +1,129 @@
+import type { Studio } from '../studio.ts';
+import { blamesOf, readBlame } from '../evals/blame/blames.ts';
+import { applyFix } from '../evals/blame/fix.ts';
+import { suiteProblems } from '../evals/preflight.ts';
+import { readReleases, releaseListing } from '../evals/releases/files.ts';
+import { cancelJob, pauseJob, watchOtherProcesses } from '../evals/run/control.ts';
+import type { Prepared } from '../evals/run/launch.ts';
+import { jobsOf } from '../evals/store/jobs.ts';
+import { listRuns, readCards, readRun, suiteHistory } from '../evals/views.ts';
+import { unwaive, waive } from '../evals/waivers.ts';
 import { os } from './base.ts';
 
-export default os.evals.router({} as never);
+const api = os.evals;
+
+// The canvas asks for cards at start-up, so whatever can run a model loads when it is first needed.
+const jobs = () => import('../evals/run/launch.ts');
+const evals = () => import('../evals/evaluate.ts');
+const comparisons = () => import('../evals/compare.ts');
+const blames = () => import('../evals/blame/start.ts');
+const cases = () => import('../evals/cases.ts');
+const reviews = () => import('../evals/review.ts');
+const releases = () => import('../evals/releases/compare.ts');
+
+async function start(studio: Studio, prepared: Prepared): Promise<{ id: string }> {
+  const { id } = await (await jobs()).launch(studio, prepared);
+  return { id };
+}
+
+export default api.router({
+  cards: api.cards.handler(({ context: { studio } }) => {
+    watchOtherProcesses(studio);
+    return readCards(studio);
+  }),
+  runs: api.runs.handler(({ context, input }) => listRuns(context.studio, input.agent)),
+  run: api.run.handler(({ context: { studio }, input }) => {
+    watchOtherProcesses(studio);
+    return readRun(studio, input.id);
+  }),
+  cases: api.cases.handler(async ({ context, input }) => (await cases()).casePage(context.studio, input)),
+  trial: api.trial.handler(async ({ context, input }) => (await cases()).trialDetail(context.studio, input.id)),
+  suiteHistory: api.suiteHistory.handler(({ context, input }) =>
+    suiteHistory(context.studio, input.agent, input.suite),
+  ),
+
+  estimate: api.estimate.handler(async ({ context: { studio }, input }) =>
+    (await jobs()).estimate(studio, (await evals()).prepareEval(studio, input)),
+  ),
+  start: api.start.handler(async ({ context: { studio }, input }) =>
+    start(studio, await (await evals()).prepareEval(studio, input)),
+  ),
+  startForBundle: api.startForBundle.handler(async ({ context, input }) =>
+    (await evals()).evaluateUsersOf(context.studio, input.bundle),
+  ),
+  pause: api.pause.handler(({ context, input }) => pauseJob(context.studio, input.id)),
+  cancel: api.cancel.handler(({ context, input }) => cancelJob(context.studio, input.id)),
+  resume: api.resume.handler(async ({ context, input }) => {
+    await (await jobs()).resumeJob(context.studio, input.id, input);
+  }),
+  retryErrors: api.retryErrors.handler(async ({ context, input }) => {
+    await (await jobs()).resumeJob(context.studio, input.id, { retryErrors: true });
+  }),
+
+  review: api.review.handler(async ({ context, input }) => (await reviews()).reviewQueue(context.studio, input.run)),
+  decide: api.decide.handler(async ({ context, input }) =>
+    (await reviews()).decide(context.studio, input.run, input.key, input.verdict),
+  ),
+  waive: api.waive.handler(async ({ context: { studio }, input }) =>
+    waive(studio, await readRun(studio, input.run), input.reason, input.note),
+  ),
+  unwaive: api.unwaive.handler(({ context, input }) => unwaive(context.studio, input.agent, input.reason)),
+  saveResult: api.saveResult.handler(async ({ context, input }) =>
+    (await reviews()).saveResult(context.studio, input.run),
+  ),
+  report: api.report.handler(async ({ context, input }) =>
+    (await import('../evals/reports/report.ts')).evalReport(context.studio, input.run, input.format),
+  ),
+
+  startBlame: api.startBlame.handler(async ({ context: { studio }, input }) =>
+    start(studio, await (await blames()).prepareBlame(studio, input)),
+  ),
+  blames: api.blames.handler(({ context, input }) => blamesOf(context.studio, input.agent)),
+  blame: api.blame.handler(({ context, input }) => readBlame(context.studio, input.id)),
+  suggestFix: api.suggestFix.handler(async ({ context, input, signal }) =>
+    (await blames()).suggestFix(context.studio, input.blame, signal),
+  ),
+  tryFix: api.tryFix.handler(async ({ context: { studio }, input }) =>
+    start(studio, await (await blames()).prepareFix(studio, input)),
+  ),
+  fixes: api.fixes.handler(({ context, input }) => {
+    const store = jobsOf(context.studio);
+    const tried = store
+      .list('fix', store.get(input.blame, 'blame').job.agent)
+      .filter(({ about }) => about.blame === input.blame);
+    return tried.map((fix) => ({ ...fix.job, ...fix.about, ...store.result(fix) }));
+  }),
+  applyFix: api.applyFix.handler(({ context, input }) => applyFix(context.studio, input.blame, input.replacements)),
+
+  releases: api.releases.handler(async ({ context, input }) => {
+    const found = await readReleases(context.studio, input.agent);
+    return { ...found, releases: found.releases.map(releaseListing) };
+  }),
+  release: api.release.handler(async ({ context, input }) =>
+    (await import('../evals/releases/release.ts')).makeRelease(context.studio, input.agent, input.note),
+  ),
+  diffReleases: api.diffReleases.handler(async ({ context, input }) =>
+    (await releases()).diffReleases(context.studio, input.agent, input.from, input.to),
+  ),
+  restoreRelease: api.restoreRelease.handler(async ({ context, input }) =>
+    (await releases()).restoreRelease(context.studio, input.agent, input.number),
+  ),
+
+  estimateCompare: api.estimateCompare.handler(async ({ context: { studio }, input }) =>
+    (await jobs()).estimate(studio, (await comparisons()).prepareComparison(studio, input)),
+  ),
+  startCompare: api.startCompare.handler(async ({ context: { studio }, input }) =>
+    start(studio, await (await comparisons()).prepareComparison(studio, input)),
+  ),
+  comparisons: api.comparisons.handler(({ context, input }) => {
+    const store = jobsOf(context.studio);
+    return store
+      .list('compare', input.agent, 20)
+      .map((each) => ({ ...each.job, ...each.about, ...store.result(each) }));
+  }),
+
+  suiteProblems: api.suiteProblems.handler(({ context, input }) => suiteProblems(context.studio, input)),
+  caseFromThread: api.caseFromThread.handler(async ({ context, input }) =>
+    (await import('../evals/from-thread.ts')).caseFromThread(context.studio, input.thread, input.target),
+  ),
+});

@@ -54,7 +54,7 @@ const authoredSchema = z.object({
 });
 
 /** releases/<agent>/<n>.json. It needs nothing else of the workspace but the data files that it names. */
-const releaseSchema = z.object({
+export const releaseSchema = z.object({
   format: z.literal(RELEASE_FORMAT),
   agent: idSchema,
   number: z.number().int().min(1),

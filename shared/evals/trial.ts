@@ -69,30 +69,24 @@ export interface TrialDetail extends TrialRef {
   latencyMs: number;
 }
 
-/** A person's ruling on one rubric and one conversation. It holds wherever the two meet again. */
-export const decisionSchema = z.object({
+/** One rubric on one conversation. A person's decision on it holds wherever the two meet again. */
+export const reviewItemSchema = z.object({
   key: z.string(),
-  verdict: z.enum(['pass', 'fail']),
+  /** One of the trials that it settles. In a saved result it cannot be opened. */
+  trial: z.number(),
+  /** How many trials gave this very conversation. */
+  trials: z.number(),
+  suite: z.string(),
+  caseId: z.string(),
+  input: z.array(z.string()),
+  output: z.string(),
+  rubric: z.string(),
   judge: z.enum(['pass', 'fail', 'unsure']).nullable(),
-  time: z.number(),
+  judgeReason: z.string(),
+  person: z.enum(['pass', 'fail']).nullable(),
 });
 
-export type Decision = z.infer<typeof decisionSchema>;
-
-export interface ReviewItem {
-  key: string;
-  /** One of the trials that it settles. */
-  trial: number;
-  /** How many trials gave this very conversation. */
-  trials: number;
-  suite: string;
-  caseId: string;
-  input: string[];
-  output: string;
-  rubric: string;
-  judgeReason: string;
-  person: 'pass' | 'fail' | null;
-}
+export type ReviewItem = z.infer<typeof reviewItemSchema>;
 
 export interface ReviewQueue {
   /** What the judge was unsure of, in a steady order. Decided items stay, so that a decision can be taken back. */

@@ -1,5 +1,4 @@
-import { sum } from '../statistics/intervals.ts';
-import { type Arm, passesIn } from '../statistics/paired.ts';
+import type { Arm } from '../statistics/paired.ts';
 import { spread } from '../statistics/random.ts';
 import { coveringRows } from './covering-array.ts';
 import {
@@ -25,8 +24,9 @@ export interface Candidate {
   suite: SuiteDesign;
 }
 
+/** An unsure verdict counts, because a person may pass it after the plan has moved on. */
 function recoveredIn(arm: Arm): number {
-  return sum(arm.map(passesIn));
+  return arm.flat().filter((outcome) => outcome === 'pass' || outcome === 'unsure').length;
 }
 
 /** Cases that did not always pass on the whole config, and a sample of them that starts with the worst. */

@@ -11,7 +11,7 @@ export interface ReleasedScores {
   suites: { id: string; scores: (number | null)[] }[];
 }
 
-export function passesWithout(trials: readonly ScoredTrial[]): boolean {
+export function passesWithout(trials: readonly Pick<ScoredTrial, 'answers' | 'outcome'>[]): boolean {
   return (caseScore(trials.map(({ answers, outcome }) => answers ?? outcome)) ?? 0) > 0.5;
 }
 

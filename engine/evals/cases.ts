@@ -1,0 +1,108 @@
+import { StudioError } from '#shared/errors.ts';
+import {
+  type CaseArm,
+  type CaseFilter,
+  caseFilterSchema,
+  type CasePage,
+  type TrialDetail,
+} from '#shared/evals/trial.ts';
+import { type Case, turnsOf } from '#shared/workspace/suite.ts';
+import type { Studio } from '../studio.ts';
+import { endOf } from './checks/score.ts';
+import { excerpt } from './checks/text.ts';
+import { variantWithout, WHOLE } from './plans/trials.ts';
+import { meaningOf } from './procedure.ts';
+import { evidenceOf } from './statistics/effects.ts';
+import { passesWithout } from './statistics/measure.ts';
+import { caseDifference, caseScore, isFlaky } from './statistics/paired.ts';
+import type { JobSpec } from './store/job-types.ts';
+import { jobsOf } from './store/jobs.ts';
+import { type BriefTrial, type StoredTrial, tracesOf, trialsOf } from './store/trials.ts';
+
+export interface CaseQuery {
+  run: string;
+  suite: string;
+  removed?: string[];
+  filter: CaseFilter;
+  offset: number;
+  limit: number;
+}
+
+const outcomesOf = (trials: readonly BriefTrial[]) => trials.map(({ outcome }) => outcome);
+
+function armOf(trials: readonly BriefTrial[]): CaseArm {
+  return {
+    score: caseScore(outcomesOf(trials)),
+    trials: trials.map(({ id, number, outcome }) => ({ id, number, outcome })),
+  };
+}
+
+/** A cell shows the trials that its figure rests on. A saved result has no trials, so its pages are empty. */
+export function casePage(studio: Studio, { run, suite, removed, filter, offset, limit }: CaseQuery): CasePage {
+  const spec = jobsOf(studio).find(run) && jobsOf(studio).spec(run);
+  const variant = removed?.length ? variantWithout(removed) : null;
+  const log = trialsOf(studio).briefLog(run, suite, variant ? [WHOLE, variant] : [WHOLE]);
+  const design = spec && 'design' in spec.task ? spec.task.design : null;
+  const wanted = variant && design ? evidenceOf(design, log, variant, suite).wanted : () => true;
+  const cases = (spec?.suites.find(({ id }) => id === suite)?.cases ?? []).map((testCase, at) => {
+    const trialsOn = (of: string) => log.ofCase(of, suite, at).filter(({ number }) => wanted(number));
+    const [whole, without] = [trialsOn(WHOLE), variant ? trialsOn(variant) : []];
+    const [own, both] = [outcomesOf(whole), outcomesOf([...whole, ...without])];
+    const change = caseDifference(own, outcomesOf(without)) ?? 0;
+    const kept: Record<CaseFilter, boolean> = {
+      all: true,
+      failing: own.includes('fail'),
+      flaky: isFlaky(own),
+      errors: both.includes('error') || both.includes('unscored'),
+      unsure: both.includes('unsure'),
+      flipped: change !== 0,
+      'pass-without': passesWithout(without),
+    };
+    return { testCase, whole, without, change, kept };
+  });
+  const rows = cases
+    .filter(({ kept }) => kept[filter])
+    .sort((a, b) => a.change - b.change)
+    .slice(offset, offset + limit)
+    .map(({ testCase, whole, without, kept }) => ({
+      id: testCase.id,
+      input: excerpt(turnsOf(testCase)[0] ?? '', 200),
+      with: armOf(whole),
+      ...(variant && { without: armOf(without) }),
+      flaky: kept.flaky,
+    }));
+  const counts = caseFilterSchema.options.map((each) => [each, cases.filter(({ kept }) => kept[each]).length]);
+  return { rows, counts: Object.fromEntries(counts) as CasePage['counts'] };
+}
+
+export function caseOf(spec: JobSpec, trial: StoredTrial): Case {
+  const testCase = spec.suites.find(({ id }) => id === trial.suite)?.cases[trial.case];
+  if (!testCase) throw new StudioError('not-found', 'That trial’s case is not in its run.');
+  return testCase;
+}
+
+export function trialDetail(studio: Studio, id: number): TrialDetail {
+  const trial = trialsOf(studio).get(id);
+  const { job: run, number, outcome, suite, reused, checks, facts } = trial;
+  const [spec, events] = [jobsOf(studio).spec(run), tracesOf(studio).events(trial.trace)];
+  const { output = '', error: problem = null } = endOf(events) ?? {};
+  const [variant, figures] = [
+    meaningOf(spec, trial.variant).label,
+    { tokens: facts.tokens, cost: facts.cost, latencyMs: facts.latencyMs ?? 0 },
+  ];
+  return {
+    id,
+    number,
+    outcome,
+    run,
+    suite,
+    case: caseOf(spec, trial),
+    variant,
+    reused,
+    output,
+    problem,
+    checks,
+    events,
+    ...figures,
+  };
+}

@@ -1,0 +1,90 @@
+import { type ResolvedBundle, type ResolvedConfig, resolveConfig } from '#shared/config/resolve.ts';
+import type { Authored } from '#shared/evals/release.ts';
+import { AGENT_SUITE_ID, type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
+import type { Case, Suite } from '#shared/workspace/suite.ts';
+import type { Workspace } from '#shared/workspace/workspace.ts';
+import { StudioError } from '#shared/errors.ts';
+import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
+import { modelsSettingsOf } from '../models/settings.ts';
+import type { Studio } from '../studio.ts';
+import { FileFault } from '../workspace/file-fault.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
+import type { FrozenSuite } from './store/job-types.ts';
+
+/** An agent as its files stand now. */
+export interface Draft {
+  workspace: Workspace;
+  config: ResolvedConfig;
+  /** By suite id, in the config's order. Null where there is no suite file. */
+  suites: Map<string, Suite | null>;
+}
+
+export function suiteRef(agent: string, suite: string): ObjectRef {
+  return suite === AGENT_SUITE_ID ? { kind: 'agent', id: agent } : { kind: 'bundle', id: suite };
+}
+
+export async function readDraft(studio: Studio, agent: string, loaded?: Workspace): Promise<Draft> {
+  const files = workspaceOf(studio);
+  const workspace = loaded ?? (await files.load());
+  // A broken file would otherwise be reported as a missing agent or bundle, with no line to look at.
+  const uses = workspace.agents.find(({ id }) => id === agent)?.bundles.map(({ use }) => use) ?? [];
+  const isNeeded = ({ kind, id }: ObjectRef) => (kind === 'agent' ? id === agent : uses.includes(id));
+  if (workspace.broken.some(isNeeded)) {
+    throw new FileFault(...workspace.problems.filter(({ object }) => object && isNeeded(object)));
+  }
+  const config = resolveConfig(workspace, agent);
+  const suites: Draft['suites'] = new Map();
+  for (const id of [...config.bundles.map((bundle) => bundle.id), AGENT_SUITE_ID]) {
+    suites.set(id, await files.suite(suiteRef(agent, id)));
+  }
+  return { workspace, config, suites };
+}
+
+/** A suite's own bundle is asked first, then the config's others. */
+export function parameterValue(config: ResolvedConfig, suite: string, name: string): string | undefined {
+  const having = config.bundles.filter(({ values }) => Object.hasOwn(values, name));
+  return (having.find(({ id }) => id === suite) ?? having[0])?.values[name]?.toString();
+}
+
+export function appliesTo(config: ResolvedConfig, suite: string, { when = {} }: Case): boolean {
+  return Object.entries(when).every(([name, value]) => parameterValue(config, suite, name) === String(value));
+}
+
+/** The suites that have cases for this config, with just those cases. */
+export function suitesOf({ config, suites }: Draft): FrozenSuite[] {
+  return [...suites].flatMap(([id, suite]) => {
+    const cases = suite?.cases.filter((testCase) => appliesTo(config, id, testCase)) ?? [];
+    return suite && cases.length > 0 ? [{ id, threshold: suite.threshold, cases }] : [];
+  });
+}
+
+export function needsJudge(cases: readonly Case[]): boolean {
+  return cases.some(({ expect }) => expect.some((check) => 'judge' in check));
+}
+
+export function namesOf(config: Pick<ResolvedConfig, 'name' | 'bundles'>): Record<string, string> {
+  return {
+    [SYSTEM_ID]: 'System prompt',
+    [AGENT_SUITE_ID]: config.name,
+    ...Object.fromEntries(config.bundles.map(({ id, name }) => [id, name])),
+  };
+}
+
+/** The bundles, and those of their sub-agents. */
+export function withNested(bundles: ResolvedBundle[]): ResolvedBundle[] {
+  return bundles.flatMap((bundle) => [bundle, ...withNested(bundle.tools.flatMap((tool) => tool.bundles ?? []))]);
+}
+
+export function authoredOf(workspace: Workspace, config: ResolvedConfig): Authored {
+  const found = workspace.agents.find(({ id }) => id === config.agent);
+  if (!found) throw new StudioError('not-found', `There is no agent “${config.agent}”.`);
+  const { id, promptLine, ...agent } = found;
+  const used = new Set(withNested(config.bundles).map((bundle) => bundle.id));
+  const bundles = workspace.bundles.filter((bundle) => used.has(bundle.id));
+  return { agent, bundles: bundles.map(({ toolLines, ...bundle }) => bundle) };
+}
+
+/** What `default` stands for in this user's settings. */
+export function defaultModelOf({ host }: Studio): string {
+  return modelsSettingsOf(host).read().defaultModel || DRY_RUN_MODEL;
+}

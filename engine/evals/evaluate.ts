@@ -1,0 +1,75 @@
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { DEFAULT_TRIALS } from '#shared/evals/measurements.ts';
+import type { EvalRequest } from '#shared/evals/run.ts';
+import { resolveLeniently } from '#shared/config/resolve.ts';
+import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
+import { SYSTEM_ID } from '#shared/workspace/ids.ts';
+import type { Studio } from '../studio.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
+import { defaultModelOf, namesOf, readDraft, suitesOf, withNested } from './draft.ts';
+import { fingerprintOf } from './fingerprint.ts';
+import { type Design, isAdaptive } from './plans/trials.ts';
+import { coverageProblems } from './preflight.ts';
+import { latestRelease, releasedScores } from './releases/files.ts';
+import { freezeSubject, launch, type Prepared, prepareJob } from './run/launch.ts';
+import { designOf } from './statistics/contenders.ts';
+import type { EvalTask, Shard, Task } from './store/job-types.ts';
+
+export async function prepareEval(studio: Studio, request: EvalRequest, shard?: Shard): Promise<Prepared<'eval'>> {
+  const { agent, plan, trials = DEFAULT_TRIALS[plan] } = request;
+  if (shard && isAdaptive({ plan })) {
+    throw new StudioError(
+      'invalid',
+      `The ${plan} plan chooses trials as it goes, so it cannot be sharded. Use --plan full or baseline.`,
+    );
+  }
+  const draft = await readDraft(studio, agent);
+  const { workspace, config } = draft;
+  const [suites, bundles] = [suitesOf(draft), config.bundles.map(({ id }) => id)];
+  const subject = await freezeSubject(studio, config, request.model);
+  const release = await latestRelease(studio, agent);
+  const removals = [...(config.systemPrompt.text.trim() ? [SYSTEM_ID] : []), ...bundles];
+  const design: Design = { plan, trials, suites: suites.map(designOf), removals };
+  const work: EvalTask = {
+    design,
+    withoutCases: bundles.filter((id) => !suites.some((suite) => suite.id === id)),
+    release: release && releasedScores(release, suites),
+  };
+  const task: Task = shard ? { kind: 'shard', shard, ...work } : { kind: 'eval', ...work };
+  const prepared = await prepareJob(
+    studio,
+    { workspace, subjects: [subject], suites, names: namesOf(config), task },
+    request,
+  );
+  return {
+    ...prepared,
+    problems: [...coverageProblems(draft), ...prepared.problems],
+    about: {
+      plan,
+      trials,
+      ownModel: subject.model.ref === (config.model === DEFAULT_MODEL ? defaultModelOf(studio) : config.model),
+      askedModel: request.model,
+      fingerprint: fingerprintOf(draft, subject.snapshot.data),
+      lastRelease: release?.number ?? null,
+      notices: prepared.rig.notices(),
+    },
+  };
+}
+
+/** An edit to a shared bundle reaches every agent that uses it, through a sub-agent too. */
+export async function evaluateUsersOf(studio: Studio, bundle: string) {
+  const workspace = await workspaceOf(studio).load();
+  const users = workspace.agents.filter(({ id }) =>
+    withNested(resolveLeniently(workspace, id).config.bundles).some((used) => used.id === bundle),
+  );
+  return Promise.all(
+    users.map(async ({ id: agent }) => {
+      try {
+        const { id } = await launch(studio, await prepareEval(studio, { agent, plan: 'quick' }));
+        return { agent, id, problem: null };
+      } catch (error) {
+        return { agent, id: null, problem: messageOf(error) };
+      }
+    }),
+  );
+}

@@ -1,0 +1,76 @@
+import type { ResolvedBundle, ResolvedConfig } from '#shared/config/resolve.ts';
+import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
+import type { Suite } from '#shared/workspace/suite.ts';
+import { hashJson, hashOf } from '../hash.ts';
+import { snapshotOf } from '../harness/snapshot.ts';
+import type { Studio } from '../studio.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
+import { type Draft, needsJudge } from './draft.ts';
+import { cachedFile } from './file-cache.ts';
+
+/** Hashes of all that an eval's result describes, by `owner/part`. */
+export type Fingerprint = Record<string, string>;
+
+const fileHash = cachedFile(hashOf);
+
+/** The hashes of a config's data files as they are now. A file is read again only when it has changed. */
+export async function currentData(studio: Studio, config: ResolvedConfig): Promise<Record<string, string>> {
+  const list = (path: string) => workspaceOf(studio).data.list(path);
+  const readHash = async (path: string) => Buffer.from((await fileHash(studio, path)) ?? '');
+  return (await snapshotOf(config, { list, read: readHash }, String)).data;
+}
+
+const suiteFacts = new WeakMap<Suite, { hash: string; judged: boolean }>();
+
+function factsOf(suite: Suite) {
+  const facts = suiteFacts.get(suite) ?? { hash: hashOf(JSON.stringify(suite.cases)), judged: needsJudge(suite.cases) };
+  suiteFacts.set(suite, facts);
+  return facts;
+}
+
+/** Lines, owners and names that the model never sees are left out: changing them changes no result. */
+function partsOf({ name, summary, load, values, instructions, tools }: ResolvedBundle): Record<string, unknown> {
+  return {
+    instructions: instructions.text.trim(),
+    tools: tools.map(({ definition, bundles }) => [definition, bundles?.map(partsOf)]),
+    settings: [values, load === 'on-demand' && (summary ?? name)],
+  };
+}
+
+export function fingerprintOf({ workspace, config, suites }: Draft, data: Record<string, string>): Fingerprint {
+  const judged = [...suites.values()].some((suite) => suite && factsOf(suite).judged);
+  const parts: [string, unknown][] = [
+    [`${SYSTEM_ID}/prompt`, config.systemPrompt.text.trim()],
+    [`${SYSTEM_ID}/model`, config.model],
+    [`${SYSTEM_ID}/reasoning level`, config.reasoning],
+    [`${SYSTEM_ID}/budget`, config.budget],
+    [`${SYSTEM_ID}/order of bundles`, config.bundles.map(({ id }) => id)],
+    [`${SYSTEM_ID}/judge`, judged ? workspace.judge : null],
+    [`${SYSTEM_ID}/data files`, data],
+    ...config.bundles.flatMap((bundle) =>
+      Object.entries(partsOf(bundle)).map(([part, value]): [string, unknown] => [`${bundle.id}/${part}`, value]),
+    ),
+    ...[...suites].flatMap(([id, suite]): [string, unknown][] => [
+      [`${id}/cases`, suite?.cases.length ? factsOf(suite).hash : null],
+      [`${id}/threshold`, suite?.cases.length ? suite.threshold : null],
+    ]),
+  ];
+  return Object.fromEntries(parts.map(([key, value]) => [key, hashJson(value).slice(0, 16)]));
+}
+
+/** What differs, in words that can follow "Changed:". */
+export function changesBetween(then: Fingerprint, now: Fingerprint, names: Record<string, string>): string[] {
+  const changed = Object.keys({ ...then, ...now }).filter((key) => then[key] !== now[key]);
+  const cameOrWent = changed.some((key) => !(key in then && key in now));
+  const labels = changed.flatMap((key) => {
+    const [owner = '', part = ''] = key.split('/');
+    const name = names[owner] ?? owner;
+    if (owner === SYSTEM_ID) {
+      if (cameOrWent && (part === 'order of bundles' || part === 'data files')) return [];
+      return part === 'prompt' ? 'the system prompt' : `the ${part}`;
+    }
+    if (!(key in then && key in now)) return `${name} (${key in now ? 'added' : 'removed'})`;
+    return owner === AGENT_SUITE_ID ? `the agent’s own ${part}` : `${name}’s ${part}`;
+  });
+  return [...new Set(labels)];
+}

@@ -1,0 +1,112 @@
+import { toolsNamedBy } from '#shared/evals/checks.ts';
+import type { PreflightProblem } from '#shared/evals/run.ts';
+import { plural } from '#shared/format.ts';
+import { innerPath } from '#shared/tools/data-paths.ts';
+import { AGENT_SUITE_ID, type ObjectRef } from '#shared/workspace/ids.ts';
+import { type Case, type Check, turnsOf } from '#shared/workspace/suite.ts';
+import { declaredToolNames } from '#shared/workspace/tools.ts';
+import type { Workspace } from '#shared/workspace/workspace.ts';
+import { StudioError } from '#shared/errors.ts';
+import type { Studio } from '../studio.ts';
+import { suitePath } from '../workspace/read/suite-file.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
+import { type Draft, parameterValue, suiteRef, suitesOf } from './draft.ts';
+
+type Fault = Pick<PreflightProblem, 'severity' | 'message'>;
+
+const error = (message: string): Fault => ({ severity: 'error', message });
+const warning = (message: string): Fault => ({ severity: 'warning', message });
+
+function toolFaults(check: Check, workspace: Workspace, hasTool: (name: string) => boolean): Fault[] {
+  return toolsNamedBy(check).flatMap((tool) => {
+    if (hasTool(tool)) return [];
+    const home = workspace.bundles.find(({ tools }) => tools.flatMap(declaredToolNames).includes(tool));
+    // A shared suite may forbid a tool that only some of its agents have.
+    if ('never_calls' in check)
+      return home ? [] : warning(`No bundle has a tool “${tool}”, so “never calls” cannot catch it.`);
+    return error(
+      `There is no tool “${tool}” here. ${home ? `Add the bundle ${home.name}` : 'Check the name'}, or change the check.`,
+    );
+  });
+}
+
+async function patternFaults(check: Check): Promise<Fault[]> {
+  const source = 'matches' in check ? check.matches : 'json' in check ? check.json : true;
+  if (source === true) return [];
+  const fault = (await import('./checks/patterns.ts')).faultIn(source);
+  return fault ? [error(`Its ${'json' in check ? 'JSON shape' : 'regular expression'} is broken. ${fault}`)] : [];
+}
+
+function looksForNothing(check: Check): boolean {
+  const sought = Object.entries(check).flatMap(([kind, value]): unknown[] => (kind === 'equals' ? [] : [value].flat()));
+  return sought.some((value) => typeof value === 'string' && !value.trim());
+}
+
+async function caseFaults(testCase: Case, workspace: Workspace, hasTool: (name: string) => boolean): Promise<Fault[]> {
+  const faults: Fault[] = [];
+  if (turnsOf(testCase).some((turn) => !turn.trim())) faults.push(warning('It has an empty message.'));
+  if (testCase.expect.length === 0) faults.push(warning('It has no checks, so any answer passes.'));
+  for (const check of testCase.expect) {
+    if (looksForNothing(check)) faults.push(error('One of its checks is empty. Fill it in or remove it.'));
+    else faults.push(...toolFaults(check, workspace, hasTool), ...(await patternFaults(check)));
+  }
+  const outside = testCase.expect.flatMap((check) =>
+    'file' in check && !innerPath(check.file.path) ? check.file.path : [],
+  );
+  return [...faults, ...outside.map((path) => error(`“${path}” is not a path inside the file area.`))];
+}
+
+/** A fault that many cases share is reported once, at the first. */
+export async function caseProblems(
+  workspace: Workspace,
+  ref: ObjectRef,
+  cases: readonly Case[],
+  hasTool: (name: string) => boolean,
+): Promise<PreflightProblem[]> {
+  const found: (Fault & { caseId: string })[] = [];
+  for (const testCase of cases) {
+    for (const fault of await caseFaults(testCase, workspace, hasTool)) found.push({ ...fault, caseId: testCase.id });
+  }
+  return [...Map.groupBy(found, ({ message }) => message).values()].flatMap(([first, ...rest]) => {
+    if (!first) return [];
+    const others = new Set(rest.map(({ caseId }) => caseId).filter((id) => id !== first.caseId)).size;
+    const where = `${suitePath(ref)}, case “${first.caseId}”${others > 0 ? ` and ${plural(others, 'other')}` : ''}`;
+    return { ...first, suite: ref.kind === 'agent' ? AGENT_SUITE_ID : ref.id, message: `${where}: ${first.message}` };
+  });
+}
+
+/** Suites that would measure nothing, and cases that no agent could get. */
+export function coverageProblems(draft: Draft): PreflightProblem[] {
+  const measured = suitesOf(draft).map(({ id }) => id);
+  return [...draft.suites].flatMap(([id, suite]): PreflightProblem[] => {
+    const file = suitePath(suiteRef(draft.config.agent, id));
+    const parameters = new Set(suite?.cases.flatMap(({ when = {} }) => Object.keys(when)));
+    const unknown = [...parameters].filter((name) => parameterValue(draft.config, id, name) === undefined);
+    const faults = unknown.map((name) =>
+      warning(`${file}: no bundle here has a parameter “${name}”, so cases that ask for it are left out.`),
+    );
+    if (suite?.cases.length === 0) {
+      faults.push((measured.length === 0 ? error : warning)(`${file} is empty: it has no cases. Add some.`));
+    } else if (!measured.includes(id) && id !== AGENT_SUITE_ID) {
+      faults.push(warning(`The bundle “${id}” has no cases for this agent, so the run cannot pass without a waiver.`));
+    }
+    return faults.map((fault) => ({ ...fault, suite: id }));
+  });
+}
+
+/** What can be told of one suite from the files alone. */
+export async function suiteProblems(studio: Studio, ref: ObjectRef): Promise<PreflightProblem[]> {
+  const workspace = await workspaceOf(studio).load();
+  const tools = workspace.bundles.flatMap((bundle) => bundle.tools);
+  const names = new Set(tools.flatMap(declaredToolNames));
+  const { STUDIO_TOOL_NAMES } = await import('../harness/studio-contracts.ts');
+  // Only a running MCP server knows its tools.
+  const hasTool = (name: string) =>
+    names.has(name) || STUDIO_TOOL_NAMES.some((own) => own === name) || tools.some(({ kind }) => kind === 'mcp');
+  try {
+    return await caseProblems(workspace, ref, (await workspaceOf(studio).suite(ref))?.cases ?? [], hasTool);
+  } catch (fault) {
+    if (fault instanceof StudioError) return [error(fault.message)];
+    throw fault;
+  }
+}

@@ -1,0 +1,107 @@
+import type { JobKind } from '#shared/evals/run.ts';
+import type { VariantChanges } from '../harness/variant.ts';
+import { changesWithout } from './blame/parts.ts';
+import { blameResult } from './blame/result.ts';
+import { bisect, type Bisection, partsIn } from './plans/bisect.ts';
+import { fixedTrials, runPlan } from './plans/plan.ts';
+import {
+  grid,
+  type Laboratory,
+  range,
+  removedIn,
+  type TrialLog,
+  type TrialSpec,
+  type Variant,
+  WHOLE,
+} from './plans/trials.ts';
+import { contenderLabels, measureContenders, measureFix, subjectVariant } from './statistics/contenders.ts';
+import { measure } from './statistics/measure.ts';
+import { isScored } from './statistics/paired.ts';
+import type { ScoredTrial } from './statistics/suites.ts';
+import type { JobSpec, Results, Task } from './store/job-types.ts';
+
+/** What one kind of job does with trials. Running, pausing, storing and paying are the same for all. */
+export interface Procedure {
+  drive(lab: Laboratory): Promise<void>;
+  summarise(log: TrialLog<ScoredTrial>, isDone: boolean): Results[JobKind];
+}
+
+/** The trials that a job runs whatever their outcomes. */
+export function certainTrials({ task, subjects, suites }: JobSpec): TrialSpec[] {
+  switch (task.kind) {
+    case 'eval':
+      return fixedTrials(task.design);
+    case 'shard':
+      return fixedTrials(task.design).filter((_, at) => at % task.shard.of === task.shard.index - 1);
+    case 'blame':
+      return [];
+    default: {
+      const variants = range(subjects.length).map(subjectVariant);
+      return suites.flatMap(({ id, cases }) => grid(variants, id, range(cases.length), range(task.trials, 1)));
+    }
+  }
+}
+
+function blameProcedure({ suites: [suite], names }: JobSpec, { bundle, parts }: Task & { kind: 'blame' }): Procedure {
+  const design = { bundle, suite: suite?.id ?? '', cases: suite?.cases.length ?? 0, parts: parts.length };
+  let remaining = range(parts.length);
+  let found: Bisection | undefined;
+  return {
+    async drive(lab) {
+      found = await bisect(design, lab, (suspects) => (remaining = suspects));
+    },
+    summarise(log) {
+      const trials = log.variants(design.suite).flatMap((variant) => log.all(variant, design.suite));
+      const missing = trials.filter(({ outcome }) => !isScored(outcome)).length;
+      const [culprit = bundle, victim = design.suite] = [names[bundle], names[design.suite]];
+      return { remaining, result: found ? blameResult(found, parts, culprit, victim, missing) : null };
+    },
+  };
+}
+
+export function procedureOf(spec: JobSpec): Procedure {
+  const { task, names } = spec;
+  const runAll = (stage: string) => (lab: Laboratory) => lab.run(stage, certainTrials(spec));
+  switch (task.kind) {
+    case 'eval':
+    case 'shard':
+      return {
+        drive:
+          task.kind === 'eval'
+            ? (lab) => runPlan(task.design, lab)
+            : runAll(`Running shard ${task.shard.index} of ${task.shard.of}`),
+        summarise: (log) => ({ ...measure(task.design, log, task.release), withoutCases: task.withoutCases, names }),
+      };
+    case 'blame':
+      return blameProcedure(spec, task);
+    case 'fix':
+      return { drive: runAll('Running before and after'), summarise: (log, isDone) => measureFix(spec, log, isDone) };
+    case 'compare':
+      return {
+        drive: runAll('Running every contender'),
+        summarise: (log, isDone) => measureContenders(spec, log, isDone),
+      };
+  }
+}
+
+/** What a variant's name stands for in this job. */
+export function meaningOf(
+  spec: JobSpec,
+  variant: Variant,
+): { subject: number; changes: VariantChanges; label: string } {
+  const { task, names, subjects } = spec;
+  if (task.kind === 'fix' || task.kind === 'compare') {
+    const subject = range(subjects.length).map(subjectVariant).indexOf(variant);
+    const labels = task.kind === 'fix' ? ['Before the fix', 'After the fix'] : contenderLabels(spec);
+    return { subject, changes: {}, label: labels[subject] ?? '' };
+  }
+  const [places, config] = [partsIn(variant), subjects[0]?.snapshot.config];
+  if (task.kind === 'blame' && places && config) {
+    const parts = places.flatMap((at) => task.parts[at] ?? []);
+    const label = `Without ${parts.length} of the parts of ${names[task.bundle]}`;
+    return { subject: 0, changes: changesWithout(config, task.bundle, parts), label };
+  }
+  const without = removedIn(variant);
+  const label = variant === WHOLE ? 'Whole config' : `Without ${without.map((id) => names[id] ?? id).join(' and ')}`;
+  return { subject: 0, changes: { without }, label };
+}

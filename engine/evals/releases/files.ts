@@ -1,0 +1,81 @@
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { parseRelease, type Release, type ReleaseListing } from '#shared/evals/release.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import type { Case } from '#shared/workspace/suite.ts';
+import { hashJson } from '../../hash.ts';
+import type { Studio } from '../../studio.ts';
+import { workspaceOf } from '../../workspace/workspace.ts';
+import { namesOf } from '../draft.ts';
+import { cachedFile } from '../file-cache.ts';
+import type { ReleasedScores } from '../statistics/measure.ts';
+import type { FrozenSuite } from '../store/job-types.ts';
+
+const releaseFile = cachedFile((bytes, path) => parseRelease(bytes.toString(), path));
+
+/** Highest first. */
+export async function releaseNumbers(studio: Studio, agent: string): Promise<number[]> {
+  const folder = paths.releases(agent);
+  const names = (await workspaceOf(studio).data.list(folder)).map((path) => path.slice(folder.length + 1));
+  return names.flatMap((name) => (/^[1-9]\d{0,8}\.json$/.test(name) ? parseInt(name) : [])).sort((a, b) => b - a);
+}
+
+export async function readRelease(studio: Studio, agent: string, number: number): Promise<Release> {
+  const release = await releaseFile(studio, paths.release(agent, number));
+  if (!release) throw new StudioError('not-found', `There is no release ${number} of “${agent}”.`);
+  // The path is the truth: an agent may have been renamed since.
+  return { ...release, agent, number };
+}
+
+/** Fails if it cannot be read: a gate must not pass because its yardstick is broken. */
+export async function latestRelease(studio: Studio, agent: string): Promise<Release | null> {
+  const [number] = await releaseNumbers(studio, agent);
+  return number ? readRelease(studio, agent, number) : null;
+}
+
+/** Newest first, with a message for each file that cannot be read. */
+export async function readReleases(
+  studio: Studio,
+  agent: string,
+): Promise<{ releases: Release[]; problems: string[] }> {
+  const [releases, problems]: [Release[], string[]] = [[], []];
+  for (const number of await releaseNumbers(studio, agent)) {
+    await readRelease(studio, agent, number).then(
+      (release) => releases.push(release),
+      (error) => problems.push(messageOf(error)),
+    );
+  }
+  return { releases, problems };
+}
+
+export function releaseListing({ number, date, version, note, config, run, waivers, suites }: Release): ReleaseListing {
+  const names = namesOf(config);
+  return {
+    number,
+    time: Date.parse(date),
+    version,
+    note,
+    model: config.model,
+    reasoning: config.reasoning,
+    run: run.id,
+    waivers,
+    suites: suites.map((suite) => ({ ...suite, name: names[suite.bundle] ?? suite.bundle, cases: suite.cases.length })),
+  };
+}
+
+export function caseHash({ input, expect, answers, approve }: Case): string {
+  return hashJson([input, expect, answers, approve]).slice(0, 12);
+}
+
+/** Cases are matched by content, so an edited case is not compared and a renamed one is. */
+export function releasedScores(release: Release, suites: FrozenSuite[]): ReleasedScores {
+  return {
+    number: release.number,
+    suites: suites.flatMap(({ id, cases }) => {
+      const released = release.suites.find(({ bundle }) => bundle === id)?.cases;
+      const alike = Map.groupBy(released ?? [], ({ hash }) => hash);
+      return released
+        ? [{ id, scores: cases.map((testCase) => alike.get(caseHash(testCase))?.shift()?.score ?? null) }]
+        : [];
+    }),
+  };
+}

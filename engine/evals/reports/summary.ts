@@ -1,0 +1,151 @@
+import type { Difference } from '#shared/evals/measurements.ts';
+import type { EvalRun } from '#shared/evals/run.ts';
+import type { Verdict } from '#shared/evals/verdict.ts';
+import { formatCost, formatCount, formatPercent, formatPoints, plural } from '#shared/format.ts';
+import { isSuspectedHarm } from '../statistics/effects.ts';
+
+/** A run that has no verdict of its own is never anything but inconclusive. */
+export function outcomeOf({ gate, halt, kind, status, progress }: EvalRun): {
+  verdict: Verdict;
+  sentence: string;
+  reasons: string[];
+} {
+  if (gate) return { ...gate, reasons: gate.reasons.flatMap(({ text, waiver }) => (waiver ? [] : text)) };
+  const sentence =
+    kind === 'shard' && status === 'completed'
+      ? 'This is one shard. Merge all of them for a verdict.'
+      : `The run is ${status} at ${progress.done} of ${progress.total} trials. ${halt?.cause === 'user' ? '' : (halt?.message ?? '')}`.trim();
+  return { verdict: 'inconclusive', sentence, reasons: [sentence] };
+}
+
+/** The document of `eval --json`. Scripts depend on its names. */
+export function jsonReport(run: EvalRun) {
+  const {
+    id,
+    agent,
+    status,
+    plan,
+    model,
+    reasoning,
+    dryRun,
+    stale,
+    suites,
+    effects,
+    groups,
+    regressions,
+    context,
+    usage,
+  } = run;
+  const { verdict, reasons } = outcomeOf(run);
+  const waived =
+    run.gate?.reasons.flatMap(({ id: reason, text, waiver }) => (waiver ? { reason, text, note: waiver.note } : [])) ??
+    [];
+  const notes = [...(run.gate?.notes ?? []), ...run.notices];
+  return {
+    id,
+    verdict,
+    reasons,
+    suites,
+    effects,
+    usage,
+    agent,
+    status,
+    plan,
+    model,
+    reasoning,
+    dryRun,
+    stale,
+    waived,
+    notes,
+    groups,
+    regressions,
+    context,
+  };
+}
+
+export function describeDifference({ effect, interval }: Difference): string {
+  return effect === null || !interval
+    ? 'unknown'
+    : `${formatPoints(effect)} (${interval.map(formatPoints).join(' to ')})`;
+}
+
+/** What the text and Markdown reports both say. */
+export function summaryOf(run: EvalRun) {
+  const { verdict, sentence, reasons } = outcomeOf(run);
+  const name = (id: string) => run.names[id] ?? id;
+  const { trials, reused, modelCalls, tokens, cost } = run.usage;
+  const cells = [...run.effects.map((cell) => ({ ...cell, removed: [cell.removed] })), ...run.groups];
+  const notable = cells.filter((cell) => cell.finding === 'harms' || cell.finding === 'helps' || isSuspectedHarm(cell));
+  const title = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' }[verdict];
+  return {
+    title: `${title}: ${name('agent')}`,
+    sentence,
+    points: [
+      ...reasons.slice(1),
+      ...(run.stale.length > 0
+        ? [`Changed since this run: ${run.stale.join(', ')}. This result does not approve the changes.`]
+        : []),
+      ...jsonReport(run).waived.map(({ text, note }) => `Waived: ${text} Note: ${note}`),
+      ...jsonReport(run).notes,
+      ...run.context.crowding.map(
+        ({ tool, tokens: most }) => `Results of ${tool} crowd the window, with up to ${formatCount(most)} tokens.`,
+      ),
+    ],
+    suites: [
+      ['Suite', 'Cases', 'Score', '95% interval', 'Threshold', 'Errors', 'Unscored', 'Unsure', 'Flaky'],
+      ...run.suites.map((suite) => [
+        name(suite.bundle),
+        String(suite.cases),
+        formatPercent(suite.score),
+        suite.interval?.map(formatPercent).join(' to ') ?? '',
+        formatPercent(suite.threshold),
+        ...[suite.errors, suite.unscored, suite.unsure, suite.flaky].map(String),
+      ]),
+    ],
+    effects: [
+      ['Bundle', 'On suite', 'Effect in points', 'Cases', 'Finding'],
+      ...notable
+        .sort((a, b) => (a.effect ?? 0) - (b.effect ?? 0))
+        .map((cell) => [
+          cell.removed.map(name).join(' + '),
+          name(cell.suite),
+          describeDifference(cell),
+          String(cell.cases),
+          cell.finding,
+        ]),
+    ],
+    footer:
+      `Run ${run.id}, ${run.plan} plan, on ${run.model}${run.reasoning ? ` (${run.reasoning})` : ''}: ${plural(trials, 'trial')} ` +
+      `(${reused} reused), ${plural(modelCalls, 'model call')}, tokens ${formatCount(tokens)}, cost ${formatCost(cost)}.`,
+  };
+}
+
+function aligned(rows: string[][]): string {
+  const width = (text: string) => text.length + (text.match(/[\p{sc=Han}\u3000-\u30ff\uff01-\uff60]/gu)?.length ?? 0);
+  const widest = (at: number) => Math.max(...rows.map((row) => width(row[at] ?? '')));
+  return rows
+    .map((row) =>
+      row
+        .map((cell, at) => cell + ' '.repeat(widest(at) - width(cell)))
+        .join('  ')
+        .trimEnd(),
+    )
+    .join('\n');
+}
+
+export function textReport(run: EvalRun): string {
+  const { title, sentence, points, suites, effects, footer } = summaryOf(run);
+  const tables = [suites, effects].filter((rows) => rows.length > 1).map(aligned);
+  return [[`${title}. ${sentence}`, ...points.map((point) => `- ${point}`)].join('\n'), ...tables, footer].join('\n\n');
+}
+
+export function markdownReport(run: EvalRun): string {
+  const { title, sentence, points, suites, effects, footer } = summaryOf(run);
+  const plain = (text: string) => text.replace(/[\\`*_[\]<>|~&@]/g, '\\$&').replace(/\s+/g, ' ');
+  const table = ([head = [], ...rows]: string[][]) =>
+    rows.length === 0
+      ? ''
+      : [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(plain).join(' | ')} |`).join('\n');
+  const list = points.map((point) => `- ${plain(point)}`).join('\n');
+  return `${[`## ${plain(title)}`, plain(sentence), list, table(suites), table(effects), plain(footer)].filter(Boolean).join('\n\n')}\n`;
+}

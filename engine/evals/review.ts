@@ -1,0 +1,135 @@
+import { StudioError } from '#shared/errors.ts';
+import type { ReviewItem, ReviewQueue } from '#shared/evals/trial.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import { turnsOf } from '#shared/workspace/suite.ts';
+import { databaseOf } from '../store/database.ts';
+import type { Studio } from '../studio.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
+import { caseOf } from './cases.ts';
+import { scoreOf, withDecision } from './checks/outcome.ts';
+import { endOf } from './checks/score.ts';
+import { range, WHOLE } from './plans/trials.ts';
+import { procedureOf } from './procedure.ts';
+import { RESULT_FORMAT, type SavedResult, savedResultOf } from './saved-result.ts';
+import { isFlaky, isScored, passesIn } from './statistics/paired.ts';
+import { jobsOf } from './store/jobs.ts';
+import { decisionsOf, tracesOf, trialsOf } from './store/trials.ts';
+import { readRun } from './views.ts';
+
+/** One item for each conversation with a judge check whose stored form holds `marker`. */
+function itemsOf(studio: Studio, run: string, marker: string): ReviewItem[] {
+  const spec = jobsOf(studio).spec(run);
+  const judged = trialsOf(studio)
+    .mentioning(run, marker)
+    .flatMap((trial) =>
+      trial.checks.flatMap((check, at) => {
+        // A verdict that can change nothing is not worth a person's time.
+        const isMoot =
+          trial.checks.some((other) => other !== check && other.status === 'fail') && !check.review?.person;
+        const { review, detail } = check;
+        return review && !isMoot && JSON.stringify(review).includes(marker) ? [{ trial, at, review, detail }] : [];
+      }),
+    );
+  return [...Map.groupBy(judged, ({ review }) => review.key).values()].flatMap(([first, ...alike]) => {
+    if (!first) return [];
+    const { trial, at, review, detail = '' } = first;
+    const testCase = caseOf(spec, trial);
+    const check = testCase.expect[at];
+    return {
+      ...review,
+      trial: trial.id,
+      trials: alike.length + 1,
+      suite: trial.suite,
+      caseId: testCase.id,
+      input: turnsOf(testCase),
+      output: endOf(tracesOf(studio).events(trial.trace))?.output ?? '',
+      rubric: check && 'judge' in check ? check.judge : '',
+      judgeReason: detail,
+    };
+  });
+}
+
+function flakyCases(studio: Studio, run: string): ReviewQueue['flaky'] {
+  return jobsOf(studio)
+    .spec(run)
+    .suites.flatMap(({ id: suite, cases }) =>
+      trialsOf(studio)
+        .briefLog(run, suite, [WHOLE])
+        .arm(WHOLE, suite, range(cases.length))
+        .flatMap((outcomes, at) => {
+          const counts = { passed: passesIn(outcomes), scored: outcomes.filter(isScored).length };
+          return isFlaky(outcomes) ? [{ suite, caseId: cases[at]?.id ?? '', ...counts }] : [];
+        }),
+    );
+}
+
+export async function reviewQueue(studio: Studio, run: string): Promise<ReviewQueue> {
+  const agreement = decisionsOf(studio).agreement();
+  if (!jobsOf(studio).find(run)) {
+    const saved = await savedResultOf(studio, (await readRun(studio, run)).agent);
+    return { items: saved?.decisions ?? [], open: 0, agreement, flaky: [] };
+  }
+  const items = itemsOf(studio, run, '"judge":"unsure"');
+  return {
+    items,
+    open: items.filter(({ person }) => person === null).length,
+    agreement,
+    flaky: flakyCases(studio, run),
+  };
+}
+
+/** Records a person's verdict, and works the run's scores and verdict out again. */
+export function decide(studio: Studio, run: string, key: string, person: 'pass' | 'fail' | null): void {
+  const [jobs, trials] = [jobsOf(studio), trialsOf(studio)];
+  databaseOf(studio)
+    .transaction(() => {
+      const { job } = jobs.get(run, 'eval', 'shard', 'compare', 'fix');
+      const affected = trials.mentioning(run, `"key":${JSON.stringify(key)}`);
+      const review = affected[0]?.checks.find((check) => check.review?.key === key)?.review;
+      if (!review) throw new StudioError('not-found', 'This run has no such judge check.');
+      decisionsOf(studio).set(key, person, review.judge);
+      for (const { id, checks } of affected) {
+        trials.rescore(
+          id,
+          scoreOf(checks.map((check) => (check.review?.key === key ? withDecision(check, person) : check))),
+        );
+      }
+      jobs.saveResult(run, procedureOf(jobs.spec(run)).summarise(trials.log(run), job.status === 'completed'));
+    })
+    .immediate();
+  studio.host.changed('evals');
+}
+
+/** Writes the run and the decisions on it to results/<agent>.json. It holds no trace. */
+export async function saveResult(studio: Studio, id: string): Promise<{ path: string }> {
+  const {
+    id: run,
+    agent,
+    gate,
+    source,
+    model,
+    reasoning,
+    dryRun,
+    startedAt,
+    updatedAt,
+    usage,
+  } = await readRun(studio, id);
+  const path = paths.result(agent);
+  if (!gate) throw new StudioError('refused', 'Only a complete run can be saved.');
+  if (source === 'saved') return { path };
+  const stored = jobsOf(studio).get(run, 'eval');
+  const saved: SavedResult = {
+    format: RESULT_FORMAT,
+    id: run,
+    verdict: `${gate.verdict}: ${gate.sentence}`,
+    ...{ model, reasoning, dryRun, startedAt, updatedAt, usage },
+    about: stored.about,
+    measurements: jobsOf(studio).result(stored),
+    decisions: itemsOf(studio, run, '"person":"'),
+  };
+  await workspaceOf(studio).edit('Save a result', [
+    { op: 'write-file', path, content: `${JSON.stringify(saved, null, 2)}\n` },
+  ]);
+  studio.host.changed('evals');
+  return { path };
+}

@@ -1,0 +1,64 @@
+import { type Halt, isActive, isResumable, type JobStatus } from '#shared/evals/run.ts';
+import { service } from '../../scope.ts';
+import type { Studio } from '../../studio.ts';
+import type { JobState } from '../store/job-types.ts';
+import { jobsOf, stateOf } from '../store/jobs.ts';
+import { newOwner } from '../store/owner.ts';
+
+const WATCH_MS = 700;
+
+export interface RunningJob {
+  id: string;
+  state: JobState;
+  done: Promise<void>;
+  stop(status: JobStatus, halt?: Halt | null, graceMs?: number): void;
+}
+
+/** The jobs that this process is running. Closing the workspace interrupts them, to be resumed later. */
+export const runningOf = service((studio: Studio) => {
+  const running = new Map<string, RunningJob>();
+  // Opened first so that it closes last.
+  jobsOf(studio);
+  studio.onClose(() => {
+    for (const job of running.values()) job.stop('interrupted', null, 0);
+    return Promise.allSettled([...running.values()].map(({ done }) => done));
+  });
+  return running;
+});
+
+/** The request goes through the history, so it also reaches a job that another process is running. */
+export function pauseJob(studio: Studio, id: string): void {
+  if (isActive(jobsOf(studio).get(id).job.status)) jobsOf(studio).request(id, 'pause');
+  runningOf(studio).get(id)?.stop('paused', { cause: 'user', message: 'Paused.' });
+  studio.host.changed('evals');
+}
+
+export async function cancelJob(studio: Studio, id: string): Promise<void> {
+  const jobs = jobsOf(studio);
+  const { job } = jobs.get(id);
+  if (isActive(job.status)) jobs.request(id, 'cancel');
+  if (isResumable(job.status)) {
+    const owner = newOwner();
+    jobs.saveState(id, owner, 'cancelled', { ...stateOf(jobs.claim(id, owner, isResumable)), halt: null });
+  }
+  const running = runningOf(studio).get(id);
+  running?.stop('cancelled', null, 0);
+  await running?.done;
+  studio.host.changed('evals');
+}
+
+/** Tells the screens when another process, such as the command line, works on this workspace's evals. */
+export const watchOtherProcesses = service((studio: Studio): void => {
+  const jobs = jobsOf(studio);
+  let mark = jobs.outsideMark();
+  const timer = setInterval(() => {
+    const previous = mark;
+    try {
+      mark = jobs.outsideMark();
+    } catch {
+      // The history is locked or unreadable just now. A screen that asks will be told why.
+    }
+    if (mark !== previous) studio.host.changed('evals', 'conflicts');
+  }, WATCH_MS).unref();
+  studio.onClose(() => clearInterval(timer));
+});

@@ -1,0 +1,93 @@
+import type { Estimate } from '#shared/evals/run.ts';
+import { addKnown, type TokenUsage } from '#shared/runs/usage.ts';
+import { turnsOf } from '#shared/workspace/suite.ts';
+import { estimateTokens } from '../../harness/estimate.ts';
+import type { ChosenModel } from '../../models/model.ts';
+import type { Studio } from '../../studio.ts';
+import { forecastTrials } from '../plans/plan.ts';
+import { certainTrials } from '../procedure.ts';
+import { mean, sum } from '../statistics/intervals.ts';
+import { jobsOf } from '../store/jobs.ts';
+import { tracesOf } from '../store/trials.ts';
+import type { Rig, Setting } from './rig.ts';
+
+const ANSWER_TOKENS = 200;
+
+function usageOf(input: number, output: number): TokenUsage {
+  return { input, output, cached: 0, cacheWrite: 0, reasoning: 0 };
+}
+
+/** About one call of the judge. */
+export const TYPICAL_USAGE = usageOf(800, 100);
+
+/** A trial with tools is taken to call the model twice a turn. */
+function guessUsage({ variant }: Setting, turns: number, inputTokens: number): TokenUsage {
+  const tools = variant.bundles.flatMap(({ load, tools: own }) => (load === 'always' ? own : []));
+  const calls = turns * (tools.length > 0 ? 2 : 1);
+  const context = estimateTokens(variant.prompt) + sum(tools.map(({ tokens }) => tokens)) + inputTokens;
+  return usageOf(calls * (context + (calls - 1) * ANSWER_TOKENS), calls * ANSWER_TOKENS);
+}
+
+/** The mean tokens and cost of a trial in the agent's last run on this model. */
+function lastRunUsage(studio: Studio, agent: string, { ref, reasoning }: ChosenModel) {
+  const jobs = jobsOf(studio);
+  const last = jobs
+    .list('eval', agent, 10)
+    .find(({ job }) => job.status === 'completed' && job.model === ref && job.reasoning === reasoning);
+  const suites = last ? jobs.result(last).suites : [];
+  const cases = sum(suites.map((suite) => suite.cases));
+  const average = (metric: 'tokens' | 'cost') =>
+    suites.reduce<number | null>((total, suite) => {
+      const value = suite.metrics[metric];
+      return addKnown(total, value && (value * suite.cases) / cases);
+    }, 0);
+  const tokens = average('tokens');
+  return tokens ? { tokens, cost: average('cost') } : null;
+}
+
+export function forecastOf(studio: Studio, rig: Rig): NonNullable<Estimate['forecast']> {
+  const { task, suites, subjects } = rig.spec;
+  const certain = certainTrials(rig.spec);
+  const fixed = { least: certain.length, expected: certain.length, most: certain.length };
+  const trials = task.kind === 'eval' ? forecastTrials(task.design) : fixed;
+  const reusable = rig.spec.options.fresh
+    ? 0
+    : certain.filter((trial) => tracesOf(studio).find(rig.queryFor('', trial))).length;
+
+  const cases = suites.flatMap((suite) => suite.cases);
+  const turns = mean(cases.map((testCase) => turnsOf(testCase).length)) ?? 1;
+  const inputTokens = mean(cases.map((testCase) => estimateTokens(turnsOf(testCase).join(' ')))) ?? 0;
+  const judgings = rig.judge
+    ? (mean(cases.map(({ expect }) => expect.filter((check) => 'judge' in check).length)) ?? 0)
+    : 0;
+  const perTrial = rig.subjects.map(({ agent: prepared, model }) => {
+    const known = lastRunUsage(studio, prepared.snapshot.config.agent, model);
+    const usage = guessUsage({ variant: prepared.variant(), model }, turns, inputTokens);
+    const whole = usageOf(Math.round(usage.input), Math.round(usage.output));
+    return {
+      isKnown: known !== null,
+      tokens: known?.tokens ?? usage.input + usage.output,
+      cost: known?.cost ?? model.costOf(whole),
+    };
+  });
+  const paid = trials.expected - reusable;
+  const judgeCost = rig.judge ? rig.judge.costOf(TYPICAL_USAGE) : 0;
+  const agentCost = perTrial.reduce<number | null>(
+    (total, { cost }) => addKnown(total, cost && cost / perTrial.length),
+    0,
+  );
+  const cost = addKnown(agentCost, judgeCost && judgeCost * judgings);
+  const tokens =
+    (mean(perTrial.map((each) => each.tokens)) ?? 0) + judgings * (TYPICAL_USAGE.input + TYPICAL_USAGE.output);
+  return {
+    model: [...new Set(subjects.map(({ model }) => model.ref))].join(', '),
+    dryRun: subjects.every(({ model }) => model.dryRun),
+    judge: rig.judge?.ref ?? null,
+    cases: cases.length,
+    trials,
+    reusable,
+    tokens: Math.round(paid * tokens),
+    cost: cost && cost * paid,
+    basis: perTrial.every(({ isKnown }) => isKnown) ? 'last-run' : 'prompt',
+  };
+}

@@ -1,0 +1,120 @@
+import { StudioError } from '#shared/errors.ts';
+import type { Case } from '#shared/workspace/suite.ts';
+import { hashOf } from '../../hash.ts';
+import { type PreparedAgent, prepareAgent } from '../../harness/prepare.ts';
+import type { Variant as RunnableVariant } from '../../harness/variant.ts';
+import { chooseModel } from '../../models/choose.ts';
+import type { ChosenModel } from '../../models/model.ts';
+import { Scope } from '../../scope.ts';
+import type { Studio } from '../../studio.ts';
+import { Matcher } from '../checks/matcher.ts';
+import type { TrialSpec, Variant } from '../plans/trials.ts';
+import { meaningOf } from '../procedure.ts';
+import { Batch } from '../store/batch.ts';
+import type { FrozenModel, JobSpec } from '../store/job-types.ts';
+import { slotOf, type TraceQuery } from '../store/trials.ts';
+
+const DEFAULT_MAX_AGE_DAYS = 7;
+const DAY_MS = 86_400_000;
+
+export interface Setting {
+  variant: RunnableVariant;
+  model: ChosenModel;
+}
+
+export function frozenModel({ ref, reasoning, identity, isDryRun, settings }: ChosenModel): FrozenModel {
+  return { ref, reasoning, identity, dryRun: isDryRun, settings: { ...settings } };
+}
+
+/** Trials of two models must never be mixed in one result. */
+async function thaw(studio: Studio, frozen: FrozenModel): Promise<ChosenModel> {
+  const model = await chooseModel(studio.host, frozen.ref, frozen.reasoning);
+  if (model.identity === frozen.identity) return model;
+  const advice = 'Go back to the endpoint and settings that it started with, or start a new run.';
+  throw new StudioError(
+    'refused',
+    `This run used ${frozen.ref}, which is not the model that would answer now. ${advice}`,
+  );
+}
+
+/** What reaches the agent from each case. Cases that are alike in that are counted off, to stay apart as trials. */
+function inputKeys(cases: readonly Case[]): string[] {
+  const seen = new Map<string, number>();
+  return cases.map(({ input, answers, approve }) => {
+    const key = hashOf(JSON.stringify([[input].flat(), answers ?? [], approve ?? []]));
+    seen.set(key, (seen.get(key) ?? 0) + 1);
+    return `${key} ${seen.get(key)}`;
+  });
+}
+
+/** A job's spec made ready to run: its tools loaded and its models chosen. */
+export class Rig extends Scope {
+  readonly batch: Batch;
+  readonly matcher = new Matcher();
+  readonly subjects: { agent: PreparedAgent; model: ChosenModel }[] = [];
+  judge: ChosenModel | null = null;
+  spec: JobSpec;
+  readonly #settings = new Map<Variant, Setting>();
+  readonly #suites: Map<string, { cases: Case[]; keys: string[] }>;
+
+  private constructor(studio: Studio, spec: JobSpec) {
+    super();
+    this.spec = spec;
+    this.batch = new Batch(studio);
+    this.#suites = new Map(spec.suites.map(({ id, cases }) => [id, { cases, keys: inputKeys(cases) }]));
+    this.onClose(() => this.matcher.close());
+  }
+
+  static async open(studio: Studio, spec: JobSpec): Promise<Rig> {
+    const rig = new Rig(studio, spec);
+    try {
+      rig.judge = spec.judge && (await thaw(studio, spec.judge));
+      for (const { snapshot, model: frozen } of spec.subjects) {
+        const model = await thaw(studio, frozen);
+        const agent = await prepareAgent(studio, snapshot, { blobs: rig.batch.blobs });
+        rig.onClose(() => agent.close());
+        rig.subjects.push({ agent, model });
+      }
+      return rig;
+    } catch (error) {
+      await rig.close();
+      throw error;
+    }
+  }
+
+  settingOf(name: Variant): Setting {
+    const known = this.#settings.get(name);
+    if (known) return known;
+    const { subject, changes } = meaningOf(this.spec, name);
+    const found = this.subjects[subject];
+    if (!found) throw new Error(`This job has no variant “${name}”.`);
+    const setting = { variant: found.agent.variant(changes), model: found.model };
+    this.#settings.set(name, setting);
+    return setting;
+  }
+
+  caseOf(trial: TrialSpec): Case {
+    const testCase = this.#suites.get(trial.suite)?.cases[trial.case];
+    if (!testCase) throw new Error(`This job has no trial “${slotOf(trial)}”.`);
+    return testCase;
+  }
+
+  /** The identity covers all that can change a trial. Checks are not among that, so editing them costs no call. */
+  queryFor(job: string, trial: TrialSpec): TraceQuery {
+    const { variant, model } = this.settingOf(trial.variant);
+    const input = this.#suites.get(trial.suite)?.keys[trial.case];
+    const { fresh, maxAgeDays = DEFAULT_MAX_AGE_DAYS } = this.spec.options;
+    return {
+      identity: hashOf(`${model.identity} ${variant.identity} ${input} ${trial.number}`).slice(0, 32),
+      job,
+      slot: slotOf(trial),
+      since: fresh ? Number.MAX_SAFE_INTEGER : Date.now() - maxAgeDays * DAY_MS,
+    };
+  }
+
+  notices(): string[] {
+    return [
+      ...new Set([...this.subjects.map(({ model }) => model), this.judge].flatMap((model) => model?.notices ?? [])),
+    ];
+  }
+}

@@ -1,0 +1,50 @@
+import { isActive, type JobKind } from '#shared/evals/run.ts';
+import { databaseOf } from '../../store/database.ts';
+import type { Studio } from '../../studio.ts';
+import { blamesOf } from '../blame/blames.ts';
+import { readReleases } from '../releases/files.ts';
+import { jobsOf } from './jobs.ts';
+
+export interface EvalHistorySize {
+  runs: number;
+  trials: number;
+  /** Without the shared content that traces refer to by hash. */
+  bytes: number;
+}
+
+export function evalHistorySize(studio: Studio): EvalHistorySize {
+  const sql = `SELECT (SELECT count(*) FROM eval_jobs) AS runs, (SELECT count(*) FROM eval_trials) AS trials,
+    (SELECT total(octet_length(events)) FROM eval_traces) + (SELECT total(octet_length(spec)) FROM eval_specs) +
+    (SELECT total(octet_length(result)) FROM eval_results) +
+    (SELECT total(octet_length(checks) + octet_length(facts)) FROM eval_trials) AS bytes`;
+  return databaseOf(studio).prepare<[], EvalHistorySize>(sql).get() ?? { runs: 0, trials: 0, bytes: 0 };
+}
+
+/**
+ * Deletes the jobs that started before a time, and the traces that only they used. It keeps each agent's latest run,
+ * released runs, the latest blame of each cell, whatever is running, and people's decisions. Returns how many went.
+ */
+export async function pruneEvalHistory(studio: Studio, before: number): Promise<number> {
+  const [db, jobs] = [databaseOf(studio), jobsOf(studio)];
+  const old = db
+    .prepare<[number], { id: string; agent: string; kind: JobKind }>(
+      'SELECT id, agent, kind FROM eval_jobs WHERE started_at < ?',
+    )
+    .all(before);
+  const kept = new Set<string | undefined>();
+  for (const agent of new Set(old.map((job) => job.agent))) {
+    kept.add(jobs.list('eval', agent, 1)[0]?.job.id);
+    for (const { run } of (await readReleases(studio, agent)).releases) kept.add(run.id);
+    for (const { id } of await blamesOf(studio, agent)) kept.add(id);
+  }
+  return db
+    .transaction(() => {
+      const gone = old.filter(({ id }) => !kept.has(id) && !isActive(jobs.find(id)?.job.status ?? 'running'));
+      for (const { id } of gone) db.prepare('DELETE FROM eval_jobs WHERE id = ?').run(id);
+      db.exec(
+        'DELETE FROM eval_traces WHERE job NOT IN (SELECT id FROM eval_jobs) AND id NOT IN (SELECT trace FROM eval_trials)',
+      );
+      return gone.length;
+    })
+    .immediate();
+}

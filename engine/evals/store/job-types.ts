@@ -1,0 +1,88 @@
+import type { z } from 'zod';
+import type { Blame, Fix, Part } from '#shared/evals/blame.ts';
+import type { Comparison } from '#shared/evals/compare.ts';
+import type { Measurements } from '#shared/evals/measurements.ts';
+import type { Job, JobKind, JobOptions } from '#shared/evals/run.ts';
+import type { Reasoning } from '#shared/workspace/agent.ts';
+import type { Case } from '#shared/workspace/suite.ts';
+import type { ConfigSnapshot } from '../../harness/snapshot.ts';
+import type { Design } from '../plans/trials.ts';
+import type { aboutEvalSchema } from '../saved-result.ts';
+import type { ReleasedScores } from '../statistics/measure.ts';
+
+export interface FrozenModel {
+  ref: string;
+  reasoning?: Reasoning;
+  identity: string;
+  dryRun: boolean;
+  settings: Record<string, unknown>;
+}
+
+/** A config on a model. */
+export interface Subject {
+  snapshot: ConfigSnapshot;
+  model: FrozenModel;
+}
+
+export interface FrozenSuite {
+  id: string;
+  threshold: number;
+  cases: Case[];
+}
+
+export interface Shard {
+  /** From 1. */
+  index: number;
+  of: number;
+}
+
+export interface EvalTask {
+  design: Design;
+  withoutCases: string[];
+  release: ReleasedScores | null;
+}
+
+export type Task =
+  | ({ kind: 'eval' } & EvalTask)
+  | ({ kind: 'shard'; shard: Shard } & EvalTask)
+  | { kind: 'blame'; bundle: string; parts: Part[] }
+  | { kind: 'fix' | 'compare'; trials: number };
+
+/** All that a job depends on, frozen when it starts. */
+export interface JobSpec {
+  subjects: Subject[];
+  suites: FrozenSuite[];
+  /** Null when no case needs one, or there is no real model to be one. */
+  judge: FrozenModel | null;
+  names: Record<string, string>;
+  options: Omit<JobOptions, 'cap'>;
+  task: Task;
+}
+
+export type AboutEval = z.infer<typeof aboutEvalSchema>;
+
+/** What lists and cards need of a job without reading its spec. */
+export interface About {
+  eval: AboutEval;
+  shard: AboutEval;
+  blame: Pick<Blame, 'bundle' | 'suite' | 'parts'>;
+  fix: Pick<Fix, 'blame' | 'replacements'>;
+  compare: Pick<Comparison, 'cases' | 'names'>;
+}
+
+export interface Results {
+  eval: Measurements;
+  shard: Measurements;
+  blame: Pick<Blame, 'remaining' | 'result'>;
+  fix: Pick<Fix, 'suites' | 'sentence'>;
+  compare: Pick<Comparison, 'contenders' | 'cheapest' | 'sentence'>;
+}
+
+export type JobState = Pick<Job, 'halt' | 'progress' | 'usage' | 'cap' | 'model' | 'reasoning' | 'dryRun'>;
+
+export interface StoredJob<K extends JobKind = JobKind> {
+  job: Job;
+  about: About[K];
+  /** Made with this user's settings. */
+  isLocal: boolean;
+}

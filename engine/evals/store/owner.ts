@@ -1,0 +1,21 @@
+import { randomUUID } from 'node:crypto';
+import { hostname } from 'node:os';
+
+/** A running job writes twice a second. A process id alone could belong to a new process by now. */
+const SILENCE_MS = 60_000;
+
+/** Names one go at a job, and the process that has it. */
+export function newOwner(): string {
+  return [process.pid, randomUUID(), hostname()].join(' ');
+}
+
+export function isAlive(owner: string, lastHeard: number): boolean {
+  const [pid, , ...machine] = owner.split(' ');
+  if (Date.now() - lastHeard > SILENCE_MS) return false;
+  if (machine.join(' ') !== hostname()) return true;
+  try {
+    return process.kill(Number(pid), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
