@@ -31,7 +31,7 @@ export const CHECK_KINDS: KindTable = {
 };
 
 export function makeCheck<K extends CheckKind>(kind: K, value: CheckValue<K>): Check {
-  return { [kind]: value } as Check;
+  return Object.fromEntries([[kind, value]]) as Check;
 }
 
 /** A half-filled check is not saved: an empty “contains” would pass every answer. */

@@ -2,7 +2,6 @@ import { ArrowLeft, FileWarning } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import { type EditorTab, navigate, type RouteOf } from '../app/route.ts';
-import { CasesEditor } from '../cases/CasesEditor.tsx';
 import { RevisionHistory } from '../history/RevisionHistory.tsx';
 import { ParametersEditor } from '../tools/ParametersEditor.tsx';
 import { ToolsEditor } from '../tools/ToolsEditor.tsx';
@@ -28,7 +27,7 @@ function TabContent({ route }: { route: RouteOf<'editor'> }) {
     case 'parameters':
       return <ParametersEditor bundleId={target.id} />;
     case 'cases':
-      return <CasesEditor target={target} opensOn={route.case} />;
+      return null;
     case 'tasks':
       return <TaskCardsEditor agentId={target.id} />;
     case 'history':
