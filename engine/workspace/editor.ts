@@ -22,9 +22,7 @@ function isTyping(before: unknown, after: unknown): boolean {
 function stepOf(label: string, edits: Edit[], { changes }: Transaction): Step {
   const [only] = edits.length === 1 && changes.length === 1 ? edits : [];
   const isTyped =
-    only?.op === 'set' &&
-    !['model', 'reasoning', 'bundles'].includes(only.field) &&
-    isTyping(only.base?.value, only.value);
+    only?.op === 'set' && !['model', 'reasoning'].includes(only.field) && isTyping(only.base?.value, only.value);
   return {
     label,
     changes,
@@ -52,7 +50,6 @@ export const editorOf = service((studio: Studio) => {
   return {
     disk,
     recorder,
-    
 
     edit: (label: string, edits: Edit[]): Promise<EditOutcome> =>
       locked(() => {

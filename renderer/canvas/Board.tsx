@@ -48,13 +48,16 @@ export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
       connectionRadius={40}
       connectOnClick={false}
       edgesFocusable={false}
+      elevateEdgesOnSelect={false}
       deleteKeyCode={null}
       selectionKeyCode={null}
       multiSelectionKeyCode={null}
       panActivationKeyCode={null}
     >
       <Background gap={22} size={1.3} color="var(--color-line-strong)" />
-      {isLarge && <MiniMap<CardNode> pannable nodeColor={mapColor} width={96} height={200} ariaLabel="Map of the canvas" />}
+      {isLarge && (
+        <MiniMap<CardNode> pannable nodeColor={mapColor} width={96} height={200} ariaLabel="Map of the canvas" />
+      )}
     </ReactFlow>
   );
 }

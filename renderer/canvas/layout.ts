@@ -13,6 +13,8 @@ const BUNDLE_GAP = 14;
 /** Wide enough for the edges of an agent in the second column to pass between two in the first. */
 const AGENT_GAP = 76;
 const COLUMN_GAP = 36;
+/** About the height of a card with results. */
+const TALL_AGENT = 480;
 
 const mean = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 
@@ -51,14 +53,14 @@ function stack(boxes: Box[], x: number, gap: number): number {
   return Math.max(0, y - gap);
 }
 
-/** From three agents on, every second one stands further right, level with the gap between its neighbours. */
+/** Where agents are many for their bundles, every second one stands further right, level with a gap. */
 function placeAgents(agents: Box[], span: number): number {
   const x = CARD_SIZES.bundle.width + LANE;
-  const isOuter = (index: number) => agents.length > 2 && index % 2 === 1;
+  const isOuter = (index: number) => agents.length > 2 && span < agents.length * TALL_AGENT && index % 2 === 1;
   const inner = agents.filter((_box, index) => !isOuter(index));
   // Beside a much longer column of bundles, the agents spread out to stay near their own.
-  const spare = (span - inner.reduce((sum, { height }) => sum + height, 0)) / (inner.length + 1);
-  const gap = Math.max(AGENT_GAP, spare);
+  const spare = (span - inner.reduce((sum, { height }) => sum + height, 0)) / Math.max(1, inner.length);
+  const gap = agents.some((_box, index) => isOuter(index)) ? AGENT_GAP : Math.max(AGENT_GAP, spare);
   let bottom = stack(inner, x, gap);
   for (const [index, box] of agents.entries()) {
     const above = agents[index - 1];

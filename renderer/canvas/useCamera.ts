@@ -58,6 +58,9 @@ export function useCamera(boxes: Map<string, Box>, focus: string | undefined, re
 
   const follow = useEffectEvent(() => {
     const { fits, ...viewport } = overview(READABLE_ZOOM);
+    // With so many bundles that the top shows nothing else, the view starts at the first agent.
+    const first = [...boxes].find(([key]) => key.startsWith('agent:'))?.[1];
+    if (!fits && first) viewport.y = Math.min(viewport.y, height / 2 - first.y * viewport.zoom);
     if (!isPlaced.current) void flow.setViewport(chosen ?? viewport);
     else if (!chosen && !focus && fits) void flow.setViewport(viewport);
     isPlaced.current = true;

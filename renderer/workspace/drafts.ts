@@ -13,7 +13,7 @@ const PAUSE_MS = 300;
 /** Someone who never pauses is still saved this often. */
 const MAX_WAIT_MS = 2000;
 /** One click each, so there is nothing to wait for. */
-const CHOSEN_FIELDS: Field[] = ['model', 'reasoning', 'bundles'];
+const CHOSEN_FIELDS: Field[] = ['model', 'reasoning'];
 
 type Progress =
   | { status: 'pending' }
@@ -115,7 +115,7 @@ export function describeField({ target, field }: Pick<Draft, 'target' | 'field'>
 
 export type FieldUpdate<F extends Field> = FieldValues[F] | ((current: FieldValues[F]) => FieldValues[F]);
 
-/** Shows the value everywhere at once, and saves it shortly. `label` names the step for undo and the history. */
+/** Shows the value everywhere at once, and saves it after a pause. With a `label` it is one act, saved now. */
 export function setField<F extends Field>(target: ObjectRef, field: F, update: FieldUpdate<F>, label?: string): void {
   const previous = useDrafts.getState()[draftKey({ target, field })];
   const base = previous ? previous.base : savedValue(target, field);
@@ -130,7 +130,7 @@ export function setField<F extends Field>(target: ObjectRef, field: F, update: F
     progress: { status: 'pending' },
   });
   waitingSince ??= Date.now();
-  const isDue = CHOSEN_FIELDS.includes(field) || Date.now() - waitingSince > MAX_WAIT_MS;
+  const isDue = label !== undefined || CHOSEN_FIELDS.includes(field) || Date.now() - waitingSince > MAX_WAIT_MS;
   clearTimeout(timer);
   timer = setTimeout(() => void saveThose(['pending']), isDue ? 0 : PAUSE_MS);
 }

@@ -5,12 +5,11 @@ import { navigate } from '../../app/route.ts';
 import { bundleColor } from '../../ui/bundle-color.ts';
 import { Button } from '../../ui/Button.tsx';
 import { cn } from '../../ui/cn.ts';
-import { Section } from '../../ui/Layout.tsx';
 import { toneText } from '../../ui/tone.ts';
 import { nameOf, useWorkspace } from '../../workspace/useWorkspace.ts';
-import { FindingBadges, SEVERITY_LOOKS } from '../FindingBadges.tsx';
+import { SEVERITY_LOOKS } from '../FindingBadges.tsx';
 
-const FIRST_FEW = 5;
+const FIRST_FEW = 4;
 
 function Quote({ place: { origin, text, start, end }, agent }: { place: FindingPlace; agent?: string }) {
   const target: ObjectRef = origin === SYSTEM_ID ? { kind: 'agent', id: agent ?? '' } : { kind: 'bundle', id: origin };
@@ -21,7 +20,15 @@ function Quote({ place: { origin, text, start, end }, agent }: { place: FindingP
       type="button"
       className="rounded-r-md border-l-2 px-2 py-1 text-left text-xs hover:bg-hover"
       style={{ borderColor: bundleColor(origin) }}
-      onClick={() => navigate({ screen: 'editor', target, agent, reveal, tab: reveal || target.kind === 'agent' ? 'instructions' : 'tools' })}
+      onClick={() =>
+        navigate({
+          screen: 'editor',
+          target,
+          agent,
+          reveal,
+          tab: reveal || target.kind === 'agent' ? 'instructions' : 'tools',
+        })
+      }
     >
       <span className="block font-medium text-muted">{origin === SYSTEM_ID ? `System prompt of ${name}` : name}</span>
       <span className="line-clamp-2 wrap-anywhere">{text}</span>
@@ -34,7 +41,7 @@ export function FindingList({ findings }: { findings: Finding[] }) {
   const [showsAll, setShowsAll] = useState(false);
   if (findings.length === 0) return null;
   return (
-    <Section title="Problems" actions={<FindingBadges findings={findings} form="words" />}>
+    <>
       <ul className="flex flex-col gap-4">
         {findings.slice(0, showsAll ? undefined : FIRST_FEW).map(({ id, severity, message, places, agents }) => {
           const { icon: Icon, tone } = SEVERITY_LOOKS[severity];
@@ -56,6 +63,6 @@ export function FindingList({ findings }: { findings: Finding[] }) {
           Show all {findings.length}
         </Button>
       )}
-    </Section>
+    </>
   );
 }

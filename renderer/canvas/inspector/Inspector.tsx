@@ -4,12 +4,14 @@ import { objectKey } from '#shared/workspace/workspace.ts';
 import { runCommand } from '../../app/commands.ts';
 import { navigate } from '../../app/route.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
+import { Section } from '../../ui/Layout.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';
 import { openDialog } from '../../workspace/dialogs.ts';
 import { ProblemNote } from '../../workspace/ProblemNote.tsx';
 import { nameOf, useWorkspace } from '../../workspace/useWorkspace.ts';
 import { openEditor, remove, select } from '../actions.ts';
 import { ObjectIcon } from '../cards/ObjectIcon.tsx';
+import { FindingBadges } from '../FindingBadges.tsx';
 import { problemsOf, type Selection } from '../graph.ts';
 import { DELETE_KEY } from '../useCanvasCommands.ts';
 import { AgentInspector } from './AgentInspector.tsx';
@@ -24,7 +26,7 @@ export function Inspector({ selection, findings }: { selection: Selection; findi
   const isBroken = !agent && !bundle;
   const problems = problemsOf(workspace, target);
   const own = findings.get(objectKey(target)) ?? [];
-  const ofEdge = own.filter(({ places }) => places.some(({ origin }) => origin === selection.bundle));
+
   return (
     <>
       <header className="flex h-14 shrink-0 items-center gap-1 border-b pr-2 pl-4">
@@ -47,7 +49,14 @@ export function Inspector({ selection, findings }: { selection: Selection; findi
           <MenuItem icon={Copy} shortcut="Mod+D" disabled={isBroken} onSelect={() => runCommand('duplicate')}>
             Duplicate
           </MenuItem>
-          <MenuItem icon={History} onSelect={() => (isBroken ? openDialog({ purpose: 'history', target }) : navigate({ screen: 'editor', target, tab: 'history' }))}>
+          <MenuItem
+            icon={History}
+            onSelect={() =>
+              isBroken
+                ? openDialog({ purpose: 'history', target })
+                : navigate({ screen: 'editor', target, tab: 'history' })
+            }
+          >
             History
           </MenuItem>
           <MenuSeparator />
@@ -65,10 +74,14 @@ export function Inspector({ selection, findings }: { selection: Selection; findi
             ))}
           </div>
         )}
-        <FindingList findings={ofEdge} />
+
         {agent && <AgentInspector target={target} openBundle={selection.bundle} findings={own} />}
         {bundle && <BundleInspector bundle={bundle} />}
-        <FindingList findings={ofEdge.length > 0 ? [] : own} />
+        {own.length > 0 && (
+          <Section title="Problems" actions={<FindingBadges findings={own} form="words" />}>
+            <FindingList findings={own} />
+          </Section>
+        )}
       </div>
     </>
   );

@@ -14,20 +14,37 @@ import { toggleBundle, useSwitchedOff } from '../../workspace/useSwitchedOff.ts'
 import { nameOf, useWorkspace } from '../../workspace/useWorkspace.ts';
 import { disconnect, select } from '../actions.ts';
 import { FindingBadges } from '../FindingBadges.tsx';
+import { FindingList } from './FindingList.tsx';
 import { UseSettings } from './UseSettings.tsx';
 
+const bringIntoView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
+
 /** An agent's bundles. Opening a row selects its edge, so the canvas and the keys act on it too. */
-export function UseList({ target, openBundle, findings }: { target: ObjectRef; openBundle?: string; findings: Finding[] }) {
+export function UseList({
+  target,
+  openBundle,
+  findings,
+}: {
+  target: ObjectRef;
+  openBundle?: string;
+  findings: Finding[];
+}) {
   const workspace = useWorkspace();
   const [uses, setUses] = useField(target, 'bundles');
   const off = useSwitchedOff(target.id);
   const [drag, setDrag] = useState<{ from: number; to: number }>();
-  if (uses.length === 0) return <p className="text-xs text-muted">None yet. Add one here, or drag one onto the card.</p>;
+  if (uses.length === 0)
+    return <p className="text-xs text-muted">None yet. Add one here, or drag one onto the card.</p>;
 
   const move = (from: number, to: number) => {
     const use = uses[from];
     if (!use || !uses[to] || from === to) return;
-    setField(target, 'bundles', uses.toSpliced(from, 1).toSpliced(to, 0, use), `Reorder bundles of ${nameOf(workspace, target)}`);
+    setField(
+      target,
+      'bundles',
+      uses.toSpliced(from, 1).toSpliced(to, 0, use),
+      `Reorder bundles of ${nameOf(workspace, target)}`,
+    );
   };
   const moveByKey = (event: KeyboardEvent, from: number) => {
     const step = event.altKey && { ArrowUp: -1, ArrowDown: 1 }[event.key];
@@ -41,6 +58,7 @@ export function UseList({ target, openBundle, findings }: { target: ObjectRef; o
     const bundle = workspace.bundles.find((candidate) => candidate.id === id);
     const name = bundle?.name ?? id;
     const isOpen = openBundle === id;
+    const own = findings.filter(({ places }) => places.some(({ origin }) => origin === id));
     const values = Object.values(use.with ?? {}).map(String);
     return (
       <li
@@ -80,20 +98,46 @@ export function UseList({ target, openBundle, findings }: { target: ObjectRef; o
               {[...values, ...(use.load === 'on-demand' ? ['on demand'] : [])].join(' · ')}
             </span>
             {!bundle && <Badge tone="danger">Missing</Badge>}
-            <FindingBadges findings={findings.filter(({ places }) => places.some(({ origin }) => origin === id))} form="worst" />
+            <FindingBadges findings={own} form="worst" />
             <ChevronRight className={cn('size-3.5! text-faint', isOpen && 'rotate-90')} />
           </button>
           <span title="Switch off for a quick try. It is not saved." className="flex">
-            <Switch label={`Use ${name} in new threads`} hideLabel checked={!off.includes(id)} onChange={() => toggleBundle(id, [target.id])} />
+            <Switch
+              label={`Use ${name} in new threads`}
+              hideLabel
+              checked={!off.includes(id)}
+              onChange={() => toggleBundle(id, [target.id])}
+            />
           </span>
         </div>
         {isOpen && (
-          <div className="flex flex-col gap-3 px-3 pt-1.5 pb-2">
+          <div ref={bringIntoView} className="flex scroll-mt-12 flex-col gap-3 px-3 pt-1.5 pb-2">
             {bundle && <UseSettings bundle={bundle} use={use} onChange={(next) => setUses(uses.with(index, next))} />}
+            <FindingList findings={own} />
             <div className="-mx-1.5 flex items-center">
-              <IconButton size="sm" icon={ArrowUp} label="Move up" shortcut="Alt+ArrowUp" disabled={index === 0} onClick={() => move(index, index - 1)} />
-              <IconButton size="sm" icon={ArrowDown} label="Move down" shortcut="Alt+ArrowDown" disabled={index === uses.length - 1} onClick={() => move(index, index + 1)} />
-              <Button size="sm" variant="ghost" icon={X} className="ml-auto" onClick={() => disconnect({ agent: target.id, bundle: id })}>
+              <IconButton
+                size="sm"
+                icon={ArrowUp}
+                label="Move up"
+                shortcut="Alt+ArrowUp"
+                disabled={index === 0}
+                onClick={() => move(index, index - 1)}
+              />
+              <IconButton
+                size="sm"
+                icon={ArrowDown}
+                label="Move down"
+                shortcut="Alt+ArrowDown"
+                disabled={index === uses.length - 1}
+                onClick={() => move(index, index + 1)}
+              />
+              <Button
+                size="sm"
+                variant="ghost"
+                icon={X}
+                className="ml-auto"
+                onClick={() => disconnect({ agent: target.id, bundle: id })}
+              >
                 Remove from agent
               </Button>
             </div>
