@@ -1,3 +1,46 @@
-export function ParametersEditor(_props: { bundleId: string }) {
-  return null;
+import { Plus, SlidersHorizontal } from 'lucide-react';
+import { Button } from '../ui/Button.tsx';
+import { EmptyState } from '../ui/EmptyState.tsx';
+import { Page, Section } from '../ui/Layout.tsx';
+import { ErrorNotice } from '../ui/Notice.tsx';
+import { useField } from '../workspace/useField.ts';
+import { freshName } from './kinds.ts';
+import { ParameterCard } from './parameters/ParameterCard.tsx';
+
+const PURPOSE = 'One bundle can serve many countries or customers. Each agent sets its own values.';
+
+export function ParametersEditor({ bundleId }: { bundleId: string }) {
+  const [parameters, setParameters, saveError] = useField({ kind: 'bundle', id: bundleId }, 'parameters');
+  const names = Object.keys(parameters);
+  // With an empty default, the agents that use the bundle keep working.
+  const add = () => setParameters({ ...parameters, [freshName('parameter', names)]: { type: 'text', default: '' } });
+  const addButton = (
+    <Button variant={names.length === 0 ? 'primary' : 'secondary'} icon={Plus} onClick={add}>
+      Add parameter
+    </Button>
+  );
+  if (names.length === 0) {
+    return (
+      <EmptyState icon={SlidersHorizontal} title="No parameters" action={addButton}>
+        {PURPOSE}
+      </EmptyState>
+    );
+  }
+  return (
+    <Page className="@container">
+      <Section title="Parameters" hint={PURPOSE} actions={addButton}>
+        <ErrorNotice error={saveError} />
+        {Object.entries(parameters).map(([name, parameter], index) => (
+          <ParameterCard
+            key={index}
+            bundleId={bundleId}
+            name={name}
+            parameter={parameter}
+            taken={names}
+            onChange={(change) => setParameters({ ...parameters, [name]: { ...parameter, ...change } })}
+          />
+        ))}
+      </Section>
+    </Page>
+  );
 }

@@ -1,3 +1,131 @@
-export function ToolsEditor(_props: { bundleId: string }) {
-  return null;
+import { ArrowDown, ArrowUp, Copy, Ellipsis, Play, Trash2 } from 'lucide-react';
+import { useState } from 'react';
+import { definitionName, describeTool } from '#shared/tools/describe.ts';
+import type { ToolImport } from '#shared/tools/import.ts';
+import { reachesOutside } from '#shared/tools/reach.ts';
+import type { ToolDefinition, ToolKind } from '#shared/workspace/tools.ts';
+import { saveEverything } from '../app/saving.ts';
+import { Button, IconButton } from '../ui/Button.tsx';
+import { Page, Section } from '../ui/Layout.tsx';
+import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
+import { ErrorNotice } from '../ui/Notice.tsx';
+import { offerUndo } from '../workspace/applyEdits.ts';
+import { setField } from '../workspace/drafts.ts';
+import { useField } from '../workspace/useField.ts';
+import { AddToolMenu, KindGallery } from './AddTool.tsx';
+import { DataFiles } from './controls/DataFiles.tsx';
+import { EffectBadges } from './EffectBadges.tsx';
+import { ImportToolsDialog } from './import/ImportToolsDialog.tsx';
+import { blankTool, KINDS, renamedAmong } from './kinds.ts';
+import { moved } from './records.ts';
+import { ToolForm } from './ToolForm.tsx';
+import { type Selection, ToolList } from './ToolList.tsx';
+import { ConsentNotice } from './trust/ConsentNotice.tsx';
+import { TryDialog } from './try/TryDialog.tsx';
+
+function References({ bundleId }: { bundleId: string }) {
+  return (
+    <Page>
+      <Section title="Reference files" hint="Long material that would crowd the instructions. The model sees their names, and reads one when it needs to.">
+        <DataFiles bundleId={bundleId} folder="references" label="Drop reference files" hint="Markdown or text" />
+      </Section>
+    </Page>
+  );
+}
+
+interface ToolPaneProps {
+  bundleId: string;
+  tools: ToolDefinition[];
+  tool: ToolDefinition;
+  index: number;
+  /** Replaces the list as one step to undo, and selects a tool in it. */
+  onRearrange: (label: string, tools: ToolDefinition[], index: number) => void;
+}
+
+function ToolPane({ bundleId, tools, tool, index, onRearrange }: ToolPaneProps) {
+  const [, setTools, saveError] = useField({ kind: 'bundle', id: bundleId }, 'tools');
+  const [isTrying, setTrying] = useState(false);
+  const { icon: Icon, label } = KINDS[tool.kind];
+  const name = definitionName(tool);
+  const address = { bundleId, index };
+  const set = (change: object) => setTools((current) => current.map((one, at) => (at === index ? { ...one, ...change } : one)));
+  const move = (to: number) => onRearrange(`Move ${name}`, moved(tools, index, to), to);
+  const duplicate = () => onRearrange(`Duplicate ${name}`, tools.toSpliced(index + 1, 0, renamedAmong(tool, tools)), index + 1);
+  const remove = () => {
+    onRearrange(`Remove ${name}`, tools.toSpliced(index, 1), index);
+    offerUndo(`Removed ${name}`);
+  };
+  return (
+    <>
+      <div className="flex h-12 shrink-0 items-center gap-2 border-b bg-surface px-4">
+        <Icon className="text-muted" />
+        <h2 className="truncate font-semibold">{label}</h2>
+        {tool.kind !== 'files' && tool.kind !== 'mcp' && <EffectBadges {...describeTool(tool)} />}
+        <Button size="sm" icon={Play} className="ml-auto" onClick={() => saveEverything().then(() => setTrying(true))}>
+          Try it
+        </Button>
+        <Menu trigger={<IconButton size="sm" icon={Ellipsis} label={`More for ${name}`} />}>
+          <MenuItem icon={Copy} disabled={tool.kind === 'files'} onSelect={duplicate}>
+            Duplicate
+          </MenuItem>
+          <MenuItem icon={ArrowUp} disabled={index === 0} onSelect={() => move(index - 1)}>
+            Move up
+          </MenuItem>
+          <MenuItem icon={ArrowDown} disabled={index === tools.length - 1} onSelect={() => move(index + 1)}>
+            Move down
+          </MenuItem>
+          <MenuSeparator />
+          <MenuItem danger icon={Trash2} onSelect={remove}>
+            Remove
+          </MenuItem>
+        </Menu>
+      </div>
+      <ErrorNotice error={saveError} className="rounded-none border-b" />
+      <Page>
+        <ToolForm tool={tool} address={address} set={set} takenNames={tools.map(definitionName)} />
+        {reachesOutside(tool) && <ConsentNotice bundleId={bundleId} tool={name} />}
+      </Page>
+      {isTrying && <TryDialog tool={tool} address={address} onClose={() => setTrying(false)} />}
+    </>
+  );
+}
+
+export function ToolsEditor({ bundleId }: { bundleId: string }) {
+  const target = { kind: 'bundle', id: bundleId } as const;
+  const [tools] = useField(target, 'tools');
+  const [chosen, select] = useState<Selection>(0);
+  const [importing, setImporting] = useState<ToolImport['format']>();
+  const selection = chosen === 'references' ? chosen : Math.min(chosen, tools.length - 1);
+  const tool = selection === 'references' ? undefined : tools[selection];
+
+  const rearrange = (label: string, next: ToolDefinition[], index: number) => {
+    setField(target, 'tools', next, label);
+    void saveEverything();
+    select(index);
+  };
+  const add = (kind: ToolKind) => {
+    // A bundle has one set of file tools.
+    const existing = kind === 'files' ? tools.findIndex((one) => one.kind === kind) : -1;
+    if (existing >= 0) select(existing);
+    else rearrange('Add a tool', [...tools, blankTool(kind, tools)], tools.length);
+  };
+  const adding = { onAdd: add, onImport: setImporting };
+
+  return (
+    <div className="@container flex min-h-0 flex-1">
+      <ToolList tools={tools} selection={selection} onSelect={select} header={<AddToolMenu {...adding} />} />
+      <div className="@container flex min-w-0 flex-1 flex-col">
+        {selection === 'references' ? (
+          <References bundleId={bundleId} />
+        ) : tool ? (
+          <ToolPane key={`${bundleId} ${selection} ${tool.kind}`} bundleId={bundleId} tools={tools} tool={tool} index={selection} onRearrange={rearrange} />
+        ) : (
+          <KindGallery {...adding} />
+        )}
+      </div>
+      {importing && (
+        <ImportToolsDialog format={importing} bundleId={bundleId} onClose={() => setImporting(undefined)} onImported={() => select(tools.length)} />
+      )}
+    </div>
+  );
 }

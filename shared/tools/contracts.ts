@@ -121,3 +121,6 @@ export const JOB_DEFAULTS = {
   every: 2,
   timeout: 600,
 };
+
+/** The time limit of one call, unless the author sets another. */
+export const SECONDS = { script: 5, http: 30, mcp: 60 };

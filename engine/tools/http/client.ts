@@ -2,6 +2,7 @@ import { isUtf8 } from 'node:buffer';
 import { MIMEType } from 'node:util';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
+import { SECONDS } from '#shared/tools/contracts.ts';
 import { jsonOrText } from '#shared/tools/exact-json.ts';
 import { allowedHosts, isAllowed } from '#shared/tools/reach.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
@@ -10,7 +11,6 @@ import { allRevealed } from '../credentials.ts';
 import { Refusal } from '../refusal.ts';
 import type { HttpRequest } from './request.ts';
 
-const DEFAULT_SECONDS = 30;
 const MAX_REDIRECTS = 5;
 export const MAX_RESPONSE_BYTES = 25_000_000;
 
@@ -86,7 +86,7 @@ export function httpClient(host: Host, definition: ToolOfKind<'http'>, origin: s
   }
 
   return async (request, signal) => {
-    const seconds = definition.timeout ?? DEFAULT_SECONDS;
+    const seconds = definition.timeout ?? SECONDS.http;
     const timeout = AbortSignal.timeout(Math.ceil(seconds * 1000));
     try {
       return await follow(request, AbortSignal.any([signal, timeout]));

@@ -2,6 +2,7 @@ import { Client, StreamableHTTPClientTransport, type Tool } from '@modelcontextp
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
+import { SECONDS } from '#shared/tools/contracts.ts';
 import { commandLine, fixedOrigin } from '#shared/tools/reach.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import type { Host } from '../../host.ts';
@@ -10,7 +11,6 @@ import { allRevealed, redacted, revealed } from '../credentials.ts';
 import { MAX_RESPONSE_BYTES } from '../http/client.ts';
 import { searchPathFor } from './search-path.ts';
 
-export const MCP_SECONDS = 60;
 /** How long a server on a pipe may ignore the newer handshake before the older one is tried. */
 const PROBE_MS = 10_000;
 const LOG_LENGTH = 1000;
@@ -89,7 +89,7 @@ export async function connect(host: Host, launch: Launch): Promise<Connection> {
   const explain = (error: unknown) =>
     redacted(host, `${messageOf(error)}${!isOpen && log.trim() ? `. The server’s last output: ${log.trim()}` : ''}`);
   try {
-    const options = { timeout: MCP_SECONDS * 1000 };
+    const options = { timeout: SECONDS.mcp * 1000 };
     await client.connect(transport, options);
     // Without a cursor the client walks every page. It would log to stdout for a server that has no tools.
     const { tools } = client.getServerCapabilities()?.tools ? await client.listTools(undefined, options) : { tools: [] };

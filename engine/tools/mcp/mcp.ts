@@ -1,6 +1,7 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { failure, success, type ToolResult } from '#shared/runs/result.ts';
+import { SECONDS } from '#shared/tools/contracts.ts';
 import { describeAs } from '#shared/tools/describe.ts';
 import { jsonOrText } from '#shared/tools/exact-json.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -9,7 +10,7 @@ import { redacted } from '../credentials.ts';
 import type { LoadedKind, Perform, ToolContext } from '../tool.ts';
 import { commandFolder, termsOf } from '../trust/terms.ts';
 import { trustOf } from '../trust/trust.ts';
-import { launchOf, MCP_SECONDS } from './connect.ts';
+import { launchOf } from './connect.ts';
 import { serversOf } from './servers.ts';
 
 function textOfBlock(block: CallToolResult['content'][number]): string | undefined {
@@ -32,7 +33,7 @@ export async function loadMcp(definition: ToolOfKind<'mcp'>, { studio, bundle }:
   const currentTerms = () => termsOf(definition, studio.root, bundle.id);
   trustOf(studio).require(currentTerms());
   const servers = serversOf(studio);
-  const timeout = (definition.timeout ?? MCP_SECONDS) * 1000;
+  const timeout = (definition.timeout ?? SECONDS.mcp) * 1000;
   try {
     const launch = await launchOf(studio.host, definition, commandFolder(studio.root, bundle.id));
     const offered = await servers.use(currentTerms(), launch, async ({ tools, instructions }) =>

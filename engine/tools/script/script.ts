@@ -1,4 +1,5 @@
 import { success } from '#shared/runs/result.ts';
+import { SECONDS } from '#shared/tools/contracts.ts';
 import { describeTool } from '#shared/tools/describe.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { workerUrl } from '../../entry.ts';
@@ -6,12 +7,10 @@ import type { LoadedKind, Perform } from '../tool.ts';
 import { WorkerPool } from '../worker-pool.ts';
 import type { ScriptTask } from './script.worker.ts';
 
-const DEFAULT_SECONDS = 5;
-
 const workers = new WorkerPool<ScriptTask, string>(workerUrl('script', import.meta.url), 4);
 
 export function loadScript(definition: ToolOfKind<'script'>): LoadedKind {
-  const seconds = definition.timeout ?? DEFAULT_SECONDS;
+  const seconds = definition.timeout ?? SECONDS.script;
   const perform: Perform = async (args, { signal }) => {
     const json = await workers.run(
       { code: definition.code, args: JSON.stringify(args) },

@@ -1,0 +1,30 @@
+import { ArrowUpRight, Ban, Hand } from 'lucide-react';
+import type { Effect, Policy } from '#shared/workspace/tools.ts';
+import { Badge } from '../ui/Badge.tsx';
+
+export const EFFECTS: { value: Effect; label: string; hint: string }[] = [
+  { value: 'read', label: 'Only reads', hint: 'Runs for real in threads and evals.' },
+  { value: 'write', label: 'Writes in the sandbox', hint: 'Changes only the run’s private files.' },
+  { value: 'external', label: 'Outside effect', hint: 'Simulated, unless a live thread approves it.' },
+];
+
+export const POLICIES: { value: Policy; label: string }[] = [
+  { value: 'allow', label: 'Allow' },
+  { value: 'ask', label: 'Ask the user each time' },
+  { value: 'deny', label: 'Deny' },
+];
+
+export function EffectBadges({ effect, policy }: { effect: Effect; policy: Policy }) {
+  return (
+    <span className="flex shrink-0 gap-1">
+      {effect === 'external' ? (
+        <Badge tone="warning" icon={ArrowUpRight}>
+          Outside effect
+        </Badge>
+      ) : (
+        <Badge>{effect === 'read' ? 'Reads' : 'Writes'}</Badge>
+      )}
+      {policy !== 'allow' && <Badge icon={policy === 'ask' ? Hand : Ban}>{policy === 'ask' ? 'Asks' : 'Denied'}</Badge>}
+    </span>
+  );
+}

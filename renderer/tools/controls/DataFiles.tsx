@@ -1,0 +1,87 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { CircleAlert, FileText, Trash2 } from 'lucide-react';
+import { type ReactNode, useState } from 'react';
+import type { DataFile } from '#shared/api/tools.ts';
+import { requireSize } from '#shared/exchange/limits.ts';
+import { formatBytes, plural } from '#shared/format.ts';
+import { bundlePath } from '#shared/tools/data-paths.ts';
+import type { Edit } from '#shared/workspace/edits.ts';
+import { rpc } from '../../app/api.ts';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { DropZone } from '../../ui/DropZone.tsx';
+import { toBase64 } from '../../ui/files.ts';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { ProgressBar } from '../../ui/Progress.tsx';
+import { applyEdits, offerUndo } from '../../workspace/applyEdits.ts';
+
+const MAX_DROPPED_BYTES = 25_000_000;
+const SHOWN_AT_FIRST = 8;
+
+/** Copies dropped files into a folder of the bundle, as one step to undo. */
+export function useAddFiles(bundleId: string, folder: string, onAdded?: (paths: string[]) => void) {
+  return useMutation({
+    mutationFn: async (files: File[]) => {
+      const edits: Edit[] = [];
+      for (const file of files) {
+        requireSize(file.name, file.size, MAX_DROPPED_BYTES);
+        const path = bundlePath(bundleId, `./${folder}/${file.name}`);
+        edits.push({ op: 'write-file', path, content: { base64: await toBase64(file) } });
+      }
+      const label = `Add ${files.length === 1 ? files[0]?.name : plural(files.length, 'file')}`;
+      if (await applyEdits(label, edits)) onAdded?.(files.map(({ name }) => `${folder}/${name}`));
+    },
+  });
+}
+
+export async function removeData(path: string, name: string): Promise<void> {
+  if (await applyEdits(`Remove ${name}`, [{ op: 'remove-file', path }])) offerUndo(`Removed ${name}`);
+}
+
+interface DataFilesProps {
+  bundleId: string;
+  folder: string;
+  label: string;
+  hint: string;
+  accept?: string;
+  /** Shows for each file whether text could be read from it. */
+  asDocuments?: boolean;
+  onAdded?: () => void;
+  renderMore?: (file: DataFile) => ReactNode;
+}
+
+export function DataFiles({ bundleId, folder, asDocuments, onAdded, renderMore, ...zone }: DataFilesProps) {
+  const { data: files = [], error, isLoading } = useQuery(rpc.tools.files.queryOptions({ input: { bundleId, folder, asDocuments } }));
+  const add = useAddFiles(bundleId, folder, onAdded);
+  const [showsAll, setShowsAll] = useState(false);
+  const shown = files.filter((file, index) => showsAll || index < SHOWN_AT_FIRST || file.problem);
+  return (
+    <>
+      <DropZone multiple className={files.length > 0 ? 'py-3' : undefined} onFiles={add.mutate} {...zone} />
+      {(add.isPending || (isLoading && asDocuments)) && <ProgressBar value={null} label="Reading the files" />}
+      <ErrorNotice error={error} />
+      {files.length > 0 && (
+        <ul className="divide-y rounded-lg border bg-surface">
+          {shown.map((file) => (
+            <li key={file.path} className="flex flex-wrap items-center gap-x-2 py-1 pr-1 pl-3">
+              {file.problem ? <CircleAlert className="text-danger" /> : <FileText className="text-muted" />}
+              <span className="min-w-24 flex-1 truncate" title={file.name}>
+                {file.name}
+              </span>
+              {renderMore?.(file)}
+              <span className="min-w-20 text-right text-xs text-muted tabular-nums">
+                {file.passages === undefined ? formatBytes(file.bytes) : plural(file.passages, 'passage')}
+              </span>
+              <IconButton size="sm" icon={Trash2} label={`Remove ${file.name}`} onClick={() => removeData(file.path, file.name)} />
+              {file.problem && <p className="w-full pb-1 pl-6 text-xs text-danger">{file.problem}</p>}
+            </li>
+          ))}
+        </ul>
+      )}
+      {shown.length < files.length && (
+        <Button variant="ghost" size="sm" className="self-start" onClick={() => setShowsAll(true)}>
+          Show all {files.length}
+        </Button>
+      )}
+    </>
+  );
+}

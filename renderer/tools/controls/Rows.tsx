@@ -1,0 +1,60 @@
+import { Plus, X } from 'lucide-react';
+import type { ReactNode } from 'react';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { freshName } from '../kinds.ts';
+import { unlessEmpty, withKey, withKeyRenamed } from '../records.ts';
+import { NameInput } from './inputs.tsx';
+
+export function AddButton({ onClick, children }: { onClick: () => void; children: ReactNode }) {
+  return (
+    <Button variant="ghost" size="sm" icon={Plus} className="self-start" onClick={onClick}>
+      {children}
+    </Button>
+  );
+}
+
+export function Row({ removeLabel, onRemove, children }: { removeLabel: string; onRemove: () => void; children: ReactNode }) {
+  return (
+    <div className="flex items-start gap-2">
+      {children}
+      <IconButton icon={X} label={removeLabel} onClick={onRemove} />
+    </div>
+  );
+}
+
+interface PairsProps<T> {
+  /** What one pair is called, such as “header”. */
+  noun: string;
+  pairs: Record<string, T> | undefined;
+  onChange: (pairs: Record<string, T> | undefined) => void;
+  blank: T;
+  /** Names for new pairs, before made-up ones. */
+  suggestions?: string[];
+  /** A value's replacement when its name changes. */
+  onRename?: (name: string, value: T) => T;
+  children: (name: string, value: T, set: (value: T) => void) => ReactNode;
+}
+
+/** Rows of a name and a value. */
+export function Pairs<T>({ noun, pairs = {}, onChange, blank, suggestions = [], onRename, children }: PairsProps<T>) {
+  const names = Object.keys(pairs);
+  const set = (name: string, value: T | undefined) => onChange(unlessEmpty(withKey(pairs, name, value)));
+  const nextName = suggestions.find((name) => !names.includes(name)) ?? freshName('name', names);
+  return (
+    <div className="flex flex-col gap-2">
+      {Object.entries(pairs).map(([name, value], index) => (
+        <Row key={index} removeLabel={`Remove ${noun} ${name}`} onRemove={() => set(name, undefined)}>
+          <NameInput
+            aria-label={`Name of ${noun} ${index + 1}`}
+            className="w-1/3 shrink-0"
+            value={name}
+            taken={names}
+            onChange={(to) => onChange({ ...withKeyRenamed(pairs, name, to), [to]: onRename?.(to, value) ?? value })}
+          />
+          {children(name, value, (next) => set(name, next))}
+        </Row>
+      ))}
+      <AddButton onClick={() => set(nextName, blank)}>Add {noun}</AddButton>
+    </div>
+  );
+}

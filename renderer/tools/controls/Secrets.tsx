@@ -1,0 +1,120 @@
+import { useMutation, useQuery } from '@tanstack/react-query';
+import { Check, KeyRound } from 'lucide-react';
+import { useState } from 'react';
+import type { ToolAddress } from '#shared/api/tools.ts';
+import { looksLikeCredential, secretName } from '#shared/tools/credential.ts';
+import type { SecretState } from '#shared/tools/reach.ts';
+import type { SecretOrText } from '#shared/workspace/tools.ts';
+import { rpc } from '../../app/api.ts';
+import { Badge } from '../../ui/Badge.tsx';
+import { Button, IconButton } from '../../ui/Button.tsx';
+import { Input } from '../../ui/Input.tsx';
+import { Section } from '../../ui/Layout.tsx';
+import { NameInput, PublicInput } from './inputs.tsx';
+import { Pairs } from './Rows.tsx';
+
+function secretFor(name: string): SecretOrText {
+  return /^authorization$/i.test(name) ? { secret: 'API_TOKEN', prefix: 'Bearer ' } : { secret: secretName(name) };
+}
+
+export function SecretOrTextInput({ name, value, onChange }: { name: string; value: SecretOrText; onChange: (value: SecretOrText) => void }) {
+  const isSecret = typeof value !== 'string';
+  return (
+    <>
+      {isSecret ? (
+        <>
+          <Input
+            aria-label={`Text before the secret of ${name}`}
+            placeholder="Prefix"
+            className="w-22 shrink-0 font-mono text-xs"
+            value={value.prefix ?? ''}
+            onChange={({ target }) => onChange({ ...value, prefix: target.value || undefined })}
+          />
+          <NameInput
+            aria-label={`Name of the secret of ${name}`}
+            value={value.secret}
+            taken={[]}
+            onChange={(secret) => looksLikeCredential('', secret) || onChange({ ...value, secret })}
+          />
+        </>
+      ) : (
+        <PublicInput aria-label={`Value of ${name}`} className="flex-1" value={value} onChange={onChange} />
+      )}
+      <IconButton icon={KeyRound} label={`Keep ${name} secret`} aria-pressed={isSecret} onClick={() => onChange(isSecret ? '' : secretFor(name))} />
+    </>
+  );
+}
+
+interface SecretPairsProps {
+  noun: string;
+  pairs: Record<string, SecretOrText> | undefined;
+  onChange: (pairs: Record<string, SecretOrText> | undefined) => void;
+}
+
+/** A pair named like a credential becomes a secret before anything is typed into it. */
+export function SecretPairs(props: SecretPairsProps) {
+  const onRename = (name: string, value: SecretOrText) => {
+    const isUnnamed = value === '' || (typeof value !== 'string' && name.toUpperCase().startsWith(value.secret));
+    return isUnnamed && looksLikeCredential(name, 'value') ? secretFor(name) : value;
+  };
+  return (
+    <Pairs<SecretOrText> {...props} blank="" onRename={onRename}>
+      {(name, value, set) => <SecretOrTextInput name={name} value={value} onChange={set} />}
+    </Pairs>
+  );
+}
+
+function SecretEntry({ name, boundTo, isSet, variable }: SecretState) {
+  const [value, setValue] = useState('');
+  const save = useMutation(rpc.tools.setSecret.mutationOptions({ onSuccess: () => setValue('') }));
+  return (
+    <form
+      className="flex flex-col gap-2 rounded-lg border bg-surface p-2.5"
+      onSubmit={(event) => {
+        event.preventDefault();
+        save.mutate({ name, boundTo, value });
+      }}
+    >
+      <div className="flex items-center gap-2">
+        <span className="truncate font-mono text-xs font-medium">{name}</span>
+        {isSet ? (
+          <Badge tone="success" icon={Check}>
+            Set
+          </Badge>
+        ) : (
+          <Badge tone="warning">No value</Badge>
+        )}
+      </div>
+      <div className="flex gap-2">
+        <Input
+          type="password"
+          autoComplete="off"
+          aria-label={`Value of ${name} for ${boundTo}`}
+          placeholder={isSet ? 'Enter another value' : 'Paste the key, or user:password'}
+          value={value}
+          onChange={({ target }) => setValue(target.value)}
+        />
+        <Button type="submit" disabled={!value.trim()} busy={save.isPending}>
+          Save
+        </Button>
+        {isSet && <Button onClick={() => save.mutate({ name, boundTo, value: null })}>Forget</Button>}
+      </div>
+      <p className="text-xs wrap-anywhere text-faint">
+        Goes only to {boundTo}. Also read from {variable}.
+      </p>
+    </form>
+  );
+}
+
+export function SecretsSection({ address }: { address: ToolAddress }) {
+  const { data } = useQuery(rpc.tools.secrets.queryOptions({ input: address }));
+  if (!data?.secrets.length) return null;
+  const kept = data.storage.endsWith('memory') ? 'Kept until the studio closes' : 'Kept on this computer';
+  return (
+    <Section title="Secrets" hint={`${kept}, never in the workspace, a trace or an export.`}>
+      {data.secrets.map((secret) => (
+        <SecretEntry key={`${secret.name} ${secret.boundTo}`} {...secret} />
+      ))}
+    </Section>
+  );
+}

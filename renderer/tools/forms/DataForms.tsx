@@ -1,0 +1,171 @@
+import { useQuery } from '@tanstack/react-query';
+import type { DataFile } from '#shared/api/tools.ts';
+import { plural } from '#shared/format.ts';
+import { describeTools } from '#shared/tools/describe.ts';
+import { textOf } from '#shared/tools/exact-json.ts';
+import type { ParameterValues } from '#shared/workspace/parameters.ts';
+import { rpc } from '../../app/api.ts';
+import { DropZone } from '../../ui/DropZone.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { Input } from '../../ui/Input.tsx';
+import { Section } from '../../ui/Layout.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { useField } from '../../workspace/useField.ts';
+import { DataFiles, useAddFiles } from '../controls/DataFiles.tsx';
+import { Pairs } from '../controls/Rows.tsx';
+import { unlessEmpty, withKey } from '../records.ts';
+import { Overrides } from './Behaviour.tsx';
+import { EmbeddingField } from './EmbeddingField.tsx';
+import type { FormProps } from './form.ts';
+
+const ENCODINGS = [
+  { value: '', label: 'Detect' },
+  ...['utf-8', 'utf-16le', 'windows-1252', 'gbk', 'big5', 'shift_jis'].map((value) => ({ value, label: value })),
+];
+
+interface FilterProps {
+  bundleId: string;
+  hint: string;
+  suggestions?: string[];
+  filter: ParameterValues | undefined;
+  onChange: (filter: ParameterValues | undefined) => void;
+}
+
+function FilterSection({ bundleId, hint, suggestions, filter, onChange }: FilterProps) {
+  const [parameters] = useField({ kind: 'bundle', id: bundleId }, 'parameters');
+  const names = Object.keys(parameters);
+  const bound = names.map((name) => ({ value: `{{${name}}}`, label: `is the parameter ${name}` }));
+  return (
+    <Section title="Filter" hint={hint}>
+      <Pairs<ParameterValues[string]> noun="filter" pairs={filter} onChange={onChange} blank={bound[0]?.value ?? ''} suggestions={suggestions ?? names}>
+        {(name, value, set) => {
+          const binding = bound.find((option) => option.value === value)?.value ?? '';
+          return (
+            <>
+              <Select aria-label={`What ${name} is compared with`} className="flex-1" value={binding} options={[...bound, { value: '', label: 'is the value' }]} onChange={set} />
+              {!binding && <Input aria-label={`Value of ${name}`} className="flex-1" value={String(value)} onChange={({ target }) => set(target.value)} />}
+            </>
+          );
+        }}
+      </Pairs>
+    </Section>
+  );
+}
+
+export function KnowledgeForm({ tool, address: { bundleId }, set }: FormProps<'knowledge'>) {
+  const labelInputs = ({ name, labels }: DataFile) =>
+    Object.keys(tool.filter ?? {}).map((key) => (
+      <Input
+        key={key}
+        aria-label={`${key} of ${name}`}
+        placeholder={[labels?.[key] ?? `Any ${key}`].flat().map((label) => textOf(label)).join(', ')}
+        className="h-7 w-32 text-xs"
+        value={String(tool.labels?.[name]?.[key] ?? '')}
+        onChange={({ target }) => {
+          const own = unlessEmpty(withKey(tool.labels?.[name], key, target.value || undefined));
+          set({ labels: unlessEmpty(withKey(tool.labels, name, own)) });
+        }}
+      />
+    ));
+  return (
+    <>
+      <Section title="Documents" hint="They are split into passages, which answers can cite.">
+        <DataFiles
+          asDocuments
+          bundleId={bundleId}
+          folder={tool.folder}
+          label="Drop documents"
+          hint="PDF, Word, Markdown or text"
+          accept=".pdf,.docx,.md,.markdown,.txt"
+          renderMore={labelInputs}
+        />
+      </Section>
+      <FilterSection
+        bundleId={bundleId}
+        hint="The search sees only documents with this label, and those that have none. Label them in the list above."
+        filter={tool.filter}
+        onChange={(filter) => set({ filter })}
+      />
+      <EmbeddingField value={tool.embedding} onChange={(embedding) => set({ embedding })} />
+    </>
+  );
+}
+
+export function TableForm({ tool, address, set }: FormProps<'table'>) {
+  const { data: table, error } = useQuery(rpc.tools.table.queryOptions({ input: address, enabled: tool.file !== '' }));
+  const add = useAddFiles(address.bundleId, 'tables', ([file]) => set({ file, sheet: undefined, encoding: undefined }));
+  const name = tool.file.split('/').at(-1);
+  return (
+    <>
+      <Section title="Table" hint={table && !error ? `${name} · ${plural(table.total, 'row')}` : 'Values reach the model exactly as written.'}>
+        <DropZone
+          label={name ? 'Drop another spreadsheet' : 'Drop a spreadsheet'}
+          hint={name ? undefined : 'Excel (.xlsx) or CSV'}
+          accept=".xlsx,.csv,.tsv,.txt"
+          className={name && 'py-3'}
+          onFiles={add.mutate}
+        />
+        <ErrorNotice error={name && !add.isPending && error} />
+        {table && !error && (
+          <div tabIndex={0} role="region" aria-label="First rows" className="overflow-x-auto rounded-lg border bg-surface">
+            <table className="data-table text-xs">
+              <thead>
+                <tr>
+                  {table.columns.map((column) => (
+                    <th key={column}>{column}</th>
+                  ))}
+                </tr>
+              </thead>
+              <tbody>
+                {table.rows.map((cells, row) => (
+                  <tr key={row}>
+                    {cells.map((cell, column) => (
+                      <td key={column} className="max-w-56 truncate">
+                        {cell}
+                      </td>
+                    ))}
+                  </tr>
+                ))}
+              </tbody>
+            </table>
+          </div>
+        )}
+        {table?.sheets && table.sheets.length > 1 && (
+          <Field label="Sheet" className="max-w-64">
+            <Select value={tool.sheet ?? table.sheet ?? ''} options={table.sheets.map((value) => ({ value, label: value }))} onChange={(sheet) => set({ sheet })} />
+          </Field>
+        )}
+        {name && !/\.xlsx$/i.test(name) && (
+          <Field label="Encoding" hint={table?.encoding && `Read as ${table.encoding}.`} className="max-w-64">
+            <Select value={tool.encoding ?? ''} options={ENCODINGS} onChange={(encoding) => set({ encoding: encoding || undefined })} />
+          </Field>
+        )}
+      </Section>
+      <FilterSection
+        bundleId={address.bundleId}
+        hint="The model sees only the rows in which a column has this value."
+        suggestions={table?.columns}
+        filter={tool.filter}
+        onChange={(filter) => set({ filter })}
+      />
+    </>
+  );
+}
+
+export function FilesForm({ tool, address, set }: FormProps<'files'>) {
+  const folder = tool.folder ?? 'files';
+  return (
+    <>
+      <Section title="Starting files" hint="Each run works on a private copy. The originals never change.">
+        <DataFiles bundleId={address.bundleId} folder={folder} label="Drop files" hint="Any kind" onAdded={() => set({ folder })} />
+        <Field label="Put them in the folder" hint="Keeps them apart from the files of other bundles.">
+          <Input placeholder="The top of the file area" value={tool.mount ?? ''} onChange={({ target }) => set({ mount: target.value || undefined })} />
+        </Field>
+      </Section>
+      <Section title="Tools" hint="A file can be changed only after it was read, and only if it is unchanged since.">
+        <Overrides definition={tool} tools={describeTools(tool)} onChange={(overrides) => set({ overrides })} />
+      </Section>
+    </>
+  );
+}

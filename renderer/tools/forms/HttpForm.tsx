@@ -1,0 +1,135 @@
+import { JOB_DEFAULTS, SECONDS } from '#shared/tools/contracts.ts';
+import { fixedOrigin, usualPlace } from '#shared/tools/reach.ts';
+import { HTTP_METHODS, type ToolOfKind } from '#shared/workspace/tools.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { Input } from '../../ui/Input.tsx';
+import { Section } from '../../ui/Layout.tsx';
+import { Notice } from '../../ui/Notice.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { Switch } from '../../ui/Toggles.tsx';
+import { ListInput, PublicInput } from '../controls/inputs.tsx';
+import { SecretPairs, SecretsSection } from '../controls/Secrets.tsx';
+import { fieldsOf, withField, withRequired } from '../input-fields.ts';
+import { unlessEmpty, withKey } from '../records.ts';
+import { InputSection, SecondsField } from './Behaviour.tsx';
+import type { FormProps } from './form.ts';
+
+type Job = NonNullable<ToolOfKind<'http'>['job']>;
+
+const METHODS = HTTP_METHODS.map((value) => ({ value, label: value }));
+const PLACES = [
+  { value: 'query', label: 'In the query' },
+  { value: 'field', label: 'As a field of the body' },
+  { value: 'body', label: 'As the whole body' },
+  { value: 'header', label: 'As a header' },
+] as const;
+const FORMATS = [
+  { value: 'json', label: 'JSON' },
+  { value: 'form', label: 'Form' },
+] as const;
+
+function JobFields({ job, onChange }: { job: Job; onChange: (job: Job) => void }) {
+  const set = (change: Job) => onChange({ ...job, ...change });
+  const method = job.cancel?.method ?? 'DELETE';
+  return (
+    <div className="grid gap-3 @md:grid-cols-2">
+      <Field label="Status address" hint="{field} comes from the first response.">
+        <Input placeholder="Its Location header" value={job.url ?? ''} onChange={({ target }) => set({ url: target.value || undefined })} />
+      </Field>
+      <Field label="Status field">
+        <Input placeholder={JOB_DEFAULTS.status} value={job.status ?? ''} onChange={({ target }) => set({ status: target.value || undefined })} />
+      </Field>
+      <Field label="Done when it is">
+        <ListInput placeholder={JOB_DEFAULTS.done.join(', ')} value={job.done} onChange={(done) => set({ done: unlessEmpty(done) })} />
+      </Field>
+      <Field label="Failed when it is">
+        <ListInput placeholder={JOB_DEFAULTS.failed.join(', ')} value={job.failed} onChange={(failed) => set({ failed: unlessEmpty(failed) })} />
+      </Field>
+      <SecondsField label="Ask every" fallback={JOB_DEFAULTS.every} value={job.every} onChange={(every) => set({ every })} />
+      <SecondsField label="Wait at most" fallback={JOB_DEFAULTS.timeout} value={job.timeout} onChange={(timeout) => set({ timeout })} />
+      <Field label="Cancel address" hint="Called when the run is cancelled.">
+        <Input
+          placeholder="/jobs/{id}"
+          value={job.cancel?.url ?? ''}
+          onChange={({ target }) => set({ cancel: target.value ? { method, url: target.value } : undefined })}
+        />
+      </Field>
+      <Field label="Cancel method">
+        <Select disabled={!job.cancel} value={method} options={METHODS} onChange={(next) => set({ cancel: { method: next, url: job.cancel?.url ?? '' } })} />
+      </Field>
+    </div>
+  );
+}
+
+export function HttpForm({ tool, address, set }: FormProps<'http'>) {
+  const input = tool.input ?? {};
+  const names = fieldsOf(input).map(({ name }) => name);
+  const inUrl = [...tool.url.matchAll(/(?<!\{)\{([^{}]+)\}/g)].flatMap(([, name]) => name ?? []);
+  const missing = inUrl.filter((name) => !names.includes(name));
+  const loose = names.filter((name) => !inUrl.includes(name));
+  const addMissing = () =>
+    set({ input: missing.reduce((schema, name) => withRequired(withField(schema, name, { type: 'string' }), name, true), input) });
+  return (
+    <>
+      <Section title="Request">
+        <div className="flex gap-3">
+          <Field label="Method" className="w-26 shrink-0">
+            <Select value={tool.method} options={METHODS} onChange={(method) => set({ method })} />
+          </Field>
+          <Field label="Address" hint="{field} is filled by the model, {{parameter}} by the agent." className="flex-1">
+            <PublicInput placeholder="https://api.example.com/orders/{id}" value={tool.url} onChange={(url) => set({ url })} />
+          </Field>
+        </div>
+        {missing.length > 0 && (
+          <Notice
+            tone="warning"
+            action={
+              <Button size="sm" onClick={addMissing}>
+                Add to the input
+              </Button>
+            }
+          >
+            The model has no field for {missing.join(', ')}.
+          </Notice>
+        )}
+        <div className="flex gap-3">
+          <Field label="Allowed hosts" hint="No request or redirect goes anywhere else. *.example.com and {{parameter}} work." className="flex-1">
+            <ListInput placeholder={fixedOrigin(tool.url)?.host ?? 'The host of the address'} value={tool.hosts} onChange={(hosts) => set({ hosts: unlessEmpty(hosts) })} />
+          </Field>
+          <SecondsField label="Time limit" fallback={SECONDS.http} value={tool.timeout} onChange={(timeout) => set({ timeout })} />
+        </div>
+      </Section>
+      <Section title="Sent with every request" hint="Use the key button for credentials.">
+        <SecretPairs noun="header" pairs={tool.headers} onChange={(headers) => set({ headers })} />
+        <SecretPairs noun="query parameter" pairs={tool.query} onChange={(query) => set({ query })} />
+      </Section>
+      <SecretsSection address={address} />
+      <InputSection input={input} onChange={(next) => set({ input: next })} />
+      {loose.length > 0 && (
+        <Section title="How the input is sent">
+          <div className="grid gap-3 @md:grid-cols-2">
+            {loose.map((name) => (
+              <Field key={name} label={`Send ${name}`}>
+                <Select
+                  value={tool.send?.[name] ?? usualPlace(tool.method)}
+                  options={PLACES}
+                  onChange={(place) => set({ send: unlessEmpty(withKey(tool.send, name, place === usualPlace(tool.method) ? undefined : place)) })}
+                />
+              </Field>
+            ))}
+            {usualPlace(tool.method) === 'field' && (
+              <Field label="Body format">
+                <Select value={tool.format ?? 'json'} options={FORMATS} onChange={(format) => set({ format })} />
+              </Field>
+            )}
+          </div>
+        </Section>
+      )}
+      <Section title="Job" hint="“Submitted” is not “done”: the run waits, and asks until the job has ended.">
+        <Switch label="This request starts a job" checked={tool.job !== undefined} onChange={(isJob) => set({ job: isJob ? {} : undefined })} />
+        {tool.job && <JobFields job={tool.job} onChange={(job) => set({ job })} />}
+      </Section>
+    </>
+  );
+}

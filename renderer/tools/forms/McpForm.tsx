@@ -1,0 +1,112 @@
+import { PlugZap } from 'lucide-react';
+import { plural } from '#shared/format.ts';
+import { SECONDS } from '#shared/tools/contracts.ts';
+import { describeAs, describeTools } from '#shared/tools/describe.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { CodeBlock, Section } from '../../ui/Layout.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
+import { Checkbox, Segmented } from '../../ui/Toggles.tsx';
+import { PublicInput } from '../controls/inputs.tsx';
+import { AddButton, Row } from '../controls/Rows.tsx';
+import { SecretOrTextInput, SecretPairs, SecretsSection } from '../controls/Secrets.tsx';
+import { unlessEmpty } from '../records.ts';
+import { useServerTools } from '../useServerTools.ts';
+import { Overrides, SecondsField } from './Behaviour.tsx';
+import type { FormProps } from './form.ts';
+
+const TRANSPORTS = [
+  { value: 'command', label: 'A command' },
+  { value: 'url', label: 'An address' },
+] as const;
+
+function CommandFields({ tool, set }: FormProps<'mcp'>) {
+  const { args = [] } = tool;
+  return (
+    <>
+      <Field label="Command" hint="The program alone. It starts in this bundle’s folder.">
+        <PublicInput placeholder="npx" value={tool.command ?? ''} onChange={(command) => set({ command })} />
+      </Field>
+      {args.map((arg, index) => (
+        <Row key={index} removeLabel={`Remove argument ${index + 1}`} onRemove={() => set({ args: unlessEmpty(args.toSpliced(index, 1)) })}>
+          <SecretOrTextInput name={`argument ${index + 1}`} value={arg} onChange={(next) => set({ args: args.with(index, next) })} />
+        </Row>
+      ))}
+      <AddButton onClick={() => set({ args: [...args, ''] })}>Add argument</AddButton>
+      <SecretPairs noun="environment variable" pairs={tool.env} onChange={(env) => set({ env })} />
+    </>
+  );
+}
+
+function AddressFields({ tool, set }: FormProps<'mcp'>) {
+  return (
+    <>
+      <Field label="Address" hint="Streamable HTTP.">
+        <PublicInput placeholder="https://example.com/mcp" value={tool.url ?? ''} onChange={(url) => set({ url })} />
+      </Field>
+      <SecretPairs noun="header" pairs={tool.headers} onChange={(headers) => set({ headers })} />
+      <SecretPairs noun="query parameter" pairs={tool.query} onChange={(query) => set({ query })} />
+    </>
+  );
+}
+
+export function McpForm(props: FormProps<'mcp'>) {
+  const { tool, address, set } = props;
+  const server = useServerTools(tool, address);
+  const transport = tool.command === undefined && tool.url !== undefined ? 'url' : 'command';
+  const tools =
+    server.data?.tools.map(({ name, description, input }) => describeAs(tool, name, { description, input, effect: 'external' })) ??
+    describeTools(tool);
+  const offered = tool.only ?? tools.map(({ name }) => name);
+  const offer = (name: string, isOffered: boolean) => {
+    const only = isOffered ? [...offered, name] : offered.filter((other) => other !== name);
+    set({ only: tools.every((one) => only.includes(one.name)) ? undefined : only });
+  };
+  return (
+    <>
+      <Section
+        title="Server"
+        actions={
+          <Segmented
+            label="How the server is reached"
+            value={transport}
+            options={TRANSPORTS}
+            onChange={(next) => set(next === 'url' ? { command: undefined, url: '' } : { command: '', url: undefined })}
+          />
+        }
+      >
+        {transport === 'url' ? <AddressFields {...props} /> : <CommandFields {...props} />}
+        <div className="max-w-48">
+          <SecondsField label="Time limit" fallback={SECONDS.mcp} value={tool.timeout} onChange={(timeout) => set({ timeout })} />
+        </div>
+      </Section>
+      <SecretsSection address={address} />
+      <Section
+        title={server.data ? plural(tools.length, 'tool') : 'Tools'}
+        hint="Each counts as an outside effect until you mark it as only reading."
+        actions={
+          <Button size="sm" icon={PlugZap} busy={server.isFetching} onClick={() => server.refetch()}>
+            List its tools
+          </Button>
+        }
+      >
+        <ErrorNotice error={server.error} />
+        {tools.length > 0 && (
+          <Overrides
+            definition={tool}
+            tools={tools}
+            onChange={(overrides) => set({ overrides })}
+            renderLeading={(name) =>
+              server.data && <Checkbox hideLabel label={`Offer ${name}`} checked={offered.includes(name)} onChange={(checked) => offer(name, checked)} />
+            }
+          />
+        )}
+      </Section>
+      {server.data?.instructions && (
+        <Section title="The server’s instructions" hint="They join this bundle’s own, and leave the prompt with it.">
+          <CodeBlock className="max-h-48">{server.data.instructions}</CodeBlock>
+        </Section>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,133 @@
+import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
+import { useEffect, useId, useState } from 'react';
+import { plural } from '#shared/format.ts';
+import { definitionName } from '#shared/tools/describe.ts';
+import type { ToolImport } from '#shared/tools/import.ts';
+import { api } from '../../app/api.ts';
+import { Button } from '../../ui/Button.tsx';
+import { Dialog } from '../../ui/Dialog.tsx';
+import { DropZone } from '../../ui/DropZone.tsx';
+import { Field } from '../../ui/Field.tsx';
+import { toBase64 } from '../../ui/files.ts';
+import { Input, Textarea } from '../../ui/Input.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { Loading } from '../../ui/Progress.tsx';
+import { changeWorkspace, offerUndo } from '../../workspace/applyEdits.ts';
+import { FORMATS } from './formats.ts';
+import { ToolChoice } from './ToolChoice.tsx';
+
+const PAUSE_MS = 250;
+const SKIPPED_SHOWN = 4;
+
+interface ImportToolsProps {
+  format: ToolImport['format'];
+  /** Default: a new bundle. */
+  bundleId?: string;
+  file?: File;
+  onClose: () => void;
+  onImported: (bundleId: string) => void;
+}
+
+function useSettled(text: string): string {
+  const [settled, setSettled] = useState(text);
+  useEffect(() => {
+    const timer = setTimeout(() => setSettled(text), PAUSE_MS);
+    return () => clearTimeout(timer);
+  }, [text]);
+  return settled;
+}
+
+export function ImportToolsDialog({ format, bundleId, file: given, onClose, onImported }: ImportToolsProps) {
+  const { label, noun, description, example } = FORMATS[format];
+  const [file, setFile] = useState(given);
+  const [pasted, setPasted] = useState('');
+  const [server, setServer] = useState('');
+  const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
+  const hasSource = file !== undefined || pasted.trim() !== '';
+
+  const send = async (more: Partial<ToolImport>) => {
+    const base64 = await toBase64(file ?? new Blob([pasted]));
+    return api.tools.import({ format, name: file?.name ?? 'Pasted text', base64, bundle: bundleId, server, ...more });
+  };
+  const preview = useQuery({
+    queryKey: ['tool-import', useId(), file?.name, file?.lastModified, useSettled(pasted), useSettled(server)],
+    queryFn: () => send({ dryRun: true }),
+    enabled: hasSource,
+    placeholderData: keepPreviousData,
+    retry: false,
+    gcTime: 0,
+  });
+  const report = hasSource && !preview.error ? preview.data : undefined;
+  const only = report?.tools.map(definitionName).filter((name) => !leftOut.has(name)) ?? [];
+  const run = useMutation({
+    mutationFn: () => changeWorkspace(() => send({ only })),
+    meta: { inlineError: true },
+    onSuccess: ({ bundle, tools }) => {
+      offerUndo(`Imported ${plural(tools.length, noun)}`);
+      onImported(bundle);
+      onClose();
+    },
+  });
+  const moved = report?.secrets.filter((secret) => secret.moved).map(({ name }) => name) ?? [];
+
+  return (
+    <Dialog
+      open
+      size="lg"
+      title={`Import: ${label}`}
+      description={description}
+      onOpenChange={onClose}
+      footer={
+        <>
+          <Button onClick={onClose}>Cancel</Button>
+          <Button variant="primary" disabled={only.length === 0} busy={run.isPending} onClick={() => run.mutate()}>
+            {only.length > 0 ? `Import ${plural(only.length, noun)}` : 'Import'}
+          </Button>
+        </>
+      }
+    >
+      {file ? (
+        <Notice
+          action={
+            <Button size="sm" onClick={() => setFile(undefined)}>
+              Choose another
+            </Button>
+          }
+        >
+          {file.name}
+        </Notice>
+      ) : (
+        <div className="flex gap-3">
+          <Textarea
+            aria-label="Paste it here"
+            placeholder={`Paste it here\n\n${example}`}
+            spellCheck={false}
+            className="field-sizing-fixed h-32 flex-2 font-mono text-xs"
+            value={pasted}
+            onChange={({ target }) => setPasted(target.value)}
+          />
+          <DropZone label="Or drop a file" className="flex-1 justify-center" onFiles={([dropped]) => setFile(dropped)} />
+        </div>
+      )}
+      {format === 'openapi' && hasSource && (
+        <Field label="Server address" hint="Leave it empty to use the document’s own.">
+          <Input placeholder="https://api.example.com/v1" value={server} onChange={({ target }) => setServer(target.value)} />
+        </Field>
+      )}
+      {preview.isLoading && <Loading label="Reading" />}
+      <ErrorNotice error={hasSource && (preview.error ?? run.error)} />
+      {report && <ToolChoice tools={report.tools} leftOut={leftOut} onChange={setLeftOut} />}
+      {moved.length > 0 && <Notice tone="accent">Kept as secrets, outside the workspace: {moved.join(', ')}</Notice>}
+      {report?.warnings.map((warning) => (
+        <Notice key={warning} tone="warning">
+          {warning}
+        </Notice>
+      ))}
+      {report && report.skipped.length > 0 && (
+        <Notice tone="warning" title={`${report.skipped.length} left out`}>
+          {report.skipped.slice(0, SKIPPED_SHOWN).map(({ item, reason }) => `${item}: ${reason}`).join('\n')}
+        </Notice>
+      )}
+    </Dialog>
+  );
+}

@@ -1,0 +1,19 @@
+import { useQuery } from '@tanstack/react-query';
+import type { ToolAddress } from '#shared/api/tools.ts';
+import { commandLine } from '#shared/tools/reach.ts';
+import type { ToolDefinition } from '#shared/workspace/tools.ts';
+import { api } from '../app/api.ts';
+import { saveEverything } from '../app/saving.ts';
+
+/** What an MCP server offers. It is started only on `refetch` or when `enabled`, never because a form was opened. */
+export function useServerTools(tool: ToolDefinition, address: ToolAddress, enabled = false) {
+  return useQuery({
+    queryKey: ['mcp-server', address.bundleId, tool.kind === 'mcp' && [commandLine(tool), tool.url]],
+    queryFn: async () => {
+      await saveEverything();
+      return api.tools.connect(address);
+    },
+    enabled,
+    retry: false,
+  });
+}
