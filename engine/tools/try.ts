@@ -1,26 +1,51 @@
 import type { z } from 'zod';
 import type { toolTrySchema, TriedCall } from '#shared/api/tools.ts';
 import { StudioError } from '#shared/errors.ts';
-import { failure } from '#shared/runs/result.ts';
+import type { JsonObject } from '#shared/json.ts';
+import { failure, success } from '#shared/runs/result.ts';
+import { describeTool } from '#shared/tools/describe.ts';
+import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { hashJson, hashOf } from '../hash.ts';
 import { service } from '../scope.ts';
 import { memoryBlobs } from '../store/blobs.ts';
 import type { Studio } from '../studio.ts';
 import { loadToolset } from './load.ts';
 import { recent } from './recent.ts';
+import { cannedOutcome } from './replies.ts';
 import { Sandbox } from './sandbox/sandbox.ts';
 import { savedTool } from './saved-tool.ts';
-import type { ToolOutcome } from './tool.ts';
+import type { ToolOutcome, Toolset } from './tool.ts';
 import { validateArguments } from './validate.ts';
 
 type Attempt = z.infer<typeof toolTrySchema>;
 
 const sandboxesOf = service((_studio: Studio) => recent<Sandbox>(4));
 
+/** The kinds that a run carries out itself, with something in the run's place. */
+function standIn(
+  definition: ToolOfKind<'ask' | 'subagent'>,
+  work: (args: JsonObject) => Promise<ToolOutcome>,
+): Toolset {
+  const execute = async (args: JsonObject) => cannedOutcome(definition.replies, args) ?? work(args);
+  return { tools: [{ ...describeTool(definition), execute }] };
+}
+
+async function toolsetFor(studio: Studio, attempt: Attempt, signal: AbortSignal): Promise<Toolset> {
+  const { definition, bundles = [], context } = await savedTool(studio, attempt);
+  if (definition.kind === 'ask') {
+    const summary = 'A run pauses here until the user answers.';
+    return standIn(definition, async (args) => ({ mode: 'simulated', result: success(args, { summary }) }));
+  }
+  if (definition.kind !== 'subagent') return loadToolset(definition, context);
+  const { trySubagent } = await import('./try-subagent.ts');
+  return standIn(definition, (args) =>
+    trySubagent(studio, { definition, bundles, agent: attempt.agent, args, signal }),
+  );
+}
+
 async function outcomeOf(studio: Studio, attempt: Attempt, signal: AbortSignal): Promise<ToolOutcome> {
-  const { definition, context } = await savedTool(studio, attempt);
-  const { tools, seed } = await loadToolset(definition, context);
-  const tool = tools.length === 1 ? tools[0] : tools.find(({ name }) => name === attempt.name);
+  const { tools, seed } = await toolsetFor(studio, attempt, signal);
+  const tool = tools.find(({ name }) => name === attempt.name);
   if (!tool) throw new StudioError('not-found', `There is no tool “${attempt.name}” here.`);
   const reason = validateArguments(tool.input, attempt.arguments);
   if (reason) return { mode: 'live', guard: 'arguments', result: failure(reason) };

@@ -22,7 +22,20 @@ export interface InputField {
 }
 
 const SHOWN_KEYWORDS = ['type', 'description', 'enum', 'items', 'properties', 'required'];
-const TYPE_KEYWORDS = ['type', 'enum', 'const', 'items', 'prefixItems', 'properties', 'required', 'anyOf', 'oneOf', 'allOf', '$ref', 'default'];
+const TYPE_KEYWORDS = [
+  'type',
+  'enum',
+  'const',
+  'items',
+  'prefixItems',
+  'properties',
+  'required',
+  'anyOf',
+  'oneOf',
+  'allOf',
+  '$ref',
+  'default',
+];
 
 export function schemaIn(value: unknown): JsonObject {
   return isJsonObject(value) ? value : {};
@@ -57,7 +70,7 @@ export function withType(schema: JsonObject, type: FieldType): JsonObject {
 }
 
 function withFields(group: JsonObject, properties: JsonObject, required: unknown[]): JsonObject {
-  return withKey({ type: 'object', ...group, properties }, 'required', unlessEmpty(required));
+  return withKey<unknown>({ type: 'object', ...group, properties }, 'required', unlessEmpty(required));
 }
 
 /** Sets a field's schema or, for undefined, removes the field. */

@@ -4,7 +4,11 @@ export function withKeyRenamed<T>(record: Record<string, T>, from: string, to: s
 }
 
 /** The record with one key set or, for undefined, removed. */
-export function withKey<T>(record: Record<string, T> | undefined, key: string, value: T | undefined): Record<string, T> {
+export function withKey<T>(
+  record: Record<string, T> | undefined,
+  key: string,
+  value: NoInfer<T> | undefined,
+): Record<string, T> {
   if (value !== undefined) return { ...record, [key]: value };
   return Object.fromEntries(Object.entries(record ?? {}).filter(([other]) => other !== key));
 }

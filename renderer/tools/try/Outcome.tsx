@@ -38,7 +38,7 @@ export function Outcome({ call: { result, mode, guard, ms }, showsPassages, onNe
       </div>
       {error && <Notice tone="danger">{error}</Notice>}
       {warnings.length > 0 && <Notice tone="warning">{warnings.join('\n')}</Notice>}
-      {showsPassages && sources.length === 0 && <p className="text-muted">{result.summary}</p>}
+      {result.summary && !(showsPassages && sources.length > 0) && <p className="text-muted">{result.summary}</p>}
       {showsPassages
         ? sources.map(({ id, title, page, passage }) => (
             <figure key={id} className="rounded-lg border p-2.5">
@@ -49,7 +49,9 @@ export function Outcome({ call: { result, mode, guard, ms }, showsPassages, onNe
               <p className="wrap-anywhere whitespace-pre-line text-muted">{passage}</p>
             </figure>
           ))
-        : text && <CodeBlock>{text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}\n… and more` : text}</CodeBlock>}
+        : text && (
+            <CodeBlock>{text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}\n… and more` : text}</CodeBlock>
+          )}
       {next && (
         <Button size="sm" className="self-start" onClick={() => onNext(next)}>
           Next page

@@ -1,0 +1,84 @@
+import { expect, it } from 'vitest';
+import { testTool } from '#testing/tools.ts';
+import { buildXlsx } from '#testing/xlsx.ts';
+
+const CSV = `Id,Supplier,Amount,Due,Country
+00417,Norvik Ltd,"1,250.50",2026-03-01,DE
+9007199254740993,Norvik Labs,99.90,2026-10-15,DE
+417,北方贸易公司,€300,2026-01-20,DE
+5,Halden,on request,,DE
+6,Hidden plc,7000,2026-01-01,UK`;
+
+const table = (content: string | Uint8Array = CSV, more: object = { filter: { country: '{{country}}' } }) =>
+  testTool(
+    { name: 't', kind: 'table', file: 't', ...more },
+    { files: { t: content }, parameters: { country: { default: 'DE' } } },
+  );
+const idsOf = ({ payload }: { payload?: unknown }) => (payload as { rows: { Id: string }[] }).rows.map(({ Id }) => Id);
+
+it.each([
+  [{ where: { Id: '00417' } }, ['00417']],
+  [{ where: { Id: '9007199254740992' } }, []],
+  [{ where: { supplier: 'norvik ltd' } }, ['00417']],
+  [{ where: { Supplier: { contains: 'norvik', not: 'Norvik Ltd' } } }, ['9007199254740993']],
+  [{ where: { Amount: 99.9 } }, ['9007199254740993']],
+  [{ where: { Due: { gte: '2026-03-01', lt: '2026-10-15' } } }, ['00417']],
+  [{ query: '贸易' }, ['417']],
+  [{ query: 'labs Norvik' }, ['9007199254740993']],
+  [{ sort_by: 'Amount', descending: true }, ['00417', '417', '9007199254740993', '5']],
+])('answers %j with values as written', async (args, ids) => {
+  expect(idsOf(await table().run(args))).toEqual(ids);
+});
+
+it.each([{ where: { Country: 'UK' } }, { where: { Country: { not: 'DE' } } }, { query: 'Hidden' }])(
+  'does not let %j past the filter',
+  async (args) => {
+    expect((await table().run(args)).payload).toEqual({ total: 0, rows: [] });
+  },
+);
+
+it('says which rows a comparison could not decide', async () => {
+  const found = await table().run({ where: { Amount: { gt: 100 } } });
+  expect(idsOf(found)).toEqual(['00417', '417']);
+  expect(found.warnings?.[0]).toContain('“on request” in row 5');
+});
+
+it('reads decimal commas by the column', async () => {
+  expect(idsOf(await table('Id;Fee\na;1,50\nb;1.200\nc;2.000,10', {}).run({ where: { Fee: { gt: 1000 } } }))).toEqual([
+    'b',
+    'c',
+  ]);
+});
+
+it('pages, and makes each page citable', async () => {
+  const tool = table();
+  const first = await tool.run({ columns: ['id'], limit: 3 });
+  expect(first.payload).toMatchObject({ total: 4 });
+  const second = await tool.run(first.next);
+  expect(second).toMatchObject({
+    payload: { rows: [{ Id: '5' }] },
+    next: undefined,
+    sources: [{ location: 'bundles/b/t', passage: 'Id\n5' }],
+  });
+});
+
+it('reads a sheet of a workbook, and tells the model its columns', async () => {
+  const tool = table(
+    buildXlsx({
+      Notes: [['x']],
+      Fees: [
+        ['Id', 'Note', 'Fee'],
+        ['007', null, 12.5],
+      ],
+    }),
+    { sheet: 'Fees' },
+  );
+  expect((await tool.load()).tools[0]?.description).toContain('Columns: Id, Note, Fee.');
+  expect((await tool.run()).payload).toMatchObject({ rows: [{ Id: '007', Note: '', Fee: '12.5' }] });
+});
+
+it('names what is wrong: a column, the filter, the file', async () => {
+  expect((await table().run({ where: { Price: 1 } })).error).toContain('The columns are: Id, Supplier');
+  await expect(table(CSV, { filter: { Region: 'x' } }).load()).rejects.toThrow('the filter of “t” is wrong');
+  await expect(table(CSV, { file: 'gone.csv' }).load()).rejects.toThrow('bundles/b/gone.csv is missing');
+});

@@ -1,0 +1,52 @@
+import { fillText } from '#shared/config/fill.ts';
+import type { ResolvedBundle } from '#shared/config/resolve.ts';
+import { plural } from '#shared/format.ts';
+import type { JsonObject } from '#shared/json.ts';
+import { eventsOf } from '#shared/runs/events.ts';
+import { failure, success } from '#shared/runs/result.ts';
+import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
+import type { ToolOfKind } from '#shared/workspace/tools.ts';
+import { prepareAgent } from '../harness/prepare.ts';
+import { snapshotOf } from '../harness/snapshot.ts';
+import { chooseModel } from '../models/choose.ts';
+import { runTrial } from '../runtime/trial.ts';
+import { memoryBlobs } from '../store/blobs.ts';
+import type { Studio } from '../studio.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
+import type { ToolOutcome } from './tool.ts';
+
+interface SubagentTry {
+  definition: ToolOfKind<'subagent'>;
+  bundles: ResolvedBundle[];
+  /** Whose model to use. Default: the user's own. */
+  agent?: string;
+  args: JsonObject;
+  signal: AbortSignal;
+}
+
+/** Runs a sub-agent as an agent of its own, for one task, as in an eval. Nothing is kept. */
+export async function trySubagent(
+  studio: Studio,
+  { definition, bundles, agent, args, signal }: SubagentTry,
+): Promise<ToolOutcome> {
+  const workspace = workspaceOf(studio);
+  const caller = (await workspace.load()).agents.find(({ id }) => id === agent);
+  const model = await chooseModel(studio.host, caller?.model ?? DEFAULT_MODEL, caller?.reasoning);
+  const { name, prompt, input } = definition;
+  const config = { agent: name, name, model: model.ref, systemPrompt: fillText(prompt, {}, ''), bundles };
+  const blobs = memoryBlobs();
+  const prepared = await prepareAgent(studio, await snapshotOf(config, workspace.data, (bytes) => blobs.put(bytes)), {
+    blobs,
+  });
+  try {
+    const turns = [input ? JSON.stringify(args) : (args.task as string)];
+    const { status, output, error, events } = await runTrial({ variant: prepared.variant(), model, turns, signal });
+    const summary = `Answered by ${model.isDryRun ? 'Dry run' : model.ref} after ${plural(eventsOf(events, 'tool-call').length, 'tool call')}.`;
+    return {
+      mode: model.isDryRun ? 'simulated' : 'live',
+      result: status === 'completed' ? success(output, { summary }) : failure(error ?? 'The sub-agent was stopped.'),
+    };
+  } finally {
+    await prepared.close();
+  }
+}

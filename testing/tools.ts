@@ -1,0 +1,54 @@
+import { onTestFinished } from 'vitest';
+import type { HostOptions } from '#engine/host.ts';
+import { memoryBlobs } from '#engine/store/blobs.ts';
+import { loadToolset } from '#engine/tools/load.ts';
+import { Sandbox } from '#engine/tools/sandbox/sandbox.ts';
+import { savedTool } from '#engine/tools/saved-tool.ts';
+import type { ToolCall } from '#engine/tools/tool.ts';
+import type { JsonObject } from '#shared/json.ts';
+import { type Answerer, startLocalServer } from './local-server.ts';
+import { testStudio } from './studio.ts';
+import { bundleFiles, type Files } from './workspace.ts';
+
+export async function localServer(answer?: Answerer) {
+  const server = await startLocalServer(answer);
+  onTestFinished(server.close);
+  return server;
+}
+
+interface TestToolOptions extends Partial<HostOptions> {
+  /** By path inside the bundle. */
+  files?: Files;
+  parameters?: object;
+}
+
+/** One tool definition in the bundle `b` of a trusted workspace. Each `run` loads it afresh, over one sandbox. */
+export function testTool(definition: object, { files = {}, parameters, ...host }: TestToolOptions = {}) {
+  const data = Object.fromEntries(Object.entries(files).map(([path, content]) => [`bundles/b/${path}`, content]));
+  const engine = testStudio(
+    { ...bundleFiles('b', { parameters, tools: [definition] }), ...data },
+    { trustAll: true, ...host },
+  );
+  let sandbox: Sandbox | undefined;
+  const load = async () => {
+    const saved = await savedTool(engine.studio, { bundleId: 'b', index: 0 });
+    return loadToolset(saved.definition, saved.context);
+  };
+  const run = async (args: JsonObject = {}, { name, ...call }: Partial<ToolCall> & { name?: string } = {}) => {
+    const { tools, seed } = await load();
+    const tool = tools.find((one) => name === undefined || one.name === name);
+    if (!tool) throw new Error(`There is no tool ${name}.`);
+    sandbox ??= new Sandbox(memoryBlobs(), seed);
+    const signal = new AbortController().signal;
+    const { result, ...rest } = await tool.execute(args, {
+      sandbox,
+      signal,
+      mode: 'test',
+      record: false,
+      onWait() {},
+      ...call,
+    });
+    return { ...result, ...rest };
+  };
+  return { ...engine, load, run };
+}
