@@ -1,8 +1,8 @@
 import { strToU8, zipSync } from 'fflate';
 import { columnLetter } from '#engine/exchange/table/rows.ts';
 
-/** Text, a number, no cell at all, or a number's stored digits with an optional display format. */
-export type XlsxCell = string | number | null | { stored: string; format?: string };
+/** Text, a number, no cell at all, or a number's stored digits with an optional display format and formula. */
+export type XlsxCell = string | number | null | { stored: string; format?: string; formula?: string };
 
 const MAIN = 'http://schemas.openxmlformats.org/spreadsheetml/2006/main';
 const LINKS = 'http://schemas.openxmlformats.org/officeDocument/2006/relationships';
@@ -26,8 +26,8 @@ export function buildXlsx(sheets: Record<string, XlsxCell[][]>): Uint8Array {
   const cellXml = (cell: XlsxCell, address: string) => {
     if (cell === null) return '';
     if (typeof cell === 'string') return `<c r="${address}" t="s"><v>${strings.push(cell) - 1}</v></c>`;
-    const { stored, format } = typeof cell === 'number' ? { stored: String(cell), format: undefined } : cell;
-    return `<c r="${address}" s="${format ? formats.push(format) : 0}"><v>${stored}</v></c>`;
+    const { stored, format, formula } = typeof cell === 'number' ? { stored: String(cell) } : cell;
+    return `<c r="${address}" s="${format ? formats.push(format) : 0}">${formula ? `<f>${formula}</f>` : ''}<v>${stored}</v></c>`;
   };
   const rowXml = (cells: XlsxCell[], index: number) => {
     const xml = cells.map((cell, column) => cellXml(cell, `${columnLetter(column)}${index + 1}`)).join('');

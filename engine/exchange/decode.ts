@@ -14,6 +14,10 @@ function count(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
 }
 
+function lineOf(text: string, character: string): number {
+  return count(text.slice(0, text.indexOf(character)), /\r\n|\r|\n/g) + 1;
+}
+
 function markedEncoding(bytes: Uint8Array): string | undefined {
   if (bytes[0] === 0xef && bytes[1] === 0xbb && bytes[2] === 0xbf) return 'utf-8';
   if (bytes[0] === 0xff && bytes[1] === 0xfe) return 'utf-16le';
@@ -71,13 +75,16 @@ export function decodeWithEncoding(bytes: Uint8Array, options: DecodeOptions = {
     text = decoder.decode(bytes);
   } catch {
     const lenient = decoderFor(label, false).decode(bytes);
-    const line = count(lenient.slice(0, lenient.indexOf('\ufffd')), /\r\n|\r|\n/g) + 1;
     throw new StudioError(
       'invalid',
-      `${name}, line ${line}: this is not valid ${decoder.encoding}. Choose another encoding, or save it as UTF-8.`,
+      `${name}, line ${lineOf(lenient, '\ufffd')}: this is not valid ${decoder.encoding}. Choose another encoding, or save it as UTF-8.`,
     );
   }
-  if (text.includes('\0')) throw new StudioError('invalid', `${name} is not a text file.`);
+  if (text.includes('\0'))
+    throw new StudioError(
+      'invalid',
+      `${name}, line ${lineOf(text, '\0')}: it has a zero byte, so this is not plain text.`,
+    );
   return { text: text.replace(/^\ufeff+/, ''), encoding: decoder.encoding };
 }
 

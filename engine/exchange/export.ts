@@ -48,5 +48,14 @@ export async function exportObject(
     const bytes = zip([...files].map(([path, content]) => [`${name}/${path}`, content]));
     return { name: `${name}.skill.zip`, bytes, notes, folder: files };
   }
-  throw new StudioError('unavailable', `Release ${options.release ?? 'files'} cannot be exported yet.`);
+  const { portableAgent } = await import('./agent/portable-agent.ts');
+  const { startingPoint } = await import('./agent/starting-point.ts');
+  const { agent, notes } = await portableAgent(studio, id, options.release);
+  if (format === 'json')
+    return { name: `${id}.json`, bytes: Buffer.from(`${JSON.stringify(agent, null, 2)}\n`), notes };
+  return {
+    name: `${id}.ts`,
+    bytes: Buffer.from(startingPoint(agent, { workspace: studio.root, from: options.from })),
+    notes,
+  };
 }

@@ -11,7 +11,7 @@ import { Card, Page, Section } from '../ui/Layout.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { Loading } from '../ui/Progress.tsx';
 import { Select } from '../ui/Select.tsx';
-import { toast } from '../ui/toast.ts';
+import { offerUndo } from '../workspace/applyEdits.ts';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
 import { FileChooser } from './FileChooser.tsx';
 import { FlowHeader } from './FlowHeader.tsx';
@@ -47,7 +47,7 @@ export function BundlesFlow({ kind }: { kind: 'skill' | 'bundle' }) {
   const install = useMutation({
     mutationFn: () => api.exchange.importBundles({ upload, kind, dryRun: false, agent: agent || undefined }),
     onSuccess({ bundles }) {
-      toast.success(`Imported ${plural(bundles.length, 'bundle')}`);
+      offerUndo(`Imported ${plural(bundles.length, 'bundle')}`);
       navigate({ screen: 'canvas', select: bundles[0] && { kind: 'bundle', id: bundles[0].id } });
     },
   });

@@ -3,11 +3,9 @@ import { navigate, type RouteOf } from '../app/route.ts';
 import { Page } from '../ui/Layout.tsx';
 import { BundlesFlow } from './BundlesFlow.tsx';
 import { CasesFlow } from './cases/CasesFlow.tsx';
-import { type Flow, FLOWS } from './flows.ts';
+import { type Flow, FLOW_LIST } from './flows.ts';
 import { PromptFlow } from './prompt/PromptFlow.tsx';
 import { SourceFlow } from './source/SourceFlow.tsx';
-
-const ENTRIES = (Object.keys(FLOWS) as Flow[]).map((flow) => ({ flow, ...FLOWS[flow] }));
 
 function Hub({ open }: { open: (flow: Flow) => void }) {
   return (
@@ -19,7 +17,7 @@ function Hub({ open }: { open: (flow: Flow) => void }) {
         </p>
       </div>
       <ul className="divide-y overflow-hidden rounded-xl border bg-surface shadow-card">
-        {ENTRIES.map(({ flow, title, summary, icon: Icon }) => (
+        {FLOW_LIST.map(({ flow, title, summary, icon: Icon }) => (
           <li key={flow}>
             <button
               type="button"

@@ -3,29 +3,36 @@ import { BookOpenCheck, FileArchive, Scissors, Sparkles, Table2 } from 'lucide-r
 export const FLOWS = {
   prompt: {
     title: 'System prompt',
+    command: 'Import a system prompt',
     icon: Scissors,
     summary: 'Paste the prompt you run today. Its headings become bundles, and the bundles an agent.',
   },
   cases: {
     title: 'Cases',
+    command: 'Import cases',
     icon: Table2,
     summary: 'Turn a spreadsheet, pasted cells, JSON, promptfoo tests or OpenAI evals into a suite.',
   },
   source: {
     title: 'Knowledge source',
+    command: 'Add a knowledge source',
     icon: BookOpenCheck,
     summary: 'Add documents. A model writes questions from them and shows whether they help.',
   },
   skill: {
     title: 'Agent Skill',
+    command: 'Import an Agent Skill',
     icon: Sparkles,
     summary: 'Bring in a folder with a SKILL.md, or many at once, as bundles.',
   },
   bundle: {
     title: 'Bundle zip',
+    command: 'Import a bundle zip',
     icon: FileArchive,
     summary: 'Add a bundle from another team, with its data and its suite.',
   },
 };
 
 export type Flow = keyof typeof FLOWS;
+
+export const FLOW_LIST = (Object.keys(FLOWS) as Flow[]).map((flow) => ({ flow, ...FLOWS[flow] }));

@@ -5,7 +5,7 @@ import { formatBytes } from '../format.ts';
 export const LIMITS = {
   fileBytes: 100_000_000,
   yamlBytes: 20_000_000,
-  rows: 1_000_000,
+  rows: 500_000,
   columns: 1000,
   nesting: 64,
   unpackedBytes: 400_000_000,

@@ -32,7 +32,7 @@ function parseFrontMatter(text: string, file: string): unknown {
 function readSkillFile(bytes: Buffer, file: string): { fields: JsonObject; body: string } {
   const text = withUnixLineEnds(decodeText(bytes, { name: file }));
   const match = FRONT_MATTER.exec(text);
-  const fields = match?.index === 0 ? parseFrontMatter(match[1] ?? '', file) : undefined;
+  const fields = match?.index === 0 ? parseFrontMatter((match[1] ?? '').replaceAll('\u00a0', ' '), file) : undefined;
   if (!match || !isJsonObject(fields)) {
     throw new StudioError('invalid', `${file}, line 1: a skill starts with its name and description between two “---” lines.`);
   }

@@ -12,6 +12,7 @@ import { fillVariables, variablesIn } from './mapping.ts';
 import { type CaseSource, cellText, type SourceRow } from './source.ts';
 
 const ROWS_PER_BREATH = 5000;
+const NO_INPUT = 'It has no input.';
 
 function valuesAt({ cells }: SourceRow, column: string | null): string[] {
   return column === null ? [] : [cells.get(column) ?? []].flat().filter((value) => value.trim());
@@ -71,7 +72,7 @@ export async function buildCases(
     const where = `${source.name}, row ${row}`;
     const input = inputOf(each, mapping);
     const isHeaderAgain = each.cells.size > 1 && [...each.cells].every(([column, cell]) => column === cell);
-    const unusable = each.skip ?? (input.length === 0 ? 'It has no input.' : isHeaderAgain && 'It repeats the header.');
+    const unusable = each.skip ?? (input.length === 0 ? NO_INPUT : isHeaderAgain && 'It repeats the header.');
     const expect = unusable ? [] : checksOf(each, mapping, where);
     for (const reason of unsupported) result.unsupported.push({ row, reason });
     // With all its checks gone, a case would pass whatever the agent says.
@@ -90,6 +91,12 @@ export async function buildCases(
     testCase.id = given === undefined ? ids.fromText(input[0] ?? '') : ids.claim(given);
     if (given !== undefined && testCase.id !== given) renamed.push(`row ${row} became “${testCase.id}”`);
     result.cases.push(testCase);
+  }
+  if (result.skipped.filter(({ reason }) => reason === NO_INPUT).length === source.rows.length) {
+    throw new StudioError(
+      'invalid',
+      `${source.name}: “${mapping.input ?? mapping.template}” is empty in every row. Choose another input.`,
+    );
   }
   const unchecked = result.cases.filter(({ expect }) => expect.length === 0).length;
   const unused = unusedColumns(source, mapping);

@@ -62,6 +62,7 @@ describe('every format', () => {
     ['a.json', `{"version": 2, "examples": [${objects.join()}]}`],
     ['a.jsonl', Buffer.from(`\ufeff${objects.join('\r\n\r\n')}`, 'utf16le')],
     ['a.yaml', yaml],
+    ['Pasted cells', `\`\`\`json\n[${objects.join()}]\n\`\`\``],
     ['own.json', JSON.stringify({ cases: rows })],
   ])('gives the same cases from %s, with numbers and braces as written', async (name, content) => {
     const { run, saved } = await uploaded({ [name]: content });
@@ -125,6 +126,7 @@ describe('a broken or ambiguous file', () => {
   it.each<[string, string, RegExp, MappingChoice?]>([
     ['a.csv', 'question,expected\nOne,1\nFee?,1,50\n', /row 3: it has 3 cells/],
     ['a.csv', 'prompt,question\nOne,Two', /row 1: each of “prompt”, “question” could be the input/],
+    ['a.csv', 'question,expected\n,1', /“question” is empty in every row/],
     ['a.csv', 'a,b\n1,2', /no column is named like an input/],
     ['a.csv', 'question,expected\n', /has no rows/],
     ['a.csv', 'question;expected\nOne;1\nFee?;1,50', /row 3: “1,50” is not a plain number/, { check: 'number' }],

@@ -67,7 +67,7 @@ function assertionsIn(list: unknown, context: PromptfooContext, inSet = false): 
   return asList(dereference(list, context)).flatMap((entry): Assertion[] => {
     const item = dereference(entry, context);
     if (!isJsonObject(item)) return [parseAssertion(asText(item))];
-    const type = asText(item.type);
+    const type = asText(item.type).normalize('NFKC').trim().toLowerCase();
     if (item.transform) return [{ type: 'javascript', value: item.transform }];
     if (type === 'assert-set' && !item.threshold && !inSet) return assertionsIn(item.assert, context, true);
     return [{ type, value: item.value }];

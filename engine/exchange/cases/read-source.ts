@@ -30,11 +30,16 @@ function tidy(cell: string): string {
   return /[\r\n]/.test(cell) ? withUnixLineEnds(cell) : cell.trim();
 }
 
+/** Text copied from a chat or a wiki. The fence's line stays, empty, so that line numbers hold. */
+function withoutFence(text: string): string {
+  return /^```\w*(\n.*\n)```\s*$/s.exec(text)?.[1] ?? text;
+}
+
 async function readContent(name: string, bytes: Uint8Array, options: ReadOptions & Pace): Promise<Content> {
   requireSize(name, bytes.length);
   if (!isWorkbook(bytes) && !/\.[ct]sv$/i.test(name)) {
     const { text: decoded, encoding } = decodeWithEncoding(bytes, { name, encoding: options.encoding });
-    const text = withUnixLineEnds(decoded);
+    const text = withoutFence(withUnixLineEnds(decoded));
     const format = documentFormat(name, text);
     const document = format && (await readDocument(text, name, format, options));
     if (document) return { reading: { format: document.format, encoding, columns: [] }, document };

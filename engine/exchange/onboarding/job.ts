@@ -77,7 +77,11 @@ export class OnboardingJob {
         this.#update({ progress });
       }
     };
-    await Promise.all(Array.from({ length: AT_ONCE }, () => worker().catch((error: unknown) => failures.push(error))));
+    await Promise.all(
+      Array.from({ length: Math.min(AT_ONCE, this.#input.model.maxConcurrency ?? AT_ONCE) }, () =>
+        worker().catch((error: unknown) => failures.push(error)),
+      ),
+    );
     if (failures.length > 0) throw failures[0];
   }
 

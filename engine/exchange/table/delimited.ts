@@ -17,12 +17,24 @@ const SINGLE_COLUMN = '\0';
 const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?=\r|\n)/i;
 const SAMPLE_CHARACTERS = 1_000_000;
 
-function dialect(delimiter: string): Options {
-  return { delimiter, record_delimiter: ['\r\n', '\n', '\r'], relax_column_count: true, relax_quotes: true };
+/** Hand-typed files put a space after each delimiter, and a quotation mark opens a cell only at its very start. */
+function isSpaced(text: string, delimiter: string): boolean {
+  const [, ...later] = (/\S.*/.exec(text)?.[0] ?? '').split(delimiter);
+  return later.length > 0 && later.every((name) => name.startsWith(' '));
+}
+
+function dialect(text: string, delimiter: string): Options {
+  return {
+    ltrim: delimiter !== '\t' && isSpaced(text, delimiter),
+    delimiter,
+    record_delimiter: ['\r\n', '\n', '\r'],
+    relax_column_count: true,
+    relax_quotes: true,
+  };
 }
 
 function sampleRows(text: string, delimiter: string): Row[] {
-  const options = { ...dialect(delimiter), to: SAMPLE_ROWS * 2, skip_records_with_error: true };
+  const options = { ...dialect(text, delimiter), to: SAMPLE_ROWS * 2, skip_records_with_error: true };
   return parseNow(text.slice(0, SAMPLE_CHARACTERS), options).map((cells, index) => ({ row: index + 1, cells }));
 }
 
@@ -64,7 +76,7 @@ export async function readDelimited(
       'invalid',
       `${options.name}, row ${at}: a quotation mark opens a cell and is never closed. Close it, or remove it.`,
     );
-  const parser = parse({ ...dialect(delimiter), raw: true });
+  const parser = parse({ ...dialect(text, delimiter), raw: true });
   parser.on('data', ({ record, raw }: { record: string[]; raw: string }) => {
     try {
       row++;

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { LIMITS } from '#shared/exchange/limits.ts';
 import { buildXlsx } from '#testing/xlsx.ts';
 import { readTable, type TableOptions } from './read-table.ts';
 
@@ -24,6 +25,7 @@ describe('delimited text', () => {
     ['big-endian UTF-16 with no mark', Buffer.from(csv, 'utf16le').swap16()],
     ['semicolons', 'question;expected\nFee?;1,50 EUR\nMatter?;00417'],
     ['a sep= line', 'sep=^\r\nquestion^expected\r\nFee?^1,50 EUR\r\nMatter?^00417'],
+    ['a space after each comma', 'question, expected\nFee?, "1,50 EUR"\nMatter?, 00417'],
     ['tabs', 'question\texpected\nFee?\t1,50 EUR\nMatter?\t00417'],
     ['mixed line ends', 'question,expected\rFee?,"1,50 EUR"\r\nMatter?,00417\n'],
     ['a title', `Questions for March\n\n${csv}`],
@@ -86,6 +88,16 @@ describe('delimited text', () => {
   });
 });
 
+describe('limits', () => {
+  it('refuses a file that is too large before reading it', async () => {
+    await expect(read(new Uint8Array(LIMITS.fileBytes + 1))).rejects.toThrow('over the limit of 100 MB');
+  });
+
+  it('refuses one row too many', async () => {
+    await expect(read('a\n'.repeat(LIMITS.rows + 2))).rejects.toThrow('over the limit of 500,000 rows');
+  });
+});
+
 describe('workbooks', () => {
   it('places cells by address', async () => {
     const { rows } = await read(buildXlsx({ Cases: [['a', 'b', 'c'], ['A2', null, 'C2'], [], [null, 'B4']] }));
@@ -112,6 +124,16 @@ describe('workbooks', () => {
     expect(await read(bytes)).toMatchObject({ sheet: 'Cases', sheets: ['Cover', 'Cases', 'Old'], grid: CLEAN });
     expect((await read(bytes, { sheet: 'old' })).grid).toEqual([['x'], ['1']]);
     await expect(read(bytes, { sheet: 'New' })).rejects.toThrow('It has: Cover, Cases, Old');
+  });
+
+  it('refuses a formula that was never calculated', async () => {
+    const bytes = buildXlsx({
+      Cases: [
+        ['a', 'b'],
+        ['x', { stored: '', formula: '1+1' }],
+      ],
+    });
+    await expect(read(bytes)).rejects.toThrow('row 2: the formula in column B has no saved result');
   });
 
   it('refuses a workbook that was cut short', async () => {

@@ -3,7 +3,7 @@ import { SaxesParser } from 'saxes';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { type Archive, openArchive } from '../archive.ts';
 import { type Pace, slicesOf } from '../pace.ts';
-import { collectRow, type Row } from './rows.ts';
+import { collectRow, columnLetter, type Row } from './rows.ts';
 import { displayNumber, numberFormat, unescapeText } from './xlsx-values.ts';
 
 export interface Workbook {
@@ -93,6 +93,7 @@ async function readSheet(
   let row: Row = { row: 0, cells: [] };
   let cell: Attributes = {};
   let column = -1;
+  let isFormula = false;
   const display = (stored: string) => {
     if (cell.t === 's') return unescapeText(strings[Number(stored)] ?? '');
     if (cell.t === 'b') return stored === '1' ? 'TRUE' : 'FALSE';
@@ -101,11 +102,18 @@ async function readSheet(
   };
   const visitor: Visitor = {
     open(tag, attributes) {
+      if (tag === 'c' || tag === 'f') isFormula = tag === 'f';
       if (tag === 'row') [row, column] = [{ row: Number(attributes.r ?? row.row + 1), cells: [] }, -1];
       if (tag === 'c') [cell, column] = [attributes, attributes.r ? columnIndex(attributes.r) : column + 1];
     },
     close(tag, text) {
       if (tag === 'row') collectRow(rows, row, name);
+      if (tag === 'c' && isFormula && !text && cell.t !== 'str') {
+        throw new StudioError(
+          'invalid',
+          `${name}, row ${row.row}: the formula in column ${columnLetter(column)} has no saved result. Open the workbook and save it again.`,
+        );
+      }
       if (tag !== 'c' || !text) return;
       if (!(column >= 0 && column < 16_384)) throw new Error(`${cell.r} is not a cell address`);
       while (row.cells.length < column) row.cells.push('');

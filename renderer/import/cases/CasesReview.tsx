@@ -12,7 +12,7 @@ import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Loading, ProgressBar } from '../../ui/Progress.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { toast } from '../../ui/toast.ts';
+import { offerUndo } from '../../workspace/applyEdits.ts';
 import { useWorkspace } from '../../workspace/useWorkspace.ts';
 import { FlowHeader } from '../FlowHeader.tsx';
 import type { Upload } from '../upload.ts';
@@ -55,7 +55,7 @@ function useCaseImport(input: Parameters<typeof api.exchange.importCases>[0]) {
     },
     onSuccess(done) {
       if (!done) return;
-      toast.success(`Imported ${plural(done.imported, 'case')}`);
+      offerUndo(`Imported ${plural(done.imported, 'case')}`);
       navigate({ screen: 'editor', target: done.target, tab: 'cases' });
     },
   });

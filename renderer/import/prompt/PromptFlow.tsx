@@ -12,7 +12,7 @@ import { Input, Textarea } from '../../ui/Input.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Split } from '../../ui/Split.tsx';
-import { toast } from '../../ui/toast.ts';
+import { offerUndo } from '../../workspace/applyEdits.ts';
 import { FileChooser } from '../FileChooser.tsx';
 import { FlowHeader } from '../FlowHeader.tsx';
 import { useUpload } from '../upload.ts';
@@ -36,7 +36,7 @@ export function PromptFlow() {
   const create = useMutation(
     rpc.exchange.importPrompt.mutationOptions({
       onSuccess({ agent }) {
-        toast.success(`Made ${name} from ${plural(parts.bundles.length, 'bundle')}`);
+        offerUndo(`Made ${name} from ${plural(parts.bundles.length, 'bundle')}`);
         navigate({ screen: 'canvas', select: { kind: 'agent', id: agent } });
       },
     }),

@@ -33,7 +33,6 @@ function Details({ candidate, index }: { candidate: Candidate; index: number }) 
   const { answer, response, document, passage, reason, outcome, reviewed } = candidate;
   return (
     <div className="flex flex-col gap-3 px-9 pb-3.5">
-      {reason && <p className="text-muted">{reason}</p>}
       <dl className="grid grid-cols-[6rem_1fr] gap-x-3 gap-y-2 wrap-anywhere [&_dt]:text-xs [&_dt]:leading-5 [&_dt]:text-muted">
         <dt>Expected</dt>
         <dd>{answer || 'Nothing'}</dd>
@@ -41,6 +40,12 @@ function Details({ candidate, index }: { candidate: Candidate; index: number }) 
           <>
             <dt>The agent said</dt>
             <dd className="whitespace-pre-line">{response}</dd>
+          </>
+        )}
+        {reason && (
+          <>
+            <dt>Why</dt>
+            <dd>{reason}</dd>
           </>
         )}
         <dt>{document}</dt>

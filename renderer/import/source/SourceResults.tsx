@@ -8,7 +8,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Card, Page, Section } from '../../ui/Layout.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { ProgressBar } from '../../ui/Progress.tsx';
-import { toast } from '../../ui/toast.ts';
+import { offerUndo } from '../../workspace/applyEdits.ts';
 import { FlowHeader } from '../FlowHeader.tsx';
 import { Notes } from '../Notes.tsx';
 import { CandidateList } from './CandidateList.tsx';
@@ -71,7 +71,7 @@ function Actions({ onboarding }: { onboarding: Onboarding }) {
   const accept = useMutation(
     calls.accept.mutationOptions({
       onSuccess({ bundle, cases }) {
-        toast.success(`Added ${onboarding.name} with ${plural(cases, 'model-written case')}`);
+        offerUndo(`Added ${onboarding.name} with ${plural(cases, 'model-written case')}`);
         navigate({ screen: 'editor', target: { kind: 'bundle', id: bundle }, tab: 'cases' });
       },
     }),

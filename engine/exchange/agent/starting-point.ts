@@ -1,0 +1,89 @@
+import { relative, sep } from 'node:path';
+import type { ResolvedBundle } from '#shared/config/resolve.ts';
+import type { PortableAgent } from '#shared/exchange/portable-agent.ts';
+
+function cannedTools(bundles: ResolvedBundle[]): { bundle: string; name: string }[] {
+  return bundles.flatMap(({ id, tools }) =>
+    tools.flatMap(({ definition, bundles: own = [] }) =>
+      definition.kind === 'canned' ? [{ bundle: id, name: definition.name }] : cannedTools(own),
+    ),
+  );
+}
+
+/** Every text from the workspace goes in through this, so none can end a string or a comment and become code. */
+function literal(value: unknown): string {
+  return JSON.stringify(value, null, 2).replace(
+    /[\u2028\u2029]/g,
+    (separator) => `\\u${separator.charCodeAt(0).toString(16)}`,
+  );
+}
+
+function bindings({ config }: PortableAgent): string {
+  const tools = cannedTools(config.bundles);
+  const keys = tools.map(({ bundle, name }) =>
+    tools.some((other) => other.name === name && other.bundle !== bundle) ? `${bundle}/${name}` : name,
+  );
+  return [...new Set(keys)].map((key) => `\n    // ${literal(key)}: async (args) => ({ received: args }),`).join('');
+}
+
+/** One file that runs the agent on a message from the command line. `from` is the folder that it is written to. */
+export function startingPoint(agent: PortableAgent, { workspace, from }: { workspace: string; from?: string }): string {
+  const title = agent.number === undefined ? 'not released' : `release ${agent.number}`;
+  const folder =
+    from === undefined
+      ? "'.'"
+      : `resolve(import.meta.dirname, ${literal(relative(from, workspace).replaceAll(sep, '/'))})`;
+  const stubs = bindings(agent);
+  return `// ${literal(agent.config.name)}, ${title}. Exported by Bundle Studio ${literal(agent.version)}.
+//
+// Needs Node 24 and the packages bundle-studio, @openai/agents-core and @openai/agents-openai.
+// Run it with a message as its argument and OPENAI_API_KEY set. MODEL chooses another model, and
+// OPENAI_BASE_URL any OpenAI-compatible server.
+${from === undefined ? '' : "import { resolve } from 'node:path';\n"}import { createInterface } from 'node:readline/promises';
+import { Runner } from '@openai/agents-core';
+import { OpenAIProvider } from '@openai/agents-openai';
+import { loadRelease } from 'bundle-studio';
+
+async function askUser(question: string): Promise<string> {
+  if (!process.stdin.isTTY) return '';
+  const terminal = createInterface({ input: process.stdin, output: process.stderr });
+  return terminal.question(\`\${question} \`).finally(() => terminal.close());
+}
+
+const runner = new Runner({
+  modelProvider: new OpenAIProvider({
+    baseURL: process.env.OPENAI_BASE_URL,
+    apiKey: process.env.OPENAI_API_KEY ?? (process.env.OPENAI_BASE_URL && 'none'),
+    useResponses: !process.env.OPENAI_BASE_URL,
+  }),
+  tracingDisabled: true,
+  toolNotFoundBehavior: 'return_error_to_model',
+});
+
+const { agent, maxTurns, close } = await loadRelease(release(), {
+  runner,
+  model: process.env.MODEL,
+  // The folder that holds bundles/, for the tools' data files.
+  workspace: process.env.WORKSPACE ?? ${folder},
+  // A canned tool gives its sample replies until you bind the real thing here.
+  tools: {${stubs}${stubs && '\n  '}},
+  // \`trust\` lets the agent's own MCP commands and HTTP hosts be used. \`live\` makes their approved effects real.
+  trust: false,
+  live: false,
+  approve: async (call) => /^y/i.test(await askUser(\`Allow \${call.tool} \${JSON.stringify(call.arguments)}? (y/n)\`)),
+  answer: async (question) => (await askUser(question.text)) || undefined,
+});
+
+try {
+  const result = await runner.run(agent, process.argv.slice(2).join(' ') || 'What can you help with?', { maxTurns });
+  console.log(result.finalOutput);
+} finally {
+  await close();
+}
+
+/** To follow the workspace's releases, pass the path of a release file to \`loadRelease\` instead. */
+function release(): object {
+  return ${literal(agent).replaceAll('\n', '\n  ')};
+}
+`;
+}

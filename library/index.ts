@@ -1,0 +1,69 @@
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { prepareAgent } from '#engine/harness/prepare.ts';
+import { Host } from '#engine/host.ts';
+import { DEFAULT_TURNS } from '#engine/runtime/budget.ts';
+import { standaloneAgent } from '#engine/runtime/standalone.ts';
+import { Studio } from '#engine/studio.ts';
+import { parseVersioned, RELEASE_FORMAT } from '#shared/evals/release.ts';
+import { portableAgentSchema } from '#shared/exchange/portable-agent.ts';
+import { toolBindings } from './bindings.ts';
+import { verifiedData } from './data.ts';
+import type { LoadedRelease, LoadOptions } from './types.ts';
+
+export type { ApprovalRequest, LoadedRelease, LoadOptions, Question, ToolImplementation } from './types.ts';
+
+/** A release file lies at `releases/<agent>/<n>.json` in its workspace. */
+function workspaceAround(file: string | undefined): string {
+  const releases = file && dirname(dirname(resolve(file)));
+  return releases && basename(releases) === 'releases' ? dirname(releases) : '.';
+}
+
+/** `connection/model`, in which the model's own id may have slashes too. `default` and `dry-run` name none. */
+function modelId(ref: string): string | undefined {
+  return ref.includes('/') ? ref.slice(ref.indexOf('/') + 1) : undefined;
+}
+
+/**
+ * An Agents SDK agent with the prompt, tools and guards that it had in the studio.
+ * `release` is the path of a release file or of an agent exported as JSON, or the parsed content of either.
+ */
+export async function loadRelease(release: string | URL | object, options: LoadOptions = {}): Promise<LoadedRelease> {
+  const file = release instanceof URL ? fileURLToPath(release) : typeof release === 'string' ? release : undefined;
+  const text = file === undefined ? JSON.stringify(release) : await readFile(file, 'utf8');
+  const { config, data, settings, number } = parseVersioned(
+    portableAgentSchema,
+    RELEASE_FORMAT,
+    text,
+    file ?? 'The release',
+  );
+  const host = new Host({ kind: 'cli', env: options.env, trustAll: options.trust });
+  const studio = new Studio(host, options.workspace ?? workspaceAround(file));
+  host.onClose(() => studio.close());
+  try {
+    const blobs = verifiedData(studio.root, data);
+    const { replaceTool, check } = toolBindings(options.tools);
+    const prepared = await prepareAgent(studio, { config, data }, { blobs, replaceTool });
+    host.onClose(() => prepared.close());
+    const { agent, runOf } = standaloneAgent(prepared.variant(), {
+      ...options,
+      model: options.model ?? modelId(config.model),
+      modelSettings: { ...settings, ...options.modelSettings },
+    });
+    return {
+      agent,
+      number: number ?? null,
+      maxTurns: config.budget?.turns ?? DEFAULT_TURNS,
+      unbound: check(),
+      files: (context) =>
+        Object.fromEntries(
+          Object.entries(runOf(context).sandbox.snapshot().files).map(([path, hash]) => [path, blobs.get(hash)]),
+        ),
+      close: () => host.close(),
+    };
+  } catch (error) {
+    await host.close();
+    throw error;
+  }
+}
