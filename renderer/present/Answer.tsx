@@ -26,7 +26,7 @@ import './answer.css';
 const Citations = createContext<{ citations: Citation[]; open?: (source: Source) => void }>({ citations: [] });
 
 const NUMBER = 'inline-block min-w-4.5 shrink-0 rounded-full px-1.25 text-center text-2xs leading-4.5 font-semibold';
-const VERIFIED = 'bg-accent-soft text-accent';
+const VERIFIED = 'bg-accent/14 text-accent';
 const UNVERIFIED = 'bg-warning-soft text-warning';
 const CHIP = 'flex items-center gap-2 rounded-lg border bg-surface py-1 pr-2.5 pl-1.5 text-left text-sm';
 

@@ -34,7 +34,13 @@ export function Composer({ placeholder, onSend, onStop }: ComposerProps) {
         className="field-sizing-content max-h-48 min-w-0 flex-1 resize-none py-1.5 text-[16px]/6 outline-none placeholder:text-faint"
       />
       {onStop && (
-        <IconButton icon={Square} label="Stop" variant="secondary" className="h-9 rounded-xl" onClick={onStop} />
+        <IconButton
+          icon={Square}
+          label="Stop"
+          variant="secondary"
+          className="h-9 rounded-xl [&_svg]:size-3 [&_svg]:fill-current"
+          onClick={onStop}
+        />
       )}
       <IconButton
         icon={ArrowUp}

@@ -74,7 +74,8 @@ export function Replay({ events }: { events: readonly RunEvent[] }) {
           max={last}
           value={position}
           onChange={({ target }) => seek(target.valueAsNumber)}
-          className="mx-3 min-w-0 flex-1 accent-accent-solid"
+          style={{ backgroundSize: `${(100 * position) / Math.max(last, 1)}%` }}
+          className="mx-3 h-1 min-w-0 flex-1 appearance-none rounded-full bg-line bg-linear-to-r from-accent-solid to-accent-solid bg-no-repeat accent-accent-solid outline-offset-8"
         />
         <Select aria-label="Pace" className="w-20" value={pace} options={PACE_CHOICES} onChange={setPace} />
       </div>

@@ -2,7 +2,7 @@ import { BookOpen, FileText, Paperclip } from 'lucide-react';
 import { type ReactNode, useEffect, useMemo, useRef, useState } from 'react';
 import { sourcesOf } from '#shared/present/citations.ts';
 import { documentsOf, type DraftedDocument } from '#shared/present/documents.ts';
-import { storyOf, type Turn } from '#shared/present/story.ts';
+import { aroundSteps, storyOf, type Turn } from '#shared/present/story.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import type { Source } from '#shared/runs/result.ts';
 import { useCommands } from '../app/commands.ts';
@@ -87,6 +87,11 @@ export function Stage({ events, thread, draft = '', children }: StageProps) {
   const answer = (text: string, key?: string) => (
     <Answer key={key} text={text} sources={sources} onOpenSource={setSource} />
   );
+  const show = (part: Turn['parts'][number]) => {
+    if (part.kind === 'reply') return answer(part.text, part.id);
+    if (part.kind === 'question') return <QuestionCard key={part.id} question={part} thread={thread} />;
+    return <ApprovalCard key={part.id} approval={part} thread={thread} />;
+  };
   const documentButtons = (from: number, to = Infinity) =>
     documents.map(({ path, name, versions }) => {
       const version = versions.findLast(({ at }) => at >= from && at < to);
@@ -112,15 +117,13 @@ export function Stage({ events, thread, draft = '', children }: StageProps) {
           >
             {turns.map((turn, index) => {
               const writing = turn.endedAt === null && draft !== '';
+              const { before, after } = aroundSteps(turn);
               return (
                 <article key={turn.id} className="flex flex-col gap-5">
                   <Request turn={turn} />
+                  {before.map(show)}
                   <Steps turn={turn} writing={writing} />
-                  {turn.parts.map((part) => {
-                    if (part.kind === 'reply') return answer(part.text, part.id);
-                    if (part.kind === 'question') return <QuestionCard key={part.id} question={part} thread={thread} />;
-                    return <ApprovalCard key={part.id} approval={part} thread={thread} />;
-                  })}
+                  {after.map(show)}
                   {writing && answer(draft)}
                   {documentButtons(turn.at, turns[index + 1]?.at)}
                   {turn.stop && (

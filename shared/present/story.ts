@@ -1,6 +1,7 @@
 import { isJsonObject } from '../json.ts';
 import { plural } from '../format.ts';
 import type { EventOf, FailureCause, RunEvent } from '../runs/events.ts';
+import { DRY_RUN_MODEL } from '../workspace/agent.ts';
 
 /** Positions count events from 0: `at` is the one that brought the part on, `endedAt` the one that settled it. */
 interface Part {
@@ -145,6 +146,12 @@ export function storyOf(events: readonly RunEvent[]): Turn[] {
   return turns;
 }
 
+/** What is settled goes above the steps, so that the work in progress, or a card that waits, is always last. */
+export function aroundSteps({ parts }: Turn): Record<'before' | 'after', Turn['parts']> {
+  const cut = parts.findLastIndex(({ kind, endedAt }) => kind !== 'reply' && endedAt !== null) + 1;
+  return { before: parts.slice(0, cut), after: parts.slice(cut) };
+}
+
 export function stepsSummary({ steps, stop }: Turn): string {
   return `${stop ? 'Stopped after' : 'Finished in'} ${plural(steps.length, 'step')}`;
 }
@@ -158,4 +165,9 @@ export const STEP_NOTES: Partial<Record<Step['state'], string>> = {
 export function approvalOutcome({ approved, simulated }: Approval): string {
   if (approved === null) return 'Not decided';
   return !approved ? 'Declined' : simulated ? 'Approved. Simulated, so nothing left the studio.' : 'Approved';
+}
+
+/** Whether the stand-in gave any of the answers. */
+export function isDryRun(events: readonly RunEvent[]): boolean {
+  return events.some((event) => event.type === 'model-call' && event.model === DRY_RUN_MODEL);
 }

@@ -2,8 +2,16 @@ import type { Element } from 'hast';
 import { h } from 'hastscript';
 import { documentsOf, type DraftedDocument, isMarkdown } from '#shared/present/documents.ts';
 import { beatsOf, PACES } from '#shared/present/replay.ts';
-import { approvalOutcome, type Step, STEP_NOTES, stepsSummary, storyOf, type Turn } from '#shared/present/story.ts';
-import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
+import {
+  approvalOutcome,
+  aroundSteps,
+  isDryRun,
+  type Step,
+  STEP_NOTES,
+  stepsSummary,
+  storyOf,
+  type Turn,
+} from '#shared/present/story.ts';
 import type { SharedThread } from '../shared-thread.ts';
 import { Answers } from './answer.ts';
 import { excerpt, footer, formatDay, page, promptSection, toolDataSection } from './page.ts';
@@ -59,6 +67,7 @@ function part(item: Turn['parts'][number], write: Write): Element | null {
 
 function turnSection(turn: Turn, write: Write): Element | null {
   const { at, endedAt, steps, stop } = turn;
+  const { before, after } = aroundSteps(turn);
   const collapsed = (from: number) =>
     h('details.progress', during(from), h('summary', stepsSummary(turn)), stepList(steps));
   return h('section.turn', during(at), [
@@ -67,9 +76,10 @@ function turnSection(turn: Turn, write: Write): Element | null {
       turn.request,
       turn.attachments.map((name) => h('small', name)),
     ),
+    ...before.map((item) => part(item, write)),
     steps.length > 0 ? h('div', during(at, endedAt), stepList(steps)) : null,
     steps.length > 0 && endedAt !== null ? collapsed(endedAt) : null,
-    ...turn.parts.map((item) => part(item, write)),
+    ...after.map((item) => part(item, write)),
     stop && endedAt !== null ? h('p.notice', during(endedAt), stop) : null,
   ]);
 }
@@ -106,11 +116,11 @@ export function threadPage(shared: SharedThread): string {
   const answers = new Answers(include.toolData);
   const write = (text: string) => answers.write(text, sources);
   const turns = storyOf(events);
-  const isDryRun = events.some((event) => event.type === 'model-call' && event.model === DRY_RUN_MODEL);
+  const dryRun = isDryRun(events);
   const conversation = h('div.conversation', [
     h('h1', thread.title),
-    h('p.muted', [formatDay(thread.updatedAt), !isDryRun && thread.model].filter(Boolean).join(' · ')),
-    isDryRun ? h('p.notice', 'Dry run: a stand-in that checks the wiring gave these answers, not a real model.') : null,
+    h('p.muted', [formatDay(thread.updatedAt), !dryRun && thread.model].filter(Boolean).join(' · ')),
+    dryRun ? h('p.notice', 'Dry run: a stand-in that checks the wiring gave these answers, not a real model.') : null,
     ...turns.map((turn) => turnSection(turn, write)),
   ]);
   const documents = documentsOf(events).map((document) => documentSection(document, shared, write));
