@@ -46,7 +46,11 @@ export default defineConfig({
       chunkSizeWarningLimit: 5000,
       // The content security policy allows no inlined fonts.
       assetsInlineLimit: 0,
-      rolldownOptions: { input: 'renderer/index.html' },
+      rolldownOptions: {
+        input: 'renderer/index.html',
+        // Libraries mark files with "use client", which means nothing without a server.
+        onwarn: (warning, warn) => void (warning.code !== 'MODULE_LEVEL_DIRECTIVE' && warn(warning)),
+      },
     },
   },
 });

@@ -31,7 +31,8 @@ export const CHECK_KINDS: KindTable = {
 };
 
 export function makeCheck<K extends CheckKind>(kind: K, value: CheckValue<K>): Check {
-  return Object.fromEntries([[kind, value]]) as Check;
+  const check: Partial<Record<CheckKind, unknown>> = { [kind]: value };
+  return check as Check;
 }
 
 /** A half-filled check is not saved: an empty “contains” would pass every answer. */

@@ -2,6 +2,7 @@ import { ArrowLeft, FileWarning } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import { type EditorTab, navigate, type RouteOf } from '../app/route.ts';
+import { CasesEditor } from '../cases/CasesEditor.tsx';
 import { RevisionHistory } from '../history/RevisionHistory.tsx';
 import { ParametersEditor } from '../tools/ParametersEditor.tsx';
 import { ToolsEditor } from '../tools/ToolsEditor.tsx';
@@ -27,7 +28,7 @@ function TabContent({ route }: { route: RouteOf<'editor'> }) {
     case 'parameters':
       return <ParametersEditor bundleId={target.id} />;
     case 'cases':
-      return null;
+      return <CasesEditor target={target} opensOn={route.case} />;
     case 'tasks':
       return <TaskCardsEditor agentId={target.id} />;
     case 'history':
