@@ -1,5 +1,4 @@
 import { Agent, type AgentOptions, type FunctionTool, type RunContext, tool as plainTool } from '@openai/agents-core';
-
 import { z } from 'zod';
 import type { BoundTool, Variant } from '../harness/variant.ts';
 import { validateArguments } from '../tools/validate.ts';
@@ -11,7 +10,7 @@ const HELD = 'held';
 
 /** The SDK's own “no”. With any other function it interrupts the run whenever arguments are malformed. */
 const NEVER = plainTool({ name: 'never', description: '', parameters: z.object({}), execute: () => '' })
-  .needsApproval as FunctionTool['needsApproval'];
+  .needsApproval as unknown as FunctionTool['needsApproval'];
 
 export interface AgentWiring<Context> extends Pick<AgentOptions<Context>, 'model' | 'modelSettings'> {
   /** The agent holds no state of any run, so it is told where to find it. */
