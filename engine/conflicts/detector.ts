@@ -89,8 +89,9 @@ function bucketsOf(readings: Iterable<Reading>): Bucket[] {
 }
 
 /** An author who follows a rule with a narrower one in the same breath means it as an exception. */
-function isMeantAsException({ seeker, found }: ClaimClash, a: Occurrence, b: Occurrence): boolean {
+function isMeantAsException({ seeker, found, needsTwoAuthors }: ClaimClash, a: Occurrence, b: Occurrence): boolean {
   if (a.text !== b.text) return false;
+  if (needsTwoAuthors) return true;
   const [one, other] = [seeker.claim.situation, found.claim.situation];
   const isNarrower = narrowing(one, other).length + narrowing(other, one).length > 0;
   const isUniversal = one.isUniversal || other.isUniversal;

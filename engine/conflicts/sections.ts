@@ -1,5 +1,6 @@
 import type { Sentence } from './sentences.ts';
 
+const GRADE = /\b[A-Z]\d\b|^\W*[A-Z]{3,} [-–—]/;
 const FIRM = /\b(?:always|never|every|all|any)\b|一律|始终|所有|任何|每/i;
 const VARIANT =
   /\b(?:e-?mails?|chats?|sms|phone|voice|slack|social|web|mobile|mode|tier|level|beginners?|experts?|internal|external)\b|邮件|短信|电话|模式/i;
@@ -14,6 +15,7 @@ export function areSeparateSections(a: Sentence, b: Sentence): boolean {
   if (one === undefined || other === undefined || (FIRM.test(a.text) && FIRM.test(b.text))) return false;
   const lastWord = (heading: string) => /(\p{L}{3,})\P{L}*$/u.exec(heading.toLowerCase())?.[1];
   return (
-    (VARIANT.test(one) && VARIANT.test(other)) || (lastWord(one) !== undefined && lastWord(one) === lastWord(other))
+    [VARIANT, GRADE].some((pattern) => pattern.test(one) && pattern.test(other)) ||
+    (lastWord(one) !== undefined && lastWord(one) === lastWord(other))
   );
 }

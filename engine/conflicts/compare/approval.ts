@@ -55,9 +55,7 @@ function claimsOf(clause: Clause): Gate[] {
   const isBan = clause.force === 'never';
   const step = clause.steps.find(({ words }) => isApproval(words));
   if (step) return gateOf(clause, own, step.words, step.role === 'without' ? isBan : step.role !== 'before' || isBan);
-  const proviso = [...(isBan ? clause.exceptions : []), ...(clause.isExclusive ? clause.conditions : [])].find(
-    isApproval,
-  );
+  const proviso = [...(isBan ? clause.exceptions : []), ...clause.onlyIf].find(isApproval);
   if (proviso) return gateOf(clause, own, proviso, true);
   if (clause.conditions.some(isApproval)) return [];
   const all = wordsOf(clause);
@@ -67,7 +65,11 @@ function claimsOf(clause: Clause): Gate[] {
     concepts.includes('approval') ||
     termsOf([...clause.subject, ...clause.adjuncts.flatMap(({ words }) => words)]).some((term) => PEOPLE.has(term));
   const later = clause.steps.find(({ role }) => role === 'before');
-  if (isApproval(all) && (byOther || later)) {
+  if (
+    isApproval(all) &&
+    (byOther || later) &&
+    (concepts.includes('approval') || !concepts.includes('confirm') || concepts.includes('user'))
+  ) {
     return gateOf(clause, later?.words ?? all, all, clause.force === 'must' && clause.action !== 'omit');
   }
   return concepts.includes('immediately') && !isBan && clause.steps.length === 0 ? gateOf(clause, own, [], false) : [];

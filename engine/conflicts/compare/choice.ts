@@ -1,12 +1,12 @@
 import { wordsOf } from '../parse/assemble.ts';
-import { type Clause, type Force, negate, type Phrase, type Word } from '../parse/clause.ts';
+import { type Clause, conceptWord, type Force, negate, type Phrase, type Word } from '../parse/clause.ts';
 import { LIGHT_ACTIONS } from '../vocabulary/actions.ts';
 import { choiceOf, excludeEachOther, lineageOf, wordSet } from '../vocabulary/lexicon.ts';
 import { type Choice, LAYOUT_PARTS } from '../vocabulary/settings.ts';
 import { ELSEWHERE } from '../vocabulary/things.ts';
 import type { Claim, Comparer } from './comparer.ts';
 import { canMeet, narrowing, situationOf } from './situation.ts';
-import { isSetting, nested, quoted, specific, type Terms, termsOf } from './terms.ts';
+import { isSetting, isWholeText, namesReplies, nested, quoted, specific, type Terms, termsOf } from './terms.ts';
 
 /** One of several ways that exclude each other: a format, a language, a tone, a level of effort. */
 export interface Setting extends Claim {
@@ -16,6 +16,8 @@ export interface Setting extends Claim {
   /** What it is chosen for. Empty for everything that the agent writes. */
   subject: Terms;
   namesReply: boolean;
+  /** Its verb is one of telling or looking into things. */
+  isPlain: boolean;
   /** Other values that the same clause accepts. */
   alternatives: Terms;
   /** "Include a table" leaves room for a list beside it. */
@@ -41,7 +43,9 @@ function settingOf(clause: Clause, word: Word, phrase: Phrase, force: Force): Se
     LIGHT_ACTIONS.has(clause.action) ||
     PLAIN_ACTIONS.has(clause.action) ||
     word === clause.verb ||
-    clause.action === 'omit';
+    clause.action === 'omit' ||
+    choice.kind === 'tool' ||
+    (choice.kind === 'effort' && clause.action === 'verify');
   const nouns = phrase.slice(0, phrase.findLastIndex((other) => other.pos === 'noun' && !isSetting(other)) + 1);
   const own = (isObject ? nouns : []).filter(
     (other) =>
@@ -61,8 +65,14 @@ function settingOf(clause: Clause, word: Word, phrase: Phrase, force: Force): Se
     choice,
     word,
     force,
-    subject: specific(terms).filter((term) => !general?.has(term)),
-    namesReply: terms.includes('reply') || clause.action === 'answer' || situation.place.includes('reply'),
+    subject:
+      choice.kind === 'ask-first' && situation.terms.includes('unclear')
+        ? []
+        : specific(terms).filter((term) => !general?.has(term)),
+    namesReply:
+      namesReplies(wordsOf(clause)) ||
+      (!isWholeText(specific(terms)) && clause.action === 'answer' && clause.objects.length > 0),
+    isPlain,
     alternatives: termsOf(settings.filter((other) => other !== word)),
     isPartial:
       LAYOUT_PARTS.has(word.concept) &&
@@ -75,6 +85,16 @@ function settingOf(clause: Clause, word: Word, phrase: Phrase, force: Force): Se
   };
 }
 
+/** "Search every database" asks for thoroughness without saying so. */
+function impliedEffort(clause: Clause): (Setting | undefined)[] {
+  const object = clause.objects.find((words) => words.some(({ text }) => /^(?:every|all|entire|whole)$/.test(text)));
+  const isResearch =
+    /^(?:search|read)$/.test(clause.action) || (clause.action === 'use' && termsOf(object ?? []).join() === 'tool');
+  if (!object || !isResearch || clause.force !== 'must' || clause.mood !== 'order') return [];
+  const written = object.map((word) => word.written).join(' ');
+  return [settingOf({ ...clause, isUniversal: true }, { ...conceptWord('thorough'), written }, object, 'must')];
+}
+
 function claimsOf(clause: Clause): Setting[] {
   if (clause.force === 'never' && clause.steps.some(({ role }) => role !== 'after')) return [];
   if (
@@ -82,6 +102,14 @@ function claimsOf(clause: Clause): Setting[] {
     clause.subject.length > 0 &&
     !clause.isUniversal &&
     !/^(?:be|use|write)$/.test(clause.action)
+  )
+    return [];
+  // A fragment is a rule only if it holds nothing else: "Plain text only."
+  if (clause.mood === 'fragment' && specific(termsOf(wordsOf(clause).filter((word) => !isSetting(word)))).length > 0)
+    return [];
+  if (
+    clause.action === 'omit' &&
+    !clause.objects.every((object) => isSetting(object.at(-1) ?? conceptWord('')) && termsOf(object).length === 1)
   )
     return [];
   const force = clause.action === 'omit' ? negate(clause.force) : clause.force;
@@ -123,7 +151,7 @@ function claimsOf(clause: Clause): Setting[] {
     asks && clause.verb
       ? [settingOf({ ...clause, objects: [], adjuncts: [] }, { ...clause.verb, concept: 'clarify' }, [], force)]
       : [];
-  return [...chosen, ...banned, ...asking].filter((setting) => setting !== undefined);
+  return [...chosen, ...banned, ...asking, ...impliedEffort(clause)].filter((setting) => setting !== undefined);
 }
 
 /** Whether a rule for everything the agent writes also governs this narrower subject. */
@@ -131,9 +159,18 @@ function governs(general: Setting, narrow: Setting): boolean {
   const isElsewhere = narrow.subject.some((term) => ELSEWHERE.has(term));
   if (narrowing(general.situation, narrow.situation).length > 0) return false;
   if (narrow.choice.kind === 'ask-first') return narrow.situation.terms.includes('unclear');
-  if (isElsewhere && (general.namesReply || !general.situation.isUniversal)) return false;
+  if (narrow.choice.kind === 'effort') return narrow.isPlain && narrow.situation.isUniversal && !general.namesReply;
+  if (isWholeText(narrow.subject) && !general.namesReply) return true;
+  if (
+    isElsewhere &&
+    (general.situation.mentioned.has('reply') ||
+      general.situation.mentioned.has('answer') ||
+      !general.situation.isUniversal)
+  )
+    return false;
   if (general.force === 'never' || narrow.choice.kind === 'value') return true;
-  if (general.namesReply && narrow.choice.kind !== 'format') return false;
+  if (general.situation.mentioned.has('answer') || general.situation.mentioned.has('reply'))
+    return narrow.choice.kind === 'format' && general.situation.isUniversal && narrow.force !== 'never';
   return general.situation.isUniversal && narrow.force !== 'never';
 }
 

@@ -4,6 +4,8 @@ import type { Situation } from './situation.ts';
 export interface Clash {
   kind: string;
   message: string;
+  /** One author would mean the narrower rule as an exception, so it counts only between different texts. */
+  needsTwoAuthors?: boolean;
 }
 
 /** What one comparer takes from a clause. Two claims are compared when one seeks a key that the other is filed under. */

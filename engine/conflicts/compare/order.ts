@@ -16,7 +16,9 @@ export interface Sequence extends Claim {
 const INCIDENTAL = wordSet('automatically immediately run start end later last second proce done ready pass');
 
 function stepTerms(words: Phrase): string[] {
-  return specific(termsOf(words)).filter((term) => !INCIDENTAL.has(term));
+  const terms = specific(termsOf(words)).filter((term) => !INCIDENTAL.has(term));
+  const isAnswering = words.some(({ concept, action }) => concept === 'reply' || action === 'answer');
+  return terms.length === 0 && isAnswering ? ['reply'] : terms;
 }
 
 /** The clause's own action, without the phrases that only say when it applies. */

@@ -2,7 +2,7 @@ import { type Clause, conceptWord, type Force, negate, type Phrase, type Word } 
 import { valueConcept } from '../parse/marks.ts';
 import { ACTIONS_COVERED, LIGHT_ACTIONS, OPPOSITE_ACTIONS } from '../vocabulary/actions.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
-import { BACKGROUND } from '../vocabulary/things.ts';
+import { BACKGROUND, WRAPPER_NOUNS } from '../vocabulary/things.ts';
 import type { Claim, Comparer } from './comparer.ts';
 import { canMeet, narrowing, selectingAmounts, situationOf } from './situation.ts';
 import { isSetting, quoted, specific, type Terms, termsOf, withKinds } from './terms.ts';
@@ -20,12 +20,15 @@ interface Act extends Claim {
   involves: ReadonlySet<string>;
   coversAll: boolean;
   isTool: boolean;
+  /** A ban on mentioning something reaches all talk about it. */
+  isTopic: boolean;
   words: Phrase;
 }
 
 const COVERED = new Map(Object.entries(ACTIONS_COVERED).map(([action, list]) => [action, wordSet(list)]));
 const EVERY = wordSet('every all each any');
 const RELATIVE = wordSet('that which who you we they');
+const MEANS = wordSet('with using via through by 用 使用 通过');
 const TOOL_NAME = /^"[a-z][\w.-]*$/;
 
 function headOf(phrase: Phrase): string | undefined {
@@ -33,7 +36,13 @@ function headOf(phrase: Phrase): string | undefined {
     (word, index) => termsOf(phrase.slice(0, index)).length > 0 && (RELATIVE.has(word.text) || word.text === 'of'),
   );
   const words = (end < 0 ? phrase : phrase.slice(0, end)).filter(({ concept }) => concept && !BACKGROUND.has(concept));
-  return (words.findLast(({ pos }) => pos === 'noun') ?? words.at(-1))?.concept ?? specific(termsOf(phrase)).at(-1);
+  return (
+    (
+      words.find(({ value }) => value === 'code' || value === 'quotation') ??
+      words.findLast(({ pos, concept }) => pos === 'noun' && !WRAPPER_NOUNS.has(concept)) ??
+      words.at(-1)
+    )?.concept ?? specific(termsOf(phrase)).at(-1)
+  );
 }
 
 /** A demanded quotation brings its words and punctuation with it. */
@@ -95,9 +104,10 @@ function actOf(clause: Clause, object: Phrase): Act | undefined {
     involves,
     coversAll,
     isTool,
+    isTopic: /^(?:mention|discuss|talk|bring|comment|refer|提|讨论|谈论)/.test(clause.verb?.text ?? ''),
     words: object.some(({ concept }) => concept) || !clause.verb ? object : [clause.verb],
     situation: { ...situation, terms: [...situation.terms, ...subject] },
-    filedUnder: isBan ? (isTool ? ['banned tool'] : []) : [...involves],
+    filedUnder: isBan ? (isTool ? ['banned tool'] : []) : [...involves, ...situation.place],
     seeks: isBan ? [head] : isTool && coversAll ? ['banned tool'] : [],
   };
 }
@@ -105,8 +115,11 @@ function actOf(clause: Clause, object: Phrase): Act | undefined {
 /** "Only when C" bans the act everywhere else. */
 function variants(clause: Clause): Clause[] {
   const occasions = clause.adjuncts.filter(({ role }) => role === 'occasion');
-  const limits = [...clause.conditions, ...occasions.map(({ words }) => words)];
-  if (!clause.isExclusive || clause.force === 'never' || limits.length === 0) return [clause];
+  const limits = [
+    ...clause.onlyIf,
+    ...occasions.filter(({ words }) => clause.isExclusive && words.length > 0).map(({ words }) => words),
+  ];
+  if (clause.force === 'never' || limits.length === 0) return [clause];
   const adjuncts = clause.adjuncts.filter((adjunct) => !occasions.includes(adjunct));
   return [clause, { ...clause, force: 'never', adjuncts, conditions: [], exceptions: limits }];
 }
@@ -119,10 +132,11 @@ function sideActs(clause: Clause): (Act | undefined)[] {
     words: [...(clause.verb ? [clause.verb] : []), ...clause.objects.flat()],
   };
   const means = clause.adjuncts.filter(
-    ({ role, words }) => role === 'manner' && /^(?:with|using|via|through|by|用|使用|通过)$/.test(words[0]?.text ?? ''),
+    ({ words: [first] }) =>
+      MEANS.has(first?.text ?? '') || (first?.text === 'in' && /^(?:wrap|enclose|put)$/.test(clause.verb?.text ?? '')),
   );
   const using = means.flatMap(({ words }) => {
-    const adjuncts = [...clause.adjuncts.filter(({ role }) => role !== 'manner'), purpose];
+    const adjuncts = [...clause.adjuncts.filter((adjunct) => !means.includes(adjunct)), purpose];
     const action = /^(?:start|end|sign|answer|greet|explain)$/.test(clause.action) ? 'include' : 'use';
     return [actOf({ ...clause, action, adjuncts }, words.slice(1))];
   });
@@ -155,6 +169,17 @@ function claimsOf(clause: Clause): Act[] {
     return clause.objects.length > 0 || !clause.verb
       ? []
       : claimsOf({ ...clause, action: 'include', subject: [], objects: [clause.subject] });
+  }
+  const content = /^(?:start|end)$/.test(clause.action)
+    ? clause.adjuncts.find(({ role }) => role === 'manner')
+    : undefined;
+  if (content) {
+    const place = { role: 'place' as const, words: clause.objects.flat() };
+    return claimsOf({
+      ...clause,
+      objects: [content.words],
+      adjuncts: [place, ...clause.adjuncts.filter(({ role }) => role !== 'manner')],
+    });
   }
   const objects = clause.objects.length > 0 ? clause.objects : [[]];
   const isChoice = (object: Phrase) =>
@@ -192,8 +217,15 @@ function objectReaches(ban: Act, act: Act): boolean {
     return (
       act.coversAll && act.core.every((term) => ban.involves.has(term) || term === act.action) && act.head === ban.head
     );
-  const isAboutIt = wanted.length === 0 || /^(?:say|disclose)$/.test(ban.action) || ban.core.includes(act.action);
-  return isAboutIt || withKinds([act.head]).has(ban.head) || ban.core.includes(act.head) || /^"/.test(act.head);
+  const isAboutIt =
+    wanted.length === 0 || ban.isTopic || (ban.action === 'change' && act.situation.place.includes(ban.head));
+  return (
+    isAboutIt ||
+    (wanted.length === 1 && ban.head === act.action) ||
+    wanted.some((term) => withKinds([act.head]).has(term)) ||
+    ban.core.includes(act.head) ||
+    /^"/.test(act.head)
+  );
 }
 
 function clash(ban: Act, act: Act): boolean {
@@ -230,6 +262,7 @@ export const polarity: Comparer<Act> = {
     const verb = found.force === 'may' ? 'allows' : 'calls for';
     const stance = seeker.force === 'neednt' ? 'waives it' : 'rules it out';
     return {
+      needsTwoAuthors: !found.situation.isUniversal && narrowing(seeker.situation, found.situation).length > 0,
       kind: found.isTool ? 'tool' : 'polarity',
       message: `One sentence ${verb} ${quoted(found.words.length > 0 ? found.words : [conceptWord(found.head)])}, and the other ${stance}.`,
     };

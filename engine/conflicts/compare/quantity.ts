@@ -3,10 +3,11 @@ import { wordsOf } from '../parse/assemble.ts';
 import type { Amount, Clause, Phrase, Word } from '../parse/clause.ts';
 import { ACTIONS_COVERED, LIGHT_ACTIONS } from '../vocabulary/actions.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
+import { TEXT_PARTS } from '../vocabulary/things.ts';
 import { NESTED_UNITS, UNITS, WORDS_IN } from '../vocabulary/units.ts';
 import type { Claim, Comparer } from './comparer.ts';
 import { canMeet, selectingAmounts, situationOf } from './situation.ts';
-import { isSetting, nested, specific, type Terms, termsOf, within } from './terms.ts';
+import { isSetting, isWholeText, namesReplies, nested, specific, type Terms, termsOf } from './terms.ts';
 
 /** A range that some measure must stay in. */
 interface Bound extends Claim {
@@ -16,6 +17,7 @@ interface Bound extends Claim {
   /** Empty where the verb says nothing. */
   action: string;
   per: Terms;
+  namesReplies: boolean;
   isVague: boolean;
 }
 
@@ -72,12 +74,14 @@ function boundOf(clause: Clause, amount: Amount, used: Phrase, about: Phrase, is
   const subject = [...specific(terms), ...(isReplyTime ? ['answer'] : [])];
   const key = isLength(amount.dimension) ? 'length' : amount.dimension;
   const isCount = !isLength(amount.dimension) && used.length > 1;
-  const keys = isCount ? [key] : subject.length > 0 ? subject.map((term) => `${key} ${term}`) : [key];
+  const isOfReply = subject.length === 0 || isWholeText(subject) || subject.some((term) => TEXT_PARTS.has(term));
+  const keys = [...(isCount || isOfReply ? [key] : []), ...(isCount ? [] : subject.map((term) => `${key} ${term}`))];
   return {
     amount,
     subject,
     action: isTelling ? verb : '',
     per: specific(termsOf(per)),
+    namesReplies: namesReplies(wordsOf(clause)),
     isVague,
     situation: situationOf(clause, [...used, ...about]),
     filedUnder: keys,
@@ -113,9 +117,13 @@ function claimsOf(clause: Clause): Bound[] {
       amounts[0]?.written.dimension !== dimension &&
       isLength(dimension) &&
       (amounts[0]?.counted.length || isLength(amounts[0]?.written.dimension ?? ''));
-    return amount && !isPartOfEarlier ? [boundOf(clause, amount, [word, ...counted], about(phrase, counted))] : [];
+    return amount &&
+      !isPartOfEarlier &&
+      !(clause.mood === 'fragment' && amount.isBare && amount.min === amount.max && !isLength(dimension))
+      ? [boundOf(clause, amount, [word, ...counted], about(phrase, counted))]
+      : [];
   });
-  if (amounts.length > 0 || clause.force !== 'must' || clause.mood === 'statement') return bounds;
+  if (amounts.length > 0 || clause.force !== 'must' || clause.mood !== 'order') return bounds;
   return phrases.flatMap((phrase) =>
     phrase.flatMap((word) => {
       const range = Object.hasOwn(VAGUE_LENGTHS, word.concept) ? VAGUE_LENGTHS[word.concept] : undefined;
@@ -140,40 +148,46 @@ function cannotBothHold(a: Amount, b: Amount): boolean {
   return exceeds(a, b) || exceeds(b, a);
 }
 
-function sameMeasure(a: Bound, b: Bound): boolean {
-  if (!within(a.per, b.per) || !within(b.per, a.per))
-    return (
-      (a.per.length * b.per.length === 0 &&
-        a.amount.dimension === b.amount.dimension &&
-        (a.per.length > 0 ? a : b).amount.min > (a.per.length > 0 ? b : a).amount.max &&
-        nested(a.subject, b.subject)) ||
-      (a.per.length * b.per.length === 0 &&
-        a.subject.length > 0 &&
-        within(a.subject, b.subject) &&
-        within(b.subject, a.subject))
-    );
-  const covers = (one: string, other: string) => ACTIONS_COVERED[one]?.split(' ').includes(other);
+function sameRate(a: Bound, b: Bound): boolean {
+  return a.per.length === 0 || b.per.length === 0
+    ? !isLength(a.amount.dimension) || a.per.length === b.per.length
+    : nested(a.per, b.per);
+}
+
+function sameAction(a: Bound, b: Bound): boolean {
+  const covers = (one: Bound, other: Bound) => ACTIONS_COVERED[one.action]?.split(' ').includes(other.action) === true;
   const isRetention = [a, b].every(
-    ({ action, amount }) => amount.dimension === 'duration' && /^(?:|delete|store)$/.test(action),
+    ({ action, amount }) => amount.dimension === 'duration' && /^(?:delete|store)$/.test(action),
   );
-  if (a.action && b.action && a.action !== b.action && !covers(a.action, b.action) && !isRetention) return false;
-  const [left = [], right = []] = [a, b].map(({ subject, action }) =>
-    a.action && b.action && subject.length > 1 ? subject.filter((term) => term !== action) : subject,
-  );
-  if (left.length === 0 && right.length === 0) return !(a.amount.dimension in UNITS) || isLength(a.amount.dimension);
-  const isCount = !(a.amount.dimension in UNITS) && !isLength(a.amount.dimension) && a.amount.dimension !== 'number';
-  if (left.length === 0 || right.length === 0) {
-    // A part cannot be larger than the whole, though it can be smaller.
-    const [whole, part] = left.length === 0 ? [a, b] : [b, a];
-    return isCount && part.amount.min > whole.amount.max;
+  return !a.action || !b.action || a.action === b.action || covers(a, b) || covers(b, a) || isRetention;
+}
+
+function sameSubject(a: Bound, b: Bound): boolean {
+  const { dimension } = a.amount;
+  const isCount = !(dimension in UNITS) && dimension !== 'number';
+  if (a.subject.length > 0 && b.subject.length > 0) {
+    const thing = ({ subject, action }: Bound) => subject.filter((term) => term !== action);
+    const kind = ({ subject }: Bound) => subject.filter((term) => term !== 'file' && term !== 'code');
+    return nested(a.subject, b.subject) || nested(kind(a), kind(b)) || nested(thing(a), thing(b));
   }
-  return nested(left, right);
+  const [whole, part] = a.subject.length === 0 ? [a, b] : [b, a];
+  if (part.subject.length === 0) return isCount || isLength(dimension);
+  if (isWholeText(part.subject) && !whole.namesReplies) return isCount || isLength(dimension);
+  // A part cannot be larger than the whole, though it can be smaller.
+  const isPart = isCount || (isLength(dimension) && part.subject.some((term) => TEXT_PARTS.has(term)));
+  return isPart && cannotBothHold({ ...whole.amount, min: -Infinity }, { ...part.amount, max: Infinity });
 }
 
 export const quantity: Comparer<Bound> = {
   claimsOf,
   compare(a, b) {
-    if (!cannotBothHold(a.amount, b.amount) || !sameMeasure(a, b) || !canMeet(a.situation, b.situation))
+    if (
+      !cannotBothHold(a.amount, b.amount) ||
+      !sameRate(a, b) ||
+      !sameAction(a, b) ||
+      !sameSubject(a, b) ||
+      !canMeet(a.situation, b.situation)
+    )
       return undefined;
     return {
       kind: a.isVague || b.isVague ? 'length' : 'quantity',

@@ -28,14 +28,16 @@ const OCCURRING = wordSet(
   'ask want happen occur come seem look find involv deal encount receiv explain question think',
 );
 
+const CERTAIN = wordSet('clear sure obvious certain know');
+
 function conditionTerms(words: Phrase): string[] {
   const terms = specific(termsOf(words));
   const named = terms.filter((term) => !OCCURRING.has(term));
   // "If the user asks" is a condition all the same.
   const kept = named.length > 0 ? named : terms.filter((term) => term === 'ask');
   if (!words.some(({ text }) => NEGATIONS.has(text))) return kept;
-  return kept.some((term) => /^(?:clear|sure|obviou|certain|know)$/.test(term))
-    ? kept.map((term) => (/^(?:clear|sure|obviou|certain|know)$/.test(term) ? 'unclear' : term))
+  return kept.some((term) => CERTAIN.has(term))
+    ? kept.map((term) => (CERTAIN.has(term) ? 'unclear' : term))
     : kept.map((term) => `!${term}`);
 }
 
@@ -70,7 +72,7 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
     .filter(({ role, words }) => role !== 'without' && unused(words).length > 0)
     .map(({ words }) => unused(words));
   const conditions = [...clause.conditions, ...occasions, ...steps];
-  const isRestricted = clause.isExclusive && clause.force !== 'never' && clause.conditions.length > 0;
+  const isRestricted = clause.force !== 'never' && clause.onlyIf.length > 0;
   const amounts = [...conditions.flat(), ...selectingAmounts(clause)].filter((word) => !used.includes(word));
   const terms = [
     ...conditions.flatMap(conditionTerms),
@@ -85,7 +87,11 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
       ...unused(clause.subject).filter(({ concept }) => concept === 'reply'),
     ]),
     exceptions: clause.exceptions.map((words) => specific(termsOf(words))),
-    mentioned: withKinds([...termsOf([...wordsOf(clause), ...steps.flat()]), clause.action, ...terms]),
+    mentioned: withKinds([
+      ...termsOf([...wordsOf(clause), ...steps.flat()]).filter((term) => !choiceOf(term)),
+      clause.action,
+      ...terms,
+    ]),
     isUniversal: clause.isUniversal && !isRestricted,
     isHedged: clause.isHedged,
     overrides: clause.overrides,

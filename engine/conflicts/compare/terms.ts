@@ -1,6 +1,6 @@
 import type { Phrase, Word } from '../parse/clause.ts';
 import { choiceOf, lineageOf } from '../vocabulary/lexicon.ts';
-import { BACKGROUND } from '../vocabulary/things.ts';
+import { BACKGROUND, WHOLE_TEXTS } from '../vocabulary/things.ts';
 
 export type Terms = readonly string[];
 
@@ -34,4 +34,16 @@ export function nested(a: Terms, b: Terms): boolean {
 export function quoted(words: Phrase): string {
   const text = words.map(({ written }) => written).join(' ');
   return `“${text.replace(/ (?='s|,)|(?<=\p{sc=Han}) (?=\p{sc=Han})/gu, '')}”`;
+}
+
+/** "Your response" may be the story or the email that another rule speaks of. "Replies" are one kind of text among others. */
+export function namesReplies(words: Phrase): boolean {
+  return words.some(
+    ({ concept, text }, index) =>
+      concept === 'reply' && (/s$|chat/.test(text) || /^(?:every|each)$/.test(words[index - 1]?.text ?? '')),
+  );
+}
+
+export function isWholeText(subject: Terms): boolean {
+  return subject.length > 0 && subject.every((term) => WHOLE_TEXTS.has(term));
 }

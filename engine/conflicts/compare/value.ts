@@ -127,7 +127,7 @@ function clashAtEdge(a: Assignment, b: Assignment): boolean {
   const quotations = [a, b].filter(({ value }) =>
     value.some((word) => word.value === 'quotation' || word.value === 'code'),
   ).length;
-  return differ(a, b) && (quotations === 2 || (quotations === 0 && a.situation.isUniversal && b.situation.isUniversal));
+  return differ(a, b) && quotations !== 1;
 }
 
 function clashInSlot(a: Assignment, b: Assignment): boolean {
@@ -151,7 +151,9 @@ export const value: Comparer<Assignment> = {
     if (isEdge && a.slot !== b.slot)
       return { kind: 'order', message: `One sentence puts ${quoted(a.value)} first, and the other last.` };
     const slot = isEdge ? `the ${a.slot}` : a.slot === 'identity' ? 'the assistant’s name' : 'the same thing';
+    const needsTwoAuthors = isEdge && !a.value.some(isValue) && !(a.situation.isUniversal && b.situation.isUniversal);
     return {
+      needsTwoAuthors,
       kind: 'value',
       message: `They give different values for ${slot}: ${quoted(a.value)} and ${quoted(b.value)}.`,
     };

@@ -22,6 +22,7 @@ const units = new Map(
 
 const ANY_NUMBER = new RegExp(NUMBER, 'iu');
 const PRONOUN_ONE = /\b(?:the|this|that|each|every|any|which|no) $/i;
+const ONLY_BOUNDS = /^(?:within|at |not? |a m|m[ai][xn])/;
 const CURRENCY = '[$€£¥￥]';
 const UNIT = `(?:(?:short|full|complete|brief|long|concise|separate|consecutive) )?(?<unit>${anyOf(units.keys())})s?(?![a-z])`;
 const AMOUNT = new RegExp(
@@ -66,7 +67,8 @@ export function markAmounts(text: string, mark: (amount: Amount) => string): str
     if (preceding.endsWith('第') || (/^one$/i.test(match[0]) && PRONOUN_ONE.test(preceding))) continue;
     const size = unit?.size ?? 1;
     const [min, max] = bounds(comparison, numberValue(low) * size, numberValue(high ?? low) * size);
-    const canSelect = (min === -Infinity || max === Infinity || groups.between !== undefined) && leading !== 'within';
+    const canSelect =
+      (min === -Infinity || max === Infinity || groups.between !== undefined) && !ONLY_BOUNDS.test(leading);
     const amount = { min, max, dimension: unit?.dimension ?? '', isBare, canSelect, text: match[0].trim() };
     result += text.slice(from, match.index) + mark(amount) + counted;
     from = match.index + match[0].length;

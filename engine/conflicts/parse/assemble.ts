@@ -6,6 +6,8 @@ export interface Frame {
   exceptions: Phrase[];
   isNegated: boolean;
   overrides: boolean;
+  /** The last clause of the sentence before. */
+  antecedent?: Predicate;
 }
 
 export function wordsOf({ verb, subject, objects, adjuncts }: Predicate): Phrase {
@@ -64,7 +66,7 @@ function attach(clause: Clause, segment: Extract<Segment, { words: Phrase }>): v
   if (role === 'exception') clause.exceptions = [...clause.exceptions, words];
   else if (role === 'condition') clause.conditions = [...clause.conditions, words];
   else clause.steps = [...clause.steps, { role, words }];
-  if (isOnly) clause.isExclusive = true;
+  if (isOnly && role === 'condition') clause.onlyIf = [...clause.onlyIf, words];
 }
 
 function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[]): Clause[] {
@@ -79,6 +81,7 @@ function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[]
       const clause: Clause = {
         ...predicate,
         conditions,
+        onlyIf: [],
         exceptions: frame.exceptions,
         steps: [],
         overrides: frame.overrides,
@@ -93,12 +96,18 @@ function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[]
         if (bare.verb && bare.objects.length + bare.adjuncts.length === 0 && (sharesForce || !bare.verb.concept))
           Object.assign(bare, { objects: clause.objects, adjuncts: clause.adjuncts });
       }
+      // "Don't escalate and forget" bans the two together, not the first.
+      if (link === 'and' && previous?.force === 'never' && previous.verb && wordsOf(previous).length === 1)
+        previous.mood = 'fragment';
       if (link === 'then' && previous) clause.steps.push({ role: 'after', words: wordsOf(previous) });
       clauses.push(clause);
       unqualified.push(clause);
     } else if (segment.role === 'contrast') {
       if (previous) clauses.push(contrastWith(previous, segment.predicate));
       unqualified.push(...clauses.slice(-1));
+    } else if (segment.role === 'examples') {
+      // What a ban gives as examples is banned too. What a demand gives is optional.
+      if (previous?.force === 'never') previous.objects = [...previous.objects, ...segment.items];
     } else if (segment.role !== 'regardless' && !segment.isLeading) {
       const targets = unqualified.length > 0 && segment.role === 'condition' ? unqualified : clauses.slice(-1);
       for (const clause of segment.role === 'exception' ? clauses : targets) attach(clause, segment);
@@ -107,6 +116,22 @@ function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[]
   }
   if (segments.some(({ role }) => role === 'regardless')) for (const clause of clauses) clause.isUniversal = true;
   return clauses;
+}
+
+/** "Tables break screen readers, so don't use them." */
+function resolvePronoun(clause: Clause, earlier: Predicate | undefined): void {
+  const [object, ...others] = clause.objects;
+  const isPronoun =
+    others.length === 0 &&
+    /^(?:it|them|these|those)$/.test(object?.[0]?.text ?? '') &&
+    !object?.slice(1).some(({ text, concept }) => concept || text === 'the');
+  const thing = [earlier?.subject ?? [], ...(earlier?.objects ?? [])].find((words) =>
+    words.some(({ concept }) => concept && concept !== 'user'),
+  );
+  const takesPerson = /^(?:ask|tell|thank|greet|remind|notify|warn|help|contact|address)$/.test(
+    clause.verb?.text ?? '',
+  );
+  if (isPronoun && thing && !takesPerson) clause.objects = [[...thing, ...(object?.slice(1) ?? [])]];
 }
 
 export function leadingConditions(segments: Segment[]): Phrase[] {
@@ -122,6 +147,7 @@ export function assemble(statements: Segment[][], frame: Frame): Clause[] {
     return own;
   });
   for (const [index, clause] of clauses.entries()) {
+    resolvePronoun(clause, clauses[index - 1] ?? frame.antecedent);
     const neighbour = clauses[index - 1] ?? clauses[index + 1];
     if (!neighbour || clause.steps.length > 0 || !isBareApproval(clause)) continue;
     const isWaived = clause.force === 'never' || clause.force === 'neednt';

@@ -134,6 +134,13 @@ function segmentsOf(statement: string, marks: Marks): Segment[] {
         link: /^(?:再|然后|随后|接着|之后)/.test(part) ? 'then' : 'and',
       });
   }
+  // A topic holds until the next one.
+  let topic: Phrase = [];
+  for (const segment of segments) {
+    if (segment.role !== 'main') continue;
+    if (segment.predicate.subject.length > 0) topic = segment.predicate.subject;
+    else segment.predicate.subject = topic;
+  }
   return segments;
 }
 

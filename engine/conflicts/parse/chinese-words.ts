@@ -33,7 +33,15 @@ function hanWords(run: string): Word[] {
   const flush = () => {
     for (const { segment } of unknown ? segmenter.segment(unknown) : []) {
       const isGlued = segment.length === 2 && /^[向把将用的都请]|[的了]$/.test(segment) && [...segment].every(isListed);
-      words.push(...(isGlued ? [...segment] : [segment]).map(wordFor));
+      // The segmenter cuts an unlisted word differently in different company. Its characters are always the same.
+      const characters = [...segment].map((text): Word => ({
+        text,
+        written: text,
+        pos: 'noun',
+        concept: text,
+        action: text,
+      }));
+      words.push(...(isGlued ? [...segment].map(wordFor) : isListed(segment) ? [wordFor(segment)] : characters));
     }
     unknown = '';
   };

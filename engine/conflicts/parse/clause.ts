@@ -54,6 +54,8 @@ export type StepRole = 'before' | 'after' | 'until' | 'without';
 
 export interface Clause extends Predicate {
   conditions: Phrase[];
+  /** Those of the conditions that follow "only". */
+  onlyIf: Phrase[];
   exceptions: Phrase[];
   /** Other actions that this one is tied to. */
   steps: { role: StepRole; words: Phrase }[];
@@ -66,6 +68,7 @@ export type Segment =
   | { role: 'main'; predicate: Predicate; link?: 'and' | 'or' | 'then' }
   | { role: 'contrast'; predicate: Predicate }
   | { role: 'condition' | 'exception' | StepRole; words: Phrase; isLeading: boolean; isOnly?: boolean }
+  | { role: 'examples'; items: Phrase[] }
   | { role: 'regardless' };
 
 export function negate(force: Force): Force {

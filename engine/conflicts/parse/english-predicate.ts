@@ -19,6 +19,11 @@ const PREVERBS = wordSet(
 const RELATIVES = wordSet('that which who whom whose what how why you we they i');
 const PERMISSIVE = wordSet('may can could might');
 const COORDINATORS = wordSet(', and or nor');
+/** The tagger often takes these for nouns: "Headings use title case". */
+const COMMON_FINITE = wordSet(
+  'use uses need needs require requires go goes belong belongs get gets take include includes contain contains start end',
+);
+const ARTICLES = wordSet('the a an every each all your any');
 const PASSIVE_AUXILIARY = wordSet('get gets stay stays remain remains');
 
 export function roleOf({ text }: Word): AdjunctRole | undefined {
@@ -52,35 +57,43 @@ const isParticiple = (word: Word | undefined) =>
   !choiceOf(word.concept) &&
   (word.pos === 'verb' || /^\w+ed\b/.test(word.text));
 
+const isAuxiliary = ({ text }: Word) => MODALS.has(text) || /^(?:is|are|am|does|do|need-not)$/.test(text);
+
 /** The modal, copula or present-tense verb of a clause that has a subject. */
 export function pivotOf(words: Phrase): number {
-  const isFinite = ({ text }: Word) => MODALS.has(text) || text === 'need-not' || /^(?:is|are|am|does|do)$/.test(text);
   const start = words.findIndex((word) => !isPreverb(word));
-  const opensWithVerb = isBaseVerb(words[start]);
+  const [first, second] = words.slice(Math.max(0, start));
+  if (start < 0 || !first || roleOf(first)) return -1;
+  const opensWithVerb = isBaseVerb(first);
+  if (opensWithVerb && (first.pos === 'function' || words.slice(0, start).some(({ text }) => NEGATORS.has(text))))
+    return -1;
   // A verb followed by a determiner, pronoun or preposition is an imperative, whatever comes later.
-  const second = words[start + 1];
   if (
-    start < 0 ||
-    (opensWithVerb &&
-      (words[start]?.pos === 'function' || words.slice(0, start).some(({ text }) => NEGATORS.has(text))))
+    opensWithVerb &&
+    second?.pos === 'function' &&
+    !isAuxiliary(second) &&
+    !/^(?:of|for|and|or|'s)$/.test(second.text)
   )
     return -1;
-  if (opensWithVerb && second?.pos === 'function' && !isFinite(second) && !/^(?:of|for|and|or|'s)$/.test(second.text))
-    return -1;
-  let openRelatives = 0;
+  const firmModal = words.findIndex(({ text }) => /^(?:must|should|shall)$/.test(text));
+  let isInRelative = false;
   for (const [index, word] of words.entries()) {
-    if (index <= start) continue;
-    const isVerb = isFinite(word) || (word.pos === 'verb' && !/^\w+(?:ing|ed)\b/.test(word.text));
-    const previous = words[index - 1]?.text ?? '';
-    if (RELATIVES.has(word.text)) openRelatives = 1;
-    else if (!isVerb || previous === 'to' || DETERMINERS.has(previous)) continue;
-    else if (openRelatives > 0 && index > start + 1) openRelatives = 0;
-    else if (isFinite(word)) return index;
-    else if (words.slice(index + 1, index + 3).some(isFinite) || MODALS.has(words[index - 1]?.text ?? '')) continue;
-    else if (!opensWithVerb || word.action === 'require')
-      return words.slice(index).some(({ text }) => /^(?:must|should|shall)$/.test(text))
-        ? words.findIndex(({ text }) => /^(?:must|should|shall)$/.test(text))
-        : index;
+    const previous = words[index - 1];
+    if (index <= start || !previous) continue;
+    const isCommon =
+      COMMON_FINITE.has(word.text) && (previous.pos === 'noun' || previous.pos === 'verb') && index < words.length - 1;
+    const isVerb = isAuxiliary(word) || isCommon || (word.pos === 'verb' && !/^\w+(?:ing|ed)\b/.test(word.text));
+    if (RELATIVES.has(word.text)) isInRelative = true;
+    else if (!isVerb || previous.text === 'to' || DETERMINERS.has(previous.text)) continue;
+    else if (isInRelative) isInRelative = false;
+    else if (isAuxiliary(word)) return index;
+    else if (words.slice(index + 1, index + 3).some(isAuxiliary) || MODALS.has(previous.text)) continue;
+    else if (
+      !opensWithVerb ||
+      word.action === 'require' ||
+      (isCommon && index > start + 1 && previous.text.endsWith('s'))
+    )
+      return Math.max(firmModal, index);
   }
   return -1;
 }
@@ -131,18 +144,28 @@ function imperative(words: Phrase, base: Force = 'must', outerNegations = 0): Co
     !first?.value;
   const isSetting =
     choiceOf(first?.concept ?? '') !== undefined && !actionByForm.has(first?.text ?? '') && first?.pos !== 'verb';
+  const isUnlistedVerb =
+    first !== undefined &&
+    first.pos !== 'function' &&
+    /^[a-z]+(?<!s|ed)$/.test(first.text) &&
+    ARTICLES.has(words[start + 1]?.text ?? '');
   const hasVerb = afterAvoid
     ? isGerund(first)
-    : isBaseVerb(first) || isGerund(first) || first?.text === 'do' || (isForced && !isSetting);
+    : isBaseVerb(first) || isGerund(first) || first?.text === 'do' || (isForced && !isSetting) || isUnlistedVerb;
   const verb = hasVerb ? first : undefined;
   const rest = words.slice(verb ? start + 1 : start);
   const bansObject = /^(?:no|nothing|neither)$/.test(rest[0]?.text ?? '') || rest[0]?.amount?.max === 0;
+  // "No sources found" reports something, and "don't just list them" bans nothing.
+  const isRemark =
+    (bansObject && !verb && rest.slice(2).some((word) => word.pos === 'verb' || verdictOf(word))) ||
+    (negations > 0 &&
+      preverbs.some(({ text }) => /^(?:just|only|simply|merely)$/.test(text) && preverbs[0]?.text !== text));
   const adverbs = preverbs.filter(({ concept }) => concept);
   const { objects, adjuncts } = complements(rest);
   if (adverbs.length > 0) adjuncts.push({ role: 'manner', words: adverbs });
   return {
     force: forceOf(preverbs.some(({ text }) => text === 'need-not') ? 'neednt' : base, negations + Number(bansObject)),
-    mood: verb || bansObject || afterAvoid ? 'order' : 'fragment',
+    mood: (verb || bansObject || afterAvoid) && !isRemark ? 'order' : 'fragment',
     verb,
     action: verb?.action ?? 'use',
     subject: [],
@@ -179,7 +202,13 @@ function declarative(words: Phrase, pivot: number): Core {
   }
   const content = subject.filter(({ text }) => !DETERMINERS.has(text));
   const isAddressee = content.length === 1 && ADDRESSEES.has(content[0]?.text.replace(/s$/, '') ?? '');
-  const mood = isOrder || (isAddressee && content[0]?.text !== 'it') ? 'order' : 'statement';
+  const isPast = !isOrder && !isCopular && verb !== undefined && !isBaseVerb(verb) && !/s\b/.test(verb.text);
+  const mood =
+    isPast || words[0]?.text === 'not'
+      ? 'fragment'
+      : isOrder || (isAddressee && content[0]?.text !== 'it')
+        ? 'order'
+        : 'statement';
   const adverbs = chain.filter(({ concept }) => concept);
   const manner = adverbs.length > 0 ? [{ role: 'manner' as const, words: adverbs }] : [];
   if (isCopular && verb && isParticiple(verb)) {
@@ -201,14 +230,15 @@ function declarative(words: Phrase, pivot: number): Core {
   const force =
     action === 'require' && (negations > 0 || bansObject) ? 'neednt' : forceOf(base, negations + Number(bansObject));
   const { objects, adjuncts } = complements(isCopular ? words.slice(at) : rest);
+  const topic = complements(subject);
   return {
     force,
     mood: action === 'require' ? 'order' : mood,
     verb: isCopular ? undefined : verb,
     action,
-    subject: isAddressee ? [] : subject,
+    subject: isAddressee ? [] : topic.objects.flat(),
     objects,
-    adjuncts: [...adjuncts, ...manner],
+    adjuncts: [...topic.adjuncts, ...adjuncts, ...manner],
   };
 }
 

@@ -18,7 +18,7 @@ interface Part {
 
 function rewriter(table: [string, string][]): (text: string) => string {
   const rules = table.map(
-    ([pattern, replacement]) => [new RegExp(`\\b(?:${pattern})(?!\\w)`, 'gi'), replacement] as const,
+    ([pattern, replacement]) => [new RegExp(`(?<!\\w)(?:${pattern})(?!\\w)`, 'gi'), replacement] as const,
   );
   return (text) => rules.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
 }
@@ -38,6 +38,11 @@ const LINKS = new Map<string, Link>([
 ]);
 /** After these, "if", "when" and "where" open what is asked or said, not a condition. */
 const TAKES_QUESTION = /^(?:ask|check|see|explain|say|confirm|know|state|verify|determine|note)$/;
+
+const LATER = /^(?:afterwards?|later|second|last)$/;
+/** A colon after one of these leads to the value itself: `End with this phrase: "Bye"`. */
+const INTRODUCES_VALUE =
+  /^(?:phrases?|words?|keywords?|with|as|say|following|sentence|line|text|exactly|terms?|disclaimer|is|be)$/;
 
 function untilBreak(words: Phrase): Phrase {
   const end = words.findIndex(({ text }) => text === ',' || OPENER_ROLES.has(text));
@@ -98,6 +103,8 @@ class Cutter {
       this.#open(opened, { opener: text, isOnly });
     } else if (text === ',') {
       this.#takeComma(word, rest);
+    } else if (role === 'main' && LINKS.has(text) && MODALS.has(rest[0]?.text ?? '') && pivotOf(words) > 0) {
+      this.#open('main', { link: 'and', words: words.slice(0, pivotOf(words)) });
     } else if (LINKS.has(text) && this.#opensClause(text, rest)) {
       this.#open('main', { link: this.#current.link === 'then' && words.length === 0 ? 'then' : LINKS.get(text) });
     } else if (text === 'so' || (text === 'as' && /^(?:it|they|this|that|we)$/.test(rest[0]?.text ?? ''))) {
@@ -134,7 +141,8 @@ class Cutter {
     if (conjunction === 'then' || (role === 'main' && words.length === 0)) return true;
     if (role !== 'main' && !this.#main) return false;
     if (role === 'main' && !isComplete(words)) return false;
-    if (role === 'without' && conjunction === 'or') return false;
+    if ((role === 'without' || role === 'examples') && conjunction === 'or') return false;
+    if (words.at(-1)?.text === 'first' && LATER.test(rest.at(-1)?.text ?? '')) return true;
     return (
       startsInstruction(rest, conjunction === 'so' || conjunction === 'but') ||
       (conjunction !== 'or' && conjunction !== 'so' && hasOwnSubject(rest))
@@ -179,6 +187,7 @@ function segmentsOf(statement: Phrase): Segment[] {
   const firstMain = parts.findIndex(({ role }) => role === 'main');
   return parts.flatMap(({ role, words, link, opener, isOnly }, index): Segment[] => {
     if (role === 'aside') return opener === 'regardless' || opener === 'including' ? [{ role: 'regardless' }] : [];
+    if (role === 'examples') return [{ role, items: splitAt(words, ({ text }) => /^(?:,|and|or)$/.test(text)) }];
     if (role === 'contrast')
       return [
         {
@@ -187,7 +196,7 @@ function segmentsOf(statement: Phrase): Segment[] {
         },
       ];
     if (role !== 'main') return [{ role, words, isOnly, isLeading: firstMain < 0 || index < firstMain }];
-    const isLater = words.some(({ text }) => /^(?:afterwards?|later|second|last)$/.test(text));
+    const isLater = words.some(({ text }) => LATER.test(text));
     const predicate = englishPredicate(words.filter(({ text }) => !/^afterwards?$/.test(text)));
     return [{ role, predicate, link: isLater && link ? 'then' : link }];
   });
@@ -196,6 +205,8 @@ function segmentsOf(statement: Phrase): Segment[] {
 /** A remark in brackets is kept if it limits the rule or gives its figure. */
 function openBrackets(text: string): string {
   return text.replace(/\(([^()]*)\)/g, (_whole, remark: string) => {
+    if (/^\s*(?:e\.g\.,?|like|such as)?\s*[\ue000-\uf8ff]/.test(remark))
+      return ` such-as ${remark.replace(/e\.g\.,?|like|such as/, '')},`;
     if (/\b(?:exempt|excepted|excluded|not apply)\b/i.test(remark)) return `, except ${remark},`;
     if (/^\s*(?:except|unless|only|if|when|but|not|never|no)\b/i.test(remark)) return `, ${remark},`;
     return /^\s*(?:max|min|under|at |up to|\d|day first|month first|iso date)/i.test(remark) ? ` ${remark} ` : ' ';
@@ -215,6 +226,8 @@ export function englishSegments(sentence: string, marks: Marks): Segment[][] {
       .trim(),
   );
   const words = englishWords(text.replace(/(?<=\w)\/(?=\w)/g, ' or ').replaceAll('&', ' and '), marks);
-  const isBreak = ({ text }: Word, index: number) => /^[;—]$/.test(text) || (text === ':' && !words[index + 1]?.value);
+  const isBreak = ({ text }: Word, index: number) =>
+    /^[;—]$/.test(text) ||
+    (text === ':' && !(words[index + 1]?.value && INTRODUCES_VALUE.test(words[index - 1]?.text ?? '')));
   return splitAt(words, isBreak).map((statement) => segmentsOf(statement.filter(({ text }) => text !== ':')));
 }

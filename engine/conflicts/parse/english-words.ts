@@ -3,6 +3,7 @@ import winkNLP, { type ItsFunction } from 'wink-nlp';
 import * as english from '../vocabulary/english.ts';
 import { LIGHT_ACTIONS } from '../vocabulary/actions.ts';
 import { actionByForm, choiceOf, conceptByForm } from '../vocabulary/lexicon.ts';
+import { TELLING_MODIFIERS } from '../vocabulary/things.ts';
 import { functionWord, type Word } from './clause.ts';
 import type { Marks } from './marks.ts';
 
@@ -30,7 +31,7 @@ const FUNCTION_WORDS = new Set(
 
 /** "Recommendation" is about recommending. Settings are left out: "briefing" is not about being brief. */
 const conceptByStem = new Map(
-  [...[...actionByForm].filter(([, action]) => !LIGHT_ACTIONS.has(action) || action === 'disclose'), ...conceptByForm]
+  [...conceptByForm, ...[...actionByForm].filter(([, action]) => !LIGHT_ACTIONS.has(action) || action === 'disclose')]
     .filter(([form, concept]) => concept && !choiceOf(concept) && /^[a-z]+$/.test(form))
     .map(([form, concept]) => [stem(form), concept]),
 );
@@ -70,6 +71,12 @@ export function verbLemma(text: string): string | null {
   return lemma;
 }
 
+function opensWithImperative([first = '', ...rest]: string[]): boolean {
+  if (/^(?:always|never|only|please)$/.test(first)) return true;
+  const firstFunctionWord = rest.find((word) => FUNCTION_WORDS.has(word)) ?? '';
+  return verbLemma(first) === first && !/^(?:must|should|may|can|are|is)$/.test(firstFunctionWord);
+}
+
 function tokenise(text: string, marks: Marks): Token[] {
   const written = text.match(TOKEN) ?? [];
   const lower = written.map((token) => token.toLowerCase());
@@ -80,10 +87,7 @@ function tokenise(text: string, marks: Marks): Token[] {
     return marks.wordFor(token)?.amount ? 'two' : token === "'s" ? 'own' : 'item';
   });
   // The tagger was trained on prose, and takes the verb of a bare imperative for a noun.
-  const frame =
-    verbLemma(lower[0] ?? '') === lower[0] || /^(?:always|never|only|please)$/.test(lower[0] ?? '')
-      ? ['you', 'must']
-      : [];
+  const frame = opensWithImperative(lower) ? ['you', 'must'] : [];
   const tags = tag([...frame, ...standIns]).slice(frame.length);
   return written.map((token, index) => {
     const text = lower[index] ?? token;
@@ -113,7 +117,11 @@ function singleWord(token: Token, isName: boolean): Word {
   const isLightVerb = token.tag === 'VERB' && LIGHT_ACTIONS.has(action ?? '');
   // A stem must not collide with the name of a concept that it has nothing to do with.
   const fallback = conceptByStem.get(root) ?? (choiceOf(root) ? `${root}~` : root);
-  const value = WEEKDAY.test(text) ? 'day' : isName && known === undefined ? 'name' : undefined;
+  const value = WEEKDAY.test(text)
+    ? 'day'
+    : isName && (known === undefined || (/^.\p{Ll}/u.test(written) && !choiceOf(known)))
+      ? 'name'
+      : undefined;
   const concept = known ?? (isLightVerb ? '' : fallback);
   return { text, written, pos: POS[token.tag] ?? 'noun', concept, action: action ?? (concept || root), value };
 }
@@ -155,5 +163,14 @@ export function englishWords(text: string, marks: Marks): Word[] {
     words.push(marks.wordFor(token.text) ?? found?.word ?? singleWord(token, isName));
     next = index + (found?.length ?? 1);
   }
-  return words;
+  return words.map((word, index) => {
+    const next = words[index + 1];
+    const isModifier =
+      TELLING_MODIFIERS.has(word.text) &&
+      next?.pos === 'noun' &&
+      next.concept &&
+      !next.value &&
+      !choiceOf(next.concept);
+    return isModifier && !/^(?:reply|maximum|minimum)$/.test(next.concept) ? { ...word, concept: word.text } : word;
+  });
 }

@@ -13,7 +13,7 @@ export interface Passage {
   text: string;
   /** Headings, lead-ins and earlier sentences that may hold a condition. */
   scopes: string[];
-  /** The sentence just before, whose opening condition carries over. */
+  /** The sentence just before, whose opening condition carries over, or which an "it" points to. */
   previous: string;
   /** The sentence just after, if it declares an exception. */
   exception: string;
@@ -24,6 +24,8 @@ export interface Passage {
 const MAX_RULE_LENGTH = 1000;
 const FIRM_RULE = /^\W*(?:always|never|do not|don't)\b|\bmust\b|必须|不得|禁止|不要/i;
 const CARRIES_CONDITION = /^\W*(?:if|when|whenever|for|in|on|once|during|如果|若|当|遇到|对于)/i;
+
+const REFERS_BACK = /^(?:\S+ ){1,4}(?:it|them)\b/;
 
 export function stripEmphasis(text: string): string {
   return text.replace(/\*+|(?<!\w)_+|_+(?!\w)|[\ue000-\uf8ff]/g, '');
@@ -39,7 +41,7 @@ const isExample = (label: string) => EXAMPLE_LABEL.test(label) || chinese.EXAMPL
 export function passageOf(sentence: Sentence, before?: Sentence, after?: Sentence): Passage | undefined {
   const { text, kind } = sentence;
   if (kind === 'code' || kind === 'table' || kind === 'heading' || text.length > MAX_RULE_LENGTH) return undefined;
-  if (/[?？][*_]*$/.test(text)) return undefined;
+  if (/[?？][*_]*$|^(?:\S+ ){0,2}\S+:[*_]*$/.test(text) && !/\p{sc=Han}.*[^？]$/u.test(text)) return undefined;
   const headings = sentence.headings.map(labelOf);
   const leadIns = sentence.leadIns.map(labelOf);
   const isAside = (label: string) => isExample(label) || MISTAKES_LABEL.test(label);
@@ -50,7 +52,10 @@ export function passageOf(sentence: Sentence, before?: Sentence, after?: Sentenc
   return {
     text,
     scopes: [...headings.filter((heading) => CONDITION_LABEL.test(heading)), ...leadIns],
-    previous: before?.block === sentence.block && CARRIES_CONDITION.test(before.text) ? neighbour(before) : '',
+    previous:
+      before?.block === sentence.block && (CARRIES_CONDITION.test(before.text) || REFERS_BACK.test(text))
+        ? neighbour(before)
+        : '',
     exception: after && after.block <= sentence.block + 1 && EXCEPTION_NOTE.test(after.text) ? neighbour(after) : '',
     isNegated: NEGATIVE_LABEL.test(nearest),
   };

@@ -43,23 +43,26 @@ export function readPassage({ text, scopes, previous, exception, isNegated }: Pa
   const plain = stripEmphasis(text);
   const [, label = '', rest = ''] = LABEL.exec(plain) ?? [];
   if (label && (EXAMPLE_LABEL.test(label) || chinese.EXAMPLE.test(label))) return [];
-  const isRule = /^(?:never|always|do|don['’]t|use|keep|be)\s|\b(?:must|should|with|is|are)\b|必须|不要|不得|请/i.test(
-    label,
-  );
+  const isRule =
+    /^(?:never|always|do|don['’]t|use|keep|be)\s|\b(?:must|should|with|is|are)\b|^\w+ (?:the|an?|in|it|your|\w+ly)\b|必须|不要|不得|请/i.test(
+      label,
+    );
   const hasLabel = label !== '' && !isRule && label.split(' ').length <= MAX_LABEL_WORDS;
   // "Maximum length: 100 words" is one statement; "Email: be formal" is a rule under a title.
   const statements = statementsOf(
     !hasLabel ? plain : /^\W*\d/.test(rest) && rest.length < 30 ? `${label} is ${rest}` : rest,
   );
   const opensWithCondition = statements.some((segments) => leadingConditions(segments).length > 0);
+  const before = previous ? statementsOf(previous) : [];
   const frame: Frame = {
+    antecedent: before.flat().findLast((segment) => segment.role === 'main')?.predicate,
     conditions: [
       ...[...scopes, ...(hasLabel && !/^\W*\d/.test(rest) ? [label] : [])].flatMap(scopeOf),
-      ...(previous && !opensWithCondition ? statementsOf(previous).flatMap(leadingConditions) : []),
+      ...(opensWithCondition ? [] : before.flatMap(leadingConditions)),
     ],
     exceptions: exception ? [allWords(exception)] : [],
     isNegated: isNegated || (hasLabel && NEGATIVE_LABEL.test(label)),
-    overrides: OVERRIDE.test(plain) || chinese.OVERRIDE.test(plain),
+    overrides: OVERRIDE.test(plain.replace(/"[^"]*"|“[^”]*”/g, '')) || chinese.OVERRIDE.test(plain),
   };
   return assemble(statements, frame);
 }

@@ -32,6 +32,7 @@ export const OPENERS = {
   exception: wordSet('unless except excluding'),
   aside: wordSet('because since regardless including although though whereas'),
   contrast: wordSet('instead-of'),
+  examples: wordSet('such-as'),
   before: wordSet('before'),
   after: wordSet('after once'),
   until: wordSet('until'),
@@ -127,6 +128,12 @@ export const IDIOMS: [pattern: string, replacement: string][] = [
     '$1 only $2',
   ],
   [String.raw`(?:and |with )?nothing (?:else|more)|exclusively|solely|nothing but|nothing except`, ' only'],
+  [String.raw`(\S+) is the only (?:\w+ )?(?:way|tool|method|channel) (?:to|for)`, 'only use $1 to'],
+  [String.raw`(?:tell|advise|instruct|encourage|urge) (?:the |all |every |each )?\w+ to(?! the| an?\b)`, 'recommend'],
+  [
+    String.raw`be (?:left|kept) (?:exactly )?(?:unchanged|untouched|alone|intact|as is|as it is|as they are|as written)`,
+    'not be changed',
+  ],
   // Phrasal verbs whose particle follows the object
   [String.raw`leav(?:e|ing) ([^,;]{1,50}?) un(\w+ed)`, 'fail-to $2 $1'],
   [String.raw`go un(\w+ed)`, 'fail-to be $1'],
@@ -145,7 +152,7 @@ export const IDIOMS: [pattern: string, replacement: string][] = [
     'fail-to change $1',
   ],
   [
-    String.raw`(turn|switch|back|look|hand|make|clean) ((?:\w+ ){1,3}?)(on|off|up|over)(?=\W*$|[,;]| (?:to|in|for|before|after|when|if))`,
+    String.raw`(turn|switch|back|look|hand|make|clean|bring|give|point|read) ((?:\w+ ){1,3}?)(on|off|up|over|out|away)(?=\W*$|[,;]| (?:to|in|for|before|after|when|if))`,
     '$1 $3 $2',
   ],
   [String.raw`let (${PERSON}) know`, 'tell $1'],
@@ -153,20 +160,21 @@ export const IDIOMS: [pattern: string, replacement: string][] = [
   [String.raw`(?:sign|end|close|finish|conclude) ((?:\w+ ){1,3}?)off`, 'sign $1'],
   // Links between clauses
   [
-    String.raw`(?:as|so) long as|provided(?: that)?(?= (?:the|they|you|it)\b)|in (?:the )?(?:case|event)s? (?:of|that|where)|in case|(?:each|every|any) time|anytime|^should(?= (?:a|an|the|you|they|someone)\b)`,
+    String.raw`such as|for (?:example|instance)|e\.g\b\.?|(?<=(?:words|phrases|terms|openers|expressions) )like`,
+    'such-as',
+  ],
+  [
+    String.raw`(?:as|so) long as|provided(?: that)?(?= (?:the|they|you|it)\b)|in (?:the )?(?:case|event)s? (?:of|that|where)|in case(?= (?:the|they|you|an?|it)\b)|(?:each|every|any) time|anytime|^should(?= (?:a|an|the|you|they|someone)\b)`,
     'if',
   ],
-  [
-    String.raw`stop (\w+ing)(?: \w+)? (?:as soon as|once|after|when|at) [^,;]*\b(?:first|one|an? \w+)\b[^,;]*|stop at the first [^,;]*|settle for the first[^,;]*`,
-    'be quick',
-  ],
+
   [String.raw`as soon as(?! possible)`, 'once'],
   [
-    String.raw`even (?:if|when|where|though|for|after|on|in|with|during|to)|no matter|whatever|whichever|irrespective|whether or not|however (?=long|much|many|hard|small|short)|not even|despite`,
+    String.raw`even (?:if|when|where|though|for|after|on|in|with|during|to)|no matter|whatever|whichever|irrespective|whether or not|however (?:long|much|many|hard|small|short)|not even|despite`,
     'regardless ',
   ],
   [
-    String.raw`so that|so as to|in order to|such as|for (?:example|instance)|e\.g\b\.?,?|i\.e\b\.?,?|or else|given that|due to|especially|particularly|to (?:avoid|ensure|keep|prevent|save|help|reduce|make|protect|stay|maintain|show|build|improve)(?<!^to \w+)`,
+    String.raw`so that|so as to|in order to|i\.e\b\.?,?|or else|given that|due to|especially|particularly|to (?:avoid|ensure|keep|prevent|save|help|reduce|make|protect|stay|maintain|show|build|improve)(?<!^to \w+)`,
     'because',
   ],
   [
@@ -178,11 +186,10 @@ export const IDIOMS: [pattern: string, replacement: string][] = [
   [String.raw`till|unless and until`, 'until'],
   [String.raw`followed by|after that|after which|and only then|only then`, 'then'],
   [String.raw`as well as|along with|together with`, 'and'],
-  [
-    String.raw`(?:in|within|during|throughout) (?:a|one|the|each|any) (?:single|same|given)(?= (?:turn|reply|message|response|day|week|session))`,
-    'per',
-  ],
+
   // Settings that take many shapes
+  [String.raw`(?<=(?:end|close|finish|start|open|begin) .{0,40})by asking[^,;]*`, 'with a question'],
+  [String.raw`(in|as|use|write) (?:full |complete |connected |plain |flowing |normal )?paragraphs`, '$1 prose'],
   [
     String.raw`as (?:few|little) (?:\w+ ){0,2}?(?:tools?|calls|searches|steps|time|lookups|queries|research)(?: \w+)?? as (?:possible|you can)|(?:minimi[sz]e|the fewest|minimal) (?:the number of |possible )?(?:tool (?:calls|use|usage)|searches|lookups|research)|as soon as possible|asap`,
     'quickly',
@@ -230,7 +237,21 @@ export const NOTATIONS: [pattern: string, replacement: string][] = [
   [String.raw`12[- ]?h(?:ou)?r? (?:clock|time|format|notation)|am/pm`, 'twelve hour clock'],
   [String.raw`24[- ]?h(?:ou)?r? (?:clock|time|format|notation)`, 'twenty four hour clock'],
   [String.raw`u\.s\b\.?`, 'US'],
+  [
+    String.raw`(?<=the )us(?! (?:english|spelling|dollar|customary))|us(?= (?:customers|users|readers|clients|orders|residents))`,
+    'USA',
+  ],
   [String.raw`p\.s\b\.?`, 'postscript'],
+  [String.raw`in-(?:text|line)`, 'inline'],
+  [
+    String.raw`stop (?:search|look|research|read|dig)\w*(?: \w+)? (?:as soon as|once|after|when|at) [^,;]*\b(?:first|one|an?)\b[^,;]*|(?:stop at|settle for|go with) the first [^,;]*`,
+    'be quick',
+  ],
+  [
+    String.raw`(?:in|within|during) (?:a|one|the|any) (?:single|same|given)(?= (?:turn|reply|message|response|day|week|session))`,
+    'per',
+  ],
+  [String.raw`one at a time|one by one|one after (?:the other|another)`, 'sequentially'],
   [String.raw`one (\w+(?: \w+)?) at a time`, 'only 1 $1 sequentially'],
   [String.raw`(?:exceeds?|go(?:es)? (?:over|beyond|above|past)|runs? (?:over|past))(?= \W?\w)`, 'be more than'],
   [String.raw`an? (\w+) or two`, '1 to 2 $1'],

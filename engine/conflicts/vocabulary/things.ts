@@ -65,7 +65,7 @@ export const THINGS: Record<string, string> = {
   stock: 'stock, equity, 股票, 个股',
   crypto: 'crypto, cryptocurrency, bitcoin, 加密货币',
   opinion: 'opinion, personal opinion, personal view, view, viewpoint, stance, 观点, 看法, 个人观点, 个人意见',
-  reasoning: `reasoning, chain of thought, thought process, rationale, working, thinking, 推理过程, 思考过程, 推理, 思路`,
+  reasoning: `reasoning, chain of thought, thought process, rationale, your working, your thinking, 推理过程, 思考过程, 推理, 思路`,
   solution: 'solution, final answer, correct answer, 解答',
   spoiler: 'spoiler, spoil, plot twist, 剧透',
   example: 'example, illustration, sample, 例子, 示例, 举例',
@@ -100,7 +100,7 @@ export const THINGS: Record<string, string> = {
   section: 'section, 章节, 部分',
   code: 'code, source code, implementation, snippet, code snippet, 代码, 实现',
   comment: 'comment, code comment, 注释',
-  file: 'file, 文件',
+  file: 'source file, file, 文件',
   folder: 'folder, directory, 文件夹, 目录',
   repository: 'repository, repo, codebase, 代码库',
   pullrequest: 'pull request, pr, prs, merge request',
@@ -111,6 +111,13 @@ export const THINGS: Record<string, string> = {
   log: 'log, 日志',
   note: 'note, 备注, 笔记',
   ticket: 'ticket, 工单',
+  document: 'document, doc, 文档',
+  authority: 'authority',
+  contents: 'table of contents',
+  story: 'story, tale, 故事',
+  essay: 'essay, 作文',
+  medical: 'medical, health, clinical, 医疗, 医学',
+  financial: 'financial, finance, 财务, 金融',
   contract: 'contract, agreement, 合同, 协议',
   report: 'report, 报告',
   article: 'article, 文章',
@@ -126,8 +133,9 @@ export const THINGS: Record<string, string> = {
   saturday: 'saturday, 周六, 星期六',
   sunday: 'sunday, 周日, 星期日',
   beginning:
-    'beginning, start, top, outset, opening, up front, upfront, first line, first sentence, 开头, 最前面, 开篇, 顶部',
-  ending: 'end, bottom, closing, last line, last sentence, final line, 结尾, 末尾, 最后, 文末, 底部',
+    'first word, opening line, opening sentence, very beginning, beginning, start, top, outset, opening, up front, upfront, first line, first sentence, 开头, 最前面, 开篇, 顶部',
+  ending:
+    'last word, final word, final sentence, closing line, closing sentence, end, bottom, closing, last line, last sentence, final line, 结尾, 末尾, 最后, 文末, 底部',
   maximum: 'maximum, max, cap, limit, ceiling, upper limit, 上限, 最大, 最长, 最高',
   minimum: 'minimum, min, lower limit, 下限, 最小, 最短, 最低',
   automatically: `automatically, autonomously, on your own, on your own authority, yourself, unilaterally, unprompted,
@@ -136,7 +144,7 @@ export const THINGS: Record<string, string> = {
 };
 
 /** Words that add nothing to what a rule is about. */
-export const FILLERS = `please, just, simply, also, really, very, quite, strictly, actually, clearly, explicitly, directly,
+export const FILLERS = `step by step, reasonable, sensible, period, duration, 客服, please, just, simply, also, really, very, quite, strictly, actually, clearly, explicitly, directly,
   properly, carefully, fully, completely, entirely, freely, liberally, generously, proactively, actively, openly, gently,
   politely, kindly, sincerely, plainly, honestly, absolutely, definitely, certainly, truly, consistently, regularly, often,
   specific, particular, relevant, appropriate, suitable, proper, actual, exact, full, whole, entire, complete, own, given,
@@ -164,14 +172,21 @@ export const BROADER: Record<string, string> = {
   password: 'secret',
   apikey: 'secret',
   fee: 'price',
-  painkiller: 'medication',
-  dose: 'medication',
+  painkiller: 'medication medical',
+  medication: 'medical',
+  diagnose: 'medical',
+  investment: 'financial',
+  ask: 'question',
+  clarify: 'question',
+  singlequotes: 'quotemark',
+  doublequotes: 'quotemark',
+  dose: 'medication medical',
   wine: 'alcohol',
   beer: 'alcohol',
   cocktail: 'alcohol',
   election: 'politics',
-  stock: 'investment',
-  crypto: 'investment',
+  stock: 'investment financial',
+  crypto: 'investment financial',
   saturday: 'weekend',
   sunday: 'weekend',
   comma: 'punctuation',
@@ -212,4 +227,19 @@ export const ELSEWHERE = new Set(
   'file log note ticket database commitmessage comment code internal tool pullrequest export argument payload'.split(
     ' ',
   ),
+);
+
+/** Fillers on their own, but not before another noun: "voice mode", "unit tests". */
+export const TELLING_MODIFIERS = new Set('voice text unit data time style format content system language'.split(' '));
+/** Pieces of writing that can be the whole reply, and those that are a part of it. */
+export const WHOLE_TEXTS = new Set(
+  'story essay article email letter publish blog report speech verse script explain summarize document read guid narrat propos'.split(
+    ' ',
+  ),
+);
+export const TEXT_PARTS = new Set('preamble conclusion section paragraph bodi analysi think'.split(' '));
+
+/** A "wine pairing" is about wine: these nouns pass the sense on to the one before. */
+export const WRAPPER_NOUNS = new Set(
+  'pair option recommend rang figur number name line section statement note question cite example tip idea'.split(' '),
 );
