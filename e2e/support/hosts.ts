@@ -7,7 +7,7 @@ import { packageRoot } from '#engine/package.ts';
 import { findChromium, findElectron } from '../../scripts/test-hosts.ts';
 
 export const CLI = join(packageRoot, 'out', 'main', 'launcher.js');
-const QUIET = ['--disable-gpu', '--disable-background-networking', '--disable-component-update'];
+export const QUIET = ['--disable-gpu', '--disable-background-networking', '--disable-component-update'];
 const SIZE = { width: 1440, height: 900 };
 
 export interface RunningStudio {

@@ -1,0 +1,27 @@
+import { execSync } from 'node:child_process';
+import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packageRoot } from '#engine/package.ts';
+import manifest from '../../package.json' with { type: 'json' };
+
+const COPIED = ['out', 'agents', 'bundles', join('assets', 'icon.png'), 'package-lock.json', '.npmrc'];
+
+/**
+ * Makes the folder that becomes the app. The project's own manifest will not do: it depends on Electron and on a
+ * pinned Node, which the `bin` needs and a package must not hold.
+ */
+export function stageApp(folder: string): void {
+  const { name, productName, version, description, author, type, main } = manifest;
+  const { electron, ...dependencies } = manifest.dependencies;
+  const optionalDependencies = Object.fromEntries(
+    Object.entries(manifest.optionalDependencies).filter(([dependency]) => !dependency.startsWith('node-')),
+  );
+  const about = { name, productName, version, description, author, type, main, desktopName: `${name}.desktop` };
+
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  for (const path of COPIED) cpSync(join(packageRoot, path), join(folder, path), { recursive: true });
+  writeFileSync(join(folder, 'package.json'), JSON.stringify({ ...about, dependencies, optionalDependencies }));
+  // Not `npm ci`, which refuses a lock that lists more than the manifest. The locked versions hold all the same.
+  execSync('npm install --omit=dev --ignore-scripts --prefer-offline', { cwd: folder, stdio: 'inherit' });
+}
