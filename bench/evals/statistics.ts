@@ -15,13 +15,14 @@ import {
 import type { Row } from './row.ts';
 
 const [BUNDLES, CASES, SENTENCES, HARM] = [8, 25, 16, 0.35];
+const SEEDS = range(200, 1);
 
 const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
 const average = <T>(items: T[], of: (item: T) => number | boolean) => mean(items.map((item) => Number(of(item)))) ?? 0;
 
-async function simulate(plan: Plan, seeds: number[], world: Omit<World, 'seed' | 'harm'>, points: number) {
+async function simulate(plan: Plan, world: Omit<World, 'seed' | 'harm'>, points: number) {
   const runs = [];
-  for (const seed of seeds) {
+  for (const seed of SEEDS) {
     const design = simulatedDesign(plan, BUNDLES, CASES);
     const [guilty, victim] = [`b${seed % BUNDLES}`, `b${(seed + 1 + (seed % (BUNDLES - 1))) % BUNDLES}`];
     const lab = simulatedLab(simulatedModel({ ...world, seed, harm: plantedHarm([guilty], victim, points) }));
@@ -33,13 +34,13 @@ async function simulate(plan: Plan, seeds: number[], world: Omit<World, 'seed' |
   return runs;
 }
 
-export async function detectionRows(seeds: number[]): Promise<Row[]> {
-  const [quick, full] = [await simulate('quick', seeds, {}, HARM), await simulate('full', seeds, {}, HARM)];
+export async function detectionRows(): Promise<Row[]> {
+  const [quick, full] = [await simulate('quick', {}, HARM), await simulate('full', {}, HARM)];
   const found = average(quick, (run) => run.found);
   const [quickTrials, fullTrials] = [average(quick, (run) => run.trials), average(full, (run) => run.trials)];
   return [
     {
-      measure: `quick finds a planted 35-point harm (${seeds.length} workspaces)`,
+      measure: `quick finds a planted 35-point harm (${SEEDS.length} workspaces)`,
       result: `${percent(found)} (full: ${percent(average(full, (run) => run.found))})`,
       target: '90% or more',
       met: found >= 0.9,
@@ -53,12 +54,12 @@ export async function detectionRows(seeds: number[]): Promise<Row[]> {
   ];
 }
 
-export async function accusationRows(seeds: number[]): Promise<Row[]> {
+export async function accusationRows(): Promise<Row[]> {
   const rows: Row[] = [];
   const models = { noisy: undefined, deterministic: 0, '1% of trials flip': 0.01, '10% of trials flip': 0.1 };
   for (const [name, flips] of Object.entries(models)) {
     const rate = async (plan: Plan, points: number) =>
-      average(await simulate(plan, seeds, { flips }, points), (run) => run.accused);
+      average(await simulate(plan, { flips }, points), (run) => run.accused);
     const rates = [await rate('quick', 0), await rate('quick', HARM), await rate('full', 0)];
     rows.push({
       measure: `Accuses an innocent bundle: ${name}`,
@@ -70,9 +71,9 @@ export async function accusationRows(seeds: number[]): Promise<Row[]> {
   return rows;
 }
 
-export async function blameRows(seeds: number[]): Promise<Row[]> {
+export async function blameRows(): Promise<Row[]> {
   const runs = [];
-  for (const seed of seeds) {
+  for (const seed of SEEDS) {
     const guilty = seed % SENTENCES;
     const lab = simulatedLab(simulatedModel({ seed, harm: plantedParts('b0', [guilty], HARM) }));
     const { parts, confirmed } = await bisect(
@@ -93,8 +94,4 @@ export async function blameRows(seeds: number[]): Promise<Row[]> {
       met: inBudget >= 0.9,
     },
   ];
-}
-
-export function seedsFrom(first: number, count: number): number[] {
-  return range(count, first);
 }

@@ -1,3 +1,4 @@
+import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { messageOf } from '#shared/errors.ts';
 import type { JsonObject } from '#shared/json.ts';
@@ -30,11 +31,20 @@ function compileSchema(schema: JsonObject): (value: unknown) => string | null {
   return mismatch;
 }
 
+const draft7 = new Ajv({ strict: false, logger: false });
+
+/** A misspelt type would otherwise constrain nothing. Draft 7's rules admit both old and new schemas. */
+function vetSchema({ $schema, ...schema }: JsonObject): void {
+  if (!draft7.validateSchema(schema))
+    throw new Error(draft7.errorsText(draft7.errors?.slice(0, 1), { dataVar: 'shape' }));
+  compileSchema(schema);
+}
+
 /** Why a pattern or a schema cannot be used, or null. */
 export function faultIn(source: string | JsonObject): string | null {
   try {
     if (typeof source === 'string') compilePattern(source);
-    else compileSchema(source);
+    else vetSchema(source);
     return null;
   } catch (error) {
     return messageOf(error);

@@ -1,0 +1,23 @@
+// The least that can send the workload: the `openai` client, storing nothing.
+import { readFileSync } from 'node:fs';
+import process from 'node:process';
+import OpenAI from 'openai';
+
+const { baseUrl, model, prompt, tools, cases, concurrency } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+const client = new OpenAI({ baseURL: baseUrl, apiKey: 'none', maxRetries: 0 });
+const functions = tools.map((tool) => ({ type: 'function', function: tool }));
+
+const queue = cases.values();
+let passed = 0;
+async function work() {
+  for (const { input, expected } of queue) {
+    const messages = [
+      { role: 'system', content: prompt },
+      { role: 'user', content: input },
+    ];
+    const { choices } = await client.chat.completions.create({ model, messages, tools: functions });
+    if (choices[0].message.content.includes(expected)) passed++;
+  }
+}
+await Promise.all(Array.from({ length: concurrency }, work));
+process.stdout.write(JSON.stringify({ passed }));
