@@ -1,0 +1,112 @@
+import { startScriptedServer } from '#testing/scripted-server.ts';
+import { agentFiles, bundleFiles } from '#testing/workspace.ts';
+import { card } from './support/canvas.ts';
+import { marked } from './support/editor.ts';
+import { expect, test } from './support/fixture.ts';
+import { GUILTY, HARMED_BUNDLES, harmedModel, REWRITE } from './support/harm.ts';
+
+const helper = (...bundles) => agentFiles('helper', { name: 'Helper', prompt: 'You help a tax office.', bundles });
+
+test('a blocked card leads to the culprit sentence, its fix, a rerun and a release', async ({ studio }) => {
+  const server = await startScriptedServer(harmedModel);
+  server.connect(studio.home);
+  const page = await studio.open({ ...HARMED_BUNDLES, ...helper('tax', 'search') });
+  const verdict = page.getByRole('region', { name: 'Verdict' });
+  expect((await studio.cli('eval', 'helper')).code).toBe(1);
+
+  await card(page, 'Agent Helper').getByRole('button', { name: '−100 Tax rates' }).click();
+  await expect(page.getByText('The rate is 19%.').first()).toBeVisible();
+  await studio.review('eval-cell');
+  await page.getByRole('button', { name: 'Find the cause' }).click();
+  await expect(page.getByRole('region', { name: 'Culprit' })).toContainText(GUILTY);
+  await page.getByRole('button', { name: 'Show in editor' }).click();
+  await expect.poll(() => marked(page)).toBe(GUILTY);
+  await studio.review('editor-culprit');
+  await page.goBack();
+
+  await page.getByRole('button', { name: 'Suggest a rewrite' }).click();
+  await expect(page.getByLabel('New wording')).toHaveValue(REWRITE);
+  await page.getByRole('button', { name: 'Try it' }).click();
+  const tried = page.getByRole('region', { name: 'Tried fix' });
+  await expect(tried.getByRole('row', { name: /Tax rates/ })).toContainText(/0%.*100%/);
+  expect(studio.read('bundles/search/instructions.md')).toContain(GUILTY);
+  await studio.review('eval-fix');
+  await tried.getByRole('button', { name: 'Apply this fix' }).click();
+  await expect.poll(() => studio.read('bundles/search/instructions.md')).toContain(REWRITE);
+
+  await page.getByRole('button', { name: 'Rerun the eval' }).click();
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(verdict).toContainText('Passed');
+  await verdict.getByRole('button', { name: 'Release' }).click();
+  await page.getByRole('button', { name: 'Release…' }).click();
+  await page.getByRole('dialog').getByRole('textbox').fill('Search only for news');
+  await page.getByRole('dialog').getByRole('button', { name: 'Release' }).click();
+  await expect(page.getByRole('list', { name: 'Releases' })).toContainText('Search only for news');
+  expect(studio.read('releases/helper/1.json')).toContain(REWRITE);
+
+  studio.write({ 'bundles/tax/instructions.md': 'Keep answers under 40 words.\n' });
+  await expect(page.locator('.monaco-diff-editor')).toContainText('40');
+  await studio.review('eval-releases');
+  await page.getByRole('button', { name: 'Restore' }).click();
+  await expect.poll(() => studio.read('bundles/tax/instructions.md')).toContain('50 words');
+
+  await page.getByRole('combobox', { name: 'Run' }).selectOption({ index: 1 });
+  for (const [tab, shows] of [
+    ['Results', 'Blocked'],
+    ['Context cost', 'Web search'],
+    ['History', 'Tax rates'],
+  ]) {
+    await page.getByRole('tab', { name: tab }).click();
+    await expect(page.getByRole('tabpanel')).toContainText(shows);
+    await studio.review(`eval-${tab.toLowerCase().replace(' ', '-')}`);
+  }
+  await server.close();
+});
+
+test('a run is paused and resumed, a person settles the judge’s doubts, and configs are compared', async ({
+  studio,
+}) => {
+  const mayAnswer = Promise.withResolvers();
+  const server = await startScriptedServer(async ({ system, user }) => {
+    if (!system.includes('You help')) {
+      return JSON.stringify({ verdict: user.includes('Perhaps') ? 'unsure' : 'pass', reason: 'It may be hedging.' });
+    }
+    await mayAnswer.promise;
+    return user === 'Rate 1' ? 'Perhaps 19%.' : '19%.';
+  });
+  server.connect(studio.home);
+  const cases = [1, 2, 3].map((n) => ({ id: `rate-${n}`, input: `Rate ${n}`, expect: [{ judge: 'Does not hedge.' }] }));
+  const page = await studio.open({
+    ...helper('tax'),
+    ...agentFiles('terse', { name: 'Terse', prompt: 'You help briefly.', bundles: ['tax'] }),
+    ...bundleFiles('tax', { name: 'Tax rates', instructions: 'Know the rates.', cases }),
+  });
+  const verdict = page.getByRole('region', { name: 'Verdict' });
+
+  await card(page, 'Agent Helper').getByRole('button', { name: 'Run evals' }).click();
+  await page.getByRole('radio', { name: 'Baseline' }).click();
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(page.getByRole('progressbar', { name: 'Trials' })).toBeVisible();
+  await studio.review('eval-running');
+  await page.getByRole('button', { name: 'Pause' }).click();
+  mayAnswer.resolve();
+  await page.getByRole('button', { name: 'Resume' }).click();
+  await expect(verdict).toContainText('Inconclusive');
+
+  await page.getByRole('tab', { name: /Review/ }).click();
+  await expect(page.getByRole('tabpanel')).toContainText('Perhaps 19%.');
+  await studio.review('eval-review');
+  await page.keyboard.press('p');
+  await expect(page.getByRole('heading', { name: '0 to review' })).toBeVisible();
+  await page.getByRole('tab', { name: 'Results' }).click();
+  await expect(verdict).toContainText('Passed');
+
+  await page.getByRole('tab', { name: 'Compare' }).click();
+  await page.getByRole('button', { name: 'New comparison' }).click();
+  await page.getByRole('group', { name: 'Contender 2' }).getByLabel('Config').selectOption('Terse');
+  await studio.review('eval-compare-dialog');
+  await page.getByRole('button', { name: 'Start' }).click();
+  await expect(page.getByRole('row', { name: /Terse/ })).toContainText('100%');
+  await studio.review('eval-compare');
+  await server.close();
+});
