@@ -12,6 +12,7 @@ import { useSwitchedOff } from '../../workspace/useSwitchedOff.ts';
 import { runEvals, testAgent } from '../actions.ts';
 import { FindingBadges } from '../FindingBadges.tsx';
 import type { CardData } from '../graph.ts';
+import { CardTitle } from './CardTitle.tsx';
 import { ContextBar } from './ContextBar.tsx';
 import { ObjectIcon } from './ObjectIcon.tsx';
 
@@ -33,7 +34,7 @@ export function AgentCard({ agent, problems, findings }: CardData & { agent: Age
         <div className="flex items-center gap-2.5">
           <ObjectIcon agent={agent} />
           <div className="min-w-0 flex-1">
-            <h2 className="truncate text-base leading-5 font-semibold">{agent.name}</h2>
+            <CardTitle className="text-base leading-5">{agent.name}</CardTitle>
             <p className="truncate text-xs leading-4 text-muted">
               {modelName(agent.model)}
               {agent.reasoning && ` · reasoning ${agent.reasoning}`}

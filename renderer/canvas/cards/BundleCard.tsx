@@ -5,6 +5,7 @@ import { declaredToolNames } from '#shared/workspace/tools.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { FindingBadges } from '../FindingBadges.tsx';
 import type { CardData } from '../graph.ts';
+import { CardTitle } from './CardTitle.tsx';
 import { ObjectIcon } from './ObjectIcon.tsx';
 
 function countTools({ tools }: Bundle): string {
@@ -20,9 +21,9 @@ export function BundleCard({ bundle, cases, problems, findings, isOff }: CardDat
       <div className="flex items-center gap-2.5">
         <ObjectIcon bundle={bundle} />
         <div className="min-w-0 flex-1">
-          <h2 className="truncate leading-4.5 font-semibold" title={bundle.summary}>
+          <CardTitle className="leading-4.5" title={bundle.summary}>
             {bundle.name}
-          </h2>
+          </CardTitle>
           <p className="truncate text-xs leading-4 text-muted">{bundle.owner || 'No owner'}</p>
         </div>
         {isOff && <Badge icon={PowerOff}>Off</Badge>}

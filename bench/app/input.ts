@@ -1,0 +1,60 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Locator, Page } from '@playwright/test';
+
+const SENTENCE = 'Name the office that keeps each record. ';
+/** About 150 words a minute, and unrelated to the length of a frame. */
+const KEY_GAP_MS = 73;
+/** Long enough for an autosave, and the checks that follow it, to fall among the keys. */
+const PAUSE_MS = 450;
+const DRAG_STEPS = 120;
+
+/** Types, pausing after each sentence. Gives each key's milliseconds from the press to the end of the next frame. */
+export async function typeSentences(page: Page, count: number): Promise<number[]> {
+  const recording = await page.evaluateHandle(() => {
+    const latencies: number[] = [];
+    const stopping = new AbortController();
+    const record = ({ timeStamp }: Event) =>
+      requestAnimationFrame(() => setTimeout(() => latencies.push(performance.now() - timeStamp)));
+    addEventListener('keydown', record, { capture: true, signal: stopping.signal });
+    return { latencies, stopping };
+  });
+  for (let sentence = 0; sentence < count; sentence++) {
+    await page.keyboard.type(SENTENCE, { delay: KEY_GAP_MS });
+    await sleep(PAUSE_MS);
+  }
+  return recording.evaluate(({ latencies, stopping }) => {
+    stopping.abort();
+    return latencies;
+  });
+}
+
+/** Drags a card once round a circle, and drops it a little to the left. */
+export async function dragAround(card: Locator): Promise<void> {
+  const { mouse } = card.page();
+  await card.hover();
+  const box = await card.boundingBox();
+  if (!box) throw new Error('The card to drag is not on screen.');
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  await mouse.down();
+  for (let step = 1; step <= DRAG_STEPS; step++) {
+    const turn = step / DRAG_STEPS;
+    await mouse.move(x + 60 * Math.sin(2 * Math.PI * turn) - 20 * turn, y + 60 * (1 - Math.cos(2 * Math.PI * turn)));
+  }
+  await mouse.up();
+  await sleep(PAUSE_MS);
+}
+
+/** The length of every frame over 50 ms during `action`, as the Long Animation Frames API reports them. */
+export async function longFrames(page: Page, action: () => Promise<unknown>): Promise<number[]> {
+  const recording = await page.evaluateHandle(() => {
+    const lengths: number[] = [];
+    const observer = new PerformanceObserver((list) => lengths.push(...list.getEntries().map((it) => it.duration)));
+    observer.observe({ type: 'long-animation-frame' });
+    return { lengths, observer };
+  });
+  await action();
+  return recording.evaluate(({ lengths, observer }) => {
+    observer.disconnect();
+    return lengths;
+  });
+}

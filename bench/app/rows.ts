@@ -1,0 +1,137 @@
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, type Page } from '@playwright/test';
+import { createWorkspace } from '#engine/starter.ts';
+import { writeFiles } from '#testing/workspace.ts';
+import { card, selectCard } from '../../e2e/support/canvas.ts';
+import { dragAround, longFrames, typeSentences } from './input.ts';
+import { type Arm, withWindow, WORKSPACE_NAME } from './launch.ts';
+import { enlargeSuite, storedTrials, storeTrials, writeTeamWorkspace } from './workspaces.ts';
+
+const LAUNCH_ROUNDS = 7;
+const INPUT_ROUNDS = 3;
+/** For the work that follows opening a screen: counting cases and tokens, the first conflict check. */
+const SETTLE_MS = 3000;
+
+export interface Result {
+  measure: string;
+  figures: string;
+  target: string;
+  isMet: boolean;
+}
+
+function quantile(values: number[], share: number): number {
+  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
+}
+
+const median = (values: number[]) => quantile(values, 0.5);
+
+function ratio(measure: string, subject: number, baseline: number, most: number): Result {
+  const figures = `${subject.toFixed(0)} ms / ${baseline.toFixed(0)} ms = ${(subject / baseline).toFixed(2)}`;
+  return { measure, figures, target: `${most} or less`, isMet: subject / baseline <= most };
+}
+
+function teamArm(folder: string, name: string, agents: number): Required<Arm> {
+  const arm = { root: join(folder, name), home: join(folder, `${name}-home`) };
+  writeTeamWorkspace(arm.root, agents);
+  return arm;
+}
+
+/** Each arm's median time to its first card. The arms take turns, after two launches each that fill the caches. */
+async function launchTimes(...arms: Arm[]): Promise<number[]> {
+  const times = arms.map((): number[] => []);
+  for (let round = -2; round < LAUNCH_ROUNDS; round++) {
+    for (const [index, arm] of arms.entries()) {
+      const time = await withWindow(arm, ({ paintOf }) => paintOf('card'));
+      if (round >= 0) times[index].push(time);
+    }
+  }
+  return times.map(median);
+}
+
+async function launch(folder: string): Promise<Result[]> {
+  const starter = { root: join(folder, 'starter'), home: join(folder, 'starter-home') };
+  createWorkspace(starter.root, 'starter');
+  writeFiles(starter.root, { 'studio.yaml': { format: 1, name: WORKSPACE_NAME } });
+  const [studio, empty] = await launchTimes(starter, { home: join(folder, 'empty-home') });
+  return [ratio('Launch to a usable canvas / an empty Electron window', studio, empty, 2)];
+}
+
+async function scale(folder: string): Promise<Result[]> {
+  const [large, small] = await launchTimes(teamArm(folder, 'large', 30), teamArm(folder, 'small', 3));
+  return [ratio('Opening 30 agents and 300 bundles / 3 and 30', large, small, 3)];
+}
+
+async function framesOf(page: Page, measure: string, action: () => Promise<unknown>): Promise<Result> {
+  const rounds: number[][] = [];
+  for (let round = 0; round < INPUT_ROUNDS; round++) rounds.push(await longFrames(page, action));
+  const count = median(rounds.map(({ length }) => length));
+  const longest =
+    rounds.flat().length > 0 ? `; the longest of any took ${Math.max(...rounds.flat()).toFixed(0)} ms` : '';
+  return { measure, figures: `${count} in the median round${longest}`, target: 'none', isMet: count === 0 };
+}
+
+function frames(folder: string): Promise<Result[]> {
+  return withWindow(teamArm(folder, 'large', 30), async ({ page }) => {
+    await card(page, 'Agent Agent 0').getByText('tokens of context').waitFor();
+    await sleep(SETTLE_MS);
+    const dragging = await framesOf(page, 'Long frames while dragging among 330 cards', () =>
+      dragAround(card(page, 'Bundle Bundle 5')),
+    );
+    await selectCard(page, 'Agent Agent 0');
+    await page.getByRole('complementary', { name: 'Inspector' }).getByLabel('System prompt').click();
+    await sleep(SETTLE_MS);
+    return [dragging, await framesOf(page, 'Long frames while typing beside 330 cards', () => typeSentences(page, 1))];
+  });
+}
+
+async function history(folder: string): Promise<Result[]> {
+  const full = teamArm(folder, 'full', 3);
+  storeTrials(full.root, full.home, 100_000);
+  expect(storedTrials(full.root)).toBeGreaterThanOrEqual(100_000);
+  const [many, none] = await launchTimes(full, teamArm(folder, 'none', 3));
+  return [ratio('Opening with 100,000 stored trials / with none', many, none, 1.2)];
+}
+
+async function openInstructions(page: Page): Promise<void> {
+  await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: 'Canvas' }).click();
+  await card(page, 'Bundle Bundle 1').getByRole('heading').dblclick();
+  await page.locator('.monaco-editor').first().click();
+  await page.keyboard.press('ControlOrMeta+End');
+  await page.keyboard.press('Enter');
+}
+
+async function typingRound(page: Page, root: string): Promise<{ idle: number[]; busy: number[] }> {
+  await openInstructions(page);
+  await typeSentences(page, 1);
+  const idle = await typeSentences(page, 2);
+
+  await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: 'Canvas' }).click();
+  await card(page, 'Agent Agent 0').getByRole('button', { name: 'Run evals' }).click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^(Run|Start)/ })
+    .click();
+  await expect.poll(() => storedTrials(root), { timeout: 120_000 }).toBeGreaterThan(0);
+  await openInstructions(page);
+  await page.keyboard.type('Then ', { delay: 100 });
+  const busy = await typeSentences(page, 2);
+  // Otherwise the second figure would be an idle one too.
+  await expect.poll(() => storedTrials(root), 'The eval is still running').toBeGreaterThan(storedTrials(root));
+  return { idle, busy };
+}
+
+async function typing(folder: string): Promise<Result[]> {
+  const rounds = [];
+  for (let round = 0; round < INPUT_ROUNDS; round++) {
+    const arm = teamArm(folder, `typing-${round}`, 3);
+    enlargeSuite(arm.root, 10_000);
+    rounds.push(await withWindow(arm, ({ page }) => typingRound(page, arm.root)));
+  }
+  const busy = median(rounds.map((round) => quantile(round.busy, 0.95)));
+  const idle = median(rounds.map((round) => quantile(round.idle, 0.95)));
+  return [ratio('p95 of a keystroke during a 10,000-case eval / idle', busy, idle, 1.5)];
+}
+
+/** Each gets an empty folder of its own. */
+export const ROWS: Record<string, (folder: string) => Promise<Result[]>> = { launch, scale, frames, history, typing };
