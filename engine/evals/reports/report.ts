@@ -18,14 +18,14 @@ export type ReportFormat = 'junit' | 'markdown' | 'json' | 'csv';
 
 const EXTENSIONS: Record<ReportFormat, string> = { junit: 'xml', markdown: 'md', json: 'json', csv: 'csv' };
 
-function problemsOf(studio: Studio, { outcome, checks, trace }: StoredTrial): string[] {
+function problemsOf(studio: Studio, { outcome, checks, trace }: StoredTrial, details: boolean): string[] {
   if (outcome === 'pass') return [];
-  if (checks.length === 0) return [endOf(tracesOf(studio).events(trace))?.error ?? outcome];
+  if (checks.length === 0) return [(details && endOf(tracesOf(studio).events(trace))?.error) || outcome];
   const open = checks.filter(({ status }) => status !== 'pass' && status !== 'skipped');
-  return open.map(({ label, status, detail = '' }) => `${label}: ${status}. ${detail}`.trim());
+  return open.map(({ label, status, detail = '' }) => `${label}: ${status}. ${details ? detail : ''}`.trim());
 }
 
-function caseReports(studio: Studio, run: EvalRun): CaseReport[] {
+function caseReports(studio: Studio, run: EvalRun, details: boolean): CaseReport[] {
   return (run.source === 'saved' ? [] : jobsOf(studio).spec(run.id).suites).flatMap(({ id: suite, cases }) => {
     const byCase = Map.groupBy(trialsOf(studio).on(run.id, suite, WHOLE), (trial) => trial.case);
     return cases.map(({ id }, at) => {
@@ -35,13 +35,13 @@ function caseReports(studio: Studio, run: EvalRun): CaseReport[] {
         id,
         score: caseScore(trials.map(({ outcome }) => outcome)),
         seconds: (mean(trials.map(({ facts }) => facts.latencyMs ?? 0)) ?? 0) / 1000,
-        problems: [...new Set(trials.flatMap((trial) => problemsOf(studio, trial)))],
+        problems: [...new Set(trials.flatMap((trial) => problemsOf(studio, trial, details)))],
       };
     });
   });
 }
 
-function csvReport(studio: Studio, run: EvalRun): string {
+function csvReport(studio: Studio, run: EvalRun, details: boolean): string {
   if (run.source === 'saved')
     throw new StudioError('refused', 'A saved result holds no trials to list. Run the evals here.');
   const spec = jobsOf(studio).spec(run.id);
@@ -53,7 +53,7 @@ function csvReport(studio: Studio, run: EvalRun): string {
   const rows = trials.map((trial) => {
     const [testCase, { tokens, cost, latencyMs }] = [caseOf(spec, trial), trial.facts];
     const output = endOf(tracesOf(studio).events(trial.trace))?.output ?? '';
-    const texts = [turnsOf(testCase).join('\n'), output, problemsOf(studio, trial).join('\n')];
+    const texts = [turnsOf(testCase).join('\n'), output, problemsOf(studio, trial, details).join('\n')];
     return [
       trial.suite,
       testCase.id,
@@ -72,18 +72,19 @@ function csvReport(studio: Studio, run: EvalRun): string {
   ]);
 }
 
-/** A report of a run, given its id or its agent's. */
+/** A report of a run, given its id or its agent's. Without `details` it names failed checks but not what they found. */
 export async function evalReport(
   studio: Studio,
   id: string,
   format: ReportFormat,
+  { details = true } = {},
 ): Promise<{ name: string; text: string }> {
   const run = await readRun(studio, id);
   const write: Record<ReportFormat, () => string> = {
-    junit: () => junitReport(run, caseReports(studio, run)),
+    junit: () => junitReport(run, caseReports(studio, run, details)),
     markdown: () => markdownReport(run),
     json: () => `${JSON.stringify(jsonReport(run), null, 2)}\n`,
-    csv: () => csvReport(studio, run),
+    csv: () => csvReport(studio, run, details),
   };
   return { name: `${run.agent}-eval-${run.id}.${EXTENSIONS[format]}`, text: write[format]() };
 }
