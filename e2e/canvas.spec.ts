@@ -121,12 +121,16 @@ test('the inspector shows conflicts before and after connecting, and its last ed
   expect(studio.read('agents/helper.md')).toMatch(/reasoning: high\n[^]*---\nTyped last\n$/);
 });
 
-test('a broken file marks one card, and is mended in place', async ({ studio }) => {
+test('cards show a shared tool name and a missing bundle, and a broken file is mended in place', async ({ studio }) => {
+  const tools = [{ name: 'search', kind: 'canned', description: 'Searches.' }];
   const page = await studio.open({
     ...agentFiles('helper', { name: 'Helper', bundles: ['mail', 'tax', 'gone'] }),
-    ...bundleFiles('mail', { name: 'Mail' }),
-    ...bundleFiles('tax', { name: 'Tax' }),
+    ...bundleFiles('mail', { name: 'Mail', tools }),
+    ...bundleFiles('tax', { name: 'Tax', tools }),
   });
+  for (const name of ['Agent Helper', 'Bundle Mail', 'Bundle Tax']) {
+    await expect(card(page, name).getByTitle(/“search”/)).toBeVisible();
+  }
   await expect(card(page, 'Agent Helper')).toContainText('agents/helper.md:7The bundle “gone” is missing');
   studio.write({
     'bundles/tax/bundle.yaml': 'name: Tax\n<<<<<<< HEAD\nowner: Us\n=======\nowner: Them\n>>>>>>> main\n',

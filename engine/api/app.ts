@@ -1,11 +1,12 @@
 import { homedir } from 'node:os';
 import { resolve } from 'node:path';
-import { StudioError } from '#shared/errors.ts';
 import { changeBatches } from '../change-batches.ts';
 import { VERSION } from '../package.ts';
 import { preferencesIn, rememberWorkspace } from '../preferences.ts';
 import type { Session } from '../session.ts';
 import { createWorkspace, isWorkspace } from '../starter.ts';
+import { Disk } from '../workspace/disk.ts';
+import { refuseUnlessWorkspace } from '../workspace/read/studio-file.ts';
 import { os } from './base.ts';
 
 /** A typed path means the same wherever the studio was started from. */
@@ -14,7 +15,7 @@ function folderAt(path: string): string {
 }
 
 async function open(session: Session, root: string): Promise<void> {
-  if (!isWorkspace(root)) throw new StudioError('invalid', `${root} is not a workspace: it has no studio.yaml.`);
+  refuseUnlessWorkspace(new Disk(root));
   rememberWorkspace(session.host.home, root);
   await session.open(root);
 }

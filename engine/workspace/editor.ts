@@ -45,6 +45,7 @@ export const editorOf = service((studio: Studio) => {
   const save = (step: Step) => {
     recorder.around(step, () => commit(disk, step.changes));
     studio.host.changed('workspace');
+    if (step.renames.length > 0) studio.host.changed('threads');
   };
 
   return {

@@ -6,6 +6,7 @@ import { service } from '../../scope.ts';
 import { databaseOf } from '../../store/database.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
 import type { Studio } from '../../studio.ts';
+import { followRename } from './follow-rename.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { Rename } from './undo-stack.ts';
 
@@ -76,9 +77,7 @@ export const revisionStoreOf = service((studio: Studio) => {
       db.prepare('UPDATE revisions SET typing = NULL WHERE kind = :kind AND object = :id').run(ref);
     },
 
-    rename({ from, to }: Rename): void {
-      db.prepare('UPDATE revisions SET object = ? WHERE kind = ? AND object = ?').run(to.id, from.kind, from.id);
-    },
+    rename: (rename: Rename) => followRename(db, rename),
 
     list: (ref: ObjectRef): Revision[] =>
       db.prepare<[ObjectRef], Revision>(`SELECT id, time, label, source ${ofObject} ORDER BY id DESC`).all(ref),

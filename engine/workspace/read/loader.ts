@@ -10,6 +10,7 @@ import { fileProblem } from '../file-fault.ts';
 import { refuseMergeMarkers } from '../text-file.ts';
 import { type AgentFile, parseAgent } from './agent-file.ts';
 import { parseBundle } from './bundle-file.ts';
+import { misnamedFiles } from './misnamed.ts';
 import { foldedKey, idProblem, listObjects } from './objects.ts';
 import { ParseCache, type Parsed } from './parse-cache.ts';
 import { parseLayout, refuseUnlessWorkspace } from './studio-file.ts';
@@ -78,7 +79,13 @@ export class Loader {
       parsed: ref.kind === 'agent' ? this.#agent(ref.id) : this.#bundle(ref.id),
       suite: readSuite(ref),
     }));
-    const parts = [settings, layout, ...objects.flatMap(({ parsed, suite }) => [parsed, suite])];
+    const misnamed = misnamedFiles(this.#disk);
+    const parts = [
+      settings,
+      layout,
+      JSON.stringify(misnamed),
+      ...objects.flatMap(({ parsed, suite }) => [parsed, suite]),
+    ];
     const last = this.#last;
     if (last?.parts.length === parts.length && parts.every((part, at) => part === last.parts[at]))
       return last.workspace;
@@ -90,7 +97,7 @@ export class Loader {
       agents: [],
       bundles: [],
       broken: [],
-      problems: [...(settings.problems ?? []), ...(layout.problems ?? [])],
+      problems: [...(settings.problems ?? []), ...(layout.problems ?? []), ...misnamed],
       caseCounts: {},
       layout: layout.value ?? {},
     };

@@ -15,7 +15,7 @@ export function refuseUnlessWorkspace(disk: Disk): void {
     throw new StudioError('not-found', `The folder ${disk.root} is not there. It may have been moved or deleted.`);
   }
   if (!bytes) {
-    const advice = 'Choose another folder, or make a workspace with “bundle-studio init”.';
+    const advice = 'Choose another folder, or make a new workspace in the studio or with “bundle-studio init”.';
     throw new StudioError('invalid', `${disk.root} is not a workspace: it has no ${paths.studio}. ${advice}`);
   }
   // Without its zero bytes, UTF-16 reads as ASCII.

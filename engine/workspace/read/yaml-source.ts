@@ -43,7 +43,11 @@ export class YamlSource {
   }
 
   #syntaxFault(reason: string, offset: number): FileFault {
-    const message = `This is not valid YAML. ${reason.replace(/\.$/, '')}.`;
+    const language = this.file.endsWith('.json') ? 'JSON' : 'YAML';
+    const hint = /[:-]\u00A0|^ *\u00A0/m.test(this.text)
+      ? ' The file has no-break spaces where plain ones belong.'
+      : '';
+    const message = `This is not valid ${language}. ${reason.replace(/\.$/, '')}.${hint}`;
     return new FileFault({ kind: 'syntax', message, place: this.#placeAt(offset) });
   }
 

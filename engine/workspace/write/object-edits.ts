@@ -8,7 +8,7 @@ import { foldedKey, listObjects } from '../read/objects.ts';
 import { casesPath } from '../read/suite-file.ts';
 import { fieldSlot } from './fields.ts';
 import { handOverPosition } from './layout.ts';
-import { relinkBundle } from './references.ts';
+import { relinkBundle, relinkWaivers } from './references.ts';
 import { settingsOf } from './settings-block.ts';
 import { freshCasesFile, patchSuite, suiteSource } from './suite-edits.ts';
 import type { Transaction } from './transaction.ts';
@@ -83,6 +83,7 @@ export class ObjectEdits {
     this.#claim(to);
     for (const [source, target] of pathPairs(from, to)) tx.move(source, target);
     handOverPosition(tx, objectKey(from), objectKey(to));
+    relinkWaivers(tx, from, id);
     if (from.kind === 'bundle') return relinkBundle(tx, [...this.#objects.values()], from.id, id);
     tx.move(paths.result(from.id), paths.result(id));
     tx.move(paths.releases(from.id), paths.releases(id));
