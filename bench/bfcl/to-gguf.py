@@ -1,5 +1,7 @@
 """Writes HuggingFaceTB/SmolLM2-135M-Instruct as an 8-bit GGUF file, without PyTorch.
 
+Its own chat template has no place for tools, so the file gets the one beside this script.
+
 pip install gguf huggingface_hub safetensors ml_dtypes
 python bench/bfcl/to-gguf.py smollm2-135m.gguf
 """
@@ -48,7 +50,7 @@ def write_tokenizer(writer, config):
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(read_json("tokenizer_config.json")["chat_template"])
+    writer.add_chat_template(Path(__file__).with_name("chatml-tools.jinja").read_text(encoding="utf-8"))
 
 
 def write_weights(writer, config):
