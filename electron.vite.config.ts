@@ -1,16 +1,30 @@
-import { globSync } from 'node:fs';
+import { globSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
+import { type Plugin, transformWithOxc } from 'vite';
 
 const workers = Object.fromEntries(globSync('engine/**/*.worker.ts').map((path) => [basename(path, '.ts'), path]));
 
 /** Needed before the canvas can show. Bundled, they load as a few files instead of hundreds. */
 const START_UP_PACKAGES = ['zod', 'yaml', '@orpc/server', '@orpc/client', '@orpc/contract', 'env-paths', 'commander'];
 
+/** The library's public types are all in these two files, so each can be declared without the type checker. */
+const libraryTypes: Plugin = {
+  name: 'library-types',
+  async generateBundle() {
+    for (const name of ['index', 'types']) {
+      const path = `library/${name}.ts`;
+      const result = await transformWithOxc(readFileSync(path, 'utf8'), path, { typescript: { declaration: {} } });
+      this.emitFile({ type: 'asset', fileName: `library/${name}.d.ts`, source: result.declaration });
+    }
+  },
+};
+
 export default defineConfig({
   main: {
+    plugins: [libraryTypes],
     build: {
       externalizeDeps: { exclude: START_UP_PACKAGES },
       reportCompressedSize: false,
@@ -20,6 +34,7 @@ export default defineConfig({
           engine: 'electron/engine-entry.ts',
           cli: 'cli/main.ts',
           launcher: 'cli/launcher.ts',
+          library: 'library/index.ts',
           ...workers,
         },
         preserveEntrySignatures: 'exports-only',

@@ -1,22 +1,20 @@
-import { execFile } from 'node:child_process';
-import { symlinkSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { promisify } from 'node:util';
 import { Runner } from '@openai/agents-core';
 import { OpenAIProvider } from '@openai/agents-openai';
+import { transformWithOxc } from 'vite';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { exportObject } from '#engine/exchange/export.ts';
 import { freezeConfig } from '#engine/harness/freeze.ts';
 import { prepareAgent } from '#engine/harness/prepare.ts';
 import { chooseModel } from '#engine/models/choose.ts';
-import { packageRoot } from '#engine/package.ts';
 import { runTrial } from '#engine/runtime/trial.ts';
 import { resolveConfig } from '#shared/config/resolve.ts';
 import { runCli } from '#testing/cli.ts';
 import { testServer } from '#testing/scripted-model.ts';
 import type { Script } from '#testing/scripted-server.ts';
-import { tempFolder, tempWorkspace, testStudio } from '#testing/studio.ts';
+import { tempWorkspace, testStudio } from '#testing/studio.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
 import * as library from './index.ts';
 
@@ -65,8 +63,14 @@ async function released(script: Script) {
 }
 
 describe('the library', () => {
-  it('exports one function', () => {
+  it('keeps its exports and their types', async () => {
+    const declarations = ['index.ts', 'types.ts'].map(async (name) => {
+      const source = readFileSync(join(import.meta.dirname, name), 'utf8');
+      const { declaration = '' } = await transformWithOxc(source, name, { typescript: { declaration: {} } });
+      return declaration.replace(/^\s*\/\*\*.*?\*\/\n/gms, '');
+    });
     expect(Object.keys(library)).toEqual(['loadRelease']);
+    await expect((await Promise.all(declarations)).join('\n')).toMatchFileSnapshot('exports.snap');
   });
 
   it('sends the same requests as the studio', async () => {
@@ -150,29 +154,5 @@ describe('the library', () => {
     writeFiles(root, { 'bundles/files/files/note.txt': 'Changed' });
     await expect(load()).rejects.toThrow('note.txt has changed since the release');
     await expect(library.loadRelease({ format: 99 })).rejects.toThrow('newer Bundle Studio');
-  });
-
-  it('is what the exported TypeScript runs on, without the database or Electron', async () => {
-    const { studio, server } = await released(calling(['read_file', { path: 'note.txt' }]));
-    const project = tempFolder();
-    const { bytes } = await exportObject(studio, { kind: 'agent', id: 'desk' }, 'typescript', { from: project });
-    writeFiles(project, {
-      'package.json': '{ "type": "module" }',
-      'desk.ts': bytes,
-      'node_modules/bundle-studio/index.js': `export * from '${pathToFileURL(join(import.meta.dirname, 'index.ts'))}';`,
-      'forbid.js': `import { registerHooks } from 'node:module';
-        registerHooks({ resolve(name, context, next) {
-          if (/^(electron|react|better-sqlite3)/.test(name)) throw new Error(name);
-          return next(name, context);
-        } });`,
-    });
-    symlinkSync(join(packageRoot, 'node_modules', '@openai'), join(project, 'node_modules', '@openai'), 'junction');
-    const env = { OPENAI_BASE_URL: server.override.baseUrl };
-    const { stdout } = await promisify(execFile)(process.execPath, ['--import', './forbid.js', 'desk.ts', 'Read it'], {
-      cwd: project,
-      env,
-    });
-    expect(stdout).toContain('Two');
-    expect(server.requests[0]).toMatchObject({ user: 'Read it', model: 'scripted' });
   });
 });

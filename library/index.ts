@@ -14,6 +14,16 @@ import type { LoadedRelease, LoadOptions } from './types.ts';
 
 export type { ApprovalRequest, LoadedRelease, LoadOptions, Question, ToolImplementation } from './types.ts';
 
+const OLDEST_NODE = 22;
+
+/** The command line can start the Node that comes with the package. A library runs in its caller's. */
+function requireRecentNode(): void {
+  if (parseInt(process.versions.node) >= OLDEST_NODE) return;
+  throw new Error(
+    `The library needs Node ${OLDEST_NODE} or newer, and this is ${process.versions.node}. “npx node” runs the one that came with the package.`,
+  );
+}
+
 /** A release file lies at `releases/<agent>/<n>.json` in its workspace. */
 function workspaceAround(file: string | undefined): string {
   const releases = file && dirname(dirname(resolve(file)));
@@ -30,6 +40,7 @@ function modelId(ref: string): string | undefined {
  * `release` is the path of a release file or of an agent exported as JSON, or the parsed content of either.
  */
 export async function loadRelease(release: string | URL | object, options: LoadOptions = {}): Promise<LoadedRelease> {
+  requireRecentNode();
   const file = release instanceof URL ? fileURLToPath(release) : typeof release === 'string' ? release : undefined;
   const text = file === undefined ? JSON.stringify(release) : await readFile(file, 'utf8');
   const { config, data, settings, number } = parseVersioned(
