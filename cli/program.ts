@@ -4,6 +4,7 @@ import { addCommonFlags } from './command.ts';
 import { registerCheck } from './commands/check.ts';
 import { registerEvals } from './commands/evals.ts';
 import { registerExport } from './commands/export.ts';
+import { registerHistory } from './commands/history.ts';
 import { registerImportMaterial } from './commands/import-material.ts';
 import { registerImportTools } from './commands/import-tools.ts';
 import { registerModels } from './commands/models.ts';
@@ -30,5 +31,6 @@ export function buildProgram(): Command {
   registerImportTools(importCommand);
   registerExport(program);
   registerModels(program);
+  registerHistory(program);
   return program;
 }

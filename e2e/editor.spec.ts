@@ -68,7 +68,7 @@ test('a typed clash is marked on both sides, followed to the other bundle and fi
 
 test('a dismissal lasts until a sentence changes, and a model’s help is labelled', async ({ studio }) => {
   const server = await startScriptedServer(({ system }) =>
-    /rewrit/i.test(system) ? 'Explain every step.' : 'Seems fine to me',
+    /rewrit/i.test(system) ? JSON.stringify({ rewrite: 'Explain every step.' }) : 'Seems fine to me',
   );
   server.connect(studio.home);
   const page = await studio.open(workspace(LONG));

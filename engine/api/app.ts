@@ -42,6 +42,12 @@ export default os.app.router({
     preferencesIn(host.home).update((preferences) => ({ ...preferences, theme }));
     host.changed('app');
   }),
+  historySize: os.app.historySize.handler(async ({ context }) =>
+    (await import('../upkeep/history-size.ts')).historySize(context.studio),
+  ),
+  pruneHistory: os.app.pruneHistory.handler(async ({ context, input }) =>
+    (await import('../upkeep/prune.ts')).pruneHistory(context.studio, input.days),
+  ),
   markSeen: os.app.markSeen.handler(({ context: { host }, input: { id } }) => {
     preferencesIn(host.home).update((preferences) => ({
       ...preferences,

@@ -1,5 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
+import { Guide } from '../guide/Guide.tsx';
 import { TrustPrompt } from '../tools/TrustPrompt.tsx';
 import { assignBundleColors } from '../ui/bundle-color.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
@@ -56,6 +57,7 @@ export function App() {
       <EngineBanner />
       {workspace && connected && <ErrorNotice error={error} className="rounded-none border-b" />}
       {workspace && <TrustPrompt />}
+      {workspace && <Guide key={workspace.root} />}
       <main className="relative flex min-h-0 flex-1 flex-col">
         <ErrorBoundary key={route.screen}>
           {workspace ? <Screen route={route} /> : error && connected ? <NoWorkspace error={error} /> : <Loading />}

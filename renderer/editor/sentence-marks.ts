@@ -47,6 +47,9 @@ function explain({ finding, place }: Mark): string {
 }
 
 /** Underlines findings in one editor, with a hover and quick fixes. The marks follow edits until the next check. */
+/** The interval and the model stay in the hover, so that the note beside the sentence is short. */
+const withoutAside = (message: string) => message.replace(/ \(95%.*$/, '');
+
 export function markSentences(editor: Editor, open: OpenFinding) {
   const decorations = editor.createDecorationsCollection();
   let marks: Mark[] = [];
@@ -123,7 +126,7 @@ export function markSentences(editor: Editor, open: OpenFinding) {
               },
               after:
                 finding.source === 'measured'
-                  ? { content: ` ${finding.message} `, inlineClassName: 'mark-note' }
+                  ? { content: ` ${withoutAside(finding.message)} `, inlineClassName: 'mark-note' }
                   : null,
             },
           };

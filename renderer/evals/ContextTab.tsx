@@ -63,7 +63,7 @@ function CostRow({ run, cost, largest }: { run: EvalRun; cost: BundleCost; large
 export function ContextTab({ run }: { run: EvalRun }) {
   const { bundles, crowding, bySize, window } = run.context;
   const largest = Math.max(1, ...bundles.map(totalOf));
-  const range = ({ from, to }: { from: number; to: number }) => `${formatCount(from)}–${formatCount(to)}`;
+  const range = ({ from, to }: { from: number; to: number }) => [...new Set([from, to].map(formatCount))].join('–');
   return (
     <Page className="max-w-5xl">
       <Section

@@ -39,7 +39,8 @@ function AgentEvals({ agent, route }: { agent: Agent; route: EvalsRoute }) {
   const { data: run, error } = useQuery(rpc.evals.run.queryOptions({ input: id ? { id } : skipToken }));
   const { tab = 'results' } = route;
   const here = { ...route, agent: agent.id };
-  const unsure = run?.suites.reduce((sum, suite) => sum + suite.unsure, 0);
+  const hasUnsure = id !== undefined && run?.source === 'history' && run.suites.some(({ unsure }) => unsure > 0);
+  const queue = useQuery(rpc.evals.review.queryOptions({ input: hasUnsure ? { run: id } : skipToken }));
 
   function content() {
     if (tab === 'compare') return <CompareTab agent={agent} />;
@@ -68,7 +69,7 @@ function AgentEvals({ agent, route }: { agent: Agent; route: EvalsRoute }) {
         onChange={(next) => navigate({ ...here, tab: next, cell: undefined })}
         tabs={[
           { value: 'results', label: 'Results' },
-          { value: 'review', label: 'Review', count: unsure },
+          { value: 'review', label: 'Review', count: queue.data?.open },
           { value: 'context', label: 'Context cost' },
           { value: 'history', label: 'History' },
           { value: 'compare', label: 'Compare' },

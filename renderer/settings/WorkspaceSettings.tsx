@@ -6,6 +6,7 @@ import { isSubmitKey } from '../ui/keys.ts';
 import { Card, Page, Section } from '../ui/Layout.tsx';
 import { applyEdits } from '../workspace/applyEdits.ts';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
+import { HistorySettings } from './HistorySettings.tsx';
 
 export function WorkspaceSettings() {
   const { name, root, judge = DEFAULT_MODEL } = useWorkspace();
@@ -30,6 +31,7 @@ export function WorkspaceSettings() {
           </Field>
         </Card>
       </Section>
+      <HistorySettings />
     </Page>
   );
 }

@@ -26,6 +26,8 @@ interface TraceProps {
   /** The id of a step's event, for a parent that selects steps too. */
   selected?: string | null;
   onSelect?: (id: string | null) => void;
+  /** For little room: no summary, so the waterfall has all of it until a step is selected. */
+  compact?: boolean;
   /** The step at which this run first differs from another. */
   marked?: string;
   onFork?: (at: EventOf<'message' | 'tool-result'>) => void;
@@ -54,7 +56,15 @@ function useHovered(): [string | null, (id: string | null) => void] {
 }
 
 /** A run as a waterfall above the details of one step. It fills a flex column, down to about 400px wide. */
-export function Trace({ events, isPartial = false, follow = false, marked, onFork, ...selection }: TraceProps) {
+export function Trace({
+  events,
+  isPartial = false,
+  follow = false,
+  compact = false,
+  marked,
+  onFork,
+  ...selection
+}: TraceProps) {
   const spans = useMemo(() => spansOf(events), [events]);
   const axis = useMemo(() => axisOf(events), [events]);
   const bundles = useMemo(() => [...new Set(spans.flatMap((span) => bundleOf(span) ?? []))], [spans]);
@@ -116,7 +126,7 @@ export function Trace({ events, isPartial = false, follow = false, marked, onFor
   };
 
   return (
-    <Split id="trace" orientation="vertical" firstSize="52%" minSize={140}>
+    <Split id="trace" orientation="vertical" firstSize="52%" minSize={140} hideSecond={compact && !selected}>
       <div className="flex min-h-0 flex-1 flex-col bg-surface" onKeyDown={onKeyDown}>
         <Toolbar
           filter={filter}

@@ -10,6 +10,7 @@ interface SplitProps {
   firstSize?: string;
   /** In pixels, for either pane. */
   minSize?: number;
+  hideSecond?: boolean;
   children: [ReactNode, ReactNode];
 }
 
@@ -20,9 +21,13 @@ export function Split({
   orientation = 'horizontal',
   firstSize = '50%',
   minSize = 240,
+  hideSecond = false,
   children: [first, second],
 }: SplitProps) {
-  const { defaultLayout, onLayoutChanged } = useDefaultLayout({ id });
+  const { defaultLayout, onLayoutChanged } = useDefaultLayout({
+    id,
+    panelIds: hideSecond ? [`${id}-first`] : [`${id}-first`, `${id}-second`],
+  });
   return (
     <Group
       orientation={orientation}
@@ -33,16 +38,20 @@ export function Split({
       <Panel id={`${id}-first`} defaultSize={firstSize} minSize={minSize} className={paneClass}>
         {first}
       </Panel>
-      <Separator
-        aria-label="Resize the panes"
-        className={cn(
-          'bg-line outline-none hover:bg-accent focus-visible:bg-accent',
-          orientation === 'horizontal' ? 'w-px' : 'h-px',
-        )}
-      />
-      <Panel id={`${id}-second`} minSize={minSize} className={paneClass}>
-        {second}
-      </Panel>
+      {!hideSecond && (
+        <>
+          <Separator
+            aria-label="Resize the panes"
+            className={cn(
+              'bg-line outline-none hover:bg-accent focus-visible:bg-accent',
+              orientation === 'horizontal' ? 'w-px' : 'h-px',
+            )}
+          />
+          <Panel id={`${id}-second`} minSize={minSize} className={paneClass}>
+            {second}
+          </Panel>
+        </>
+      )}
     </Group>
   );
 }

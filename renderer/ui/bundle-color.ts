@@ -1,13 +1,13 @@
 import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
 
-/** Lightness, chroma and hue, clear of the red, amber and green that mean status. */
+/** Lightness, chroma and hue, clear of the red, amber and green that mean status. The most unlike come first. */
 const PALETTE = [
   [0.6, 0.18, 258],
+  [0.68, 0.18, 348],
   [0.68, 0.11, 190],
   [0.6, 0.2, 300],
-  [0.68, 0.18, 348],
-  [0.74, 0.12, 228],
   [0.56, 0.06, 60],
+  [0.74, 0.12, 228],
   [0.76, 0.11, 305],
   [0.52, 0.09, 218],
   [0.53, 0.17, 335],
@@ -16,18 +16,18 @@ const PALETTE = [
 
 const assigned = new Map<string, number>();
 
-function preferredSlot(id: string): number {
+/** For a bundle that a trace or a run names and the workspace no longer has. */
+function slotByName(id: string): number {
   return [...id].reduce((hash, character) => (hash * 31 + character.charCodeAt(0)) % 1_000_003, 7) % PALETTE.length;
 }
 
-/** Gives each new bundle the least used colour, nearest its own preference. A bundle never changes colour while open. */
+/** Gives each new bundle the first of the least used colours. A bundle never changes colour while open. */
 export function assignBundleColors(ids: readonly string[]): void {
   const uses = PALETTE.map((_, slot) => ids.filter((id) => assigned.get(id) === slot).length);
   for (const id of ids.toSorted()) {
     if (assigned.has(id)) continue;
     const fewest = Math.min(...uses);
-    let slot = preferredSlot(id);
-    while (uses[slot] !== fewest) slot = (slot + 1) % PALETTE.length;
+    const slot = uses.indexOf(fewest);
     assigned.set(id, slot);
     uses[slot] = fewest + 1;
   }
@@ -36,6 +36,6 @@ export function assignBundleColors(ids: readonly string[]): void {
 /** For marks and fills, not for text. The system prompt and the agent's own suite are grey. */
 export function bundleColor(id: string | null | undefined, alpha = 1): string {
   const isBundle = id && id !== SYSTEM_ID && id !== AGENT_SUITE_ID;
-  const [lightness, chroma, hue] = (isBundle && PALETTE[assigned.get(id) ?? preferredSlot(id)]) || [0.64, 0.02, 270];
+  const [lightness, chroma, hue] = (isBundle && PALETTE[assigned.get(id) ?? slotByName(id)]) || [0.64, 0.02, 270];
   return `light-dark(oklch(${lightness} ${chroma} ${hue} / ${alpha}), oklch(${lightness + 0.06} ${chroma * 0.9} ${hue} / ${alpha}))`;
 }

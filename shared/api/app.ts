@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import type { HistorySize } from '../history-size.ts';
 import type { Topic } from './topics.ts';
 
 export const themeSchema = z.enum(['system', 'light', 'dark']);
@@ -23,5 +24,9 @@ export const appContract = {
   open: oc.input(folder).output(type<void>()),
   create: oc.input(folder.extend({ from: z.enum(['starter', 'empty']) })).output(type<void>()),
   setTheme: oc.input(z.object({ theme: themeSchema })).output(type<void>()),
+  historySize: oc.output(type<HistorySize>()),
+  pruneHistory: oc
+    .input(z.object({ days: z.number().min(0) }))
+    .output(type<{ before: HistorySize; after: HistorySize }>()),
   markSeen: oc.input(z.object({ id: z.string() })).output(type<void>()),
 };

@@ -5,21 +5,6 @@ import { blamesOf } from '../blame/blames.ts';
 import { readReleases } from '../releases/files.ts';
 import { jobsOf } from './jobs.ts';
 
-export interface EvalHistorySize {
-  runs: number;
-  trials: number;
-  /** Without the shared content that traces refer to by hash. */
-  bytes: number;
-}
-
-export function evalHistorySize(studio: Studio): EvalHistorySize {
-  const sql = `SELECT (SELECT count(*) FROM eval_jobs) AS runs, (SELECT count(*) FROM eval_trials) AS trials,
-    (SELECT total(octet_length(events)) FROM eval_traces) + (SELECT total(octet_length(spec)) FROM eval_specs) +
-    (SELECT total(octet_length(result)) FROM eval_results) +
-    (SELECT total(octet_length(checks) + octet_length(facts)) FROM eval_trials) AS bytes`;
-  return databaseOf(studio).prepare<[], EvalHistorySize>(sql).get() ?? { runs: 0, trials: 0, bytes: 0 };
-}
-
 /**
  * Deletes the jobs that started before a time, and the traces that only they used. It keeps each agent's latest run,
  * released runs, the latest blame of each cell, whatever is running, and people's decisions. Returns how many went.

@@ -12,7 +12,7 @@ import { Score } from '../figures/Score.tsx';
 import { describeDetectable, explainCell, scoreRange } from '../figures/words.ts';
 import { useCard } from './useCard.ts';
 
-const COLUMNS = 'grid grid-cols-[minmax(0,1fr)_4.75rem_10.5rem] items-center gap-x-1';
+const COLUMNS = 'grid grid-cols-[minmax(0,1fr)_4.75rem_10rem] items-center gap-x-1';
 const CELL = 'nodrag flex h-6.5 min-w-0 items-center gap-1.5 rounded px-1 text-left hover:bg-hover';
 
 function open(card: EvalCard, cell?: EvalCell) {
@@ -115,7 +115,7 @@ export function AgentResults({ agentId }: { agentId: string }) {
     !card.dryRun && (card.usage.cost === null ? 'cost unknown' : formatCost(card.usage.cost)),
   ];
   return (
-    <section aria-label="Eval results" className="text-xs">
+    <section aria-label="Eval results" className="px-4 pb-3.5 text-xs">
       <div className={cn(COLUMNS, 'pb-0.5 text-2xs text-faint')}>
         <span>Results</span>
         <span className="px-1">own suite</span>

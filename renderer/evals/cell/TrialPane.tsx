@@ -41,7 +41,7 @@ function TrialBody({ trial }: { trial: TrialDetail }) {
   ];
   return (
     <>
-      <div tabIndex={0} className="flex h-[34%] min-h-32 shrink-0 flex-col gap-2.5 overflow-y-auto border-b p-3">
+      <div tabIndex={0} className="flex max-h-[40%] shrink-0 flex-col gap-2.5 overflow-y-auto border-b p-3">
         {trial.problem && <Notice tone={trial.outcome === 'fail' ? 'danger' : 'warning'}>{trial.problem}</Notice>}
         <ul aria-label="Checks" className="flex flex-col gap-1">
           {trial.checks.map((check, index) => (
@@ -54,7 +54,7 @@ function TrialBody({ trial }: { trial: TrialDetail }) {
         <p className="text-xs text-faint">{facts.filter(Boolean).join(' · ')}</p>
       </div>
       <div className="flex min-h-0 flex-1 flex-col">
-        <Trace key={trial.id} events={trial.events} />
+        <Trace key={trial.id} events={trial.events} compact />
       </div>
     </>
   );

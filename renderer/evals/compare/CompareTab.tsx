@@ -16,6 +16,13 @@ import { describeDifference, nameOf, scoreRange } from '../figures/words.ts';
 import { JobBar } from '../run/JobBar.tsx';
 import { CompareDialog } from './CompareDialog.tsx';
 
+/** From zero to just past `largest`, in at most six round steps. */
+function roundTicks(largest: number): number[] {
+  const magnitude = 10 ** Math.floor(Math.log10(largest / 5));
+  const step = ([1, 2, 5].find((factor) => factor * magnitude >= largest / 5) ?? 10) * magnitude;
+  return Array.from({ length: Math.floor(largest / step) + 2 }, (_, index) => index * step);
+}
+
 /** Against cost where every price is known, and otherwise against tokens: an unknown price is not zero. */
 function CostPlot({ comparison: { contenders, cheapest } }: { comparison: Comparison }) {
   const measure = contenders.every(({ metrics }) => metrics.cost !== null) ? 'cost' : 'tokens';
@@ -35,14 +42,14 @@ function CostPlot({ comparison: { contenders, cheapest } }: { comparison: Compar
     };
   });
   if (points.length === 0) return null;
-  const top = Math.max(...points.map(({ x }) => x)) * 1.15 || 1;
+  const ticks = roundTicks(Math.max(...points.map(({ x }) => x)) || 1);
   return (
     <div className="border-b p-3">
       <ScorePlot
         label={`Score against ${measure}`}
         points={points}
-        xDomain={[0, top]}
-        xTicks={[0, 1, 2, 3, 4].map((step) => ({ at: (top * step) / 4, label: format((top * step) / 4) }))}
+        xDomain={[0, ticks.at(-1) ?? 1]}
+        xTicks={ticks.map((at) => ({ at, label: format(at) }))}
         xLabel={measure === 'cost' ? 'Cost per trial' : 'Tokens per trial (a price is unknown)'}
       />
     </div>

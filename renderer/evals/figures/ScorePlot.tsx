@@ -26,6 +26,30 @@ interface ScorePlotProps {
 
 const MARGIN = { left: 42, right: 24, top: 14 };
 
+const LABEL = { height: 14, characterWidth: 6, gap: 13 };
+
+interface Spot {
+  cx: number;
+  cy: number;
+  label?: string;
+}
+
+/** Puts each label beside its point, and below any earlier label that it would cover. */
+function placeLabels(spots: Spot[], width: number): { x: number; y: number; anchor: 'start' | 'end' }[] {
+  const taken: { left: number; right: number; y: number }[] = [];
+  return spots.map(({ cx, cy, label = '' }) => {
+    const length = label.length * LABEL.characterWidth;
+    const fitsRight = cx + LABEL.gap + length < width;
+    const left = fitsRight ? cx + LABEL.gap : cx - LABEL.gap - length;
+    const box = { left, right: left + length, y: cy + 4 };
+    const covers = (other: typeof box) =>
+      other.left < box.right && box.left < other.right && Math.abs(other.y - box.y) < LABEL.height;
+    while (taken.some(covers)) box.y += LABEL.height;
+    taken.push(box);
+    return fitsRight ? { x: box.left, y: box.y, anchor: 'start' } : { x: box.right, y: box.y, anchor: 'end' };
+  });
+}
+
 /** Scores from 0 to 100% against anything: cost, time or context size. */
 export function ScorePlot({
   label,
@@ -42,6 +66,10 @@ export function ScorePlot({
   const right = width - MARGIN.right;
   const x = (at: number) => MARGIN.left + ((at - low) / (high - low || 1)) * (right - MARGIN.left);
   const y = (score: number) => floor - score * (floor - MARGIN.top);
+  const labels = placeLabels(
+    points.map((point) => ({ cx: x(point.x), cy: y(point.score), label: point.label })),
+    width,
+  );
   return (
     <svg
       role="img"
@@ -79,7 +107,6 @@ export function ScorePlot({
       )}
       {points.map(({ interval, color = 'var(--color-accent)', ...point }, index) => {
         const [cx, cy] = [x(point.x), y(point.score)];
-        const labelOnLeft = cx > width * 0.7;
         return (
           <g key={index} style={{ color }}>
             <title>{point.title}</title>
@@ -95,9 +122,9 @@ export function ScorePlot({
             {point.ringed && <circle cx={cx} cy={cy} r={8} fill="none" stroke="currentColor" strokeWidth={1.5} />}
             <circle cx={cx} cy={cy} r={4} fill="currentColor" />
             <text
-              x={cx + (labelOnLeft ? -13 : 13)}
-              y={cy + 4}
-              textAnchor={labelOnLeft ? 'end' : 'start'}
+              x={labels[index]?.x}
+              y={labels[index]?.y}
+              textAnchor={labels[index]?.anchor}
               paintOrder="stroke"
               strokeWidth={4}
               className="fill-ink stroke-surface"

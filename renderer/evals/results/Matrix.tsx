@@ -21,20 +21,18 @@ function lookOf({ finding, effect }: Cell, isOwn: boolean): string {
   return cn('text-faint', isOwn && 'bg-sunken');
 }
 
+function wordFor({ finding, effect }: Cell, isOwn: boolean): string {
+  if (finding === 'screened') return 'no sign';
+  if (effect === null) return 'unknown';
+  return isOwn && finding === 'helps' ? 'own suite' : finding;
+}
+
 function EffectTile({ run, removed, cell }: { run: EvalRun; removed: string[]; cell: Cell }) {
   const isOwn = removed.includes(cell.suite);
   const [culprit, suite] = [nameOf(run, ...removed), nameOf(run, cell.suite)];
   const isWaiting = cell.trials === 0 && isActive(run.status);
   const figure = cell.finding === 'screened' || cell.effect === null ? null : formatPoints(cell.effect);
-  const word = isWaiting
-    ? 'waiting'
-    : cell.finding === 'screened'
-      ? 'screened'
-      : !figure
-        ? 'unknown'
-        : isOwn && cell.finding === 'helps'
-          ? 'own suite'
-          : cell.finding;
+  const word = isWaiting ? 'waiting' : wordFor(cell, isOwn);
   return (
     <Tooltip content={explainCell(cell, culprit, suite, isOwn)}>
       <button

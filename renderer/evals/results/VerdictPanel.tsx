@@ -16,7 +16,8 @@ import { describeUsage } from '../run/JobBar.tsx';
 import { PLAN_WORDS } from '../run/plans.ts';
 import { takeStep } from './next-step.ts';
 
-function ReasonRow({ run, reason }: { run: EvalRun; reason: Reason }) {
+/** `mainStep` has its button above, so a reason does not repeat it. */
+function ReasonRow({ run, reason, mainStep }: { run: EvalRun; reason: Reason; mainStep: NextStep }) {
   const [waiving, setWaiving] = useState(false);
   const { waiver, next } = reason;
   return (
@@ -28,7 +29,7 @@ function ReasonRow({ run, reason }: { run: EvalRun; reason: Reason }) {
         {reason.text}
         {waiver && <span className="block text-xs text-muted">“{waiver.note}”</span>}
       </span>
-      {!waiver && JSON.stringify(next) !== JSON.stringify(run.gate?.next) && (
+      {!waiver && JSON.stringify(next) !== JSON.stringify(mainStep) && (
         <Button size="sm" onClick={() => takeStep(run, next).catch(showError)}>
           {next.label}
         </Button>
@@ -95,7 +96,7 @@ export function VerdictPanel({ run, gate }: { run: EvalRun; gate: Gate }) {
       </div>
       <ul>
         {gate.reasons.map((reason) => (
-          <ReasonRow key={reason.id} run={run} reason={reason} />
+          <ReasonRow key={reason.id} run={run} reason={reason} mainStep={next} />
         ))}
       </ul>
       {gate.notes.length > 0 && (
