@@ -2,10 +2,12 @@ import { type CallToolResult, Server } from '@modelcontextprotocol/server';
 import { serveStdio } from '@modelcontextprotocol/server/stdio';
 
 const said = (text: string): CallToolResult => ({ content: [{ type: 'text', text }] });
+const MATTER = '{"id":9007199254740993,"code":"00417"}';
 let count = 0;
 
 const TOOLS: Record<string, (args: unknown) => CallToolResult | Promise<CallToolResult>> = {
   'notes.echo': (args) => ({ ...said('Echoed.'), structuredContent: { args } }),
+  matter: () => ({ ...said(MATTER), structuredContent: JSON.parse(MATTER) as Record<string, unknown> }),
   count: () => said(`Count ${++count}`),
   environment: () => said(JSON.stringify({ token: process.env.API_TOKEN, pid: process.pid })),
   fail: () => ({ ...said('No such note.'), isError: true }),
@@ -29,7 +31,7 @@ export function notesServer(): Server {
       .map((name) => ({
         name,
         description: `Does ${name}.`,
-        inputSchema: { type: 'object' as const },
+        inputSchema: { type: 'object' as const, ...(name === 'matter' && { properties: { id: { type: 'integer' } } }) },
         annotations: { readOnlyHint: true },
       }));
     return { tools, nextCursor: cursors[page + 1] };

@@ -4,7 +4,9 @@ import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
-import { type ToolImport, type ToolImportReport, toolImportSchema } from '#shared/tools/import.ts';
+import { definitionName } from '#shared/tools/describe.ts';
+import { toolCountWarning, type ToolImport, type ToolImportReport, toolImportSchema } from '#shared/tools/import.ts';
+import type { ToolDefinition } from '#shared/workspace/tools.ts';
 import { withStudio } from '../command.ts';
 
 const DESCRIPTIONS: Record<ToolImport['format'], string> = {
@@ -13,26 +15,36 @@ const DESCRIPTIONS: Record<ToolImport['format'], string> = {
   mcp: 'turn an mcpServers config into a bundle of MCP servers',
 };
 
-function describe({ bundle, tools, skipped, secrets, warnings }: ToolImportReport, { format, dryRun }: ToolImport): string {
+function toolLine(tool: ToolDefinition): string {
+  return tool.kind === 'http' ? `  ${tool.name}  ${tool.method} ${tool.url}` : `  ${definitionName(tool)}`;
+}
+
+function secretLine({ name, variable, moved }: ToolImportReport['secrets'][number]): string {
+  const state = moved ? 'stays out of the workspace' : 'has no value yet';
+  return `The secret ${name} ${state}. Enter it in the app, or set ${variable}.`;
+}
+
+function describe(report: ToolImportReport, { format, dryRun }: ToolImport): string {
+  const { bundle, tools, toolsBefore, skipped, secrets, warnings } = report;
   const count = plural(tools.length, format === 'mcp' ? 'server' : 'tool');
   return [
     `${dryRun ? 'Would import' : 'Imported'} ${count} into the bundle “${bundle}”.`,
-    ...tools.flatMap((tool) => ('name' in tool ? [`  ${tool.name}${tool.kind === 'http' ? `  ${tool.method} ${tool.url}` : ''}`] : [])),
+    ...tools.map(toolLine),
     ...skipped.map(({ item, reason }) => `Skipped ${item}: ${reason}`),
     ...warnings,
-    ...secrets
-      .filter(({ isSet }) => !isSet)
-      .map(
-        ({ name, variable, moved }) =>
-          `The secret ${name} ${moved ? 'stays out of the workspace' : 'has no value yet'}. Enter it in the app, or set ${variable}.`,
-      ),
+    ...toolCountWarning(toolsBefore + tools.length),
+    ...secrets.filter(({ isSet }) => !isSet).map(secretLine),
     ...(format === 'tools' ? [] : ['Nothing runs until you consent in the app or pass --trust.']),
   ].join('\n');
 }
 
 async function runImport(format: ToolImport['format'], path: string, command: Command): Promise<void> {
   await withStudio(command, async (studio) => {
-    const request = toolImportSchema.safeParse({ ...command.optsWithGlobals(), format, name: path === '-' ? 'input' : basename(path) });
+    const request = toolImportSchema.safeParse({
+      ...command.optsWithGlobals(),
+      format,
+      name: path === '-' ? 'input' : basename(path),
+    });
     if (!request.success) throw new StudioError('invalid', `--bundle: ${request.error.issues[0]?.message}.`);
     const bytes = await (path === '-' ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
       throw new StudioError('invalid', `${path} cannot be read: ${messageOf(error)}`);
@@ -50,7 +62,9 @@ export function registerImportTools(parent: Command): void {
       .description(DESCRIPTIONS[format])
       .argument('<path>', 'the file, or - for standard input')
       .option('--bundle <id>', 'add to this bundle, which is created if need be (default: a new one)')
-      .option('--only <names>', 'take only these, separated by commas', (names) => names.split(',').map((name) => name.trim()))
+      .option('--only <names>', 'take only these, separated by commas', (names) =>
+        names.split(',').map((name) => name.trim()),
+      )
       .action((path: string) => runImport(format, path, command));
     if (format === 'openapi') command.option('--server <url>', "use this address instead of the document's own");
   }

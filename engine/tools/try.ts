@@ -4,6 +4,7 @@ import { StudioError } from '#shared/errors.ts';
 import type { JsonObject } from '#shared/json.ts';
 import { failure, success } from '#shared/runs/result.ts';
 import { describeTool } from '#shared/tools/describe.ts';
+import { withLongNumbers } from '#shared/tools/long-numbers.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { hashJson, hashOf } from '../hash.ts';
 import { service } from '../scope.ts';
@@ -47,7 +48,8 @@ async function outcomeOf(studio: Studio, attempt: Attempt, signal: AbortSignal):
   const { tools, seed } = await toolsetFor(studio, attempt, signal);
   const tool = tools.find(({ name }) => name === attempt.name);
   if (!tool) throw new StudioError('not-found', `There is no tool “${attempt.name}” here.`);
-  const reason = validateArguments(tool.input, attempt.arguments);
+  const asSent: unknown = JSON.parse(JSON.stringify(withLongNumbers(attempt.arguments, tool.input)));
+  const reason = validateArguments(tool.input, asSent);
   if (reason) return { mode: 'live', guard: 'arguments', result: failure(reason) };
   if (tool.policy === 'deny')
     return { mode: 'live', guard: 'policy', result: failure('Its policy refuses every call.') };

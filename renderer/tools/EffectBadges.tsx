@@ -9,9 +9,9 @@ export const EFFECTS: { value: Effect; label: string; hint: string }[] = [
 ];
 
 export const POLICIES: { value: Policy; label: string }[] = [
-  { value: 'allow', label: 'Allow' },
+  { value: 'allow', label: 'Allow it' },
   { value: 'ask', label: 'Ask the user each time' },
-  { value: 'deny', label: 'Deny' },
+  { value: 'deny', label: 'Deny it' },
 ];
 
 export function EffectBadges({ effect, policy }: { effect: Effect; policy: Policy }) {

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, Copy, Ellipsis, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { definitionName, describeTool } from '#shared/tools/describe.ts';
 import type { ToolImport } from '#shared/tools/import.ts';
-import { reachesOutside } from '#shared/tools/reach.ts';
+
 import type { ToolDefinition, ToolKind } from '#shared/workspace/tools.ts';
 import { saveEverything } from '../app/saving.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -20,13 +20,16 @@ import { blankTool, KINDS, renamedAmong } from './kinds.ts';
 import { moved } from './records.ts';
 import { ToolForm } from './ToolForm.tsx';
 import { type Selection, ToolList } from './ToolList.tsx';
-import { ConsentNotice } from './trust/ConsentNotice.tsx';
+import { ConsentButton } from './trust/ConsentButton.tsx';
 import { TryDialog } from './try/TryDialog.tsx';
 
 function References({ bundleId }: { bundleId: string }) {
   return (
     <Page>
-      <Section title="Reference files" hint="Long material that would crowd the instructions. The model sees their names, and reads one when it needs to.">
+      <Section
+        title="Reference files"
+        hint="Long material that would crowd the instructions. The model sees their names, and reads one when it needs to."
+      >
         <DataFiles bundleId={bundleId} folder="references" label="Drop reference files" hint="Markdown or text" />
       </Section>
     </Page>
@@ -48,9 +51,11 @@ function ToolPane({ bundleId, tools, tool, index, onRearrange }: ToolPaneProps) 
   const { icon: Icon, label } = KINDS[tool.kind];
   const name = definitionName(tool);
   const address = { bundleId, index };
-  const set = (change: object) => setTools((current) => current.map((one, at) => (at === index ? { ...one, ...change } : one)));
+  const set = (change: object) =>
+    setTools((current) => current.map((one, at) => (at === index ? { ...one, ...change } : one)));
   const move = (to: number) => onRearrange(`Move ${name}`, moved(tools, index, to), to);
-  const duplicate = () => onRearrange(`Duplicate ${name}`, tools.toSpliced(index + 1, 0, renamedAmong(tool, tools)), index + 1);
+  const duplicate = () =>
+    onRearrange(`Duplicate ${name}`, tools.toSpliced(index + 1, 0, renamedAmong(tool, tools)), index + 1);
   const remove = () => {
     onRearrange(`Remove ${name}`, tools.toSpliced(index, 1), index);
     offerUndo(`Removed ${name}`);
@@ -61,7 +66,9 @@ function ToolPane({ bundleId, tools, tool, index, onRearrange }: ToolPaneProps) 
         <Icon className="text-muted" />
         <h2 className="truncate font-semibold">{label}</h2>
         {tool.kind !== 'files' && tool.kind !== 'mcp' && <EffectBadges {...describeTool(tool)} />}
-        <Button size="sm" icon={Play} className="ml-auto" onClick={() => saveEverything().then(() => setTrying(true))}>
+        <span className="flex-1" />
+        <ConsentButton bundleId={bundleId} tool={name} />
+        <Button size="sm" icon={Play} onClick={() => saveEverything().then(() => setTrying(true))}>
           Try it
         </Button>
         <Menu trigger={<IconButton size="sm" icon={Ellipsis} label={`More for ${name}`} />}>
@@ -83,7 +90,6 @@ function ToolPane({ bundleId, tools, tool, index, onRearrange }: ToolPaneProps) 
       <ErrorNotice error={saveError} className="rounded-none border-b" />
       <Page>
         <ToolForm tool={tool} address={address} set={set} takenNames={tools.map(definitionName)} />
-        {reachesOutside(tool) && <ConsentNotice bundleId={bundleId} tool={name} />}
       </Page>
       {isTrying && <TryDialog tool={tool} address={address} onClose={() => setTrying(false)} />}
     </>
@@ -113,18 +119,36 @@ export function ToolsEditor({ bundleId }: { bundleId: string }) {
 
   return (
     <div className="@container flex min-h-0 flex-1">
-      <ToolList tools={tools} selection={selection} onSelect={select} header={<AddToolMenu {...adding} />} />
+      <ToolList
+        bundleId={bundleId}
+        tools={tools}
+        selection={selection}
+        onSelect={select}
+        header={<AddToolMenu {...adding} />}
+      />
       <div className="@container flex min-w-0 flex-1 flex-col">
         {selection === 'references' ? (
           <References bundleId={bundleId} />
         ) : tool ? (
-          <ToolPane key={`${bundleId} ${selection} ${tool.kind}`} bundleId={bundleId} tools={tools} tool={tool} index={selection} onRearrange={rearrange} />
+          <ToolPane
+            key={`${bundleId} ${selection} ${tool.kind}`}
+            bundleId={bundleId}
+            tools={tools}
+            tool={tool}
+            index={selection}
+            onRearrange={rearrange}
+          />
         ) : (
           <KindGallery {...adding} />
         )}
       </div>
       {importing && (
-        <ImportToolsDialog format={importing} bundleId={bundleId} onClose={() => setImporting(undefined)} onImported={() => select(tools.length)} />
+        <ImportToolsDialog
+          format={importing}
+          bundleId={bundleId}
+          onClose={() => setImporting(undefined)}
+          onImported={() => select(tools.length)}
+        />
       )}
     </div>
   );

@@ -8,7 +8,7 @@ import { saveEverything } from '../app/saving.ts';
 /** What an MCP server offers. It is started only on `refetch` or when `enabled`, never because a form was opened. */
 export function useServerTools(tool: ToolDefinition, address: ToolAddress, enabled = false) {
   return useQuery({
-    queryKey: ['mcp-server', address.bundleId, tool.kind === 'mcp' && [commandLine(tool), tool.url]],
+    queryKey: ['mcp-server', address.bundleId, address.agent, tool.kind === 'mcp' && [commandLine(tool), tool.url]],
     queryFn: async () => {
       await saveEverything();
       return api.tools.connect(address);

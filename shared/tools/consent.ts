@@ -4,6 +4,7 @@ import type { Effect, Policy } from '../workspace/tools.ts';
 export interface ConsentTerms {
   bundle: string;
   tool: string;
+  kind: 'http' | 'mcp';
   /** A program that runs on this computer, with the user's rights. */
   command?: string;
   /** The workspace's own programs that the command names, with the hashes of their content. */

@@ -22,8 +22,18 @@ export interface ToolImportReport {
   bundle: string;
   /** Each as it stands in bundle.yaml. */
   tools: ToolDefinition[];
+  /** How many the bundle had already. */
+  toolsBefore: number;
   skipped: { item: string; reason: string }[];
   /** `moved`: the file held its value, which does not go into the workspace. */
   secrets: (SecretState & { moved: boolean })[];
   warnings: string[];
+}
+
+/** What OpenAI accepts in one request. */
+const MAX_TOOLS = 128;
+
+export function toolCountWarning(count: number): string[] {
+  if (count <= MAX_TOOLS) return [];
+  return [`Many models take at most ${MAX_TOOLS} tools at once. Choose fewer, or split them between bundles.`];
 }

@@ -37,6 +37,19 @@ describe('a request', () => {
     expect(found).toMatchObject({ payload: { id: '9007199254740993', n: 1.5 }, next: { page: 2 } });
   });
 
+  it('sends a long number as a number where the input says so, with every digit', async () => {
+    const server = await localServer();
+    const input = { properties: { ids: { type: 'array', items: { type: 'integer' } }, code: { type: 'string' } } };
+    const { api } = http(server.url, { method: 'POST', input });
+    const args = { ids: ['9007199254740993', 7], code: '9007199254740993' };
+    await api.tools.try({ bundleId: 'b', index: 0, name: 'h', arguments: args, session: '', live: true });
+    expect(server.requests).toMatchObject([{ body: '{"ids":[9007199254740993,7],"code":"9007199254740993"}' }]);
+  });
+
+  it('says that it has no address, instead of asking for consent to nothing', async () => {
+    await expect(http('').load()).rejects.toThrow('“h” of the bundle “b” needs an http or https address');
+  });
+
   it('fails clearly when the server hangs or floods', async () => {
     const server = await localServer(
       ({ url }, response) => void (url === '/flood' && response.end(Buffer.alloc(26_000_000))),

@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { success, type ToolResult } from '#shared/runs/result.ts';
 import { describeTool } from '#shared/tools/describe.ts';
 import { jsonOrText } from '#shared/tools/exact-json.ts';
+import { withLongNumbers } from '#shared/tools/long-numbers.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { secretStates } from '../credentials.ts';
 import type { LoadedKind, Perform, ToolContext } from '../tool.ts';
@@ -12,7 +13,11 @@ import { awaitJob } from './job.ts';
 import { buildRequest } from './request.ts';
 
 /** Turns a `Link: <…>; rel="next"` header into the arguments that fetch that page. */
-function nextPage({ headers, url }: HttpAnswer, input: JsonObject, args: JsonObject): Pick<ToolResult, 'next' | 'warnings'> {
+function nextPage(
+  { headers, url }: HttpAnswer,
+  input: JsonObject,
+  args: JsonObject,
+): Pick<ToolResult, 'next' | 'warnings'> {
   const link = /<([^>]*)>[^,<]*\brel="?next\b/i.exec(headers.get('link') ?? '')?.[1];
   if (link === undefined) return {};
   const properties = isJsonObject(input.properties) ? input.properties : {};
@@ -34,7 +39,7 @@ export function loadHttp(definition: ToolOfKind<'http'>, { studio, bundle }: Too
 
   const perform: Perform = async (args, call) => {
     trustOf(studio).require(terms);
-    const request = buildRequest(definition, args);
+    const request = buildRequest(definition, withLongNumbers(args, tool.input));
     const send = httpClient(studio.host, definition, request.url.origin);
     const answer = await send(request, call.signal);
     if (!answer.ok) {
@@ -47,7 +52,9 @@ export function loadHttp(definition: ToolOfKind<'http'>, { studio, bundle }: Too
     }
     if (definition.job) return awaitJob(definition.job, answer, send, call);
     if (answer.status === 202) {
-      return success(answer.body, { warnings: ['HTTP 202: the request was accepted, which does not mean it is done.'] });
+      return success(answer.body, {
+        warnings: ['HTTP 202: the request was accepted, which does not mean it is done.'],
+      });
     }
     return success(answer.body, { summary: `HTTP ${answer.status}`, ...nextPage(answer, tool.input, args) });
   };

@@ -18,9 +18,6 @@ import { readFunctions } from './functions.ts';
 import { readMcpConfig } from './mcp-config.ts';
 import { readOpenApi } from './openapi.ts';
 
-/** What OpenAI accepts in one request. */
-const MAX_TOOLS = 128;
-
 const readers = { tools: readFunctions, openapi: readOpenApi, mcp: readMcpConfig };
 
 function chosen({ tools, skipped }: Draft, { only, name }: ToolImport): Pick<Draft, 'tools' | 'skipped'> {
@@ -76,11 +73,9 @@ export async function importTools(studio: Studio, bytes: Uint8Array, request: To
   }
 
   const warnings: string[] = [];
-  if (tools.length + taken.size > MAX_TOOLS) {
-    warnings.push(`Many models take at most ${MAX_TOOLS} tools at once. Choose fewer, or split them between bundles.`);
-  }
+
   if (secrets.some(({ moved }) => moved) && (await secretsOf(studio.host).storage()).endsWith('memory')) {
     warnings.push('There is no keychain here, so the credentials are kept only until this program ends.');
   }
-  return { bundle: id, tools, skipped, secrets, warnings };
+  return { bundle: id, tools, toolsBefore: taken.size, skipped, secrets, warnings };
 }

@@ -1,5 +1,6 @@
 import { StudioError } from '#shared/errors.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { splitCommand } from '#shared/tools/command.ts';
 import { looksLikeCredential, secretName, splitScheme } from '#shared/tools/credential.ts';
 import { textOf } from '#shared/tools/exact-json.ts';
 import { fixedOrigin } from '#shared/tools/reach.ts';
@@ -70,9 +71,7 @@ function remote(address: string, server: JsonObject, values: Values): Partial<Mc
 }
 
 function commandParts({ command, args }: JsonObject): unknown[] {
-  // A whole command line in `command`, as opposed to a path with a space in it.
-  if (typeof command !== 'string' || args || !/^[\w.-]+ /.test(command)) return [command ?? '', listIn(args)].flat();
-  return (command.match(/"[^"]*"|\S+/g) ?? []).map((part) => part.replace(/^"|"$/g, ''));
+  return typeof command === 'string' && !args ? splitCommand(command) : [command ?? '', listIn(args)].flat();
 }
 
 function reach(server: JsonObject, values: Values): Partial<McpTool> | string {

@@ -28,7 +28,7 @@ describe('a server on a pipe', () => {
     const tool = stdio({ overrides: { count: { effect: 'read' } } });
     const { tools, instructions } = await tool.load();
     expect(instructions).toBe('Quote notes word for word.');
-    expect(tools).toHaveLength(8);
+    expect(tools).toHaveLength(9);
     expect(tools.filter(({ effect, policy }) => effect !== 'external' || policy !== 'ask')).toMatchObject([
       { name: 'count' },
     ]);
@@ -89,13 +89,20 @@ describe('a server over HTTP', () => {
   it('is listed and called with its credential', async () => {
     const server = await httpServer();
     const tool = mcp({ url: server.url, headers: { Authorization: { secret: 'KEY', prefix: 'Bearer ' } } });
-    expect((await tool.load()).tools).toHaveLength(8);
+    expect((await tool.load()).tools).toHaveLength(9);
     expect((await tool.run({ id: '00417' }, { name: 'notes.echo', mode: 'live' })).payload).toEqual({
       args: { id: '00417' },
     });
     expect(new Set(server.requests.map(({ headers }) => headers.authorization))).toEqual(
       new Set(['Bearer CANARY-123']),
     );
+  });
+
+  it('gets and gives every digit of a long number', async () => {
+    const server = await httpServer();
+    const found = await mcp({ url: server.url, effect: 'read' }).run({ id: '9007199254740993' }, { name: 'matter' });
+    expect(server.requests.at(-1)?.body).toContain('"arguments":{"id":9007199254740993}');
+    expect(found.payload).toEqual({ id: '9007199254740993', code: '00417' });
   });
 
   it('cannot redirect to another', async () => {

@@ -1,9 +1,11 @@
 import type { CallToolResult } from '@modelcontextprotocol/client';
 import { messageOf, StudioError } from '#shared/errors.ts';
+import { canonicalJson, type JsonObject } from '#shared/json.ts';
 import { failure, success, type ToolResult } from '#shared/runs/result.ts';
 import { SECONDS } from '#shared/tools/contracts.ts';
 import { describeAs } from '#shared/tools/describe.ts';
 import { jsonOrText } from '#shared/tools/exact-json.ts';
+import { withLongNumbers } from '#shared/tools/long-numbers.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { redacted } from '../credentials.ts';
@@ -19,17 +21,29 @@ function textOfBlock(block: CallToolResult['content'][number]): string | undefin
   return block.type === 'resource' && 'text' in block.resource ? block.resource.text : undefined;
 }
 
+/** The client has rounded long numbers in structured content. Servers repeat it as text, which still has the digits. */
+function payloadOf(text: string, structured: unknown): unknown {
+  const written = /^\s*[[{]/.test(text) ? jsonOrText(text) : text;
+  if (structured === undefined) return written;
+  const isRepeated = typeof written === 'object' && canonicalJson(JSON.parse(text)) === canonicalJson(structured);
+  return isRepeated ? written : structured;
+}
+
 function toResult({ content, structuredContent, isError }: CallToolResult): ToolResult {
   const text = content.flatMap((block) => textOfBlock(block) ?? []).join('\n');
   if (isError) return failure(text || 'The tool failed and did not say why.');
-  const result = success(structuredContent ?? (/^\s*[[{]/.test(text) ? jsonOrText(text) : text));
+  const result = success(payloadOf(text, structuredContent));
   const warnings = content
     .filter((block) => textOfBlock(block) === undefined)
     .map(({ type }) => `The result also held content of type ${type}, which is left out.`);
   return warnings.length > 0 ? { ...result, status: 'partial', warnings } : result;
 }
 
-export async function loadMcp(definition: ToolOfKind<'mcp'>, { studio, bundle }: ToolContext, scope: 'chosen' | 'all' = 'chosen'): Promise<LoadedKind> {
+export async function loadMcp(
+  definition: ToolOfKind<'mcp'>,
+  { studio, bundle }: ToolContext,
+  scope: 'chosen' | 'all' = 'chosen',
+): Promise<LoadedKind> {
   const currentTerms = () => termsOf(definition, studio.root, bundle.id);
   trustOf(studio).require(currentTerms());
   const servers = serversOf(studio);
@@ -40,11 +54,11 @@ export async function loadMcp(definition: ToolOfKind<'mcp'>, { studio, bundle }:
       redacted(studio.host, { tools, instructions }),
     );
     const performer =
-      (name: string): Perform =>
+      (name: string, input: JsonObject): Perform =>
       (args, { signal }) =>
         servers.use(currentTerms(), launch, (connection) =>
           connection.client
-            .callTool({ name, arguments: args }, { signal, timeout })
+            .callTool({ name, arguments: withLongNumbers(args, input) }, { signal, timeout })
             .then(toResult, (error: unknown) => {
               signal.throwIfAborted();
               return failure(connection.explain(error));
@@ -55,7 +69,7 @@ export async function loadMcp(definition: ToolOfKind<'mcp'>, { studio, bundle }:
       .filter(({ name }) => scope === 'all' || (definition.only?.includes(name) ?? true))
       .map(({ name, description, inputSchema: input }) => ({
         ...describeAs(definition, name, { description, input, effect: 'external' }),
-        perform: performer(name),
+        perform: performer(name, input),
       }));
     return { tools, instructions: offered.instructions };
   } catch (error) {

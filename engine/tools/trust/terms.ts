@@ -65,6 +65,7 @@ export function termsOf(definition: OutsideTool, root: string, bundleId: string)
   return {
     bundle: bundleId,
     tool: definition.name,
+    kind: definition.kind,
     ...reach,
     requests: requestsOf(definition),
     settings: settingsOf(definition),

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { z } from 'zod';
+import { StudioError } from '#shared/errors.ts';
 import type { ConsentRequest, ConsentTerms } from '#shared/tools/consent.ts';
 import { hashJson } from '../../hash.ts';
 import { service } from '../../scope.ts';
@@ -37,9 +38,17 @@ export const trustOf = service(({ host, root }: Studio) => {
     requestFor,
 
     require(terms: ConsentTerms): void {
+      if (!terms.command && terms.hosts.length === 0) {
+        // There is nothing to consent to, so asking for consent would be a dead end.
+        const missing =
+          terms.kind === 'mcp'
+            ? 'a command, or an http or https address'
+            : 'an http or https address, or a list of allowed hosts';
+        throw new StudioError('invalid', `“${terms.tool}” of the bundle “${terms.bundle}” needs ${missing}.`);
+      }
       const { state } = requestFor(terms);
       if (state === 'granted') return;
-      const wish = terms.command ? `run ${terms.command}` : `reach ${terms.hosts.join(', ') || 'the network'}`;
+      const wish = terms.command ? `run ${terms.command}` : `reach ${terms.hosts.join(', ')}`;
       throw new Refusal(
         'trust',
         `“${terms.tool}” of the bundle “${terms.bundle}” wants to ${wish}, and ` +

@@ -17,6 +17,9 @@ import { applyEdits, offerUndo } from '../../workspace/applyEdits.ts';
 const MAX_DROPPED_BYTES = 25_000_000;
 const SHOWN_AT_FIRST = 8;
 
+/** Once there are files, they matter more than the place to drop them. */
+export const SLIM_DROP_ZONE = 'flex-row justify-center gap-2 py-2.5 [&_svg]:mb-0 [&_svg]:size-4';
+
 /** Copies dropped files into a folder of the bundle, as one step to undo. */
 export function useAddFiles(bundleId: string, folder: string, onAdded?: (paths: string[]) => void) {
   return useMutation({
@@ -50,13 +53,17 @@ interface DataFilesProps {
 }
 
 export function DataFiles({ bundleId, folder, asDocuments, onAdded, renderMore, ...zone }: DataFilesProps) {
-  const { data: files = [], error, isLoading } = useQuery(rpc.tools.files.queryOptions({ input: { bundleId, folder, asDocuments } }));
+  const {
+    data: files = [],
+    error,
+    isLoading,
+  } = useQuery(rpc.tools.files.queryOptions({ input: { bundleId, folder, asDocuments } }));
   const add = useAddFiles(bundleId, folder, onAdded);
   const [showsAll, setShowsAll] = useState(false);
   const shown = files.filter((file, index) => showsAll || index < SHOWN_AT_FIRST || file.problem);
   return (
     <>
-      <DropZone multiple className={files.length > 0 ? 'py-3' : undefined} onFiles={add.mutate} {...zone} />
+      <DropZone multiple className={files.length > 0 ? SLIM_DROP_ZONE : undefined} onFiles={add.mutate} {...zone} />
       {(add.isPending || (isLoading && asDocuments)) && <ProgressBar value={null} label="Reading the files" />}
       <ErrorNotice error={error} />
       {files.length > 0 && (
@@ -71,7 +78,12 @@ export function DataFiles({ bundleId, folder, asDocuments, onAdded, renderMore, 
               <span className="min-w-20 text-right text-xs text-muted tabular-nums">
                 {file.passages === undefined ? formatBytes(file.bytes) : plural(file.passages, 'passage')}
               </span>
-              <IconButton size="sm" icon={Trash2} label={`Remove ${file.name}`} onClick={() => removeData(file.path, file.name)} />
+              <IconButton
+                size="sm"
+                icon={Trash2}
+                label={`Remove ${file.name}`}
+                onClick={() => removeData(file.path, file.name)}
+              />
               {file.problem && <p className="w-full pb-1 pl-6 text-xs text-danger">{file.problem}</p>}
             </li>
           ))}

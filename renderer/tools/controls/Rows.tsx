@@ -1,9 +1,9 @@
 import { Plus, X } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { type ReactNode, useId } from 'react';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { freshName } from '../kinds.ts';
 import { unlessEmpty, withKey, withKeyRenamed } from '../records.ts';
-import { NameInput } from './inputs.tsx';
+import { NameInput, Suggestions } from './inputs.tsx';
 
 export function AddButton({ onClick, children }: { onClick: () => void; children: ReactNode }) {
   return (
@@ -13,7 +13,15 @@ export function AddButton({ onClick, children }: { onClick: () => void; children
   );
 }
 
-export function Row({ removeLabel, onRemove, children }: { removeLabel: string; onRemove: () => void; children: ReactNode }) {
+export function Row({
+  removeLabel,
+  onRemove,
+  children,
+}: {
+  removeLabel: string;
+  onRemove: () => void;
+  children: ReactNode;
+}) {
   return (
     <div className="flex items-start gap-2">
       {children}
@@ -28,15 +36,16 @@ interface PairsProps<T> {
   pairs: Record<string, T> | undefined;
   onChange: (pairs: Record<string, T> | undefined) => void;
   blank: T;
-  /** Names for new pairs, before made-up ones. */
+  /** Names to offer. A new pair takes the first that is free. */
   suggestions?: string[];
   /** A value's replacement when its name changes. */
-  onRename?: (name: string, value: T) => T;
+  onRename?: (value: T, from: string, to: string) => T;
   children: (name: string, value: T, set: (value: T) => void) => ReactNode;
 }
 
 /** Rows of a name and a value. */
 export function Pairs<T>({ noun, pairs = {}, onChange, blank, suggestions = [], onRename, children }: PairsProps<T>) {
+  const listId = useId();
   const names = Object.keys(pairs);
   const set = (name: string, value: T | undefined) => onChange(unlessEmpty(withKey(pairs, name, value)));
   const nextName = suggestions.find((name) => !names.includes(name)) ?? freshName('name', names);
@@ -49,11 +58,15 @@ export function Pairs<T>({ noun, pairs = {}, onChange, blank, suggestions = [], 
             className="w-1/3 shrink-0"
             value={name}
             taken={names}
-            onChange={(to) => onChange({ ...withKeyRenamed(pairs, name, to), [to]: onRename?.(to, value) ?? value })}
+            list={suggestions.length > 0 ? listId : undefined}
+            onChange={(to) =>
+              onChange({ ...withKeyRenamed(pairs, name, to), [to]: onRename?.(value, name, to) ?? value })
+            }
           />
           {children(name, value, (next) => set(name, next))}
         </Row>
       ))}
+      <Suggestions id={listId} values={suggestions} />
       <AddButton onClick={() => set(nextName, blank)}>Add {noun}</AddButton>
     </div>
   );

@@ -10,56 +10,75 @@ import { Badge } from '../../ui/Badge.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Input.tsx';
 import { Section } from '../../ui/Layout.tsx';
-import { NameInput, PublicInput } from './inputs.tsx';
+import { PublicInput } from './inputs.tsx';
 import { Pairs } from './Rows.tsx';
 
-function secretFor(name: string): SecretOrText {
-  return /^authorization$/i.test(name) ? { secret: 'API_TOKEN', prefix: 'Bearer ' } : { secret: secretName(name) };
+/** The name is made, never typed: a box beside “Bearer” invites the key itself, which would land in the workspace. */
+function secretFor(bundleId: string, name: string): Exclude<SecretOrText, string> {
+  if (/^authorization$/i.test(name)) return { secret: secretName(bundleId, 'token'), prefix: 'Bearer ' };
+  return { secret: secretName(bundleId, name) };
 }
 
-export function SecretOrTextInput({ name, value, onChange }: { name: string; value: SecretOrText; onChange: (value: SecretOrText) => void }) {
+interface SecretOrTextProps {
+  bundleId: string;
+  name: string;
+  value: SecretOrText;
+  onChange: (value: SecretOrText) => void;
+}
+
+export function SecretOrTextInput({ bundleId, name, value, onChange }: SecretOrTextProps) {
   const isSecret = typeof value !== 'string';
   return (
     <>
       {isSecret ? (
         <>
-          <Input
+          <PublicInput
             aria-label={`Text before the secret of ${name}`}
             placeholder="Prefix"
-            className="w-22 shrink-0 font-mono text-xs"
+            className="w-24 shrink-0"
             value={value.prefix ?? ''}
-            onChange={({ target }) => onChange({ ...value, prefix: target.value || undefined })}
+            onChange={(prefix) => onChange({ ...value, prefix: prefix || undefined })}
           />
-          <NameInput
-            aria-label={`Name of the secret of ${name}`}
-            value={value.secret}
-            taken={[]}
-            onChange={(secret) => looksLikeCredential('', secret) || onChange({ ...value, secret })}
-          />
+          <p className="h-8 min-w-0 flex-1 truncate rounded-md bg-sunken px-2.5 text-xs/8 text-muted">
+            The secret <span className="font-mono text-ink">{value.secret}</span>
+          </p>
         </>
       ) : (
-        <PublicInput aria-label={`Value of ${name}`} className="flex-1" value={value} onChange={onChange} />
+        <PublicInput
+          aria-label={`Value of ${name}`}
+          placeholder="Value"
+          className="flex-1"
+          value={value}
+          onChange={onChange}
+        />
       )}
-      <IconButton icon={KeyRound} label={`Keep ${name} secret`} aria-pressed={isSecret} onClick={() => onChange(isSecret ? '' : secretFor(name))} />
+      <IconButton
+        icon={KeyRound}
+        label={`Keep ${name} secret`}
+        aria-pressed={isSecret}
+        onClick={() => onChange(isSecret ? '' : secretFor(bundleId, name))}
+      />
     </>
   );
 }
 
 interface SecretPairsProps {
+  bundleId: string;
   noun: string;
   pairs: Record<string, SecretOrText> | undefined;
   onChange: (pairs: Record<string, SecretOrText> | undefined) => void;
 }
 
 /** A pair named like a credential becomes a secret before anything is typed into it. */
-export function SecretPairs(props: SecretPairsProps) {
-  const onRename = (name: string, value: SecretOrText) => {
-    const isUnnamed = value === '' || (typeof value !== 'string' && name.toUpperCase().startsWith(value.secret));
-    return isUnnamed && looksLikeCredential(name, 'value') ? secretFor(name) : value;
+export function SecretPairs({ bundleId, ...pairs }: SecretPairsProps) {
+  const onRename = (value: SecretOrText, from: string, to: string) => {
+    const becomesSecret = value === '' && looksLikeCredential(to, 'value');
+    const followsName = typeof value !== 'string' && value.secret === secretFor(bundleId, from).secret;
+    return becomesSecret || followsName ? secretFor(bundleId, to) : value;
   };
   return (
-    <Pairs<SecretOrText> {...props} blank="" onRename={onRename}>
-      {(name, value, set) => <SecretOrTextInput name={name} value={value} onChange={set} />}
+    <Pairs<SecretOrText> {...pairs} blank="" onRename={onRename}>
+      {(name, value, set) => <SecretOrTextInput bundleId={bundleId} name={name} value={value} onChange={set} />}
     </Pairs>
   );
 }
@@ -100,7 +119,7 @@ function SecretEntry({ name, boundTo, isSet, variable }: SecretState) {
         {isSet && <Button onClick={() => save.mutate({ name, boundTo, value: null })}>Forget</Button>}
       </div>
       <p className="text-xs wrap-anywhere text-faint">
-        Goes only to {boundTo}. Also read from {variable}.
+        Goes only to {boundTo}. On the command line, set {variable}.
       </p>
     </form>
   );

@@ -20,7 +20,11 @@ function ListValue({ label, schema, value, onChange }: ValueProps) {
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-2">
       {items.map((item, index) => (
-        <Row key={index} removeLabel={`Remove ${label} ${index + 1}`} onRemove={() => onChange(unlessEmpty(items.toSpliced(index, 1)))}>
+        <Row
+          key={index}
+          removeLabel={`Remove ${label} ${index + 1}`}
+          onRemove={() => onChange(unlessEmpty(items.toSpliced(index, 1)))}
+        >
           <ValueInput
             label={`${label} ${index + 1}`}
             schema={schemaIn(schema.items)}
@@ -39,8 +43,15 @@ export function GroupValue({ label, schema, value, onChange }: ValueProps) {
   const values = isJsonObject(value) ? value : {};
   const fields = fieldsOf(schema);
   if (fields.length === 0) {
+    const names = schemaIn(schema.propertyNames).enum;
     return (
-      <Pairs<unknown> noun={`${label} entry`} pairs={values} onChange={onChange} blank="">
+      <Pairs<unknown>
+        noun={`${label} entry`}
+        pairs={values}
+        onChange={onChange}
+        blank=""
+        suggestions={Array.isArray(names) ? names.map(String) : []}
+      >
         {(name, item, set) => <ValueInput label={name} schema={{}} value={item} onChange={(next) => set(next ?? '')} />}
       </Pairs>
     );
@@ -49,11 +60,17 @@ export function GroupValue({ label, schema, value, onChange }: ValueProps) {
     <div className="flex flex-col gap-3">
       {fields.map(({ name, schema: own, isRequired }) => {
         const control = (
-          <ValueInput label={name} schema={own} value={values[name]} onChange={(next) => onChange(unlessEmpty(withKey(values, name, next)))} />
+          <ValueInput
+            label={name}
+            schema={own}
+            value={values[name]}
+            onChange={(next) => onChange(unlessEmpty(withKey(values, name, next)))}
+          />
         );
         const title = (
           <>
-            <span className="font-mono text-ink">{name}</span> {!isRequired && <span className="font-normal">optional</span>}
+            <span className="font-mono text-ink">{name}</span>{' '}
+            {!isRequired && <span className="font-normal">optional</span>}
           </>
         );
         return ['array', 'object'].includes(typeOf(own)) ? (
@@ -90,12 +107,23 @@ export function ValueInput(props: ValueProps) {
         aria-label={label}
         className="w-full"
         value={textOf(value)}
-        options={[{ value: '', label: 'Not set' }, ...choices.map((choice) => ({ value: textOf(choice), label: textOf(choice) }))]}
+        options={[
+          { value: '', label: 'Not set' },
+          ...choices.map((choice) => ({ value: textOf(choice), label: textOf(choice) })),
+        ]}
         onChange={(text) => onChange(choices.find((choice) => textOf(choice) === text))}
       />
     );
   }
   const control = { 'aria-label': label, value: textOf(value) };
-  if (type === 'string') return <TypedTextarea {...control} rows={1} className="max-h-40 min-h-8" onChange={(text) => onChange(text || undefined)} />;
+  if (type === 'string')
+    return (
+      <TypedTextarea
+        {...control}
+        rows={1}
+        className="max-h-40 min-h-8"
+        onChange={(text) => onChange(text || undefined)}
+      />
+    );
   return <TypedInput {...control} onChange={(text) => onChange(text === '' ? undefined : jsonOrText(text))} />;
 }

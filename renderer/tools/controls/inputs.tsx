@@ -32,7 +32,13 @@ export function TypedTextarea({ value, onChange, ...rest }: Own<'textarea', Text
 }
 
 /** Passes on only a name that is neither empty nor taken. */
-export function NameInput({ value, onChange, taken, className, ...rest }: Own<'input', TextProps & { taken: string[] }>) {
+export function NameInput({
+  value,
+  onChange,
+  taken,
+  className,
+  ...rest
+}: Own<'input', TextProps & { taken: string[] }>) {
   const isFree = (name: string) => name !== '' && (name === value || !taken.includes(name));
   const typed = useTyped({ value, onChange: (text) => isFree(text.trim()) && onChange(text.trim()) });
   const isInvalid = !isFree(typed.value.trim());
@@ -48,7 +54,11 @@ export function NameInput({ value, onChange, taken, className, ...rest }: Own<'i
   );
 }
 
-export function ListInput({ value = [], onChange, ...rest }: Own<'input', { value?: unknown[]; onChange: (items: string[]) => void }>) {
+export function ListInput({
+  value = [],
+  onChange,
+  ...rest
+}: Own<'input', { value?: unknown[]; onChange: (items: string[]) => void }>) {
   const split = (text: string) => [...new Set(text.split(/[,，]/).map((item) => item.trim()))].filter(Boolean);
   return <TypedInput value={value.join(', ')} onChange={(text) => onChange(split(text))} {...rest} />;
 }
@@ -76,5 +86,16 @@ export function PublicInput({ value, onChange, className, ...rest }: Own<'input'
         </p>
       )}
     </div>
+  );
+}
+
+/** What the input whose `list` is this id offers while the user types. */
+export function Suggestions({ id, values }: { id: string; values: string[] }) {
+  return (
+    <datalist id={id}>
+      {values.map((value) => (
+        <option key={value} value={value} />
+      ))}
+    </datalist>
   );
 }

@@ -3,7 +3,7 @@ import { type ReactNode, useState } from 'react';
 import type { JsonObject } from '#shared/json.ts';
 import { behaviourOf, type ToolDescription } from '#shared/tools/describe.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
-import type { Behaviour, ToolDefinition, ToolOfKind } from '#shared/workspace/tools.ts';
+import type { Behaviour, ToolDefinition, ToolKind, ToolOfKind } from '#shared/workspace/tools.ts';
 import { cn } from '../../ui/cn.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Input, NumberInput, Textarea } from '../../ui/Input.tsx';
@@ -13,6 +13,8 @@ import { InputBuilder } from '../controls/InputBuilder.tsx';
 import { RepliesEditor, ResultInput } from '../controls/RepliesEditor.tsx';
 import { EffectBadges, EFFECTS, POLICIES } from '../EffectBadges.tsx';
 import { unlessEmpty, withKey } from '../records.ts';
+
+const OPEN_KINDS: ToolKind[] = ['canned', 'script', 'subagent', 'http', 'mcp'];
 
 interface BehaviourProps {
   definition: ToolDefinition;
@@ -56,21 +58,29 @@ export function SecondsField({ label, fallback, ...input }: SecondsProps) {
 }
 
 export function RulesSection({ definition, described, set }: BehaviourProps) {
-  const { phrase, simulated } = behaviourOf(definition, described.name);
+  const { effect, phrase, simulated } = behaviourOf(definition, described.name);
+  // What a built-in kind does is a fact, not a choice.
+  const showsEffect = effect !== undefined || OPEN_KINDS.includes(definition.kind);
   const effects = EFFECTS.filter(({ value }) => value !== 'write' || !reachesOutside(definition));
   return (
     <Section title="Rules" hint="Enforced by code, whatever the model is told.">
       <div className="grid gap-3 @md:grid-cols-2">
-        <Field label="Effect" hint={EFFECTS.find(({ value }) => value === described.effect)?.hint}>
-          <Select value={described.effect} options={effects} onChange={(effect) => set({ effect })} />
-        </Field>
-        <Field label="Policy">
+        {showsEffect && (
+          <Field label="Effect" hint={EFFECTS.find(({ value }) => value === described.effect)?.hint}>
+            <Select value={described.effect} options={effects} onChange={(next) => set({ effect: next })} />{' '}
+          </Field>
+        )}
+        <Field label="When the model calls it">
           <Select value={described.policy} options={POLICIES} onChange={(policy) => set({ policy })} />
         </Field>
       </div>
       {described.effect === 'external' && definition.kind !== 'canned' && (
         <Field label="Answer while simulated" hint="If empty, the model gets its own arguments back.">
-          <ResultInput label="Answer while simulated" value={simulated} onChange={(value) => set({ simulated: value })} />
+          <ResultInput
+            label="Answer while simulated"
+            value={simulated}
+            onChange={(value) => set({ simulated: value })}
+          />
         </Field>
       )}
       <Field label="Progress phrase" hint="What an audience reads while it runs. {field} is filled in.">
@@ -91,7 +101,11 @@ export function RepliesSection({ definition, described, set }: BehaviourProps) {
       title={isCanned ? 'Replies' : 'Canned replies and failures'}
       hint={isCanned ? 'The first that matches is used.' : 'The first that matches is used instead of the real thing.'}
     >
-      <RepliesEditor input={described.input} replies={behaviourOf(definition, described.name).replies} onChange={(replies) => set({ replies })} />
+      <RepliesEditor
+        input={described.input}
+        replies={behaviourOf(definition, described.name).replies}
+        onChange={(replies) => set({ replies })}
+      />
     </Section>
   );
 }
@@ -111,7 +125,8 @@ export function Overrides({ definition, tools, onChange, renderLeading }: Overri
     <ul className="divide-y rounded-lg border bg-surface">
       {tools.map((described) => {
         const { name } = described;
-        const set = (change: Behaviour) => onChange(unlessEmpty(withKey(overrides, name, unlessEmpty({ ...overrides?.[name], ...change }))));
+        const set = (change: Behaviour) =>
+          onChange(unlessEmpty(withKey(overrides, name, unlessEmpty({ ...overrides?.[name], ...change }))));
         const props = { definition, described, set };
         return (
           <li key={name}>

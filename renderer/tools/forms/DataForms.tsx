@@ -12,8 +12,9 @@ import { Section } from '../../ui/Layout.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { useField } from '../../workspace/useField.ts';
-import { DataFiles, useAddFiles } from '../controls/DataFiles.tsx';
+import { DataFiles, SLIM_DROP_ZONE, useAddFiles } from '../controls/DataFiles.tsx';
 import { Pairs } from '../controls/Rows.tsx';
+import { RowsTable } from '../controls/RowsTable.tsx';
 import { unlessEmpty, withKey } from '../records.ts';
 import { Overrides } from './Behaviour.tsx';
 import { EmbeddingField } from './EmbeddingField.tsx';
@@ -23,6 +24,12 @@ const ENCODINGS = [
   { value: '', label: 'Detect' },
   ...['utf-8', 'utf-16le', 'windows-1252', 'gbk', 'big5', 'shift_jis'].map((value) => ({ value, label: value })),
 ];
+
+/** Front matter may give a label several values. */
+function labelText(label: unknown): string {
+  const values: unknown[] = [label].flat();
+  return values.map((value) => textOf(value)).join(', ');
+}
 
 interface FilterProps {
   bundleId: string;
@@ -38,13 +45,32 @@ function FilterSection({ bundleId, hint, suggestions, filter, onChange }: Filter
   const bound = names.map((name) => ({ value: `{{${name}}}`, label: `is the parameter ${name}` }));
   return (
     <Section title="Filter" hint={hint}>
-      <Pairs<ParameterValues[string]> noun="filter" pairs={filter} onChange={onChange} blank={bound[0]?.value ?? ''} suggestions={suggestions ?? names}>
+      <Pairs<ParameterValues[string]>
+        noun="filter"
+        pairs={filter}
+        onChange={onChange}
+        blank={bound[0]?.value ?? ''}
+        suggestions={suggestions ?? names}
+      >
         {(name, value, set) => {
           const binding = bound.find((option) => option.value === value)?.value ?? '';
           return (
             <>
-              <Select aria-label={`What ${name} is compared with`} className="flex-1" value={binding} options={[...bound, { value: '', label: 'is the value' }]} onChange={set} />
-              {!binding && <Input aria-label={`Value of ${name}`} className="flex-1" value={String(value)} onChange={({ target }) => set(target.value)} />}
+              <Select
+                aria-label={`What ${name} is compared with`}
+                className="flex-1"
+                value={binding}
+                options={[...bound, { value: '', label: 'is the value' }]}
+                onChange={set}
+              />
+              {!binding && (
+                <Input
+                  aria-label={`Value of ${name}`}
+                  className="flex-1"
+                  value={String(value)}
+                  onChange={({ target }) => set(target.value)}
+                />
+              )}
             </>
           );
         }}
@@ -59,7 +85,7 @@ export function KnowledgeForm({ tool, address: { bundleId }, set }: FormProps<'k
       <Input
         key={key}
         aria-label={`${key} of ${name}`}
-        placeholder={[labels?.[key] ?? `Any ${key}`].flat().map((label) => textOf(label)).join(', ')}
+        placeholder={labelText(labels?.[key] ?? `Any ${key}`)}
         className="h-7 w-32 text-xs"
         value={String(tool.labels?.[name]?.[key] ?? '')}
         onChange={({ target }) => {
@@ -98,47 +124,37 @@ export function TableForm({ tool, address, set }: FormProps<'table'>) {
   const name = tool.file.split('/').at(-1);
   return (
     <>
-      <Section title="Table" hint={table && !error ? `${name} · ${plural(table.total, 'row')}` : 'Values reach the model exactly as written.'}>
+      <Section
+        title="Table"
+        hint={
+          table && !error ? `${name} · ${plural(table.total, 'row')}` : 'Values reach the model exactly as written.'
+        }
+      >
         <DropZone
           label={name ? 'Drop another spreadsheet' : 'Drop a spreadsheet'}
           hint={name ? undefined : 'Excel (.xlsx) or CSV'}
           accept=".xlsx,.csv,.tsv,.txt"
-          className={name && 'py-3'}
+          className={name && SLIM_DROP_ZONE}
           onFiles={add.mutate}
         />
         <ErrorNotice error={name && !add.isPending && error} />
-        {table && !error && (
-          <div tabIndex={0} role="region" aria-label="First rows" className="overflow-x-auto rounded-lg border bg-surface">
-            <table className="data-table text-xs">
-              <thead>
-                <tr>
-                  {table.columns.map((column) => (
-                    <th key={column}>{column}</th>
-                  ))}
-                </tr>
-              </thead>
-              <tbody>
-                {table.rows.map((cells, row) => (
-                  <tr key={row}>
-                    {cells.map((cell, column) => (
-                      <td key={column} className="max-w-56 truncate">
-                        {cell}
-                      </td>
-                    ))}
-                  </tr>
-                ))}
-              </tbody>
-            </table>
-          </div>
-        )}
+        {table && !error && <RowsTable label="First rows" columns={table.columns} rows={table.rows} />}
         {table?.sheets && table.sheets.length > 1 && (
           <Field label="Sheet" className="max-w-64">
-            <Select value={tool.sheet ?? table.sheet ?? ''} options={table.sheets.map((value) => ({ value, label: value }))} onChange={(sheet) => set({ sheet })} />
+            <Select
+              value={tool.sheet ?? table.sheet ?? ''}
+              options={table.sheets.map((value) => ({ value, label: value }))}
+              onChange={(sheet) => set({ sheet })}
+            />
           </Field>
         )}
         {name && !/\.xlsx$/i.test(name) && (
           <Field label="Encoding" hint={table?.encoding && `Read as ${table.encoding}.`} className="max-w-64">
-            <Select value={tool.encoding ?? ''} options={ENCODINGS} onChange={(encoding) => set({ encoding: encoding || undefined })} />
+            <Select
+              value={tool.encoding ?? ''}
+              options={ENCODINGS}
+              onChange={(encoding) => set({ encoding: encoding || undefined })}
+            />
           </Field>
         )}
       </Section>
@@ -158,9 +174,19 @@ export function FilesForm({ tool, address, set }: FormProps<'files'>) {
   return (
     <>
       <Section title="Starting files" hint="Each run works on a private copy. The originals never change.">
-        <DataFiles bundleId={address.bundleId} folder={folder} label="Drop files" hint="Any kind" onAdded={() => set({ folder })} />
+        <DataFiles
+          bundleId={address.bundleId}
+          folder={folder}
+          label="Drop files"
+          hint="Any kind"
+          onAdded={() => set({ folder })}
+        />
         <Field label="Put them in the folder" hint="Keeps them apart from the files of other bundles.">
-          <Input placeholder="The top of the file area" value={tool.mount ?? ''} onChange={({ target }) => set({ mount: target.value || undefined })} />
+          <Input
+            placeholder="The top of the file area"
+            value={tool.mount ?? ''}
+            onChange={({ target }) => set({ mount: target.value || undefined })}
+          />
         </Field>
       </Section>
       <Section title="Tools" hint="A file can be changed only after it was read, and only if it is unchanged since.">

@@ -17,6 +17,8 @@ import type { FormProps } from './form.ts';
 
 type Job = NonNullable<ToolOfKind<'http'>['job']>;
 
+/** `{field}`, but not `{{parameter}}`. */
+const FIELD_IN_URL = /(?<!\{)\{([^{}]+)\}/g;
 const METHODS = HTTP_METHODS.map((value) => ({ value, label: value }));
 const PLACES = [
   { value: 'query', label: 'In the query' },
@@ -29,25 +31,53 @@ const FORMATS = [
   { value: 'form', label: 'Form' },
 ] as const;
 
+const shortList = (states: string[]) => `${states.slice(0, 2).join(', ')} and the like`;
+
 function JobFields({ job, onChange }: { job: Job; onChange: (job: Job) => void }) {
   const set = (change: Job) => onChange({ ...job, ...change });
   const method = job.cancel?.method ?? 'DELETE';
   return (
     <div className="grid gap-3 @md:grid-cols-2">
       <Field label="Status address" hint="{field} comes from the first response.">
-        <Input placeholder="Its Location header" value={job.url ?? ''} onChange={({ target }) => set({ url: target.value || undefined })} />
+        <Input
+          placeholder="Its Location header"
+          value={job.url ?? ''}
+          onChange={({ target }) => set({ url: target.value || undefined })}
+        />
       </Field>
       <Field label="Status field">
-        <Input placeholder={JOB_DEFAULTS.status} value={job.status ?? ''} onChange={({ target }) => set({ status: target.value || undefined })} />
+        <Input
+          placeholder={JOB_DEFAULTS.status}
+          value={job.status ?? ''}
+          onChange={({ target }) => set({ status: target.value || undefined })}
+        />
       </Field>
       <Field label="Done when it is">
-        <ListInput placeholder={JOB_DEFAULTS.done.join(', ')} value={job.done} onChange={(done) => set({ done: unlessEmpty(done) })} />
+        <ListInput
+          placeholder={shortList(JOB_DEFAULTS.done)}
+          value={job.done}
+          onChange={(done) => set({ done: unlessEmpty(done) })}
+        />
       </Field>
       <Field label="Failed when it is">
-        <ListInput placeholder={JOB_DEFAULTS.failed.join(', ')} value={job.failed} onChange={(failed) => set({ failed: unlessEmpty(failed) })} />
+        <ListInput
+          placeholder={shortList(JOB_DEFAULTS.failed)}
+          value={job.failed}
+          onChange={(failed) => set({ failed: unlessEmpty(failed) })}
+        />
       </Field>
-      <SecondsField label="Ask every" fallback={JOB_DEFAULTS.every} value={job.every} onChange={(every) => set({ every })} />
-      <SecondsField label="Wait at most" fallback={JOB_DEFAULTS.timeout} value={job.timeout} onChange={(timeout) => set({ timeout })} />
+      <SecondsField
+        label="Ask every"
+        fallback={JOB_DEFAULTS.every}
+        value={job.every}
+        onChange={(every) => set({ every })}
+      />
+      <SecondsField
+        label="Wait at most"
+        fallback={JOB_DEFAULTS.timeout}
+        value={job.timeout}
+        onChange={(timeout) => set({ timeout })}
+      />
       <Field label="Cancel address" hint="Called when the run is cancelled.">
         <Input
           placeholder="/jobs/{id}"
@@ -56,7 +86,12 @@ function JobFields({ job, onChange }: { job: Job; onChange: (job: Job) => void }
         />
       </Field>
       <Field label="Cancel method">
-        <Select disabled={!job.cancel} value={method} options={METHODS} onChange={(next) => set({ cancel: { method: next, url: job.cancel?.url ?? '' } })} />
+        <Select
+          disabled={!job.cancel}
+          value={method}
+          options={METHODS}
+          onChange={(next) => set({ cancel: { method: next, url: job.cancel?.url ?? '' } })}
+        />
       </Field>
     </div>
   );
@@ -65,11 +100,16 @@ function JobFields({ job, onChange }: { job: Job; onChange: (job: Job) => void }
 export function HttpForm({ tool, address, set }: FormProps<'http'>) {
   const input = tool.input ?? {};
   const names = fieldsOf(input).map(({ name }) => name);
-  const inUrl = [...tool.url.matchAll(/(?<!\{)\{([^{}]+)\}/g)].flatMap(([, name]) => name ?? []);
+  const inUrl = [...tool.url.matchAll(FIELD_IN_URL)].flatMap(([, name]) => name ?? []);
   const missing = inUrl.filter((name) => !names.includes(name));
   const loose = names.filter((name) => !inUrl.includes(name));
   const addMissing = () =>
-    set({ input: missing.reduce((schema, name) => withRequired(withField(schema, name, { type: 'string' }), name, true), input) });
+    set({
+      input: missing.reduce(
+        (schema, name) => withRequired(withField(schema, name, { type: 'string' }), name, true),
+        input,
+      ),
+    });
   return (
     <>
       <Section title="Request">
@@ -78,7 +118,11 @@ export function HttpForm({ tool, address, set }: FormProps<'http'>) {
             <Select value={tool.method} options={METHODS} onChange={(method) => set({ method })} />
           </Field>
           <Field label="Address" hint="{field} is filled by the model, {{parameter}} by the agent." className="flex-1">
-            <PublicInput placeholder="https://api.example.com/orders/{id}" value={tool.url} onChange={(url) => set({ url })} />
+            <PublicInput
+              placeholder="https://api.example.com/orders/{id}"
+              value={tool.url}
+              onChange={(url) => set({ url })}
+            />
           </Field>
         </div>
         {missing.length > 0 && (
@@ -90,19 +134,45 @@ export function HttpForm({ tool, address, set }: FormProps<'http'>) {
               </Button>
             }
           >
-            The model has no field for {missing.join(', ')}.
+            The address needs {missing.map((name) => `{${name}}`).join(', ')}, but the model is not asked for it.
           </Notice>
         )}
         <div className="flex gap-3">
-          <Field label="Allowed hosts" hint="No request or redirect goes anywhere else. *.example.com and {{parameter}} work." className="flex-1">
-            <ListInput placeholder={fixedOrigin(tool.url)?.host ?? 'The host of the address'} value={tool.hosts} onChange={(hosts) => set({ hosts: unlessEmpty(hosts) })} />
+          <Field
+            label="Allowed hosts"
+            hint="No request or redirect goes anywhere else. *.example.com and {{parameter}} work."
+            className="flex-1"
+          >
+            <ListInput
+              placeholder={fixedOrigin(tool.url)?.host ?? 'The host of the address'}
+              value={tool.hosts}
+              onChange={(hosts) => set({ hosts: unlessEmpty(hosts) })}
+            />
           </Field>
-          <SecondsField label="Time limit" fallback={SECONDS.http} value={tool.timeout} onChange={(timeout) => set({ timeout })} />
+          <SecondsField
+            label="Time limit"
+            fallback={SECONDS.http}
+            value={tool.timeout}
+            onChange={(timeout) => set({ timeout })}
+          />
         </div>
       </Section>
-      <Section title="Sent with every request" hint="Use the key button for credentials.">
-        <SecretPairs noun="header" pairs={tool.headers} onChange={(headers) => set({ headers })} />
-        <SecretPairs noun="query parameter" pairs={tool.query} onChange={(query) => set({ query })} />
+      <Section
+        title="Sent with every request"
+        hint="The key button makes a value secret, which keeps it out of the workspace."
+      >
+        <SecretPairs
+          bundleId={address.bundleId}
+          noun="header"
+          pairs={tool.headers}
+          onChange={(headers) => set({ headers })}
+        />
+        <SecretPairs
+          bundleId={address.bundleId}
+          noun="query parameter"
+          pairs={tool.query}
+          onChange={(query) => set({ query })}
+        />
       </Section>
       <SecretsSection address={address} />
       <InputSection input={input} onChange={(next) => set({ input: next })} />
@@ -114,7 +184,13 @@ export function HttpForm({ tool, address, set }: FormProps<'http'>) {
                 <Select
                   value={tool.send?.[name] ?? usualPlace(tool.method)}
                   options={PLACES}
-                  onChange={(place) => set({ send: unlessEmpty(withKey(tool.send, name, place === usualPlace(tool.method) ? undefined : place)) })}
+                  onChange={(place) =>
+                    set({
+                      send: unlessEmpty(
+                        withKey(tool.send, name, place === usualPlace(tool.method) ? undefined : place),
+                      ),
+                    })
+                  }
                 />
               </Field>
             ))}
@@ -127,7 +203,11 @@ export function HttpForm({ tool, address, set }: FormProps<'http'>) {
         </Section>
       )}
       <Section title="Job" hint="“Submitted” is not “done”: the run waits, and asks until the job has ended.">
-        <Switch label="This request starts a job" checked={tool.job !== undefined} onChange={(isJob) => set({ job: isJob ? {} : undefined })} />
+        <Switch
+          label="This request starts a job"
+          checked={tool.job !== undefined}
+          onChange={(isJob) => set({ job: isJob ? {} : undefined })}
+        />
         {tool.job && <JobFields job={tool.job} onChange={(job) => set({ job })} />}
       </Section>
     </>

@@ -2,15 +2,18 @@ import { PlugZap } from 'lucide-react';
 import { plural } from '#shared/format.ts';
 import { SECONDS } from '#shared/tools/contracts.ts';
 import { describeAs, describeTools } from '#shared/tools/describe.ts';
+import { splitCommand } from '#shared/tools/command.ts';
+import { saveEverything } from '../../app/saving.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { CodeBlock, Section } from '../../ui/Layout.tsx';
-import { ErrorNotice } from '../../ui/Notice.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { Checkbox, Segmented } from '../../ui/Toggles.tsx';
 import { PublicInput } from '../controls/inputs.tsx';
 import { AddButton, Row } from '../controls/Rows.tsx';
 import { SecretOrTextInput, SecretPairs, SecretsSection } from '../controls/Secrets.tsx';
 import { unlessEmpty } from '../records.ts';
+import { useConsent } from '../trust/consent.ts';
 import { useServerTools } from '../useServerTools.ts';
 import { Overrides, SecondsField } from './Behaviour.tsx';
 import type { FormProps } from './form.ts';
@@ -20,32 +23,69 @@ const TRANSPORTS = [
   { value: 'url', label: 'An address' },
 ] as const;
 
-function CommandFields({ tool, set }: FormProps<'mcp'>) {
+function CommandFields({ tool, address, set }: FormProps<'mcp'>) {
   const { args = [] } = tool;
+  const [program = '', ...pastedArgs] = splitCommand(tool.command ?? '');
   return (
     <>
       <Field label="Command" hint="The program alone. It starts in this bundle’s folder.">
         <PublicInput placeholder="npx" value={tool.command ?? ''} onChange={(command) => set({ command })} />
       </Field>
+      {pastedArgs.length > 0 && (
+        <Notice
+          tone="warning"
+          action={
+            <Button size="sm" onClick={() => set({ command: program, args: [...pastedArgs, ...args] })}>
+              Split it
+            </Button>
+          }
+        >
+          This looks like a whole command line. Its arguments each need a row of their own.
+        </Notice>
+      )}
       {args.map((arg, index) => (
-        <Row key={index} removeLabel={`Remove argument ${index + 1}`} onRemove={() => set({ args: unlessEmpty(args.toSpliced(index, 1)) })}>
-          <SecretOrTextInput name={`argument ${index + 1}`} value={arg} onChange={(next) => set({ args: args.with(index, next) })} />
+        <Row
+          key={index}
+          removeLabel={`Remove argument ${index + 1}`}
+          onRemove={() => set({ args: unlessEmpty(args.toSpliced(index, 1)) })}
+        >
+          <SecretOrTextInput
+            bundleId={address.bundleId}
+            name={`argument ${index + 1}`}
+            value={arg}
+            onChange={(next) => set({ args: args.with(index, next) })}
+          />
         </Row>
       ))}
       <AddButton onClick={() => set({ args: [...args, ''] })}>Add argument</AddButton>
-      <SecretPairs noun="environment variable" pairs={tool.env} onChange={(env) => set({ env })} />
+      <SecretPairs
+        bundleId={address.bundleId}
+        noun="environment variable"
+        pairs={tool.env}
+        onChange={(env) => set({ env })}
+      />
     </>
   );
 }
 
-function AddressFields({ tool, set }: FormProps<'mcp'>) {
+function AddressFields({ tool, address, set }: FormProps<'mcp'>) {
   return (
     <>
       <Field label="Address" hint="Streamable HTTP.">
         <PublicInput placeholder="https://example.com/mcp" value={tool.url ?? ''} onChange={(url) => set({ url })} />
       </Field>
-      <SecretPairs noun="header" pairs={tool.headers} onChange={(headers) => set({ headers })} />
-      <SecretPairs noun="query parameter" pairs={tool.query} onChange={(query) => set({ query })} />
+      <SecretPairs
+        bundleId={address.bundleId}
+        noun="header"
+        pairs={tool.headers}
+        onChange={(headers) => set({ headers })}
+      />
+      <SecretPairs
+        bundleId={address.bundleId}
+        noun="query parameter"
+        pairs={tool.query}
+        onChange={(query) => set({ query })}
+      />
     </>
   );
 }
@@ -53,10 +93,16 @@ function AddressFields({ tool, set }: FormProps<'mcp'>) {
 export function McpForm(props: FormProps<'mcp'>) {
   const { tool, address, set } = props;
   const server = useServerTools(tool, address);
+  const consent = useConsent(address.bundleId, tool.name);
+  const listTools = async () => {
+    await saveEverything();
+    if (await consent.ask()) await server.refetch();
+  };
   const transport = tool.command === undefined && tool.url !== undefined ? 'url' : 'command';
   const tools =
-    server.data?.tools.map(({ name, description, input }) => describeAs(tool, name, { description, input, effect: 'external' })) ??
-    describeTools(tool);
+    server.data?.tools.map(({ name, description, input }) =>
+      describeAs(tool, name, { description, input, effect: 'external' }),
+    ) ?? describeTools(tool);
   const offered = tool.only ?? tools.map(({ name }) => name);
   const offer = (name: string, isOffered: boolean) => {
     const only = isOffered ? [...offered, name] : offered.filter((other) => other !== name);
@@ -77,7 +123,12 @@ export function McpForm(props: FormProps<'mcp'>) {
       >
         {transport === 'url' ? <AddressFields {...props} /> : <CommandFields {...props} />}
         <div className="max-w-48">
-          <SecondsField label="Time limit" fallback={SECONDS.mcp} value={tool.timeout} onChange={(timeout) => set({ timeout })} />
+          <SecondsField
+            label="Time limit"
+            fallback={SECONDS.mcp}
+            value={tool.timeout}
+            onChange={(timeout) => set({ timeout })}
+          />
         </div>
       </Section>
       <SecretsSection address={address} />
@@ -85,7 +136,7 @@ export function McpForm(props: FormProps<'mcp'>) {
         title={server.data ? plural(tools.length, 'tool') : 'Tools'}
         hint="Each counts as an outside effect until you mark it as only reading."
         actions={
-          <Button size="sm" icon={PlugZap} busy={server.isFetching} onClick={() => server.refetch()}>
+          <Button size="sm" icon={PlugZap} busy={server.isFetching} onClick={listTools}>
             List its tools
           </Button>
         }
@@ -97,7 +148,14 @@ export function McpForm(props: FormProps<'mcp'>) {
             tools={tools}
             onChange={(overrides) => set({ overrides })}
             renderLeading={(name) =>
-              server.data && <Checkbox hideLabel label={`Offer ${name}`} checked={offered.includes(name)} onChange={(checked) => offer(name, checked)} />
+              server.data && (
+                <Checkbox
+                  hideLabel
+                  label={`Offer ${name}`}
+                  checked={offered.includes(name)}
+                  onChange={(checked) => offer(name, checked)}
+                />
+              )
             }
           />
         )}

@@ -1,8 +1,8 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
-import { useEffect, useId, useState } from 'react';
+import { useId, useState } from 'react';
 import { plural } from '#shared/format.ts';
 import { definitionName } from '#shared/tools/describe.ts';
-import type { ToolImport } from '#shared/tools/import.ts';
+import { type ToolImport, type ToolImportReport, toolCountWarning } from '#shared/tools/import.ts';
 import { api } from '../../app/api.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
@@ -12,34 +12,40 @@ import { toBase64 } from '../../ui/files.ts';
 import { Input, Textarea } from '../../ui/Input.tsx';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { Loading } from '../../ui/Progress.tsx';
+import { useSettled } from '../../ui/useSettled.ts';
 import { changeWorkspace, offerUndo } from '../../workspace/applyEdits.ts';
 import { FORMATS } from './formats.ts';
 import { ToolChoice } from './ToolChoice.tsx';
 
 const PAUSE_MS = 250;
-const SKIPPED_SHOWN = 4;
+const SKIPPED_OPEN = 3;
 
 interface ImportToolsProps {
   format: ToolImport['format'];
-  /** Default: a new bundle. */
-  bundleId?: string;
-  file?: File;
+  bundleId: string;
   onClose: () => void;
-  onImported: (bundleId: string) => void;
+  onImported: () => void;
 }
 
-function useSettled(text: string): string {
-  const [settled, setSettled] = useState(text);
-  useEffect(() => {
-    const timer = setTimeout(() => setSettled(text), PAUSE_MS);
-    return () => clearTimeout(timer);
-  }, [text]);
-  return settled;
+function Skipped({ items }: { items: ToolImportReport['skipped'] }) {
+  if (items.length === 0) return null;
+  return (
+    <details open={items.length <= SKIPPED_OPEN} className="rounded-lg bg-sunken px-3 py-2">
+      <summary className="cursor-pointer font-medium">{items.length} cannot be imported</summary>
+      <ul className="mt-1 flex flex-col gap-0.5 text-xs text-muted">
+        {items.map(({ item, reason }, index) => (
+          <li key={index}>
+            <span className="font-mono text-ink">{item}</span> {reason}
+          </li>
+        ))}
+      </ul>
+    </details>
+  );
 }
 
-export function ImportToolsDialog({ format, bundleId, file: given, onClose, onImported }: ImportToolsProps) {
+export function ImportToolsDialog({ format, bundleId, onClose, onImported }: ImportToolsProps) {
   const { label, noun, description, example } = FORMATS[format];
-  const [file, setFile] = useState(given);
+  const [file, setFile] = useState<File>();
   const [pasted, setPasted] = useState('');
   const [server, setServer] = useState('');
   const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
@@ -50,7 +56,14 @@ export function ImportToolsDialog({ format, bundleId, file: given, onClose, onIm
     return api.tools.import({ format, name: file?.name ?? 'Pasted text', base64, bundle: bundleId, server, ...more });
   };
   const preview = useQuery({
-    queryKey: ['tool-import', useId(), file?.name, file?.lastModified, useSettled(pasted), useSettled(server)],
+    queryKey: [
+      'tool-import',
+      useId(),
+      file?.name,
+      file?.lastModified,
+      useSettled(pasted, PAUSE_MS),
+      useSettled(server, PAUSE_MS),
+    ],
     queryFn: () => send({ dryRun: true }),
     enabled: hasSource,
     placeholderData: keepPreviousData,
@@ -62,12 +75,13 @@ export function ImportToolsDialog({ format, bundleId, file: given, onClose, onIm
   const run = useMutation({
     mutationFn: () => changeWorkspace(() => send({ only })),
     meta: { inlineError: true },
-    onSuccess: ({ bundle, tools }) => {
+    onSuccess: ({ tools }) => {
       offerUndo(`Imported ${plural(tools.length, noun)}`);
-      onImported(bundle);
+      onImported();
       onClose();
     },
   });
+  const warnings = report ? [...report.warnings, ...toolCountWarning(report.toolsBefore + only.length)] : [];
   const moved = report?.secrets.filter((secret) => secret.moved).map(({ name }) => name) ?? [];
 
   return (
@@ -106,28 +120,32 @@ export function ImportToolsDialog({ format, bundleId, file: given, onClose, onIm
             value={pasted}
             onChange={({ target }) => setPasted(target.value)}
           />
-          <DropZone label="Or drop a file" className="flex-1 justify-center" onFiles={([dropped]) => setFile(dropped)} />
+          <DropZone
+            label="Or drop a file"
+            className="flex-1 justify-center"
+            onFiles={([dropped]) => setFile(dropped)}
+          />
         </div>
       )}
       {format === 'openapi' && hasSource && (
         <Field label="Server address" hint="Leave it empty to use the document’s own.">
-          <Input placeholder="https://api.example.com/v1" value={server} onChange={({ target }) => setServer(target.value)} />
+          <Input
+            placeholder="https://api.example.com/v1"
+            value={server}
+            onChange={({ target }) => setServer(target.value)}
+          />
         </Field>
       )}
       {preview.isLoading && <Loading label="Reading" />}
       <ErrorNotice error={hasSource && (preview.error ?? run.error)} />
       {report && <ToolChoice tools={report.tools} leftOut={leftOut} onChange={setLeftOut} />}
       {moved.length > 0 && <Notice tone="accent">Kept as secrets, outside the workspace: {moved.join(', ')}</Notice>}
-      {report?.warnings.map((warning) => (
+      {warnings.map((warning) => (
         <Notice key={warning} tone="warning">
           {warning}
         </Notice>
       ))}
-      {report && report.skipped.length > 0 && (
-        <Notice tone="warning" title={`${report.skipped.length} left out`}>
-          {report.skipped.slice(0, SKIPPED_SHOWN).map(({ item, reason }) => `${item}: ${reason}`).join('\n')}
-        </Notice>
-      )}
+      {report && <Skipped items={report.skipped} />}
     </Dialog>
   );
 }

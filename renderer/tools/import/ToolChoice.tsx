@@ -20,7 +20,9 @@ interface ToolChoiceProps {
 
 export function ToolChoice({ tools, leftOut, onChange }: ToolChoiceProps) {
   const [search, setSearch] = useState('');
-  const shown = tools.filter((tool) => `${definitionName(tool)} ${detailOf(tool)}`.toLowerCase().includes(search.trim().toLowerCase()));
+  const shown = tools.filter((tool) =>
+    `${definitionName(tool)} ${detailOf(tool)}`.toLowerCase().includes(search.trim().toLowerCase()),
+  );
   const choose = (some: ToolDefinition[], isChosen: boolean) => {
     const names = some.map(definitionName);
     onChange(new Set(isChosen ? [...leftOut].filter((name) => !names.includes(name)) : [...leftOut, ...names]));
@@ -29,12 +31,17 @@ export function ToolChoice({ tools, leftOut, onChange }: ToolChoiceProps) {
     <div className="flex flex-col gap-2">
       {tools.length > 1 && (
         <div className="flex gap-2">
-          <SearchInput label="Filter the list" className="flex-1" value={search} onChange={({ target }) => setSearch(target.value)} />
+          <SearchInput
+            label="Filter the list"
+            className="flex-1"
+            value={search}
+            onChange={({ target }) => setSearch(target.value)}
+          />
           <Button onClick={() => choose(shown, true)}>Choose all</Button>
           <Button onClick={() => choose(shown, false)}>Choose none</Button>
         </div>
       )}
-      <ul className="max-h-64 divide-y overflow-y-auto rounded-lg border empty:hidden">
+      <ul className="max-h-56 divide-y overflow-y-auto rounded-lg border empty:hidden">
         {shown.map((tool) => (
           <li key={definitionName(tool)}>
             <Checkbox
