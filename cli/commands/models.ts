@@ -1,11 +1,20 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
 import type { Host } from '#engine/host.ts';
+import { StudioError } from '#shared/errors.ts';
 import { formatBytes, formatPercent } from '#shared/format.ts';
 import { BUILT_IN, type LocalModel } from '#shared/models/built-in.ts';
-import { EXIT, progress, type Report, withStudio } from '../command.ts';
+import { modelFactsSchema } from '#shared/models/capabilities.ts';
+import { levelsText, priceText } from '#shared/models/facts-text.ts';
+import { EXIT, positiveInteger, progress, type Report, withStudio } from '../command.ts';
 
 const PROGRESS_EVERY_MS = 2000;
+
+interface DetailsFlags {
+  contextWindow?: number;
+  maxOutput?: number;
+  reset?: boolean;
+}
 
 function localLine({ id, bytes, memory, state }: LocalModel): string {
   const status = state.status === 'absent' ? 'not downloaded' : state.status;
@@ -50,6 +59,32 @@ async function setDefault(host: Host, model: string): Promise<Report> {
   return { json: { defaultModel: model }, text: `Default: ${model}` };
 }
 
+async function details(host: Host, ref: string, { reset, ...entered }: DetailsFlags): Promise<Report> {
+  const { describeModel } = await import('#engine/models/describe.ts');
+  const { setOverride } = await import('#engine/models/overview.ts');
+  const { modelsSettingsOf } = await import('#engine/models/settings.ts');
+  const { targetOf } = await import('#engine/models/target.ts');
+  const settings = modelsSettingsOf(host).read();
+  const named = targetOf(host, settings, ref).ref;
+
+  if (reset || Object.keys(entered).length > 0) {
+    const { data, error } = modelFactsSchema.safeParse({ ...(!reset && settings.overrides[named]), ...entered });
+    if (error) throw new StudioError('invalid', `${error.issues[0]?.message}.`);
+    setOverride(host, named, data);
+  }
+  const model = await describeModel(host, ref);
+  const lines = [
+    model.ref,
+    `Context window: ${model.contextWindow ?? 'unknown'}`,
+    `Longest answer: ${model.maxOutput ?? 'the model’s own limit'}`,
+    `Price for a million tokens: ${priceText(model.price)}`,
+    `Reasoning levels: ${levelsText(model.levels)}`,
+    ...model.notices,
+    ...(model.problem ? [model.problem] : []),
+  ];
+  return { json: model, text: lines.join('\n') };
+}
+
 async function test(host: Host, id: string, model: string | undefined, signal: AbortSignal): Promise<Report> {
   const { testConnection } = await import('#engine/models/test-connection.ts');
   const result = await testConnection(host, id, model, signal);
@@ -80,6 +115,15 @@ export function registerModels(program: Command): void {
     .command('default <model>')
     .description('set what "model: default" means')
     .action((model: string, _flags, command: Command) => withStudio(command, ({ host }) => setDefault(host, model)));
+  models
+    .command('details <model>')
+    .description("show a model's context, price and reasoning levels, or correct its limits")
+    .option('--context-window <tokens>', 'the size of its context', positiveInteger)
+    .option('--max-output <tokens>', 'the longest answer to ask for', positiveInteger)
+    .option('--reset', 'forget your corrections')
+    .action((model: string, flags: DetailsFlags, command: Command) =>
+      withStudio(command, ({ host }) => details(host, model, flags)),
+    );
   models
     .command('test <connection> [model]')
     .description("list a connection's models and try a tool call")

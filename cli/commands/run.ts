@@ -5,7 +5,6 @@ import type { Studio } from '#engine/studio.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { type EventOf, eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { pendingOf } from '#shared/runs/pending.ts';
-import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { EXIT, progress, type Report, withStudio } from '../command.ts';
 
@@ -65,7 +64,6 @@ async function run(studio: Studio, agent: string, text: string, flags: RunFlags,
     throw error;
   }
   const { model, notices } = threads.get(id);
-  if (model === DRY_RUN_MODEL) progress('Dry run: a stand-in that checks the wiring, not a real model.');
   notices.forEach(progress);
   let shown = 0;
   const show = () => {

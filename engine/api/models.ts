@@ -4,9 +4,8 @@ import { libraryOf } from '../models/built-in/library.ts';
 import { addModelFile, downloadModel, removeLocalModel } from '../models/built-in/setup.ts';
 import { removeConnection, saveConnection } from '../models/connections.ts';
 import { describeModel, modelChoices } from '../models/describe.ts';
-import { modelsOverview, setDefaultModel } from '../models/overview.ts';
+import { modelsOverview, setDefaultModel, setOverride } from '../models/overview.ts';
 import { secretsOf } from '../models/secrets.ts';
-import { modelsSettingsOf } from '../models/settings.ts';
 import { os } from './base.ts';
 
 export default os.models.router({
@@ -16,14 +15,9 @@ export default os.models.router({
     describeModel(context.host, input.model, input.reasoning),
   ),
   setDefault: os.models.setDefault.handler(({ context, input }) => setDefaultModel(context.host, input.model)),
-  setOverride: os.models.setOverride.handler(({ context: { host }, input: { model, facts } }) => {
-    const isEmpty = Object.values(facts).every((value) => value === undefined);
-    modelsSettingsOf(host).update(({ overrides: { [model]: _replaced, ...others }, ...settings }) => ({
-      ...settings,
-      overrides: isEmpty ? others : { ...others, [model]: facts },
-    }));
-    host.changed('models');
-  }),
+  setOverride: os.models.setOverride.handler(({ context, input }) =>
+    setOverride(context.host, input.model, input.facts),
+  ),
 
   saveConnection: os.models.saveConnection.handler(({ context, input }) =>
     saveConnection(context.host, input.connection, input.isNew),

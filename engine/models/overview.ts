@@ -1,5 +1,6 @@
 import { totalmem } from 'node:os';
 import type { ModelsOverview } from '#shared/api/models.ts';
+import type { ModelFacts } from '#shared/models/capabilities.ts';
 import { PROVIDER_TYPES, PROVIDERS } from '#shared/models/providers.ts';
 import type { Host } from '../host.ts';
 import { libraryOf } from './built-in/library.ts';
@@ -12,6 +13,16 @@ export function setDefaultModel(host: Host, ref: string | null): void {
   const settings = modelsSettingsOf(host);
   const defaultModel = ref && namedTarget(host, settings.read(), ref).ref;
   settings.update((current) => ({ ...current, defaultModel }));
+  host.changed('models');
+}
+
+/** Replaces the user's corrections to a model. With none left, the model has no entry. */
+export function setOverride(host: Host, ref: string, facts: ModelFacts): void {
+  const isEmpty = Object.values(facts).every((value) => value === undefined);
+  modelsSettingsOf(host).update(({ overrides: { [ref]: _replaced, ...others }, ...settings }) => ({
+    ...settings,
+    overrides: isEmpty ? others : { ...others, [ref]: facts },
+  }));
   host.changed('models');
 }
 

@@ -6,6 +6,7 @@ import type { ModelsSettings } from './settings.ts';
 import type { Target } from './target.ts';
 
 const DRY_RUN_NOTICE = 'Dry run is a stand-in, not a model. It checks wiring, not quality.';
+const FALLBACK_NOTICE = 'No model is set up, so this uses Dry run, which checks wiring, not quality.';
 
 function dryRunProfile(host: Host, isFallback: boolean): Profile {
   const remedy =
@@ -22,7 +23,7 @@ function dryRunProfile(host: Host, isFallback: boolean): Profile {
       price: FREE,
     },
     costOf: () => 0,
-    noticesAt: () => [isFallback ? `No model is set up, so this uses Dry run. ${remedy}` : DRY_RUN_NOTICE],
+    noticesAt: () => [isFallback ? `${FALLBACK_NOTICE} ${remedy}` : DRY_RUN_NOTICE],
   };
 }
 

@@ -36,6 +36,9 @@ export function LocalModelRow({ model, memory, onRemove }: LocalModelRowProps) {
                 Ready
               </Badge>
             )}
+            {model.isRecommended && state.status !== 'ready' && model.memory <= memory && (
+              <Badge tone="accent">Recommended</Badge>
+            )}
             {model.purpose === 'embedding' && <Badge>For search</Badge>}
             {model.memory > memory && (
               <Badge tone="warning" icon={TriangleAlert}>
@@ -44,7 +47,7 @@ export function LocalModelRow({ model, memory, onRemove }: LocalModelRowProps) {
             )}
           </div>
           <p className="text-xs wrap-anywhere text-muted">{model.summary}</p>
-          {bytes > 0 && <p className="text-xs text-faint tabular-nums">{facts.filter(Boolean).join(' · ')}</p>}
+          {bytes > 0 && <p className="text-xs text-faint">{facts.filter(Boolean).join(' · ')}</p>}
         </div>
         {!isOwnFile && state.status !== 'ready' && (
           <Button

@@ -1,12 +1,12 @@
 import { Pencil } from 'lucide-react';
 import { useState } from 'react';
 import { formatCount } from '#shared/format.ts';
+import { levelsText, priceText } from '#shared/models/facts-text.ts';
 import { DEFAULT_MODEL, DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Card, Section } from '../ui/Layout.tsx';
 import { FieldNote } from './FieldNote.tsx';
-import { priceText } from './model-facts.ts';
 import { ModelDetailsDialog } from './ModelDetailsDialog.tsx';
 import { ModelPicker } from './ModelPicker.tsx';
 import { useModelDescription } from './useModels.ts';
@@ -20,7 +20,7 @@ export function ModelDetails() {
   const facts = [
     ['Context window', formatCount(contextWindow), override.contextWindow],
     ['Price for a million tokens', price ? priceText(price) : 'unknown', override.price],
-    ['Reasoning levels', levels ? levels.join(', ') || 'no such setting' : 'unknown', override.levels],
+    ['Reasoning levels', levelsText(levels), override.levels],
   ] as const;
   return (
     <Section

@@ -3,12 +3,12 @@ import { Command } from 'cmdk';
 import { Check, Plus, Search, Settings2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import { splitRef } from '#shared/models/capabilities.ts';
+import { factsText } from '#shared/models/facts-text.ts';
 import { DEFAULT_MODEL, DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { rpc } from '../app/api.ts';
 import { navigate } from '../app/route.ts';
 import { menuItemClass } from '../ui/Menu.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
-import { factsText } from './model-facts.ts';
 import { useModelDescription, useModelsOverview } from './useModels.ts';
 
 /** OpenRouter alone lists hundreds. The rest are found by typing. */

@@ -16,6 +16,7 @@ export interface LocalModel {
   bytes: number;
   /** About how much memory it takes while running. */
   memory: number;
+  isRecommended?: true;
   isOwnFile: boolean;
   state: LocalModelState;
 }

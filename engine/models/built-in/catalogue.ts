@@ -14,7 +14,7 @@ export interface CatalogueEntry extends Omit<LocalModel, 'isOwnFile' | 'state'> 
 
 const GB = 1e9;
 
-/** The first is the one that is recommended. Memory is the weights, the usual context and working space. */
+/** Memory is the weights, the usual context and working space. */
 export const CATALOGUE: CatalogueEntry[] = [
   {
     id: 'qwen3-4b-instruct',
@@ -22,6 +22,7 @@ export const CATALOGUE: CatalogueEntry[] = [
     purpose: 'chat',
     summary: 'Calls tools and answers at once, in many languages. Suits most laptops.',
     licence: 'Apache-2.0',
+    isRecommended: true,
     bytes: 2_497_281_120,
     memory: 6 * GB,
     thinks: false,

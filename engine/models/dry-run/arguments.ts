@@ -19,6 +19,7 @@ interface Schema {
 const SHAPES: [RegExp, RegExp][] = [
   [/e-?mail|^(to|cc|recipients?)\b/, /[\w.+-]+@[\w-]+(\.[\w-]+)+/],
   [/url|uri|link/, /https?:\/\/[^\s"”]*[^\s"”.,;)]/],
+  [/expression|formula/, /[(\d][\d.,()% ]*([-+*/^] *[(\d][\d.,()% ]*)+(?<![., ])/],
   [/path|file/, /[\p{L}\p{N}_/-]+\.[a-z]{1,5}\b/u],
   [/date|day|start|deadline/, /\d{4}-\d{2}-\d{2}/],
   [/(\b|_)(id|code|number|ref)\b/, /\b[\w-]*\d[\w-]*\b/],

@@ -67,10 +67,20 @@ describe('Dry run', () => {
     expect(fillArguments({ properties: { path: text, note: text } }, 'Open notes/plan.md please', [])).toEqual({
       path: 'notes/plan.md',
     });
+    expect(fillArguments({ properties: { expression: text } }, 'Calculate (2 + 2)*1.5.', [])).toEqual({
+      expression: '(2 + 2)*1.5',
+    });
   });
 
   it.each([
-    [{ status: 'success', sources: [{ id: 's1', passage: 'Notice is\n30 days.' }] }, '> Notice is 30 days. [s1]'],
+    [
+      { status: 'success', sources: [{ id: 's1', location: 'a.md', passage: 'Notice is\n30 days.' }] },
+      '> Notice is 30 days. [s1]',
+    ],
+    [
+      { status: 'success', sources: [{ id: 's1', location: 'fees.csv', passage: 'fee | days\n90 | 30' }] },
+      '| fee | days |\n| --- | --- |\n| 90 | 30 |\n\n[s1]',
+    ],
     [{ status: 'success', payload: { rows: [{ unitPrice: 'a|b' }] } }, '| unit price |\n| --- |\n| a\\|b |'],
     [{ status: 'success', payload: { tax_rate: '19%' } }, '- tax rate: 19%'],
     [{ status: 'failure', error: 'No such file.' }, 'It failed: No such file.'],

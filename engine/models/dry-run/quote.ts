@@ -1,5 +1,6 @@
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
-import type { ToolResult } from '#shared/runs/result.ts';
+import { passageTable } from '#shared/present/passage.ts';
+import type { Source, ToolResult } from '#shared/runs/result.ts';
 import { isJson } from '../wire/tool-calls.ts';
 
 const MAX_PASSAGES = 3;
@@ -53,9 +54,14 @@ function record(payload: JsonObject): string {
   return list(Object.entries(payload).map(([key, value]) => `${inWords(key)}: ${inline(value)}`));
 }
 
+function cited(source: Source): string {
+  const found = passageTable(source);
+  return found ? `${table(found.heading, found.rows)}\n\n[${source.id}]` : `> ${inline(source.passage)} [${source.id}]`;
+}
+
 function bodyOf({ error, sources = [], payload, summary }: ToolResult): string {
   if (error) return `It failed: ${error}`;
-  const passages = sources.slice(0, MAX_PASSAGES).map(({ passage, id }) => `> ${inline(passage)} [${id}]`);
+  const passages = sources.slice(0, MAX_PASSAGES).map(cited);
   if (passages.length > 0) return passages.join('\n\n');
   if (Array.isArray(payload)) return list(payload);
   if (isJsonObject(payload)) return record(payload);

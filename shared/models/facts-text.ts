@@ -1,5 +1,5 @@
-import { formatCount } from '#shared/format.ts';
-import type { Capabilities, Price } from '#shared/models/capabilities.ts';
+import { formatCount } from '../format.ts';
+import type { Capabilities, Price } from './capabilities.ts';
 
 const dollars = (amount: number) =>
   `$${Number.isInteger(amount) || amount < 0.1 ? Number(amount.toPrecision(3)) : amount.toFixed(2)}`;
@@ -11,4 +11,8 @@ export function priceText(price: Price | null): string {
 
 export function factsText({ contextWindow, price }: Capabilities): string {
   return `${contextWindow ? `${formatCount(contextWindow)} context` : 'Context unknown'} · ${priceText(price)}`;
+}
+
+export function levelsText(levels: Capabilities['levels']): string {
+  return levels ? levels.join(', ') || 'no such setting' : 'unknown';
 }
