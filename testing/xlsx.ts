@@ -20,7 +20,7 @@ function links(targets: [type: string, target: string][]): string {
 }
 
 /** A workbook from sheet names to rows. Like Excel, it leaves out empty rows and cells and shares its strings. */
-export function buildXlsx(sheets: Record<string, XlsxCell[][]>): Uint8Array {
+export function buildXlsx(sheets: Record<string, XlsxCell[][]>, merged: string[] = []): Uint8Array {
   const strings: string[] = [];
   const formats: string[] = [];
   const cellXml = (cell: XlsxCell, address: string) => {
@@ -33,10 +33,12 @@ export function buildXlsx(sheets: Record<string, XlsxCell[][]>): Uint8Array {
     const xml = cells.map((cell, column) => cellXml(cell, `${columnLetter(column)}${index + 1}`)).join('');
     return xml && `<row r="${index + 1}">${xml}</row>`;
   };
+  const mergeList = merged.map((range) => `<mergeCell ref="${range}"/>`).join('');
+  const mergeXml = mergeList && `<mergeCells>${mergeList}</mergeCells>`;
   const parts: Record<string, string> = {};
   Object.values(sheets).forEach((rows, n) => {
     parts[`xl/worksheets/sheet${n}.xml`] =
-      `<worksheet xmlns="${MAIN}"><sheetData>${rows.map(rowXml).join('')}</sheetData></worksheet>`;
+      `<worksheet xmlns="${MAIN}"><sheetData>${rows.map(rowXml).join('')}</sheetData>${mergeXml}</worksheet>`;
   });
   const names = Object.keys(sheets);
   const sheetList = names.map((name, n) => `<sheet name="${escape(name)}" sheetId="${n + 1}" r:id="r${n}"/>`);

@@ -20,6 +20,8 @@ interface CaseFlags extends ReadOptions, Pick<MappingChoice, 'check' | 'template
 }
 
 const LISTED = 10;
+const MAPPING_FLAGS =
+  'Name columns with --input, --expected, --tool and --id. If a table has no header, add --header-row 0.';
 
 function isDryRun(command: Command): boolean {
   return command.optsWithGlobals<{ dryRun?: boolean }>().dryRun === true;
@@ -98,6 +100,7 @@ function registerCases(parent: Command): void {
         const { folderFiles, readUserFile } = await import('#engine/exchange/file-set.ts');
         const { readCaseSource } = await import('#engine/exchange/cases/read-source.ts');
         const { importCases } = await import('#engine/exchange/cases/import-cases.ts');
+        const { resolveMapping } = await import('#engine/exchange/cases/mapping.ts');
         const { stage } = await import('#engine/exchange/pace.ts');
         const bytes = await readUserFile(file);
         const pace = { signal, onProgress: bytes.length > 200_000 ? reportTenths() : undefined };
@@ -105,6 +108,8 @@ function registerCases(parent: Command): void {
         const source = await readCaseSource(read, { ...flags, ...stage(pace, 0, 0.4) });
         const column = (flag?: string | false) => (flag === false ? null : flag);
         const mapping = { ...flags, expected: column(flags.expected), tool: column(flags.tool), id: column(flags.id) };
+        const { problem } = resolveMapping(source, mapping);
+        if (problem && source.rows.length > 0) throw new StudioError('invalid', `${problem}\n${MAPPING_FLAGS}`);
         const options = { target, mapping, dryRun: isDryRun(command), ...stage(pace, 0.4, 1) };
         const { target: _target, ...result } = await importCases(studio, source, options);
         const what = `${plural(result.cases.length, 'case')} into ${target.id}`;

@@ -96,3 +96,9 @@ export function decodeText(bytes: Uint8Array, options: DecodeOptions = {}): stri
 export function withUnixLineEnds(text: string): string {
   return text.replace(/\r+\n|\r/g, '\n');
 }
+
+/** Drops the fence around text copied from a chat, and the end mark of old exports. Line numbers stay the same. */
+export function withoutWrapping(text: string): string {
+  const unfenced = /^```\w*([\r\n].*[\r\n])```\s*$/s.exec(text)?.[1] ?? text;
+  return unfenced.trimEnd().endsWith('\x1a') ? unfenced.trimEnd().slice(0, -1) : unfenced;
+}

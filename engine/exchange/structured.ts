@@ -24,7 +24,11 @@ function jsonFault(text: string, name: string, firstLine: number): StudioError {
     return tooDeep(name);
   }
   const line = firstLine + text.slice(0, errors[0]?.offset).split('\n').length - 1;
-  const cause = errors[0] && jsonc.printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
+  const isAfterLastComma =
+    /^[\]}]/.test(text.slice(errors[0]?.offset)) && text.slice(0, errors[0]?.offset).trimEnd().endsWith(',');
+  const cause = isAfterLastComma
+    ? 'a comma after the last item'
+    : errors[0] && jsonc.printParseErrorCode(errors[0].error).replace(/\B[A-Z]/g, ' $&');
   return new StudioError('invalid', `${name}, line ${line}: this is not valid JSON (${cause?.toLowerCase()}).`);
 }
 
@@ -50,8 +54,11 @@ export function parseYaml(text: string, name: string, firstLine = 1): unknown {
     if (fault?.code === 'RESOURCE_EXHAUSTION') throw tooDeep(name);
     if (fault) {
       const line = firstLine + text.slice(0, fault.pos[0]).split('\n').length - 1;
-      const cause = fault.code === 'MULTIPLE_DOCS' ? 'A second document starts here' : fault.message;
-      throw new StudioError('invalid', `${name}, line ${line}: this is not valid YAML. ${cause}.`);
+      const cause =
+        fault.code === 'MULTIPLE_DOCS'
+          ? 'a second document starts here. Put everything in one list'
+          : `this is not valid YAML. ${fault.message}`;
+      throw new StudioError('invalid', `${name}, line ${line}: ${cause}.`);
     }
     visit(document, {
       Scalar(key, node) {

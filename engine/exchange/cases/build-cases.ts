@@ -8,11 +8,14 @@ import { conform } from '../../workspace/read/schema-issues.ts';
 import { breathe, type Pace } from '../pace.ts';
 import { answerChecks } from './answer-checks.ts';
 import { caseIds } from './case-ids.ts';
+import { inRows, listSome, readingNotes } from './import-notes.ts';
 import { fillVariables, variablesIn } from './mapping.ts';
 import { type CaseSource, cellText, type SourceRow } from './source.ts';
 
 const ROWS_PER_BREATH = 5000;
 const NO_INPUT = 'It has no input.';
+const NO_TOOL = /^(?:|[-–—]+|none|null|n\/a|no tool|无)$/i;
+const REMARK = /^(?:#|\/\/) .*$|^(?:total|合计|总计)\s*(?:[:：]?\s*\d[^?？]{0,20})?$/i;
 
 function valuesAt({ cells }: SourceRow, column: string | null): string[] {
   return column === null ? [] : [cells.get(column) ?? []].flat().filter((value) => value.trim());
@@ -26,9 +29,11 @@ function inputOf(row: SourceRow, { input, template }: Mapping): string[] {
 }
 
 function checksOf(row: SourceRow, mapping: Mapping, where: string): unknown[] {
-  const tools = valuesAt(row, mapping.tool).flatMap((cell) => cell.split(/[,;|，、\n]/));
+  const tools = valuesAt(row, mapping.tool)
+    .flatMap((cell) => cell.split(/[,;|，、\n]/))
+    .map((tool) => tool.trim().replace(/\(\)$/, ''));
   return [
-    ...tools.filter((tool) => tool.trim()).map((tool) => ({ calls: tool.trim() })),
+    ...tools.filter((tool) => !NO_TOOL.test(tool)).map((tool) => ({ calls: tool })),
     ...answerChecks(mapping.check, valuesAt(row, mapping.expected), where),
     ...(row.checks ?? []),
   ];
@@ -49,9 +54,20 @@ function contentOf({ id: _id, ...content }: Case): string {
   return canonicalJson(content);
 }
 
-function unusedColumns({ reading }: CaseSource, { input, template, expected, tool, id }: Mapping): string[] {
-  const used = [input, expected, tool, id, 'system', ...variablesIn(template ?? '')];
-  return reading.columns.filter((column) => !used.includes(column));
+function isHeaderAgain({ cells }: SourceRow): boolean {
+  return cells.size > 1 && [...cells].every(([column, cell]) => cellText(cell).toLowerCase() === column.toLowerCase());
+}
+
+function isRemark({ cells }: SourceRow): boolean {
+  const [first = '', ...others] = [...cells.values()].map(cellText).filter(Boolean);
+  return cells.size > 1 && others.length === 0 && REMARK.test(first);
+}
+
+function reasonToSkip(row: SourceRow, input: string[]): string | undefined {
+  if (row.skip) return row.skip;
+  if (input.length === 0) return NO_INPUT;
+  if (isHeaderAgain(row)) return 'It repeats the header.';
+  return !row.checks?.length && isRemark(row) ? 'It looks like a comment or a total.' : undefined;
 }
 
 /** The cases that a source adds to `existing`. One bad row throws, so that nothing is imported by halves. */
@@ -66,13 +82,13 @@ export async function buildCases(
   const givenId = (row: SourceRow) => valuesAt(row, mapping.id)[0]?.trim();
   const ids = caseIds(existing, source.rows.map(givenId));
   const renamed: string[] = [];
+  const unchecked: number[] = [];
   for (const [index, each] of source.rows.entries()) {
     if (index % ROWS_PER_BREATH === ROWS_PER_BREATH - 1) await breathe(pace, index / source.rows.length);
     const { row, unsupported = [] } = each;
     const where = `${source.name}, row ${row}`;
     const input = inputOf(each, mapping);
-    const isHeaderAgain = each.cells.size > 1 && [...each.cells].every(([column, cell]) => column === cell);
-    const unusable = each.skip ?? (input.length === 0 ? NO_INPUT : isHeaderAgain && 'It repeats the header.');
+    const unusable = reasonToSkip(each, input);
     const expect = unusable ? [] : checksOf(each, mapping, where);
     for (const reason of unsupported) result.unsupported.push({ row, reason });
     // With all its checks gone, a case would pass whatever the agent says.
@@ -90,6 +106,7 @@ export async function buildCases(
     const given = givenId(each);
     testCase.id = given === undefined ? ids.fromText(input[0] ?? '') : ids.claim(given);
     if (given !== undefined && testCase.id !== given) renamed.push(`row ${row} became “${testCase.id}”`);
+    if (expect.length === 0) unchecked.push(row);
     result.cases.push(testCase);
   }
   if (result.skipped.filter(({ reason }) => reason === NO_INPUT).length === source.rows.length) {
@@ -98,13 +115,10 @@ export async function buildCases(
       `${source.name}: “${mapping.input ?? mapping.template}” is empty in every row. Choose another input.`,
     );
   }
-  const unchecked = result.cases.filter(({ expect }) => expect.length === 0).length;
-  const unused = unusedColumns(source, mapping);
   if (renamed.length > 0)
-    result.notes.push(
-      `${plural(renamed.length, 'id was', 'ids were')} taken: ${renamed.slice(0, 3).join(', ')}${renamed.length > 3 ? ' and so on' : ''}.`,
-    );
-  if (unchecked > 0) result.notes.push(`${plural(unchecked, 'case has', 'cases have')} no check yet.`);
-  if (unused.length > 0) result.notes.push(`Columns that are not used: ${unused.join(', ')}.`);
+    result.notes.push(`${plural(renamed.length, 'id was', 'ids were')} taken: ${listSome(renamed)}.`);
+  if (unchecked.length > 0)
+    result.notes.push(`${plural(unchecked.length, 'case has', 'cases have')} no check yet: ${inRows(unchecked)}.`);
+  result.notes.push(...readingNotes(source, mapping));
   return result;
 }

@@ -4,8 +4,7 @@ import { plural } from '#shared/format.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { breathe, type Pace } from '../pace.ts';
 import { parseJson, parseYaml } from '../structured.ts';
-import { isKnownColumn } from './mapping.ts';
-import { asList } from './promptfoo.ts';
+import { caseList } from './case-list.ts';
 
 export type DocumentFormat = 'JSON' | 'JSON Lines' | 'YAML';
 
@@ -40,30 +39,6 @@ async function readLines(text: string, name: string, pace: Pace): Promise<CaseDo
   return items;
 }
 
-function listIn(root: JsonObject, name: string): unknown[] {
-  if (typeof root.cases === 'string') {
-    throw new StudioError('invalid', `${name} keeps its cases in ${root.cases}. Import that file.`);
-  }
-  if (root.cases ?? root.tests) return asList(root.cases ?? root.tests);
-  if (Object.entries(root).some(([key, value]) => isKnownColumn(key) && typeof value === 'string')) {
-    if (!Object.values(root).some((value) => Array.isArray(value) && value.some(hasKnownKey))) return [root];
-  }
-  const lists = Object.keys(root).filter((key) => Array.isArray(root[key]) && root[key].some(hasKnownKey));
-  const [key = Object.keys(root).find((each) => Array.isArray(root[each]))] = lists;
-  if (lists.length > 1) {
-    throw new StudioError(
-      'invalid',
-      `${name} has several lists (${lists.join(', ')}). Call the one to import “cases”.`,
-    );
-  }
-  if (key === undefined) throw new StudioError('invalid', `${name} holds no list of cases.`);
-  return 'ideal' in root ? [root] : asList(root[key]);
-}
-
-function hasKnownKey(item: unknown): boolean {
-  return isJsonObject(item) && Object.keys(item).some(isKnownColumn);
-}
-
 export async function readDocument(
   text: string,
   name: string,
@@ -74,7 +49,7 @@ export async function readDocument(
   if (format === 'JSON Lines') return { format, items: await readLines(text, name, pace), root: {} };
   const value = format === 'JSON' ? parseJson(text, name) : parseYaml(text, name);
   const root = isJsonObject(value) ? value : {};
-  const list: unknown[] = Array.isArray(value) ? value : listIn(root, name);
-  if (list.length > LIMITS.rows) throw overLimit(name, plural(LIMITS.rows, 'row'));
-  return { format, items: list.map((item, index) => ({ row: index + 1, item })), root };
+  const items = caseList(value, name);
+  if (items.length > LIMITS.rows) throw overLimit(name, plural(LIMITS.rows, 'row'));
+  return { format, items, root };
 }

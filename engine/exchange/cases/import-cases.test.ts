@@ -126,6 +126,10 @@ describe('a broken or ambiguous file', () => {
   it.each<[string, string, RegExp, MappingChoice?]>([
     ['a.csv', 'question,expected\nOne,1\nFee?,1,50\n', /row 3: it has 3 cells/],
     ['a.csv', 'prompt,question\nOne,Two', /row 1: each of “prompt”, “question” could be the input/],
+    ['a.csv', 'question,expected\nOne,1\nTwo;2', /row 3: its cells are separated by “;”/],
+    ['a.json', '{"question": ["One", "Two"], "answer": ["1"]}', /has 2 values but “answer” has 1/],
+    ['a.json', '{"train": [{"input": "One"}], "test": [{"input": "Two"}]}', /several lists \(train, test\)/],
+    ['a.json', '[\n{"input": "One"},\n]', /line 3: .*a comma after the last item/],
     ['a.csv', 'question,expected\n,1', /“question” is empty in every row/],
     ['a.csv', 'a,b\n1,2', /no column is named like an input/],
     ['a.csv', 'question,expected\n', /has no rows/],

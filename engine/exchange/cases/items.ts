@@ -1,16 +1,9 @@
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
-import { plainValue, SpelledNumber } from '../../workspace/read/plain-values.ts';
+import type { JsonObject } from '#shared/json.ts';
+import { plainValue } from '../../workspace/read/plain-values.ts';
 import { asText } from '../structured.ts';
-import { foldName } from './mapping.ts';
+import { foldName } from './column-names.ts';
 import type { SourceRow } from './source.ts';
-
-function isRecord(value: unknown): value is JsonObject {
-  return isJsonObject(value) && !(value instanceof SpelledNumber);
-}
-
-export function isChat(value: unknown): value is JsonObject[] {
-  return Array.isArray(value) && value.length > 0 && value.every((item) => isRecord(item) && 'role' in item);
-}
+import { isChat, isRecord, isWrapper } from './values.ts';
 
 function messageText({ content }: JsonObject): string {
   if (!Array.isArray(content)) return asText(content);
@@ -27,7 +20,11 @@ function readChat(column: string, chat: JsonObject[], { cells }: SourceRow, note
     cells.set('system', system);
     notes.add('System messages are left out, since the agent has its own. A template can add them as {{system}}.');
   }
-  if (real.length < chat.length || from('assistant').length > 0) {
+  // A training file ends each conversation with the reply that was wanted.
+  const last = real.at(-1);
+  const endsWithReply = turns.length > 0 && last?.role === 'assistant';
+  if (endsWithReply) cells.set('completion', messageText(last));
+  if (real.length < chat.length || from('assistant').length > Number(endsWithReply)) {
     notes.add('Example turns and the assistant’s own earlier replies are left out.');
   }
 }
@@ -38,6 +35,12 @@ function isCaseField(key: string, value: unknown, item: JsonObject): boolean {
   return key === 'approve' ? Array.isArray(value) : ['when', 'generated'].includes(key) && isRecord(value);
 }
 
+function fieldsOf(item: JsonObject): [key: string, value: unknown][] {
+  return Object.entries(item).flatMap(([key, value]): [string, unknown][] =>
+    isWrapper(key, value) ? Object.entries(value).map(([inner, cell]) => [`${key}.${inner}`, cell]) : [[key, value]],
+  );
+}
+
 /**
  * An object of a JSON, JSON Lines or YAML file. `spellings` holds the first spelling of each key,
  * so that “Question” in one item and “question” in the next are one column.
@@ -46,7 +49,7 @@ export function itemRow(item: unknown, row: number, spellings: Map<string, strin
   const result: SourceRow = { row, cells: new Map() };
   if (item === null || Array.isArray(item)) return { ...result, skip: 'It is not an object with named fields.' };
   const fields = isRecord(item) ? item : { input: item };
-  for (const [key, value] of Object.entries(fields)) {
+  for (const [key, value] of fieldsOf(fields)) {
     const folded = foldName(key) || key;
     const known = spellings.get(folded);
     const column = known === undefined || (known !== key && known in fields) ? key.trim() : known;

@@ -7,6 +7,7 @@ import { asText } from '../structured.ts';
 import { fillVariables, variablesIn } from './mapping.ts';
 import { type Assertion, convertAssertion, isScript, parseAssertion } from './promptfoo-assertions.ts';
 import { cellText, type SourceRow } from './source.ts';
+import { asList } from './values.ts';
 
 /** The file that is being imported, and what it may refer to. */
 export interface PromptfooContext {
@@ -25,10 +26,6 @@ export function isPromptfooTable(columns: string[]): boolean {
 
 export function isPromptfooTest(item: unknown): boolean {
   return isJsonObject(item) && (isJsonObject(item.vars) || Array.isArray(item.assert));
-}
-
-export function asList(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
 }
 
 /** A row of a promptfoo table, as the test that it stands for. */

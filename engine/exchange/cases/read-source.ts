@@ -4,16 +4,17 @@ import type { Reading, ReadOptions } from '#shared/exchange/cases.ts';
 import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
-import { decodeWithEncoding, withUnixLineEnds } from '../decode.ts';
+import { decodeWithEncoding, withoutWrapping, withUnixLineEnds } from '../decode.ts';
 import type { FileSet } from '../file-set.ts';
 import type { Pace } from '../pace.ts';
 import { isWorkbook, readTable } from '../table/read-table.ts';
+import { isKnownColumn } from './column-names.ts';
 import { type CaseDocument, documentFormat, readDocument } from './documents.ts';
-import { isChat, itemRow } from './items.ts';
-import { isKnownColumn } from './mapping.ts';
+import { itemRow } from './items.ts';
 import { isScript } from './promptfoo-assertions.ts';
 import * as promptfoo from './promptfoo.ts';
 import { type CaseSource, columnsOf, type SourceRow } from './source.ts';
+import { isChat } from './values.ts';
 
 export interface CaseFile {
   /** Its path among `beside`. */
@@ -27,19 +28,14 @@ type Content = { reading: Reading } & ({ rows: SourceRow[] } | { document: CaseD
 
 /** Spaces around a one-line cell are a slip; a text of several lines is kept whole. */
 function tidy(cell: string): string {
-  return /[\r\n]/.test(cell) ? withUnixLineEnds(cell) : cell.trim();
-}
-
-/** Text copied from a chat or a wiki. The fence's line stays, empty, so that line numbers hold. */
-function withoutFence(text: string): string {
-  return /^```\w*(\n.*\n)```\s*$/s.exec(text)?.[1] ?? text;
+  return /[\r\n]/.test(cell) ? withUnixLineEnds(cell) : cell.replaceAll('\u200b', '').trim();
 }
 
 async function readContent(name: string, bytes: Uint8Array, options: ReadOptions & Pace): Promise<Content> {
   requireSize(name, bytes.length);
   if (!isWorkbook(bytes) && !/\.[ct]sv$/i.test(name)) {
     const { text: decoded, encoding } = decodeWithEncoding(bytes, { name, encoding: options.encoding });
-    const text = withoutFence(withUnixLineEnds(decoded));
+    const text = withoutWrapping(withUnixLineEnds(decoded));
     const format = documentFormat(name, text);
     const document = format && (await readDocument(text, name, format, options));
     if (document) return { reading: { format: document.format, encoding, columns: [] }, document };

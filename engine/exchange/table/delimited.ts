@@ -15,6 +15,9 @@ interface DelimitedOptions extends Pace {
 /** Decoded text holds no NUL, so nothing splits at it. */
 const SINGLE_COLUMN = '\0';
 const SEP_LINE = /^"?sep=(.)"?[,;\t]*(?=\r|\n)/i;
+const MARKDOWN_RULE = /^(?=.*---)[-:| ]+\s*$/;
+/** It is also the comma of every Chinese sentence, so it takes two known names in the header to count. */
+const WIDE_COMMA = '，';
 const SAMPLE_CHARACTERS = 1_000_000;
 
 /** Hand-typed files put a space after each delimiter, and a quotation mark opens a cell only at its very start. */
@@ -41,7 +44,7 @@ function sampleRows(text: string, delimiter: string): Row[] {
 /** The delimiter under which the header has known names, and then under which most rows are as wide as the header. */
 function detectDelimiter(text: string, { name, isKnownColumn }: DelimitedOptions): string {
   const candidates = /\.csv$/i.test(name) ? [',', ';', '\t', '|'] : ['\t', ',', ';', '|'];
-  const readings = candidates.map((delimiter) => {
+  const readings = [...candidates, WIDE_COMMA].map((delimiter) => {
     const records = sampleRows(text, delimiter);
     const rows = records.filter(({ cells }) => cells.some(isFilled));
     const at = findHeader(rows, isKnownColumn);
@@ -51,15 +54,26 @@ function detectDelimiter(text: string, { name, isKnownColumn }: DelimitedOptions
     const misfits = isTable ? records.length - even : SAMPLE_ROWS * 2;
     return { delimiter, at, misfits, even: isTable ? even : 0, known: knownCount(rows[at], isKnownColumn) };
   });
-  const [best] = readings.toSorted((a, b) => b.known - a.known || a.misfits - b.misfits || a.at - b.at);
+  const [best] = readings
+    .filter(({ delimiter, known }) => delimiter !== WIDE_COMMA || known > 1)
+    .toSorted((a, b) => b.known - a.known || a.misfits - b.misfits || a.at - b.at);
   return best?.even && (best.known > 0 || best.at === 0 || best.even > 1) ? best.delimiter : SINGLE_COLUMN;
+}
+
+function isQuotedIn(raw: string, cell: string): boolean {
+  return raw.includes(`"${cell.replaceAll('"', '""')}"`);
 }
 
 /** A quote that is not closed runs on to the next quote in the file, swallowing the rows between. */
 function hasRunawayQuote(cells: string[], raw: string): boolean {
-  return cells.some(
-    (cell) => cell.startsWith('"') && /[\r\n]/.test(cell) && !raw.includes(`"${cell.replaceAll('"', '""')}"`),
-  );
+  return cells.some((cell) => cell.startsWith('"') && /[\r\n]/.test(cell) && !isQuotedIn(raw, cell));
+}
+
+/** Takes off the quotes of `="00417"`, by which exports protect a number, and those that a stray space kept on. */
+function unwrapped(cell: string, raw: string): string {
+  if (!cell.includes('"')) return cell;
+  const padded = isQuotedIn(raw, cell) ? undefined : /^ *"([^"]*)" *$/.exec(cell)?.[1];
+  return /^="([^"]*)"$/.exec(cell)?.[1] ?? padded ?? cell;
 }
 
 export async function readDelimited(
@@ -81,7 +95,8 @@ export async function readDelimited(
     try {
       row++;
       if (hasRunawayQuote(record, raw)) throw unclosedQuote(row);
-      collectRow(rows, { row, cells: record }, options.name);
+      if (delimiter === '|' && MARKDOWN_RULE.test(raw)) return;
+      collectRow(rows, { row, cells: record.map((cell) => unwrapped(cell, raw)) }, options.name);
     } catch (error) {
       parser.destroy(error as Error);
     }

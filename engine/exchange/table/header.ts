@@ -34,6 +34,9 @@ export function findHeader(all: Row[], isKnown?: KnownColumn): number {
   const rows = all.slice(0, SAMPLE_ROWS);
   const byShape = headerByShape(rows);
   const known = rows.slice(0, TITLE_ROWS).map((row) => knownCount(row, isKnown));
+  // A single column has no shape that would tell its title from its name.
+  const isUnderTitle = known[1] === 1 && (!known[0] || rows[1]?.row !== (rows[0]?.row ?? 0) + 1);
+  if (isUnderTitle && rows.every((row) => filledCount(row) === 1)) return 1;
   // One known word below the likely header may be a value; two in a row are a header under wide notes.
   const candidates = known.map((count, at) => (at <= byShape || (count > 1 && !known[byShape]) ? count : 0));
   const best = Math.max(0, ...candidates);

@@ -126,6 +126,23 @@ describe('workbooks', () => {
     await expect(read(bytes, { sheet: 'New' })).rejects.toThrow('It has: Cover, Cases, Old');
   });
 
+  it('repeats a cell that is merged downwards, but not a merged header', async () => {
+    const rows = [
+      ['topic', 'rate'],
+      [null, 'in %'],
+      ['VAT', 19],
+      [null, 7],
+      [null, 0],
+    ];
+    const { grid } = await read(buildXlsx({ Rates: rows }, ['A1:A2', 'A3:A4']));
+    expect(grid.slice(1)).toEqual([
+      ['', 'in %'],
+      ['VAT', '19'],
+      ['VAT', '7'],
+      ['', '0'],
+    ]);
+  });
+
   it('refuses a formula that was never calculated', async () => {
     const bytes = buildXlsx({
       Cases: [

@@ -2,10 +2,11 @@ import { StudioError } from '#shared/errors.ts';
 import { requireSize } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import { isZip } from '../archive.ts';
-import { decodeWithEncoding } from '../decode.ts';
+import { decodeWithEncoding, withoutWrapping } from '../decode.ts';
 import type { Pace } from '../pace.ts';
 import { readDelimited } from './delimited.ts';
 import { findHeader, type KnownColumn, knownCount } from './header.ts';
+import { fillMergedCells, type Merge } from './merged-cells.ts';
 import { columnLetter, isFilled, type Row } from './rows.ts';
 
 export interface TableOptions extends Pace {
@@ -34,7 +35,7 @@ export interface Table {
   sheets?: string[];
 }
 
-type Grid = Omit<Table, 'columns' | 'headerRow'>;
+type Grid = Omit<Table, 'columns' | 'headerRow'> & { merges?: Merge[] };
 
 async function readWorkbook(bytes: Uint8Array, options: TableOptions): Promise<Grid> {
   const { openWorkbook } = await import('./xlsx.ts');
@@ -43,17 +44,17 @@ async function readWorkbook(bytes: Uint8Array, options: TableOptions): Promise<G
   if (options.sheet !== undefined) {
     const wanted = options.sheet.trim().toLowerCase();
     const sheet = sheets.find((name) => name.trim().toLowerCase() === wanted);
-    if (sheet !== undefined) return { rows: await workbook.read(sheet, options), sheet, sheets };
+    if (sheet !== undefined) return { ...(await workbook.read(sheet, options)), sheet, sheets };
     throw new StudioError('invalid', `${options.name} has no sheet “${options.sheet}”. It has: ${sheets.join(', ')}.`);
   }
   let best = { rank: -1, grid: { rows: [], sheets } as Grid };
   for (const { name: sheet } of workbook.sheets.filter(({ hidden }) => !hidden)) {
-    const rows = await workbook.read(sheet, options);
+    const { rows, merges } = await workbook.read(sheet, options);
     const header = rows[findHeader(rows, options.isKnownColumn)];
     const hasData = header !== rows.at(-1);
     const isWide = (header?.cells.filter(isFilled).length ?? 0) > 1;
     const rank = hasData ? 2 + Number(isWide) + 2 * knownCount(header, options.isKnownColumn) : Number(!!header);
-    if (rank > best.rank) best = { rank, grid: { rows, sheet, sheets } };
+    if (rank > best.rank) best = { rank, grid: { rows, merges, sheet, sheets } };
     if (rank >= (options.isKnownColumn ? 7 : 3)) break;
   }
   return best.grid;
@@ -73,19 +74,38 @@ async function readGrid(bytes: Uint8Array, options: TableOptions): Promise<Grid>
     throw new StudioError('invalid', `${options.name} is an old or password-protected workbook. Save it as .xlsx.`);
   }
   const { text, encoding } = decodeWithEncoding(bytes, options);
-  return { ...(await readDelimited(text, options)), encoding };
+  return { ...(await readDelimited(withoutWrapping(text), options)), encoding };
+}
+
+function named(delimiter: string): string {
+  return delimiter === '\t' ? 'a tab' : `“${delimiter}”`;
 }
 
 /** In text, a cell beyond the header means that a delimiter split a value, and every later cell has moved. */
-function requireEvenRows(header: Row, { rows, delimiter }: Grid, name: string): void {
+function requireEvenRows(header: Row, rows: Row[], delimiter: string, name: string): void {
   const width = header.cells.length;
   const wide = rows.find(({ cells }) => cells.findLastIndex(isFilled) >= width);
-  if (!wide || !delimiter) return;
+  if (!wide) return;
   throw new StudioError(
     'invalid',
     `${name}, row ${wide.row}: it has ${plural(wide.cells.length, 'cell')} but the header has ${width}. ` +
-      `Put quotation marks around a cell that contains ${delimiter === '\t' ? 'a tab' : `“${delimiter}”`}.`,
+      `Put quotation marks around a cell that contains ${named(delimiter)}.`,
   );
+}
+
+/** Rows added in another program stay in one cell. A comma or semicolon in a sentence has a space after it. */
+function requireOneDelimiter(header: Row, rows: Row[], delimiter: string, name: string): void {
+  for (const { row, cells } of rows) {
+    const [only = '', ...others] = cells;
+    if (others.length > 0 || header.cells.length < 2) continue;
+    const marks = only.match(/\t|;(?! )|,(?![ \d])|(?<!\d),(?! )/g)?.filter((mark) => mark !== delimiter) ?? [];
+    const [other] = marks;
+    if (!other || marks.length !== header.cells.length - 1) continue;
+    throw new StudioError(
+      'invalid',
+      `${name}, row ${row}: its cells are separated by ${named(other)}, but the header’s by ${named(delimiter)}. Use one delimiter throughout.`,
+    );
+  }
 }
 
 function columnNames(header: string[], used: number[]): string[] {
@@ -103,7 +123,7 @@ function columnNames(header: string[], used: number[]): string[] {
 export async function readTable(bytes: Uint8Array, options: TableOptions): Promise<Table> {
   const { name, headerRow, isKnownColumn } = options;
   requireSize(name, bytes.length);
-  const grid = await readGrid(bytes, options);
+  const { merges = [], ...grid } = await readGrid(bytes, options);
   if (grid.rows.length === 0) throw new StudioError('invalid', `${name} is empty.`);
   const at =
     headerRow === undefined
@@ -114,7 +134,11 @@ export async function readTable(bytes: Uint8Array, options: TableOptions): Promi
     throw new StudioError('invalid', `${name}, row ${headerRow}: the row is empty, so it cannot be the header.`);
   }
   const rows = grid.rows.slice(at + 1);
-  if (header) requireEvenRows(header, { ...grid, rows }, name);
+  if (header && grid.delimiter) {
+    requireEvenRows(header, rows, grid.delimiter, name);
+    requireOneDelimiter(header, rows, grid.delimiter, name);
+  }
+  fillMergedCells(rows, merges);
   const filled = new Set<number>();
   for (const { cells } of grid.rows.slice(Math.max(0, at))) {
     cells.forEach((cell, index) => filled.has(index) || (isFilled(cell) && filled.add(index)));

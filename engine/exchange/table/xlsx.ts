@@ -3,12 +3,18 @@ import { SaxesParser } from 'saxes';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { type Archive, openArchive } from '../archive.ts';
 import { type Pace, slicesOf } from '../pace.ts';
+import type { Merge } from './merged-cells.ts';
 import { collectRow, columnLetter, type Row } from './rows.ts';
 import { displayNumber, numberFormat, unescapeText } from './xlsx-values.ts';
 
+interface Sheet {
+  rows: Row[];
+  merges: Merge[];
+}
+
 export interface Workbook {
   sheets: { name: string; hidden: boolean }[];
-  read(sheet: string, pace: Pace): Promise<Row[]>;
+  read(sheet: string, pace: Pace): Promise<Sheet>;
 }
 
 type Attributes = Record<string, string | undefined>;
@@ -83,13 +89,21 @@ function columnIndex(address: string): number {
   return [...address.replace(/\d+$/, '')].reduce((index, letter) => index * 26 + letter.charCodeAt(0) - 64, 0) - 1;
 }
 
+function mergeOf(range = ''): Merge[] {
+  const [, letters, first, last] = /^([A-Z]{1,3})(\d+):[A-Z]+(\d+)$/.exec(range) ?? [];
+  return letters && first !== last
+    ? [{ column: columnIndex(letters), firstRow: Number(first), lastRow: Number(last) }]
+    : [];
+}
+
 async function readSheet(
   archive: Archive,
   { sheets, strings, formats, from1904 }: Awaited<ReturnType<typeof readParts>>,
   { name, sheet }: { name: string; sheet: string },
   pace: Pace,
-): Promise<Row[]> {
+): Promise<Sheet> {
   const rows: Row[] = [];
+  const merges: Merge[] = [];
   let row: Row = { row: 0, cells: [] };
   let cell: Attributes = {};
   let column = -1;
@@ -102,6 +116,7 @@ async function readSheet(
   };
   const visitor: Visitor = {
     open(tag, attributes) {
+      if (tag === 'mergeCell') merges.push(...mergeOf(attributes.ref));
       if (tag === 'c' || tag === 'f') isFormula = tag === 'f';
       if (tag === 'row') [row, column] = [{ row: Number(attributes.r ?? row.row + 1), cells: [] }, -1];
       if (tag === 'c') [cell, column] = [attributes, attributes.r ? columnIndex(attributes.r) : column + 1];
@@ -121,7 +136,7 @@ async function readSheet(
     },
   };
   await visit(archive, sheets.find((entry) => entry.name === sheet)?.path ?? '', visitor, pace);
-  return rows;
+  return { rows, merges };
 }
 
 export async function openWorkbook(bytes: Uint8Array, name: string): Promise<Workbook> {
