@@ -8,5 +8,9 @@ export default defineConfig({
   fullyParallel: true,
   workers: 1,
   reporter: 'list',
-  projects: [{ name: 'electron' }, { name: 'browser' }],
+  // A spec runs in both hosts unless it is tagged with one.
+  projects: [
+    { name: 'electron', grepInvert: /@browser/ },
+    { name: 'browser', grepInvert: /@electron/ },
+  ],
 });

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { packageRoot } from '#engine/package.ts';
-import { type CommonFlags, modelOverride } from './command.ts';
+import { type CommonFlags, EXIT, modelOverride } from './command.ts';
 
 /** A window that fails this soon never opened. */
 const START_UP_MS = 10_000;
@@ -42,7 +42,7 @@ export async function runDesktop(folder: string | undefined, flags: CommonFlags)
   await once(child, 'exit').catch(() => {});
   process.off('SIGINT', stop).off('SIGTERM', stop);
   if (child.exitCode === 0 || child.killed) return undefined;
-  if (Date.now() - started < START_UP_MS) return 'Electron could not start';
+  if (child.exitCode !== EXIT.usage && Date.now() - started < START_UP_MS) return 'Electron could not start';
   process.exitCode = child.exitCode ?? 1;
   return undefined;
 }

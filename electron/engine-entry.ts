@@ -4,6 +4,7 @@ import { router } from '#engine/api/router.ts';
 import { firstWorkspace } from '#engine/first-workspace.ts';
 import { Host, type HostOptions, type Keychain } from '#engine/host.ts';
 import { Session } from '#engine/session.ts';
+import { messageOf } from '#shared/errors.ts';
 import type { FromEngine, KeychainRequest, LaunchOptions, ToEngine } from './engine-messages.ts';
 
 type StartProcess = NonNullable<HostOptions['startProcess']>;
@@ -51,10 +52,18 @@ function start({ root, ...options }: LaunchOptions): Session {
 const handler = new RPCHandler(router);
 let session: Session | undefined;
 
+function tryToStart(options: LaunchOptions): void {
+  try {
+    session = start(options);
+  } catch (error) {
+    send({ type: 'cannot-start', reason: messageOf(error) });
+  }
+}
+
 process.on('unhandledRejection', (error) => console.error(error));
 process.parentPort.on('message', ({ data, ports: [port] }) => {
   const message = data as ToEngine;
-  if (message.type === 'start') session = start(message.options);
+  if (message.type === 'start') tryToStart(message.options);
   if (message.type === 'stop') void Promise.resolve(session?.host.close()).finally(() => process.exit(0));
   if (message.type === 'connect' && session && port) {
     handler.upgrade(port, { context: { session } });

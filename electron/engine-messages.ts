@@ -19,4 +19,7 @@ export type HelperOrder =
   | { type: 'helper-kill'; id: number };
 
 export type FromEngine =
-  HelperOrder | { type: 'opened'; root: string } | { type: 'keychain'; id: number; request: KeychainRequest };
+  | HelperOrder
+  | { type: 'opened'; root: string }
+  | { type: 'cannot-start'; reason: string }
+  | { type: 'keychain'; id: number; request: KeychainRequest };

@@ -10,7 +10,7 @@ import { answerKeychain } from './keychain.ts';
 const STOP_GRACE_MS = 3000;
 
 /** Keeps an engine running: when it dies, the next connection starts another on the same workspace. */
-export class EngineProcess extends EventEmitter<{ lost: [] }> {
+export class EngineProcess extends EventEmitter<{ lost: []; 'cannot-start': [reason: string] }> {
   #options: LaunchOptions;
   #child: UtilityProcess | undefined;
 
@@ -28,6 +28,7 @@ export class EngineProcess extends EventEmitter<{ lost: [] }> {
     const helpers = relayHelpers(send);
     child.on('message', (message: FromEngine) => {
       if (message.type === 'opened') this.#options = { ...this.#options, root: message.root };
+      else if (message.type === 'cannot-start') this.emit('cannot-start', message.reason);
       else if (message.type !== 'keychain') helpers.obey(message);
       else {
         answerKeychain(message.request).then(

@@ -1,8 +1,20 @@
-import { Menu, type MenuItemConstructorOptions } from 'electron';
+import { type BrowserWindow, Menu, type MenuItemConstructorOptions } from 'electron';
 import type { MenuItem } from '#shared/menu.ts';
 
 const isMac = process.platform === 'darwin';
 const separator: MenuItemConstructorOptions = { type: 'separator' };
+
+/** Electron has no menu of its own for text. Where the page shows one, this event does not come. */
+export function addContextMenu(window: BrowserWindow): void {
+  window.webContents.on('context-menu', (_event, { isEditable, selectionText, editFlags }) => {
+    if (!isEditable && !selectionText) return;
+    Menu.buildFromTemplate([
+      { role: 'cut', enabled: editFlags.canCut, visible: isEditable },
+      { role: 'copy', enabled: editFlags.canCopy },
+      { role: 'paste', enabled: editFlags.canPaste, visible: isEditable },
+    ]).popup({ window });
+  });
+}
 
 /** Builds the native menu from the page's command table. */
 export function setMenu(items: MenuItem[], run: (id: string) => void): void {

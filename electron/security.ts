@@ -1,6 +1,6 @@
 import { app, protocol, session, shell } from 'electron';
 import { pageFile } from '#engine/page-files.ts';
-import { isAppUrl, isSafeToOpen } from './urls.ts';
+import { APP_URL, isAppUrl, isSafeToOpen } from './urls.ts';
 
 const GRANTED = new Set(['clipboard-sanitized-write', 'fullscreen']);
 
@@ -10,7 +10,10 @@ export function lockDown(): void {
     { scheme: 'app', privileges: { standard: true, secure: true, supportFetchAPI: true, codeCache: true } },
   ]);
   app.on('web-contents-created', (_event, contents) => {
-    contents.on('will-navigate', (event) => event.preventDefault());
+    // A reload, as when another workspace is opened, counts as a navigation too.
+    contents.on('will-navigate', (event) => {
+      if (event.url !== APP_URL) event.preventDefault();
+    });
     contents.on('will-attach-webview', (event) => event.preventDefault());
     contents.setWindowOpenHandler(({ url }) => {
       if (isSafeToOpen(url)) void shell.openExternal(url);

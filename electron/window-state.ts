@@ -8,7 +8,10 @@ interface WindowState {
   theme: typeof nativeTheme.themeSource;
 }
 
-const FIRST_STATE: WindowState = { bounds: { width: 1440, height: 900 }, maximized: false, theme: 'system' };
+function firstState(): WindowState {
+  const { width, height } = screen.getPrimaryDisplay().workAreaSize;
+  return { bounds: { width: Math.min(1440, width), height: Math.min(900, height) }, maximized: false, theme: 'system' };
+}
 
 const statePath = () => join(app.getPath('userData'), 'window.json');
 
@@ -18,11 +21,16 @@ function isOnScreen(bounds: Rectangle): boolean {
 }
 
 export function readWindowState(): WindowState {
+  const first = firstState();
   try {
     const state = JSON.parse(readFileSync(statePath(), 'utf8')) as WindowState & { bounds: Rectangle };
-    return { ...FIRST_STATE, ...state, ...(!isOnScreen(state.bounds) && { bounds: FIRST_STATE.bounds }) };
+    return {
+      bounds: isOnScreen(state.bounds) ? state.bounds : first.bounds,
+      maximized: state.maximized,
+      theme: ['light', 'dark'].includes(state.theme) ? state.theme : first.theme,
+    };
   } catch {
-    return FIRST_STATE;
+    return first;
   }
 }
 

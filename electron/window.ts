@@ -26,7 +26,8 @@ export function createWindow(): BrowserWindow {
   if (maximized) window.maximize();
   window.on('close', () => saveWindowState(window));
   window.webContents.on('render-process-gone', (_event, { reason }) => {
-    if (reason !== 'clean-exit') window.webContents.reload();
+    // A page that cannot even be launched would be tried for ever.
+    if (reason !== 'clean-exit' && reason !== 'launch-failed') window.webContents.reload();
   });
   void window.loadURL(APP_URL);
   return window;

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { themeSchema } from '#shared/api/app.ts';
+import { messageOf } from '#shared/errors.ts';
 import { settingsFile } from './settings-file.ts';
 
 const MAX_RECENT = 8;
@@ -14,9 +15,23 @@ export function preferencesIn(home: string) {
   return settingsFile(home, 'preferences.json', preferencesSchema);
 }
 
+/** The studio opens with the defaults if the file is damaged. Changing a preference then says what is wrong. */
+export function readPreferences(home: string): z.infer<typeof preferencesSchema> {
+  try {
+    return preferencesIn(home).read();
+  } catch {
+    return preferencesSchema.parse({});
+  }
+}
+
 export function rememberWorkspace(home: string, root: string): void {
-  preferencesIn(home).update((preferences) => ({
-    ...preferences,
-    recent: [...new Set([root, ...preferences.recent])].slice(0, MAX_RECENT),
-  }));
+  try {
+    preferencesIn(home).update((preferences) => ({
+      ...preferences,
+      recent: [...new Set([root, ...preferences.recent])].slice(0, MAX_RECENT),
+    }));
+  } catch (error) {
+    // A full disk must not keep a workspace from opening.
+    console.error(`The list of recent workspaces was not saved. ${messageOf(error)}`);
+  }
 }

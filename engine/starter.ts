@@ -1,6 +1,6 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { StudioError } from '#shared/errors.ts';
+import { messageOf, StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { WORKSPACE_FORMAT } from '#shared/workspace/workspace.ts';
 import { packageRoot } from './package.ts';
@@ -30,6 +30,18 @@ export function createWorkspace(root: string, from: 'starter' | 'empty'): void {
   if (taken) throw new StudioError('invalid', `${root} already holds ${taken}. Choose a new or empty folder.`);
   if (existsSync(root) && !statSync(root).isDirectory())
     throw new StudioError('invalid', `${root} is a file. Choose a folder.`);
+  try {
+    fill(root, from);
+  } catch (error) {
+    // None of these was here before, and left behind they would refuse the next try.
+    for (const name of [paths.studio, ...FOLDERS].filter((made) => existsSync(join(root, made)))) {
+      rmSync(join(root, name), { recursive: true });
+    }
+    throw new StudioError('unavailable', `The workspace was not made. ${messageOf(error)}`, { cause: error });
+  }
+}
+
+function fill(root: string, from: 'starter' | 'empty'): void {
   for (const folder of FOLDERS) {
     mkdirSync(join(root, folder), { recursive: true });
     if (from === 'starter') copyFolder(join(packageRoot, folder), join(root, folder));

@@ -1,3 +1,5 @@
+import { explainStorageFault } from './storage-faults.ts';
+
 /** `invalid` is the user's input; `conflict` is a competing writer; `unavailable` is the world outside. */
 export type ErrorKind = 'invalid' | 'not-found' | 'conflict' | 'refused' | 'unavailable';
 
@@ -13,5 +15,5 @@ export class StudioError extends Error {
 }
 
 export function messageOf(error: unknown): string {
-  return error instanceof Error ? error.message : String(error);
+  return error instanceof Error ? (explainStorageFault(error) ?? error.message) : String(error);
 }

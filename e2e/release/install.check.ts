@@ -41,6 +41,7 @@ const INSTALLS: Record<string, (terminal: Terminal) => Promise<{ bin: string; in
     writeFiles(cwd, { 'package.json': '{}' });
     const commit = await run(`git -C "${packageRoot}" rev-parse HEAD`);
     await run(`npm install "git+${pathToFileURL(packageRoot).href}#${commit}"`);
+    expect(await run(`npx node -p "typeof require('bundle-studio').loadRelease"`)).toBe('function');
     return { bin: join(cwd, 'node_modules', '.bin'), installed: join(cwd, 'node_modules', 'bundle-studio') };
   },
 };

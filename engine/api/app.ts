@@ -2,12 +2,14 @@ import { homedir } from 'node:os';
 import { resolve } from 'node:path';
 import { changeBatches } from '../change-batches.ts';
 import { VERSION } from '../package.ts';
-import { preferencesIn, rememberWorkspace } from '../preferences.ts';
+import { preferencesIn, readPreferences, rememberWorkspace } from '../preferences.ts';
 import type { Session } from '../session.ts';
 import { createWorkspace, isWorkspace } from '../starter.ts';
 import { Disk } from '../workspace/disk.ts';
 import { refuseUnlessWorkspace } from '../workspace/read/studio-file.ts';
 import { os } from './base.ts';
+
+const faults = () => import('../store/history-fault.ts');
 
 /** A typed path means the same wherever the studio was started from. */
 function folderAt(path: string): string {
@@ -22,7 +24,7 @@ async function open(session: Session, root: string): Promise<void> {
 
 export default os.app.router({
   state: os.app.state.handler(({ context: { host, studio } }) => {
-    const { recent, theme, seen } = preferencesIn(host.home).read();
+    const { recent, theme, seen } = readPreferences(host.home);
     return {
       version: VERSION,
       host: host.options.kind,
@@ -38,6 +40,8 @@ export default os.app.router({
     createWorkspace(folderAt(input.path), input.from);
     return open(context.session, folderAt(input.path));
   }),
+  historyFault: os.app.historyFault.handler(async ({ context }) => (await faults()).historyFault(context.studio)),
+  mendHistory: os.app.mendHistory.handler(async ({ context }) => (await faults()).mendHistory(context.session)),
   setTheme: os.app.setTheme.handler(({ context: { host }, input: { theme } }) => {
     preferencesIn(host.home).update((preferences) => ({ ...preferences, theme }));
     host.changed('app');

@@ -2,6 +2,7 @@ import { implement, ORPCError, ValidationError } from '@orpc/server';
 import { contract } from '#shared/api/contract.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { Session } from '../session.ts';
+import { noteDamage } from '../store/damage.ts';
 
 function forTheUser(error: unknown): ORPCError<string, unknown> {
   if (error instanceof ORPCError && error.cause instanceof ValidationError) {
@@ -20,6 +21,7 @@ export const os = implement(contract)
     try {
       return await next({ context: { studio: session.studio, host: session.host } });
     } catch (error) {
+      noteDamage(session.studio, error);
       throw forTheUser(error);
     }
   });

@@ -1,5 +1,5 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -9,8 +9,22 @@ import { migrations } from './migrations/index.ts';
 
 export type Database = Sqlite.Database;
 
+const LOCK_WAIT_MS = 10_000;
+
 export function databasePath(root: string): string {
   return join(root, paths.history, 'history.db');
+}
+
+/** When two processes make this switch at once, SQLite fails one of them without waiting. */
+function useWriteAheadLog(db: Database): void {
+  for (const deadline = Date.now() + LOCK_WAIT_MS; ;) {
+    try {
+      return void db.pragma('journal_mode = WAL');
+    } catch (error) {
+      const isBusy = error instanceof Sqlite.SqliteError && error.code.startsWith('SQLITE_BUSY');
+      if (!isBusy || Date.now() > deadline) throw error;
+    }
+  }
 }
 
 function migrate(db: Database, path: string): void {
@@ -18,7 +32,7 @@ function migrate(db: Database, path: string): void {
   if (version() > migrations.length) {
     throw new StudioError('refused', `${path} was written by a newer Bundle Studio. Update the app to open it.`);
   }
-  db.pragma('journal_mode = WAL');
+  useWriteAheadLog(db);
   db.pragma('synchronous = NORMAL');
   db.pragma('foreign_keys = ON');
   if (version() === migrations.length) return;
@@ -27,6 +41,22 @@ function migrate(db: Database, path: string): void {
     for (const sql of migrations.slice(version())) db.exec(sql);
     db.pragma(`user_version = ${migrations.length}`);
   }).immediate();
+}
+
+function makeFolder(folder: string): void {
+  try {
+    // Not recursive: a workspace that was deleted must not come back as an empty folder.
+    mkdirSync(folder);
+    writeFileSync(join(folder, '.gitignore'), '*\n');
+  } catch (error) {
+    if (!existsSync(dirname(folder))) {
+      throw new StudioError(
+        'not-found',
+        `The folder ${dirname(folder)} is not there. It may have been moved or deleted.`,
+      );
+    }
+    if (!existsSync(folder)) throw error;
+  }
 }
 
 export function openDatabase(root: string): Database {
@@ -40,21 +70,16 @@ export function openDatabase(root: string): Database {
   }
   let db: Database | undefined;
   try {
-    if (!existsSync(folder)) {
-      mkdirSync(folder);
-      writeFileSync(join(folder, '.gitignore'), '*\n');
-    }
-    db = new Sqlite(path, { timeout: 10_000 });
+    makeFolder(folder);
+    db = new Sqlite(path, { timeout: LOCK_WAIT_MS });
     migrate(db, path);
     return db;
   } catch (error) {
     db?.close();
     if (error instanceof StudioError) throw error;
-    throw new StudioError(
-      'unavailable',
-      `The history in ${path} cannot be opened: ${messageOf(error)}. Agents and bundles are not affected.`,
-      { cause: error },
-    );
+    const reason = messageOf(error);
+    const message = error instanceof Sqlite.SqliteError ? reason : `The history cannot be opened. ${reason}`;
+    throw new StudioError('unavailable', message, { cause: error });
   }
 }
 

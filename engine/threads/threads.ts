@@ -191,7 +191,7 @@ export class Threads {
       runningHere.add(id);
       const ended = run
         .run(this.#store, id, setup, () => this.changes.emit(id))
-        .catch((error: unknown) => void this.#faults.set(id, `The history could not be written: ${messageOf(error)}`))
+        .catch((error: unknown) => void this.#faults.set(id, messageOf(error)))
         .finally(() => {
           runningHere.delete(id);
           this.#live.delete(id);

@@ -11,6 +11,7 @@ import { WorkspaceEditing } from '../workspace/WorkspaceEditing.tsx';
 import { rpc, useEngine } from './api.ts';
 import { desktop } from './desktop.ts';
 import { FolderDialog } from './FolderDialog.tsx';
+import { HistoryBanner } from './HistoryBanner.tsx';
 import { NoWorkspace } from './NoWorkspace.tsx';
 import { Palette } from './Palette.tsx';
 import { useRoute } from './route.ts';
@@ -56,6 +57,7 @@ export function App() {
       {workspace && hasChrome && <TopBar />}
       <EngineBanner />
       {workspace && connected && <ErrorNotice error={error} className="rounded-none border-b" />}
+      {workspace && !error && hasChrome && <HistoryBanner />}
       {workspace && <TrustPrompt />}
       {workspace && <Guide key={workspace.root} />}
       <main className="relative flex min-h-0 flex-1 flex-col">

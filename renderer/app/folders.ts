@@ -20,6 +20,8 @@ export const openWorkspace = (path: string) => switchWorkspace(() => api.app.ope
 export const createWorkspace = (path: string, from: 'starter' | 'empty') =>
   switchWorkspace(() => api.app.create({ path, from }));
 
+export const mendHistory = () => switchWorkspace(() => api.app.mendHistory());
+
 export async function askForFolder(purpose: 'open' | 'create'): Promise<void> {
   if (purpose === 'create' || !desktop) return useFolderDialog.setState(purpose, true);
   const path = await desktop.choosePath('folder', 'Open a workspace');

@@ -9,7 +9,7 @@ const llamaBinaries = `${llamaPlatform}-${arch}${platform === 'darwin' && arch =
 
 const LEFT_OUT = [
   'out/main/{cli,launcher}.js',
-  'out/library',
+  'out/main/library{,.js}',
   '**/*.{map,d.ts,d.mts,d.cts}',
   // Sources to compile from, and binaries for other machines.
   '**/node_modules/better-sqlite3/{deps,src}',

@@ -15,6 +15,12 @@ export interface AppState {
   seen: string[];
 }
 
+/** Why threads, evals and revisions cannot be kept just now. */
+export interface HistoryFault {
+  message: string;
+  remedy: 'start-anew' | 'reopen';
+}
+
 const folder = z.object({ path: z.string().min(1) });
 
 export const appContract = {
@@ -23,6 +29,9 @@ export const appContract = {
   changes: oc.output(type<AsyncIteratorObject<Topic[]>>()),
   open: oc.input(folder).output(type<void>()),
   create: oc.input(folder.extend({ from: z.enum(['starter', 'empty']) })).output(type<void>()),
+  historyFault: oc.output(type<HistoryFault | null>()),
+  /** Applies the fault's remedy. Either way the workspace is opened again. */
+  mendHistory: oc.output(type<void>()),
   setTheme: oc.input(z.object({ theme: themeSchema })).output(type<void>()),
   historySize: oc.output(type<HistorySize>()),
   pruneHistory: oc

@@ -58,7 +58,7 @@ it('keeps loading, saving and undoing with a damaged database, which the history
   await edit(RENAME);
   expect((await api.workspace.get()).bundles).toMatchObject([{ id: 'rates' }]);
   expect(await api.workspace.undo()).toBe('Test');
-  await expect(api.workspace.deleted()).rejects.toThrow('cannot be opened');
+  await expect(api.workspace.deleted()).rejects.toThrow('The history is damaged');
 });
 
 it.each([
