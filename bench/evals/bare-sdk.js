@@ -5,7 +5,8 @@ import { Agent, Runner, tool } from '@openai/agents-core';
 import { OpenAIChatCompletionsModel } from '@openai/agents-openai';
 import OpenAI from 'openai';
 
-const { baseUrl, model, prompt, tools, cases, concurrency } = JSON.parse(readFileSync(process.argv[2], 'utf8'));
+/** @type {import('./workload.ts').Workload & { baseUrl: string, model: string }} */
+const { baseUrl, model, prompt, tools, cases, concurrency } = JSON.parse(readFileSync(process.argv[2] ?? '', 'utf8'));
 const client = new OpenAI({ baseURL: baseUrl, apiKey: 'none', maxRetries: 0 });
 const agent = new Agent({
   name: 'Assistant',
@@ -21,7 +22,7 @@ let passed = 0;
 async function work() {
   for (const { input, expected } of queue) {
     const { finalOutput } = await runner.run(agent, input);
-    if (finalOutput.includes(expected)) passed++;
+    if (finalOutput?.includes(expected)) passed++;
   }
 }
 await Promise.all(Array.from({ length: concurrency }, work));

@@ -55,7 +55,8 @@ export async function runCases(runner: Runner, count: number, latencyMs = 0): Pr
     },
     { keepRequests: false },
   );
-  const [folder, workload] = [makeTempFolder(), workloadOf(count)];
+  const folder = makeTempFolder();
+  const workload = workloadOf(count);
   try {
     let args = [join(import.meta.dirname, `${runner}.js`), join(folder, 'workload.json')];
     if (runner === 'studio') {

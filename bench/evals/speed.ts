@@ -2,7 +2,10 @@ import type { Row } from './row.ts';
 import { type Cost, runCases, type Runner } from './runners.ts';
 import { CONCURRENCY } from './workload.ts';
 
-const [CASES, MANY_CASES, LATENCY_MS, REPEATS] = [1000, 10_000, 200, 3];
+const CASES = 1000;
+const MANY_CASES = 10_000;
+const LATENCY_MS = 200;
+const REPEATS = 3;
 
 const median = (values: number[]) => values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)] ?? NaN;
 
@@ -37,9 +40,11 @@ export async function wallRows(): Promise<Row[]> {
 export async function scaleRows(): Promise<Row[]> {
   // Start-up is taken off both, or spreading it over ten times the cases would hide a step that grows.
   const startUp = await runCases('studio', 1);
-  const [few, many] = [await runCases('studio', CASES), await runCases('studio', MANY_CASES)];
+  const few = await runCases('studio', CASES);
+  const many = await runCases('studio', MANY_CASES);
   const msEach = ({ wallSeconds }: Cost, cases: number) => ((wallSeconds - startUp.wallSeconds) * 1000) / cases;
-  const [before, after] = [msEach(few, CASES), msEach(many, MANY_CASES)];
+  const before = msEach(few, CASES);
+  const after = msEach(many, MANY_CASES);
   return [
     {
       measure: '10,000 cases: time per case after start-up, against 1,000 cases',

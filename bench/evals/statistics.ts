@@ -14,7 +14,10 @@ import {
 } from '#testing/simulated-trials.ts';
 import type { Row } from './row.ts';
 
-const [BUNDLES, CASES, SENTENCES, HARM] = [8, 25, 16, 0.35];
+const BUNDLES = 8;
+const CASES = 25;
+const SENTENCES = 16;
+const HARM = 0.35;
 const SEEDS = range(200, 1);
 
 const percent = (share: number) => `${(share * 100).toFixed(1)}%`;
@@ -24,7 +27,8 @@ async function simulate(plan: Plan, world: Omit<World, 'seed' | 'harm'>, points:
   const runs = [];
   for (const seed of SEEDS) {
     const design = simulatedDesign(plan, BUNDLES, CASES);
-    const [guilty, victim] = [`b${seed % BUNDLES}`, `b${(seed + 1 + (seed % (BUNDLES - 1))) % BUNDLES}`];
+    const guilty = `b${seed % BUNDLES}`;
+    const victim = `b${(seed + 1 + (seed % (BUNDLES - 1))) % BUNDLES}`;
     const lab = simulatedLab(simulatedModel({ ...world, seed, harm: plantedHarm([guilty], victim, points) }));
     await runPlan(design, lab);
     const harms = measureEffects(design, lab.log).effects.filter(({ finding }) => finding === 'harms');
@@ -35,9 +39,11 @@ async function simulate(plan: Plan, world: Omit<World, 'seed' | 'harm'>, points:
 }
 
 export async function detectionRows(): Promise<Row[]> {
-  const [quick, full] = [await simulate('quick', {}, HARM), await simulate('full', {}, HARM)];
+  const quick = await simulate('quick', {}, HARM);
+  const full = await simulate('full', {}, HARM);
   const found = average(quick, (run) => run.found);
-  const [quickTrials, fullTrials] = [average(quick, (run) => run.trials), average(full, (run) => run.trials)];
+  const quickTrials = average(quick, (run) => run.trials);
+  const fullTrials = average(full, (run) => run.trials);
   return [
     {
       measure: `quick finds a planted 35-point harm (${SEEDS.length} workspaces)`,
@@ -85,7 +91,8 @@ export async function blameRows(): Promise<Row[]> {
     runs.push({ right, wrong: confirmed && !right, trials: lab.trials });
   }
   const inBudget = average(runs, ({ right, trials }) => right && trials <= 600);
-  const [right, wrong] = [average(runs, (run) => run.right), average(runs, (run) => run.wrong)];
+  const right = average(runs, (run) => run.right);
+  const wrong = average(runs, (run) => run.wrong);
   return [
     {
       measure: `Blame among ${SENTENCES} sentences: right within 600 trials`,

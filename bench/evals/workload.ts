@@ -13,12 +13,13 @@ const TOOLS = range(12).map((at) => ({
   name: `look_up_${at}`,
   description: `Looks up records of kind ${at} for one matter, and returns the newest first.`,
   parameters: {
-    type: 'object',
+    type: 'object' as const,
     properties: {
       matter: { type: 'string', description: 'The id of the matter.' },
       limit: { type: 'integer', description: 'The most records to return.' },
     },
     required: ['matter'],
+    additionalProperties: true as const,
   },
 }));
 
@@ -31,8 +32,10 @@ export function workloadOf(count: number) {
   return { prompt: PROMPT, tools: TOOLS, cases, concurrency: CONCURRENCY };
 }
 
+export type Workload = ReturnType<typeof workloadOf>;
+
 /** The same workload as the agent `assistant`, with its cases in JSON Lines. */
-export function workspaceOf({ prompt, tools, cases }: ReturnType<typeof workloadOf>): Files {
+export function workspaceOf({ prompt, tools, cases }: Workload): Files {
   const canned = tools.map(({ parameters, ...tool }) => ({
     kind: 'canned',
     ...tool,

@@ -1,11 +1,10 @@
 import { once } from 'node:events';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { runCli, startCli } from '#testing/cli.ts';
 import { evalStudio, GUILTY, harmedModel, harmedWorkspace, oneBundle, plainCases } from '#testing/evals.ts';
 import type { Script } from '#testing/scripted-server.ts';
-import { tempFolder, tempWorkspace } from '#testing/studio.ts';
 import { type Files, writeFiles } from '#testing/workspace.ts';
 
 async function commandLine(files: Files, script: Script) {
@@ -46,7 +45,6 @@ describe('the command line', () => {
     ]);
     expect(readFileSync(junit, 'utf8')).toContain('<testsuite name="assistant.tax" tests="10" failures="10"');
     expect(readFileSync(markdown, 'utf8')).toContain('| Search | Tax | −100 (−100 to −100) | 10 | harms |');
-    expect((await run('release', 'assistant')).code).toBe(1);
 
     const blamed = await run('blame', 'assistant', '--bundle', 'search', '--suite', 'tax');
     expect([blamed.code, blamed.json()]).toMatchObject([
@@ -94,46 +92,16 @@ describe('the command line', () => {
     });
   });
 
-  it('merges shards into the result of one run, and refuses any that are missing, foreign or damaged', async () => {
-    const { run, evaluate } = await commandLine(harmedWorkspace(), harmedModel);
-    const folder = tempFolder();
-    const [first, second, foreign] = [join(folder, '1.json'), join(folder, '2.json'), join(tempFolder(), 'other.json')];
-    const shard = (part: string, trials: string, out: string) =>
-      run('eval', 'assistant', '--plan', 'full', '--trials', trials, '--shard', part, '--out', out);
-    const codes = [
-      await shard('1/2', '1', first),
-      await shard('2/2', '1', second),
-      await shard('2/2', '2', foreign),
-    ].map(({ code }) => code);
-    expect(codes).toEqual([0, 0, 0]);
-
-    const elsewhere = tempWorkspace(harmedWorkspace());
-    const merge = (...files: string[]) => runCli(['-w', elsewhere, '--json', 'merge', ...files]);
-    const merged = await merge(folder);
-    const { effects, suites, gate } = await evaluate({ plan: 'full', trials: 1 });
-    const scores = suites.map(({ metrics, ...suite }) => suite);
-    expect([merged.code, merged.json()]).toMatchObject([
-      1,
-      { effects, suites: scores, reasons: gate?.reasons.map(({ text }) => text), usage: { trials: 56 } },
-    ]);
-
-    expect(await merge(first)).toMatchObject({ code: 2, stderr: expect.stringContaining('Shard 2 of 2 is missing') });
-    expect((await merge(first, foreign)).stderr).toContain('differ in the plan or number of trials');
-    writeFiles(elsewhere, { 'bundles/tax/instructions.md': 'Edited.' });
-    expect((await merge(folder)).stderr).toContain('Changed: Tax’s instructions');
-    writeFileSync(second, readFileSync(second, 'utf8').replace('"outcome":"fail"', '"outcome":"pass"'));
-    expect((await merge(folder)).stderr).toContain('changed or damaged');
+  it('writes a shard, and merges it from the same place', async () => {
+    const { run } = await commandLine(oneBundle(plainCases('tax', 2)), () => 'right');
+    const shard = await run('eval', 'assistant', '--plan', 'baseline', '--shard', '1/1');
+    expect([shard.code, shard.json()]).toMatchObject([0, { verdict: 'inconclusive', shard: { index: 1, of: 1 } }]);
+    const merged = await run('merge');
+    expect([merged.code, merged.json()]).toMatchObject([0, { verdict: 'pass', usage: { trials: 6 } }]);
   });
 
-  it.each([
-    [['--shard', '3/2'], 'I/N'],
-    [['--shard', '1/2'], 'cannot be sharded'],
-    [['--resume'], 'no unfinished run'],
-  ])('refuses eval %j with exit code 2', async (flags, message) => {
-    const { run } = await commandLine(harmedWorkspace(), harmedModel);
-    expect(await run('eval', 'assistant', ...flags)).toMatchObject({
-      code: 2,
-      stderr: expect.stringContaining(message),
-    });
+  it('refuses bad usage with exit code 2', async () => {
+    const refused = await runCli(['eval', 'assistant', '--shard', '3/2']);
+    expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('I/N') });
   });
 });

@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PLANS } from '#shared/evals/measurements.ts';
 import { positiveInteger, withStudio } from '../command.ts';
-import type { BlameFlags, EvalFlags, ReportFlags } from './evals/actions.ts';
+import type { BlameFlags, EvalFlags, ReportFlags } from './evals/flags.ts';
 
 const actions = () => import('./evals/actions.ts');
 
@@ -53,13 +53,13 @@ export function registerEvals(parent: Command): void {
       new Option('--retry-errors', 'run the last run’s errored and unscored trials again').conflicts(ofNewRuns),
     )
     .option('--shard <i/n>', 'run one share of a full or baseline plan', shard)
-    .option('--out <file>', 'where a shard goes (default: in .studio/shards)')
+    .option('--out <path>', 'a .json file or a folder for the shard (default: .studio/shards)')
     .action((agent: string, flags: EvalFlags, command: Command) =>
       withStudio(command, async (studio, signal) => (await actions()).evaluate(studio, agent, flags, signal)),
     );
   withReportFlags(parent.command('merge'))
     .description('join the shards of a run and decide its gate')
-    .argument('<shards...>', 'shard files, or folders that hold them')
+    .argument('[shards...]', 'shard files, or folders that hold them (default: .studio/shards)')
     .action((shards: string[], flags: ReportFlags, command: Command) =>
       withStudio(command, async (studio) => (await actions()).merge(studio, shards, flags)),
     );

@@ -46,8 +46,10 @@ export function casePage(studio: Studio, { run, suite, removed, filter, offset, 
   const wanted = variant && design ? evidenceOf(design, log, variant, suite).wanted : () => true;
   const cases = (spec?.suites.find(({ id }) => id === suite)?.cases ?? []).map((testCase, at) => {
     const trialsOn = (of: string) => log.ofCase(of, suite, at).filter(({ number }) => wanted(number));
-    const [whole, without] = [trialsOn(WHOLE), variant ? trialsOn(variant) : []];
-    const [own, both] = [outcomesOf(whole), outcomesOf([...whole, ...without])];
+    const whole = trialsOn(WHOLE);
+    const without = variant ? trialsOn(variant) : [];
+    const own = outcomesOf(whole);
+    const both = outcomesOf([...whole, ...without]);
     const change = caseDifference(own, outcomesOf(without)) ?? 0;
     const kept: Record<CaseFilter, boolean> = {
       all: true,
@@ -84,12 +86,11 @@ export function caseOf(spec: JobSpec, trial: StoredTrial): Case {
 export function trialDetail(studio: Studio, id: number): TrialDetail {
   const trial = trialsOf(studio).get(id);
   const { job: run, number, outcome, suite, reused, checks, facts } = trial;
-  const [spec, events] = [jobsOf(studio).spec(run), tracesOf(studio).events(trial.trace)];
+  const spec = jobsOf(studio).spec(run);
+  const events = tracesOf(studio).events(trial.trace);
   const { output = '', error: problem = null } = endOf(events) ?? {};
-  const [variant, figures] = [
-    meaningOf(spec, trial.variant).label,
-    { tokens: facts.tokens, cost: facts.cost, latencyMs: facts.latencyMs ?? 0 },
-  ];
+  const variant = meaningOf(spec, trial.variant).label;
+  const figures = { tokens: facts.tokens, cost: facts.cost, latencyMs: facts.latencyMs ?? 0 };
   return {
     id,
     number,

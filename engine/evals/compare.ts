@@ -19,7 +19,8 @@ function sharedSuites(first: Draft, others: Draft[]): FrozenSuite[] {
 }
 
 export async function prepareComparison(studio: Studio, request: CompareRequest): Promise<Prepared<'compare'>> {
-  const [drafts, subjects]: [Draft[], Subject[]] = [[], []];
+  const drafts: Draft[] = [];
+  const subjects: Subject[] = [];
   for (const { agent, model, reasoning } of request.contenders) {
     const draft = await readDraft(studio, agent);
     drafts.push(draft);

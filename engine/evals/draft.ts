@@ -62,6 +62,10 @@ export function needsJudge(cases: readonly Case[]): boolean {
   return cases.some(({ expect }) => expect.some((check) => 'judge' in check));
 }
 
+export function possessive(name: string): string {
+  return /s$/i.test(name) ? `${name}’` : `${name}’s`;
+}
+
 export function namesOf(config: Pick<ResolvedConfig, 'name' | 'bundles'>): Record<string, string> {
   return {
     [SYSTEM_ID]: 'System prompt',

@@ -25,7 +25,8 @@ export async function prepareEval(studio: Studio, request: EvalRequest, shard?: 
   }
   const draft = await readDraft(studio, agent);
   const { workspace, config } = draft;
-  const [suites, bundles] = [suitesOf(draft), config.bundles.map(({ id }) => id)];
+  const suites = suitesOf(draft);
+  const bundles = config.bundles.map(({ id }) => id);
   const subject = await freezeSubject(studio, config, request.model);
   const release = await latestRelease(studio, agent);
   const removals = [...(config.systemPrompt.text.trim() ? [SYSTEM_ID] : []), ...bundles];

@@ -5,7 +5,7 @@ import { hashJson, hashOf } from '../hash.ts';
 import { snapshotOf } from '../harness/snapshot.ts';
 import type { Studio } from '../studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import { type Draft, needsJudge } from './draft.ts';
+import { type Draft, needsJudge, possessive } from './draft.ts';
 import { cachedFile } from './file-cache.ts';
 
 /** Hashes of all that an eval's result describes, by `owner/part`. */
@@ -70,7 +70,7 @@ export function changesBetween(then: Fingerprint, now: Fingerprint, names: Recor
       return part === 'prompt' ? 'the system prompt' : `the ${part}`;
     }
     if (!(key in then && key in now)) return `${name} (${key in now ? 'added' : 'removed'})`;
-    return owner === AGENT_SUITE_ID ? `the agent’s own ${part}` : `${name}’s ${part}`;
+    return owner === AGENT_SUITE_ID ? `the agent’s own ${part}` : `${possessive(name)} ${part}`;
   });
   return [...new Set(labels)];
 }

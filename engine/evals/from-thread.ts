@@ -40,7 +40,9 @@ export async function caseFromThread(
   id: string,
   chosen?: ObjectRef,
 ): Promise<{ target: ObjectRef; case: Case }> {
-  const [thread, events, files] = [threadsOf(studio).get(id), threadsOf(studio).events(id), workspaceOf(studio)];
+  const thread = threadsOf(studio).get(id);
+  const events = threadsOf(studio).events(id);
+  const files = workspaceOf(studio);
   const messages = eventsOf(events, 'message').filter(({ role, parent }) => role === 'user' && parent === null);
   const [first, ...later] = messages.map(({ text }) => text);
   if (first === undefined) throw new StudioError('invalid', 'This thread has no message yet.');

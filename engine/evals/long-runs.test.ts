@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { evalStudio, oneBundle, plainCases } from '#testing/evals.ts';
 import type { ScriptedRequest } from '#testing/scripted-server.ts';
@@ -17,7 +19,9 @@ describe('errors', () => {
       isDown && user !== 'tax 0' ? { error: { status: 500 } } : 'Done',
     );
     const run = await evaluate(once);
-    expect(run.suites).toMatchObject([{ score: 1, errors: 3, bounds: [0.25, 1] }]);
+    expect(run.suites).toMatchObject([
+      { score: 1, errors: 3, bounds: [0.25, 1], problem: expect.stringContaining('HTTP 500') },
+    ]);
     expect(run.gate).toMatchObject({ verdict: 'inconclusive', next: { action: 'retry-errors' } });
     isDown = false;
     server.requests.length = 0;
@@ -38,9 +42,16 @@ describe('errors', () => {
     expect((await evaluate(once)).suites).toMatchObject([{ score: 0, errors: 0 }]);
   });
 
-  it('pause the run when nothing else comes back', async () => {
-    const { evaluate } = await evalStudio(oneBundle(plainCases('tax', 80)), () => ({ error: { status: 500 } }));
-    expect(await evaluate({ ...once, concurrency: 1 })).toMatchObject({
+  it('pause the run when nothing else comes back, and are made again when it resumes', async () => {
+    let isDown = true;
+    const { evaluate, evals, finished } = await evalStudio(oneBundle(plainCases('tax', 55)), () =>
+      isDown ? { error: { status: 400 } } : 'right',
+    );
+    const run = await evaluate({ ...once, concurrency: 1 });
+    isDown = false;
+    await evals.resume({ id: run.id });
+    expect((await finished(run.id)).suites).toMatchObject([{ score: 1, errors: 0 }]);
+    expect(run).toMatchObject({
       status: 'paused',
       halt: { cause: 'provider' },
       usage: { trials: 50 },
@@ -158,7 +169,7 @@ describe('the judge', () => {
     await evals.saveResult({ run: again.id });
     const teammate = testStudio({
       ...judged(2),
-      'results/assistant.json': (await import('node:fs')).readFileSync(`${root}/results/assistant.json`),
+      'results/assistant.json': readFileSync(join(root, 'results/assistant.json')),
     }).api.evals;
     expect((await teammate.cards()).assistant).toMatchObject({
       id: again.id,

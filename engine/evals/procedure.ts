@@ -18,12 +18,18 @@ import { contenderLabels, measureContenders, measureFix, subjectVariant } from '
 import { measure } from './statistics/measure.ts';
 import { isScored } from './statistics/paired.ts';
 import type { ScoredTrial } from './statistics/suites.ts';
-import type { JobSpec, Results, Task } from './store/job-types.ts';
+import type { JobSpec, Results, Shard, Task } from './store/job-types.ts';
 
 /** What one kind of job does with trials. Running, pausing, storing and paying are the same for all. */
 export interface Procedure {
   drive(lab: Laboratory): Promise<void>;
   summarise(log: TrialLog<ScoredTrial>, isDone: boolean): Results[JobKind];
+}
+
+/** Trials that are compared with each other stay in one shard, so that a bad machine cannot pass for a harm. */
+function shareOf(trials: TrialSpec[], { index, of }: Shard): TrialSpec[] {
+  const paired = Map.groupBy(trials, (trial) => `${trial.suite} ${trial.case} ${trial.number}`);
+  return [...paired.values()].filter((_, at) => at % of === index - 1).flat();
 }
 
 /** The trials that a job runs whatever their outcomes. */
@@ -32,7 +38,7 @@ export function certainTrials({ task, subjects, suites }: JobSpec): TrialSpec[] 
     case 'eval':
       return fixedTrials(task.design);
     case 'shard':
-      return fixedTrials(task.design).filter((_, at) => at % task.shard.of === task.shard.index - 1);
+      return shareOf(fixedTrials(task.design), task.shard);
     case 'blame':
       return [];
     default: {
@@ -95,7 +101,8 @@ export function meaningOf(
     const labels = task.kind === 'fix' ? ['Before the fix', 'After the fix'] : contenderLabels(spec);
     return { subject, changes: {}, label: labels[subject] ?? '' };
   }
-  const [places, config] = [partsIn(variant), subjects[0]?.snapshot.config];
+  const places = partsIn(variant);
+  const config = subjects[0]?.snapshot.config;
   if (task.kind === 'blame' && places && config) {
     const parts = places.flatMap((at) => task.parts[at] ?? []);
     const label = `Without ${parts.length} of the parts of ${names[task.bundle]}`;

@@ -80,7 +80,8 @@ export async function reviewQueue(studio: Studio, run: string): Promise<ReviewQu
 
 /** Records a person's verdict, and works the run's scores and verdict out again. */
 export function decide(studio: Studio, run: string, key: string, person: 'pass' | 'fail' | null): void {
-  const [jobs, trials] = [jobsOf(studio), trialsOf(studio)];
+  const jobs = jobsOf(studio);
+  const trials = trialsOf(studio);
   databaseOf(studio)
     .transaction(() => {
       const { job } = jobs.get(run, 'eval', 'shard', 'compare', 'fix');
@@ -118,13 +119,16 @@ export async function saveResult(studio: Studio, id: string): Promise<{ path: st
   if (!gate) throw new StudioError('refused', 'Only a complete run can be saved.');
   if (source === 'saved') return { path };
   const stored = jobsOf(studio).get(run, 'eval');
+  const measurements = jobsOf(studio).result(stored);
+  // A provider's error names its endpoint, which has no place in a workspace.
+  const suites = measurements.suites.map(({ problem, ...suite }) => suite);
   const saved: SavedResult = {
     format: RESULT_FORMAT,
     id: run,
     verdict: `${gate.verdict}: ${gate.sentence}`,
     ...{ model, reasoning, dryRun, startedAt, updatedAt, usage },
     about: stored.about,
-    measurements: jobsOf(studio).result(stored),
+    measurements: { ...measurements, suites },
     decisions: itemsOf(studio, run, '"person":"'),
   };
   await workspaceOf(studio).edit('Save a result', [

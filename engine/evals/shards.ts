@@ -99,7 +99,8 @@ function readShards(files: { name: string; text: string }[]): [ShardFile, ...Sha
   });
   if (!first) throw refuse('No shard was given.');
   for (const other of others) {
-    const [expected, actual] = [facetsOf(first), facetsOf(other)];
+    const expected = facetsOf(first);
+    const actual = facetsOf(other);
     const facet = Object.keys(expected).find((name) => hashJson(expected[name]) !== hashJson(actual[name]));
     if (facet) throw refuse(`${other.name} and ${first.name} are not shards of one run: they differ in the ${facet}.`);
   }
@@ -131,7 +132,10 @@ export async function mergeShards(studio: Studio, files: { name: string; text: s
     );
   }
   await freezeConfig(studio, draft.config);
-  const [jobs, trials, owner, state] = [jobsOf(studio), trialsOf(studio), newOwner(), initialState(spec, null)];
+  const jobs = jobsOf(studio);
+  const trials = trialsOf(studio);
+  const owner = newOwner();
+  const state = initialState(spec, null);
   return databaseOf(studio)
     .transaction(() => {
       const job = jobs.create(agent, spec, about, state, procedureOf(spec).summarise(new TrialLog(), false), owner);

@@ -166,7 +166,8 @@ export async function listRuns(studio: Studio, agent: string): Promise<RunListin
 }
 
 export async function suiteHistory(studio: Studio, agent: string, suite: string): Promise<SuiteHistoryPoint[]> {
-  const [jobs, released] = [jobsOf(studio), await releasedRuns(studio, agent)];
+  const jobs = jobsOf(studio);
+  const released = await releasedRuns(studio, agent);
   const finished = jobs.list('eval', agent, 100).filter(({ job }) => job.status === 'completed');
   return finished.reverse().flatMap((stored) => {
     const { id: run, startedAt: time, model, dryRun } = stored.job;

@@ -38,6 +38,8 @@ const suiteResultSchema = z.object({
   errors: z.number(),
   unscored: z.number(),
   unsure: z.number(),
+  /** The commonest cause among the errors and unscored trials. It may quote the provider or the judge. */
+  problem: z.string().optional(),
   /** Cases that both passed and failed on the whole config. */
   flaky: z.number(),
   metrics: metricsSchema,

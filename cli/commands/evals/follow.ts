@@ -44,6 +44,14 @@ export async function follow(job: RunningJob, signal: AbortSignal): Promise<void
   await job.done.finally(() => clearInterval(timer));
 }
 
+export function adviceFor({ agent, halt }: Job): string {
+  // A run keeps the settings that it started with, so resuming would meet the same refusal.
+  if (halt?.cause === 'rejected-setting')
+    return 'Change that and start again. Finished trials are reused where they still apply.';
+  const cap = halt?.cause === 'cap' ? ' with a higher --max-cost or --max-tokens' : '';
+  return `Go on with: bundle-studio eval ${agent} --resume${cap}`;
+}
+
 /** For a job that did not complete. */
 export function exitCodeOfStopped({ status, halt }: Job): number {
   if (halt?.cause === 'rejected-setting') return EXIT.usage;

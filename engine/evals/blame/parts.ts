@@ -13,7 +13,8 @@ import type { VariantChanges } from '../../harness/variant.ts';
 
 /** The author's text of a bundle's instructions or, for `system`, of the agent's prompt. */
 export function authoredText({ agents, bundles }: ConfigSource, agentId: string, origin: string) {
-  const [agent, bundle] = [agents.find(({ id }) => id === agentId), bundles.find(({ id }) => id === origin)];
+  const agent = agents.find(({ id }) => id === agentId);
+  const bundle = bundles.find(({ id }) => id === origin);
   if (origin === SYSTEM_ID) return agent && { text: agent.prompt, file: paths.agent(agentId), line: agent.promptLine };
   return bundle && { text: bundle.instructions, file: paths.instructions(origin), line: 1 };
 }

@@ -21,7 +21,10 @@ function fits(call: Call, expected: CheckValue<'calls'>): boolean {
 }
 
 function listCalls(calls: Call[]): string {
-  const listed = calls.map((call) => `${call.tool} ${excerpt(JSON.stringify(call.arguments ?? {}), 200)}`);
+  const listed = calls.map((call) => {
+    const args = JSON.stringify(call.arguments ?? {});
+    return args === '{}' ? call.tool : `${call.tool} ${excerpt(args, 200)}`;
+  });
   return excerpt(listed.join(', '), 600);
 }
 

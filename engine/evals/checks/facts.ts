@@ -21,6 +21,8 @@ export interface ContextFacts {
 export interface TrialFacts extends Metrics {
   /** Kept only for the whole config. */
   context?: ContextFacts;
+  /** Why it errored or is unscored. */
+  problem?: string;
 }
 
 const PLACE = { system: 0, instructions: 0, schemas: 1, results: 2 } as const;

@@ -52,7 +52,10 @@ const PRONOUN_ONE = /\b(?:no|any|which|this|that|the|each) one\b|\bone (?:of|ano
 
 /** Adds up digits and scales in spoken order, which English and Chinese share. */
 function fromSpoken(words: { digit?: number; scale?: number }[]): number {
-  let [total, group, digit, largest] = [0, 0, 0, 0];
+  let total = 0;
+  let group = 0;
+  let digit = 0;
+  let largest = 0;
   for (const word of words) {
     if (word.scale === undefined) digit += word.digit ?? 0;
     else if (word.scale < 1000) [group, digit] = [group + (digit || 1) * word.scale, 0];

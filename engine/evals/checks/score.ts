@@ -12,7 +12,7 @@ import { type Judgement, judgeRequest } from './judge.ts';
 import type { Matcher } from './matcher.ts';
 import { isWithin, numbersIn } from './numbers.ts';
 import { isAnswerCheck, type Score, scoreOf, withDecision } from './outcome.ts';
-import { comparable, excerpt, includesText, jsonIn, withoutCitations } from './text.ts';
+import { comparable, excerpt, includesText, jsonIn, quoted, withoutCitations } from './text.ts';
 
 /** The model's own failures. Any other cause, a time-out included, says nothing about it. */
 const MODEL_FAILURES: readonly (FailureCause | undefined)[] = ['turn-budget', 'token-budget', 'cost-budget', 'refusal'];
@@ -44,7 +44,7 @@ function checkFile(content: string | null, { exists, contains, not_contains, equ
     (contains === undefined || includesText(content, contains)) &&
     (not_contains === undefined || !includesText(content, not_contains)) &&
     (equals === undefined || comparable(content) === comparable(equals));
-  return holds ? null : `The file reads “${excerpt(content)}”.`;
+  return holds ? null : `The file reads ${quoted(content)}`;
 }
 
 function checkNumber(answer: string, expected: CheckValue<'number'>): Finding {
@@ -71,7 +71,7 @@ function findingOf(
   scoring: Scoring,
 ): Finding | Promise<Finding> {
   const answer = withoutCitations(output);
-  const unless = (holds: boolean) => (holds ? null : `The answer is “${excerpt(answer)}”.`);
+  const unless = (holds: boolean) => (holds ? null : `The answer is ${quoted(answer)}`);
   switch (kind) {
     case 'calls':
       return missedCalls(events, [value]);

@@ -32,6 +32,13 @@ export function excerpt(text: string, length = 120): string {
   return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line;
 }
 
+/** An excerpt that ends a sentence, with no second full stop after its own. */
+export function quoted(text: string): string {
+  const shown = excerpt(text);
+  if (!shown) return 'empty.';
+  return /[.!?…。！？]$/.test(shown) ? `“${shown}”` : `“${shown}”.`;
+}
+
 /** The JSON that is the whole text, or its one fenced block. Undefined if there is none. */
 export function jsonIn(text: string): unknown {
   const blocks = text.split('```');

@@ -5,10 +5,15 @@ import { spread } from '../statistics/random.ts';
 import { ALPHA } from '../statistics/significance.ts';
 import { grid, type Laboratory, range, type Variant, WHOLE } from './trials.ts';
 
+const MOST_SURVEYED = 300;
 const MOST_FAILING = 30;
 const MOST_AFFECTED = 10;
-const MOST_CONFIRMING = 60;
 const MOST_LOOKS = 5;
+/** The second round is needed only when the first leaves doubt. */
+const CONFIRMATIONS = [
+  { cases: 30, trials: 3 },
+  { cases: 90, trials: 6 },
+];
 /** Far above the numbers of any eval, so that no trial which found the harm also explains it. */
 const SEARCH_NUMBERS = 1000;
 const CONFIRM_NUMBERS = 2000;
@@ -43,9 +48,10 @@ export function partsIn(variant: Variant): number[] | null {
 async function affectedCases({ bundle, suite, cases }: BlameDesign, lab: Laboratory): Promise<number[]> {
   const stage = 'Finding the affected cases';
   const score = (variant: Variant, at: number) => caseScore(lab.log.arm(variant, suite, [at], (n) => n <= 2).flat());
-  await lab.run(stage, grid([WHOLE], suite, range(cases), [1, 2]));
+  const surveyed = spread(range(cases), MOST_SURVEYED);
+  await lab.run(stage, grid([WHOLE], suite, surveyed, [1, 2]));
   const failing = spread(
-    range(cases).filter((at) => (score(WHOLE, at) ?? 1) < 1),
+    surveyed.filter((at) => (score(WHOLE, at) ?? 1) < 1),
     MOST_FAILING,
   );
   await lab.run(stage, grid([bundle], suite, failing, [1, 2]));
@@ -77,7 +83,8 @@ async function search(
     for (let looks = 2; ; looks++) {
       const scores = await measure(removals.map(variantWithoutParts), looks);
       const shares = scores.map((score) => ((score ?? 0) - (harmed ?? 0)) / gap);
-      const [best, worst] = [Math.max(...shares), Math.min(...shares)];
+      const best = Math.max(...shares);
+      const worst = Math.min(...shares);
       const noise = 0.45 / Math.sqrt(affected.length * looks) / gap;
       const standsOut = removals.length > 1 && best - worst > 0.5 && best > 0.5;
       if (best >= RECOVERED && (removals.length === 1 || best - worst > 2 * noise)) return shares.indexOf(best);
@@ -91,7 +98,8 @@ async function search(
     onNarrow([...gone, ...suspects]);
     if (suspects.length <= 1) return suspects;
     const middle = Math.ceil(suspects.length / 2);
-    const [first, second] = [suspects.slice(0, middle), suspects.slice(middle)];
+    const first = suspects.slice(0, middle);
+    const second = suspects.slice(middle);
     const half = await recovering([first, second].map((parts) => [...gone, ...parts]));
     if (half >= 0) return narrow(half === 0 ? first : second, gone);
     const fromFirst = await narrow(first, [...gone, ...second]);
@@ -120,10 +128,12 @@ export async function bisect(
   const parts = await search(design, lab, affected, onNarrow);
   if (parts.length === 0) return { parts, difference: null, confirmed: false };
 
-  const [variant, { suite, bundle }] = [variantWithoutParts(parts), design];
-  const cases = spread(range(design.cases), MOST_CONFIRMING);
-  for (let trials = 3; ; trials += 3) {
-    const numbers = range(trials, CONFIRM_NUMBERS + 1);
+  const variant = variantWithoutParts(parts);
+  const { suite, bundle } = design;
+  let difference: Difference | null = null;
+  for (const round of CONFIRMATIONS) {
+    const cases = spread(range(design.cases), round.cases);
+    const numbers = range(round.trials, CONFIRM_NUMBERS + 1);
     const arm = (of: Variant, among: number[]) => lab.log.arm(of, suite, among, (n) => numbers.includes(n));
     await lab.run('Confirming on fresh trials', [
       ...grid([WHOLE, variant], suite, cases, numbers),
@@ -131,7 +141,9 @@ export async function bisect(
     ]);
     const [tested] = testFamily([{ differences: pairedDifferences(arm(WHOLE, cases), arm(variant, cases)) }]);
     const gain = (of: Variant) => mean(pairedDifferences(arm(of, affected), arm(WHOLE, affected))) ?? 0;
-    const confirmed = (tested?.difference.p ?? 1) <= ALPHA && gain(variant) > gain(bundle) / 2;
-    if (confirmed || trials > 3) return { parts, difference: tested?.difference ?? null, confirmed };
+    difference = tested?.difference ?? null;
+    if ((difference?.p ?? 1) <= ALPHA && gain(variant) > gain(bundle) / 2)
+      return { parts, difference, confirmed: true };
   }
+  return { parts, difference, confirmed: false };
 }

@@ -34,7 +34,9 @@ export function fixedTrials(design: Design): TrialSpec[] {
 
 /** Tests cells on trials that played no part in choosing them. Returns how many are harms. */
 async function confirm(design: Design, lab: Laboratory, candidates: Candidate[]): Promise<number> {
-  let [open, next, harms] = [candidates, design.trials + 1, 0];
+  let open = candidates;
+  let next = design.trials + 1;
+  let harms = 0;
   for (const [round, trials] of ROUNDS.entries()) {
     const numbers = range(trials, next);
     next += trials;

@@ -8,7 +8,7 @@ import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
 import type { Studio } from '../../studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { authoredOf, defaultModelOf, withNested } from '../draft.ts';
+import { authoredOf, defaultModelOf, possessive, withNested } from '../draft.ts';
 import { currentData } from '../fingerprint.ts';
 import { readRelease } from './files.ts';
 
@@ -39,8 +39,8 @@ function textsOf({ config, authored, data }: Side): Texts {
   texts.set('agent', yaml('Model and bundles', { name, model: config.model, reasoning, budget, bundles, tasks }));
   texts.set('system', markdown('System prompt', prompt));
   for (const { id, instructions, ...fields } of authored.bundles) {
-    texts.set(`${id}/instructions`, markdown(`${fields.name}’s instructions`, instructions));
-    texts.set(`${id}/tools`, yaml(`${fields.name}’s tools and settings`, fields));
+    texts.set(`${id}/instructions`, markdown(`${possessive(fields.name)} instructions`, instructions));
+    texts.set(`${id}/tools`, yaml(`${possessive(fields.name)} tools and settings`, fields));
   }
   return texts.set(
     'data/',
@@ -54,7 +54,8 @@ export async function diffReleases(
   from: number | 'draft',
   to: number | 'draft',
 ): Promise<ReleaseChange[]> {
-  const [before, after] = [textsOf(await sideOf(studio, agent, from)), textsOf(await sideOf(studio, agent, to))];
+  const before = textsOf(await sideOf(studio, agent, from));
+  const after = textsOf(await sideOf(studio, agent, to));
   return [...new Map([...before, ...after])]
     .map(([key, { label, language }]) => ({
       label,
@@ -112,7 +113,8 @@ export async function restoreRelease(studio: Studio, agent: string, number: numb
   );
 
   const now = await currentData(studio, config);
-  const [fileEdits, missingData]: [Edit[], string[]] = [[], []];
+  const fileEdits: Edit[] = [];
+  const missingData: string[] = [];
   // A release file may come from anyone, so it can write only inside its own bundles.
   const isOwn = (path: string) =>
     authored.bundles.some(({ id }) => path.startsWith(`bundles/${id}/`)) && !path.includes('..');

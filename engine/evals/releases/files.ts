@@ -37,7 +37,8 @@ export async function readReleases(
   studio: Studio,
   agent: string,
 ): Promise<{ releases: Release[]; problems: string[] }> {
-  const [releases, problems]: [Release[], string[]] = [[], []];
+  const releases: Release[] = [];
+  const problems: string[] = [];
   for (const number of await releaseNumbers(studio, agent)) {
     await readRelease(studio, agent, number).then(
       (release) => releases.push(release),

@@ -51,7 +51,8 @@ function csvReport(studio: Studio, run: EvalRun, details: boolean): string {
       a.suite.localeCompare(b.suite) || a.case - b.case || a.variant.localeCompare(b.variant) || a.number - b.number,
   );
   const rows = trials.map((trial) => {
-    const [testCase, { tokens, cost, latencyMs }] = [caseOf(spec, trial), trial.facts];
+    const testCase = caseOf(spec, trial);
+    const { tokens, cost, latencyMs } = trial.facts;
     const output = endOf(tracesOf(studio).events(trial.trace))?.output ?? '';
     const texts = [turnsOf(testCase).join('\n'), output, problemsOf(studio, trial, details).join('\n')];
     return [

@@ -14,7 +14,7 @@ export function outcomeOf({ gate, halt, kind, status, progress }: EvalRun): {
   const sentence =
     kind === 'shard' && status === 'completed'
       ? 'This is one shard. Merge all of them for a verdict.'
-      : `The run is ${status} at ${progress.done} of ${progress.total} trials. ${halt?.cause === 'user' ? '' : (halt?.message ?? '')}`.trim();
+      : `The run ${status === 'failed' ? 'failed' : `is ${status}`} at ${progress.done} of ${progress.total} trials. ${halt?.cause === 'user' ? '' : (halt?.message ?? '')}`.trim();
   return { verdict: 'inconclusive', sentence, reasons: [sentence] };
 }
 
@@ -69,6 +69,14 @@ export function describeDifference({ effect, interval }: Difference): string {
     : `${formatPoints(effect)} (${interval.map(formatPoints).join(' to ')})`;
 }
 
+/** Why trials have no result, unless the run's halt has said so already. */
+export function causesOf({ suites, halt }: EvalRun): string[] {
+  const problems = new Set(suites.flatMap(({ problem }) => problem ?? []));
+  return [...problems]
+    .filter((problem) => !halt?.message.includes(problem))
+    .map((problem) => `Cause of missing results: ${problem}`);
+}
+
 /** What the text and Markdown reports both say. */
 export function summaryOf(run: EvalRun) {
   const { verdict, sentence, reasons } = outcomeOf(run);
@@ -82,6 +90,7 @@ export function summaryOf(run: EvalRun) {
     sentence,
     points: [
       ...reasons.slice(1),
+
       ...(run.stale.length > 0
         ? [`Changed since this run: ${run.stale.join(', ')}. This result does not approve the changes.`]
         : []),
@@ -146,6 +155,6 @@ export function markdownReport(run: EvalRun): string {
     rows.length === 0
       ? ''
       : [head, head.map(() => '---'), ...rows].map((row) => `| ${row.map(plain).join(' | ')} |`).join('\n');
-  const list = points.map((point) => `- ${plain(point)}`).join('\n');
+  const list = [...points, ...causesOf(run)].map((point) => `- ${plain(point)}`).join('\n');
   return `${[`## ${plain(title)}`, plain(sentence), list, table(suites), table(effects), plain(footer)].filter(Boolean).join('\n\n')}\n`;
 }

@@ -38,7 +38,7 @@ export interface AttemptContext {
   wake(): void;
   spend(totals: Pick<RunTotals, 'modelCalls' | 'usage' | 'cost'>): void;
   /** Called inside the transaction that stores the trial. */
-  count(trial: ScoredTrial, reused: boolean, problem?: string): void;
+  count(trial: ScoredTrial, reused: boolean): void;
 }
 
 function haltOn(cause: FailureCause | undefined, message = ''): void {
@@ -98,7 +98,9 @@ async function callAgent(context: AttemptContext, trial: TrialSpec, signal: Abor
 /** Runs or reuses one trial, scores it and stores it. Whatever was paid for is stored before anything more is paid. */
 export async function attempt(context: AttemptContext, trial: TrialSpec, signal: AbortSignal): Promise<void> {
   const { studio, job, rig } = context;
-  const [traces, testCase, query] = [tracesOf(studio), rig.caseOf(trial), rig.queryFor(job, trial)];
+  const traces = tracesOf(studio);
+  const testCase = rig.caseOf(trial);
+  const query = rig.queryFor(job, trial);
   const known = traces.find(query);
   const events = known ? traces.events(known.id) : await callAgent(context, trial, signal);
   let trace = known?.id;
@@ -114,7 +116,8 @@ export async function attempt(context: AttemptContext, trial: TrialSpec, signal:
       return (hash ? blobs.get(hash) : seed.get(inSandbox))?.toString() ?? null;
     },
     async judge(request, key) {
-      const [id, judge] = [trace ?? (await rig.batch.write(keepTrace)), rig.judge?.identity ?? ''];
+      const id = trace ?? (await rig.batch.write(keepTrace));
+      const judge = rig.judge?.identity ?? '';
       const stored = traces.judgement(id, judge, key);
       const judgement = stored ?? (await askJudge(context, request, signal));
       if (!stored && judgement.verdict) traces.addJudgement(id, judge, key, judgement);
@@ -122,17 +125,15 @@ export async function attempt(context: AttemptContext, trial: TrialSpec, signal:
     },
   });
 
+  const unscored = outcome === 'unscored' ? checks.find(({ status }) => status === 'unscored') : undefined;
   const facts = {
     ...metricsOf(testCase, events),
     context: trial.variant === WHOLE ? contextFactsOf(events) : undefined,
+    problem: outcome === 'error' ? endOf(events)?.error : unscored?.detail,
   };
   const reused = known !== undefined && known.job !== job;
   await rig.batch.write(() => {
     const id = trialsOf(studio).add({ ...trial, job, outcome, answers, checks, facts, reused, trace: keepTrace() });
-    context.count(
-      { ...trial, id, outcome, answers, facts },
-      reused,
-      outcome === 'error' ? endOf(events)?.error : undefined,
-    );
+    context.count({ ...trial, id, outcome, answers, facts }, reused);
   });
 }

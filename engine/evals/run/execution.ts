@@ -54,7 +54,7 @@ export class Execution implements Laboratory, RunningJob {
         usage.modelCalls += modelCalls;
         [usage.tokens, usage.cost] = [addKnown(usage.tokens, tokensOf(tokens)), addKnown(usage.cost, cost)];
       },
-      count: (trial, reused, problem) => this.#count(trial, reused, problem),
+      count: (trial, reused) => this.#count(trial, reused),
     };
     rig.batch.onCommit = () => this.#save('running');
     runningOf(studio).set(id, this);
@@ -86,7 +86,8 @@ export class Execution implements Laboratory, RunningJob {
     const { cap, usage } = this.state;
     const paid = usage.trials - usage.reused;
     for (const unit of ['cost', 'tokens'] as const) {
-      const [most, spent] = [cap?.[unit], usage[unit]];
+      const most = cap?.[unit];
+      const spent = usage[unit];
       // Trials in flight will cost about as much as those before them.
       if (most === undefined || (spent !== null && spent + (running && (running * spent) / paid) < most)) continue;
       const amount = unit === 'cost' ? formatCost(most) : plural(most, 'token');
@@ -117,7 +118,7 @@ export class Execution implements Laboratory, RunningJob {
     this.stop(halt.cause === 'quota' ? 'paused' : 'failed', halt);
   }
 
-  #count(trial: ScoredTrial, reused: boolean, problem?: string): void {
+  #count(trial: ScoredTrial, reused: boolean): void {
     this.log.add(trial);
     this.state.usage.trials++;
     this.state.usage.reused += Number(reused);
@@ -125,7 +126,7 @@ export class Execution implements Laboratory, RunningJob {
     if (this.#errorsInARow < MOST_ERRORS_IN_A_ROW) return;
     this.stop('paused', {
       cause: 'provider',
-      message: `${MOST_ERRORS_IN_A_ROW} trials in a row ended in an error. ${problem ?? ''}`,
+      message: `${MOST_ERRORS_IN_A_ROW} trials in a row ended in an error. ${trial.facts.problem ?? ''}`,
     });
   }
 
@@ -141,7 +142,8 @@ export class Execution implements Laboratory, RunningJob {
 
   #tick(): void {
     this.#save('running');
-    const [{ trials }, started] = [this.state.usage, performance.now()];
+    const { trials } = this.state.usage;
+    const started = performance.now();
     if (trials !== this.#summarised.trials && started >= this.#summarised.next) {
       jobsOf(this.#studio).saveResult(this.id, this.#procedure.summarise(this.log, false));
       this.#summarised = { trials, next: started + (performance.now() - started) / SUMMARY_SHARE };
@@ -151,7 +153,8 @@ export class Execution implements Laboratory, RunningJob {
   }
 
   async #live(): Promise<void> {
-    const [studio, began] = [this.#studio, Date.now()];
+    const studio = this.#studio;
+    const began = Date.now();
     const timer = setInterval(() => {
       try {
         this.#tick();

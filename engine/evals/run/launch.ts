@@ -169,7 +169,9 @@ export async function resumeJob(
       owner,
       retryErrors ? (status) => !isActive(status) && status !== 'cancelled' : isResumable,
     );
-    if (retryErrors) for (const outcome of ['error', 'unscored'] as const) trialsOf(studio).forget(id, outcome);
+    // The errors that stopped a run are the provider's outage, so going on means making them again.
+    if (retryErrors || job.halt?.cause === 'provider') trialsOf(studio).forget(id, 'error');
+    if (retryErrors) trialsOf(studio).forget(id, 'unscored');
     return new Execution(studio, id, owner, rig, { ...stateOf(job), cap: cap === undefined ? job.cap : cap });
   });
 }

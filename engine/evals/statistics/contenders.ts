@@ -90,7 +90,8 @@ function fixSentence([target, ...others]: FixSuite[]): string | null {
 
 export function measureFix(spec: JobSpec, log: TrialLog, isDone: boolean): Results['fix'] {
   const members = spec.suites.map((suite) => {
-    const [before, after] = [armOf(log, 0, [suite]), armOf(log, 1, [suite])];
+    const before = armOf(log, 0, [suite]);
+    const after = armOf(log, 1, [suite]);
     return { suite, before, after, differences: pairedDifferences(after, before) };
   });
   const suites = testFamily(members).map(({ suite: { id, threshold }, before, after, difference }) => ({

@@ -25,7 +25,8 @@ export function measureContext(trials: readonly ScoredTrial[], bundles: readonly
     .flatMap(({ context }) => (crowds(context) && context.largest ? [context.largest] : []))
     .sort((a, b) => a.tokens - b.tokens);
 
-  const [least, most] = [measured[0]?.context.tokens ?? 0, measured.at(-1)?.context.tokens ?? 0];
+  const least = measured[0]?.context.tokens ?? 0;
+  const most = measured.at(-1)?.context.tokens ?? 0;
   const width = Math.max(100, Math.ceil((most - least + 1) / BANDS));
   const bands = Map.groupBy(measured, ({ context }) => Math.floor((context.tokens - least) / width));
 

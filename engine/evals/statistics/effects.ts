@@ -28,7 +28,8 @@ export function wouldBlock(worst: number[]): boolean {
 /** The variance of one case's difference when nothing is wrong, from how often cases flip on the whole config. */
 function noiseOf(whole: Arm, trials: number): number {
   const variances = whole.map((outcomes) => {
-    const [score, count] = [caseScore(outcomes) ?? 0, outcomes.filter(isScored).length];
+    const score = caseScore(outcomes) ?? 0;
+    const count = outcomes.filter(isScored).length;
     return count < 2 ? 0 : (score * (1 - score) * count) / (count - 1);
   });
   return (2 * (mean(variances) ?? 0)) / trials;

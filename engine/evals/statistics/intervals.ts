@@ -34,7 +34,9 @@ export function bootstrapInterval(values: readonly number[]): Interval {
   const counts = countValues(values);
   const random = seededRandom(values.length);
   const means = new Float64Array(counts.length > 1 ? RESAMPLES : 1).map(() => {
-    let [draws, pool, total] = [values.length, values.length, 0];
+    let draws = values.length;
+    let pool = values.length;
+    let total = 0;
     for (const [value, count] of counts) {
       const drawn = count === pool ? draws : binomial(random, draws, count / pool);
       total += drawn * value;

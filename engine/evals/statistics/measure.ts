@@ -30,7 +30,8 @@ function measureRegressions(log: TrialLog, release: ReleasedScores): Measurement
   const members = release.suites.map(({ id, scores }) => {
     const against = (arm: Arm) =>
       arm.flatMap((outcomes, at) => {
-        const [now, then] = [caseScore(outcomes), scores[at] ?? null];
+        const now = caseScore(outcomes);
+        const then = scores[at] ?? null;
         return now === null || then === null ? [] : [now - then];
       });
     const arm = log.arm(WHOLE, id, range(scores.length));

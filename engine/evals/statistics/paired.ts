@@ -30,7 +30,8 @@ export function assuming(arm: Arm, outcome: 'pass' | 'fail'): Arm {
 
 /** One case's first − second. Both count the same number of trials, or luck would not be symmetric. */
 export function caseDifference(first: readonly Outcome[], second: readonly Outcome[]): number | null {
-  const [a, b] = [first.filter(isScored), second.filter(isScored)];
+  const a = first.filter(isScored);
+  const b = second.filter(isScored);
   const pairs = Math.min(a.length, b.length);
   return pairs === 0 ? null : (passesIn(a.slice(0, pairs)) - passesIn(b.slice(0, pairs))) / pairs;
 }
@@ -45,8 +46,10 @@ export function testFamily<T extends { differences: number[] }>(
   family = members.length,
 ): (T & { difference: Difference })[] {
   const tested = members.map((member) => ({ member, ...signFlipTest(member.differences) }));
-  const [harms, helps] = [tested.map(({ drop }) => drop), tested.map(({ rise }) => rise)];
-  const [harmCutoff, helpCutoff] = [holmCutoff(harms, family), holmCutoff(helps, family)];
+  const harms = tested.map(({ drop }) => drop);
+  const helps = tested.map(({ rise }) => rise);
+  const harmCutoff = holmCutoff(harms, family);
+  const helpCutoff = holmCutoff(helps, family);
   return tested.map(({ member, drop, rise }) => {
     const cases = member.differences.length;
     const difference: Difference = {

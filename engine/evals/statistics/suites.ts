@@ -3,7 +3,7 @@ import type { Outcome } from '#shared/evals/trial.ts';
 import type { TrialFacts } from '../checks/facts.ts';
 import { type Design, range, type Trial, type TrialLog, type Variant } from '../plans/trials.ts';
 import { mean, wilsonInterval } from './intervals.ts';
-import { type Arm, assuming, caseScore, isFlaky } from './paired.ts';
+import { type Arm, assuming, caseScore, isFlaky, isScored } from './paired.ts';
 
 export interface ScoredTrial extends Trial {
   id: number;
@@ -36,6 +36,12 @@ export function meanMetrics(trials: readonly ScoredTrial[]): Metrics {
   };
 }
 
+function commonestProblem(trials: readonly ScoredTrial[]): string | undefined {
+  const problems = trials.flatMap(({ outcome, facts }) => (isScored(outcome) ? [] : (facts.problem ?? [])));
+  const groups = [...Map.groupBy(problems.sort(), (problem) => problem).values()];
+  return groups.sort((a, b) => b.length - a.length)[0]?.[0];
+}
+
 /** A suite's score on one variant. Missing results are counted over `counted`. */
 export function measureSuite(
   log: TrialLog<ScoredTrial>,
@@ -54,6 +60,7 @@ export function measureSuite(
     errors: count('error'),
     unscored: count('unscored'),
     unsure: count('unsure'),
+    problem: commonestProblem(trials),
     flaky: arm.filter(isFlaky).length,
     metrics: meanMetrics(log.all(variant, id)),
   };

@@ -10,7 +10,8 @@ import { jobsOf } from './jobs.ts';
  * released runs, the latest blame of each cell, whatever is running, and people's decisions. Returns how many went.
  */
 export async function pruneEvalHistory(studio: Studio, before: number): Promise<number> {
-  const [db, jobs] = [databaseOf(studio), jobsOf(studio)];
+  const db = databaseOf(studio);
+  const jobs = jobsOf(studio);
   const old = db
     .prepare<[number], { id: string; agent: string; kind: JobKind }>(
       'SELECT id, agent, kind FROM eval_jobs WHERE started_at < ?',

@@ -71,7 +71,8 @@ class JobStore {
 
   #read<K extends JobKind>(row: Row): StoredJob<K> {
     const { id, kind, agent, started_at: startedAt, updated_at: updatedAt } = row;
-    const [state, status] = [JSON.parse(row.state) as JobState, statusOf(row)];
+    const state = JSON.parse(row.state) as JobState;
+    const status = statusOf(row);
     if (status !== 'running' && status !== 'pausing') state.progress.waiting = null;
     return {
       job: { id, kind, agent, status, ...state, startedAt, updatedAt },
@@ -124,7 +125,9 @@ class JobStore {
     result: Results[JobKind],
     owner: string,
   ): string {
-    const [id, now, db] = [randomBytes(6).toString('hex'), Date.now(), this.#db];
+    const id = randomBytes(6).toString('hex');
+    const now = Date.now();
+    const db = this.#db;
     const installation = installationOf(this.#studio.host);
     db.transaction(() => {
       db.prepare('INSERT INTO eval_jobs VALUES (?, ?, ?, ?, ?, ?)').run(

@@ -37,7 +37,8 @@ export function slotOf({ variant, suite, case: at, number }: TrialSpec): string 
 }
 
 function fromRow(row: Row): StoredTrial {
-  const [checks, facts] = [JSON.parse(row.checks) as CheckResult[], JSON.parse(row.facts) as TrialFacts];
+  const checks = JSON.parse(row.checks) as CheckResult[];
+  const facts = JSON.parse(row.facts) as TrialFacts;
   return { ...row, reused: row.reused === 1, checks, facts };
 }
 

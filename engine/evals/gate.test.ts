@@ -1,0 +1,151 @@
+import { describe, expect, it } from 'vitest';
+import type { Plan } from '#shared/evals/measurements.ts';
+import type { Outcome } from '#shared/evals/trial.ts';
+import { simulatedDesign } from '#testing/simulated-trials.ts';
+import { metricsOf } from './checks/facts.ts';
+import { decideGate, type GateInput } from './gate.ts';
+import { runPlan } from './plans/plan.ts';
+import { TrialLog, type TrialSpec, WHOLE } from './plans/trials.ts';
+import { measure, type ReleasedScores } from './statistics/measure.ts';
+import type { ScoredTrial } from './statistics/suites.ts';
+
+interface Setup extends Partial<Pick<GateInput, 'dryRun' | 'waivers'>> {
+  plan?: Plan;
+  cases?: number;
+  threshold?: number;
+  withoutCases?: string[];
+  release?: ReleasedScores;
+}
+
+type Outcomes = (trial: TrialSpec) => Outcome;
+
+const facts = metricsOf({ id: '', input: '', expect: [] }, []);
+
+/** The gate of the bundles b0 and b1 and a system prompt. The trials of b1's suite come out as given; the rest pass. */
+async function gateOf(outcomeOf: Outcomes, setup: Setup = {}) {
+  const {
+    plan = 'full',
+    cases = 20,
+    threshold = 0.8,
+    withoutCases = [],
+    release = null,
+    dryRun = false,
+    waivers = [],
+  } = setup;
+  const design = simulatedDesign(plan, 2, cases);
+  for (const suite of design.suites) suite.threshold = threshold;
+  const log = new TrialLog<ScoredTrial>();
+  const run = async (_stage: string, specs: TrialSpec[]) => {
+    for (const spec of specs)
+      log.add({ ...spec, id: 0, answers: null, facts, outcome: spec.suite === 'b1' ? outcomeOf(spec) : 'pass' });
+  };
+  await runPlan(design, { log, run });
+  const gate = decideGate({
+    measurements: { ...measure(design, log, release), withoutCases, names: {} },
+    plan,
+    dryRun,
+    waivers,
+  });
+  return { ...gate, summary: [gate.verdict, ...gate.reasons.map(({ id }) => id)].join(' ') };
+}
+
+const first =
+  (count: number, outcome: Outcome): Outcomes =>
+  (trial) =>
+    trial.case < count ? outcome : 'pass';
+const harmedBy =
+  (bundle: string, count: number): Outcomes =>
+  (trial) =>
+    trial.variant === bundle ? 'pass' : first(count, 'fail')(trial);
+const lostWithout =
+  (bundle: string, count: number): Outcomes =>
+  (trial) =>
+    trial.case >= count ? 'pass' : trial.variant === bundle ? 'error' : 'fail';
+const released = (score: number | null) => ({ number: 1, suites: [{ id: 'b1', scores: Array(20).fill(score) }] });
+
+describe('the gate', () => {
+  it.each<[string, Outcomes, Setup, string]>([
+    ['puts Dry run before a failure', () => 'fail', { dryRun: true }, 'inconclusive dry-run'],
+    ['passes a score that just meets its threshold', first(4, 'fail'), {}, 'pass'],
+    ['fails one just under it', first(5, 'fail'), {}, 'fail threshold:b1'],
+    [
+      'fails a suite that missing results cannot save',
+      (trial) => (trial.case < 5 ? 'fail' : 'error'),
+      { plan: 'baseline' },
+      'fail threshold:b1',
+    ],
+    [
+      'stays open while errors could change the outcome',
+      first(5, 'error'),
+      { plan: 'baseline' },
+      'inconclusive missing:b1',
+    ],
+    ['stays open for unsure verdicts too', first(5, 'unsure'), { plan: 'baseline' }, 'inconclusive missing:b1'],
+    ['passes when they could not', first(1, 'unscored'), {}, 'pass'],
+    [
+      'stays open when nothing was scored, whatever the threshold',
+      () => 'error',
+      { plan: 'baseline', threshold: 0 },
+      'inconclusive missing:b1',
+    ],
+    ['fails a harm to a suite that is above its threshold', harmedBy('b0', 10), { cases: 100 }, 'fail harm:b0:b1'],
+    ['fails a harm by the system prompt', harmedBy('system', 10), { cases: 100, plan: 'quick' }, 'fail harm:system:b1'],
+    ['lets a sure harm under 10 points through', harmedBy('b0', 9), { cases: 100 }, 'pass'],
+    ['lets a bundle harm its own suite', harmedBy('b1', 10), { cases: 100 }, 'pass'],
+    [
+      'stays open for a large drop that is significant only before correction',
+      harmedBy('b0', 5),
+      { threshold: 0.5 },
+      'inconclusive harm:b0:b1',
+    ],
+    ['stays open when errors could hide a harm', lostWithout('b0', 8), { threshold: 0.5 }, 'inconclusive missing:b1'],
+    [
+      'stays open when they could hide one from screening',
+      lostWithout('b0', 8),
+      { threshold: 0.5, plan: 'quick' },
+      'inconclusive missing:b1',
+    ],
+    ['stays open for a bundle with no cases', () => 'pass', { withoutCases: ['new'] }, 'inconclusive no-cases:new'],
+    ['puts a failure before what is open', () => 'fail', { withoutCases: ['new'] }, 'fail threshold:b1 no-cases:new'],
+    [
+      'fails a significant drop since the last release',
+      first(5, 'fail'),
+      { threshold: 0.5, release: released(1) },
+      'fail regression:1:b1',
+    ],
+    [
+      'does not compare cases that were edited since',
+      first(5, 'fail'),
+      { threshold: 0.5, release: released(null) },
+      'pass',
+    ],
+  ])('%s', async (_name, outcomes, setup, summary) => {
+    expect((await gateOf(outcomes, setup)).summary).toBe(summary);
+  });
+
+  it('notes an interval that straddles its threshold, and a flaky case blocks nothing', async () => {
+    const gate = await gateOf((trial) =>
+      trial.variant === WHOLE && trial.case === 0 && trial.number === 1 ? 'fail' : 'pass',
+    );
+    expect(gate).toMatchObject({ verdict: 'pass', notes: [] });
+    expect((await gateOf(first(2, 'fail'))).notes).toEqual([expect.stringContaining('b1 could be as low as 70%')]);
+  });
+
+  it('sets a waived reason aside until the harm is clearly worse than was accepted', async () => {
+    const setup = {
+      cases: 100,
+      threshold: 0.5,
+      waivers: [{ agent: 'a', reason: 'harm:b0:b1', note: 'Known', accepted: -0.12 }],
+    };
+    expect(await gateOf(harmedBy('b0', 14), setup)).toMatchObject({
+      verdict: 'pass',
+      reasons: [{ waiver: { note: 'Known' } }],
+    });
+    expect((await gateOf(harmedBy('b0', 30), setup)).verdict).toBe('fail');
+  });
+
+  it('takes no waiver for missing results', async () => {
+    const waivers = [{ agent: 'a', reason: 'missing:b1', note: 'Never mind' }];
+    expect((await gateOf(() => 'error', { waivers })).verdict).toBe('inconclusive');
+  });
+});
