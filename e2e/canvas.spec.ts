@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { agentFiles, bundleFiles } from '#testing/workspace.ts';
-import { card, createObject, drag, selectCard } from './support/canvas.ts';
+import { card, carry, createObject, drag, selectCard } from './support/canvas.ts';
 import { expect, test } from './support/fixture.ts';
 
 test('an agent is composed from nothing, by dragging and by keyboard', async ({ studio }) => {
@@ -85,6 +85,13 @@ test('the inspector shows conflicts before and after connecting, and its last ed
   const helper = card(page, 'Agent Helper');
   await expect(helper).toContainText(/\d+ tokens of context/);
 
+  await carry(card(page, 'Bundle Brief'), helper);
+  await expect(helper.getByRole('status')).toHaveText('Drop to add the bundle1 conflict');
+  await page.mouse.up();
+  await expect(page.getByLabel('Helper uses Brief')).toBeAttached();
+  await page.keyboard.press('ControlOrMeta+Z');
+  await expect(page.getByLabel('Helper uses Brief')).not.toBeAttached();
+
   await page.getByRole('searchbox', { name: 'Find on the canvas' }).fill('never cite');
   await expect(page.locator('.card-dimmed').getByRole('heading')).toHaveText(['Helper', 'Tax']);
   await selectCard(page, 'Agent Helper');
@@ -129,7 +136,7 @@ test('cards show a shared tool name and a missing bundle, and a broken file is m
     ...bundleFiles('tax', { name: 'Tax', tools }),
   });
   for (const name of ['Agent Helper', 'Bundle Mail', 'Bundle Tax']) {
-    await expect(card(page, name).getByTitle(/“search”/)).toBeVisible();
+    await expect(card(page, name).getByTitle(/Two tools are named search/)).toBeVisible();
   }
   await expect(card(page, 'Agent Helper')).toContainText('agents/helper.md:7The bundle “gone” is missing');
   studio.write({

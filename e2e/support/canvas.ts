@@ -17,8 +17,8 @@ export async function createObject(page: Page, kind: 'Agent' | 'Bundle', name: s
   await page.getByRole('complementary', { name: 'Inspector' }).getByRole('heading', { name, exact: true }).waitFor();
 }
 
-/** Drags in steps, as a hand does, to the middle of `to` or by an offset. Close the inspector first, or the view may move. */
-export async function drag(from: Locator, to: Locator | { x: number; y: number }): Promise<void> {
+/** Picks up and moves in steps, as a hand does, to the middle of `to` or by an offset, and does not let go. */
+export async function carry(from: Locator, to: Locator | { x: number; y: number }): Promise<void> {
   const { mouse } = from.page();
   const middleOf = async (locator: Locator) => {
     const box = await locator.boundingBox();
@@ -30,5 +30,10 @@ export async function drag(from: Locator, to: Locator | { x: number; y: number }
   await mouse.down();
   const end = 'x' in to ? { x: start.x + to.x, y: start.y + to.y } : await middleOf(to);
   await mouse.move(end.x, end.y, { steps: 10 });
-  await mouse.up();
+}
+
+/** Close the inspector first, or the view may move. */
+export async function drag(from: Locator, to: Locator | { x: number; y: number }): Promise<void> {
+  await carry(from, to);
+  await from.page().mouse.up();
 }

@@ -13,7 +13,14 @@ function alongCurve([a, b, c, d]: [number, number, number, number], t: number): 
 }
 
 /** Bends beside the bundles and then runs straight, so that it reaches a far agent through the gap between nearer ones. */
-export const LinkLine = memo(function LinkLine({ sourceX, sourceY, targetX, targetY, selected, data }: EdgeProps<LinkEdge>) {
+export const LinkLine = memo(function LinkLine({
+  sourceX,
+  sourceY,
+  targetX,
+  targetY,
+  selected,
+  data,
+}: EdgeProps<LinkEdge>) {
   if (!data) return null;
   const { agent, bundle, findings, offset, badgeAt, emphasis, isOff, isOnDemand } = data;
   const [bendEnd, y] = [Math.min(targetX, sourceX + LANE), targetY + offset];
@@ -37,8 +44,11 @@ export const LinkLine = memo(function LinkLine({ sourceX, sourceY, targetX, targ
       {findings.length > 0 && emphasis !== 'dimmed' && !isOff && (
         <EdgeLabelRenderer>
           <div
-            className="nopan pointer-events-auto absolute flex cursor-pointer rounded-md ring-2 ring-app"
-            style={{ transform: `translate(-50%, -50%) translate(${badgeX}px, ${badgeY}px)` }}
+            className="nopan pointer-events-auto absolute flex cursor-pointer rounded-md outline"
+            style={{
+              transform: `translate(-50%, -50%) translate(${badgeX}px, ${badgeY}px)`,
+              outlineColor: bundleColor(bundle),
+            }}
             onClick={(event) => {
               event.stopPropagation();
               select({ kind: 'agent', id: agent }, bundle);

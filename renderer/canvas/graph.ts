@@ -26,7 +26,8 @@ export type CardData = {
   isDimmed: boolean;
   /** A bundle that every agent using it has switched off. */
   isOff: boolean;
-  isDropTarget?: boolean;
+  /** The bundle that is being dragged over this agent. */
+  hovering?: string;
 };
 
 export type LinkData = Link & {

@@ -12,13 +12,15 @@ export function useCardDrag(resting: CardNode[], holdCamera: () => void) {
   const flow = useReactFlow();
   const [lifted, setLifted] = useState<{ key: string; position: Position }>();
   const [dropTarget, setDropTarget] = useState<string>();
+  const [carried, setCarried] = useState<string>();
   const isDragging = useRef(false);
 
   const cardUnder = (event: MouseEvent | TouchEvent, kind: 'agent' | 'bundle') => {
     const pointer = 'changedTouches' in event ? event.changedTouches[0] : event;
     const point = flow.screenToFlowPosition({ x: pointer?.clientX ?? 0, y: pointer?.clientY ?? 0 });
     return resting.find(
-      ({ data, position, measured }) => data[kind] && contains({ width: 0, height: 0, ...position, ...measured }, point),
+      ({ data, position, measured }) =>
+        data[kind] && contains({ width: 0, height: 0, ...position, ...measured }, point),
     );
   };
 
@@ -33,7 +35,9 @@ export function useCardDrag(resting: CardNode[], holdCamera: () => void) {
     const known = useHeights.getState();
     const grown = changes
       .getByType('dimensions')
-      .flatMap(({ id, dimensions }) => (dimensions && dimensions.height !== known[id] ? [[id, dimensions.height] as const] : []));
+      .flatMap(({ id, dimensions }) =>
+        dimensions && dimensions.height !== known[id] ? [[id, dimensions.height] as const] : [],
+      );
     if (grown.length > 0) useHeights.setState(Object.fromEntries(grown));
     const cardOf = (key: string) => resting.find(({ id }) => id === key);
     const chosen = changes.getByType('select').find(({ selected }) => selected);
@@ -47,8 +51,12 @@ export function useCardDrag(resting: CardNode[], holdCamera: () => void) {
     }
   };
 
-  const onNodeDragStart = () => void (isDragging.current = true);
-  const onNodeDrag: OnNodeDrag<CardNode> = (event, { data }) => setDropTarget(data.bundle && cardUnder(event, 'agent')?.id);
+  const onNodeDragStart: OnNodeDrag<CardNode> = (_event, { data }) => {
+    isDragging.current = true;
+    setCarried(data.bundle?.id);
+  };
+  const onNodeDrag: OnNodeDrag<CardNode> = (event, { data }) =>
+    setDropTarget(data.bundle && cardUnder(event, 'agent')?.id);
   const onNodeDragStop: OnNodeDrag<CardNode> = (event, card) => {
     const { bundle } = card.data;
     const agent = cardUnder(event, 'agent')?.data.agent;
@@ -62,7 +70,8 @@ export function useCardDrag(resting: CardNode[], holdCamera: () => void) {
   /** Anywhere on the other card will do, not only its port. */
   const onConnectEnd: OnConnectEnd = (event, { fromNode, toNode }) => {
     const ends = resting.filter(({ id }) => id === fromNode?.id || id === toNode?.id);
-    const end = (kind: 'agent' | 'bundle') => (ends.find(({ data }) => data[kind]) ?? cardUnder(event, kind))?.data.target.id;
+    const end = (kind: 'agent' | 'bundle') =>
+      (ends.find(({ data }) => data[kind]) ?? cardUnder(event, kind))?.data.target.id;
     const [agent, bundle] = [end('agent'), end('bundle')];
     if (agent && bundle) connect({ agent, bundle });
   };
@@ -71,9 +80,9 @@ export function useCardDrag(resting: CardNode[], holdCamera: () => void) {
     () =>
       resting.map((node) => {
         if (node.id === lifted?.key) return { ...node, position: lifted.position, zIndex: 2000 };
-        return node.id === dropTarget ? { ...node, data: { ...node.data, isDropTarget: true } } : node;
+        return node.id === dropTarget ? { ...node, data: { ...node.data, hovering: carried } } : node;
       }),
-    [resting, lifted, dropTarget],
+    [resting, lifted, dropTarget, carried],
   );
   return { nodes, onNodesChange, onNodeDragStart, onNodeDrag, onNodeDragStop, onConnectEnd };
 }

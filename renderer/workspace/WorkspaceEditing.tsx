@@ -2,6 +2,7 @@ import { Bot, PackagePlus, Redo2, Trash2, Undo2 } from 'lucide-react';
 import { useCommands } from '../app/commands.ts';
 import { useRoute } from '../app/route.ts';
 import { DeletedDialog, HistoryDialog } from '../history/HistoryDialogs.tsx';
+import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { travel } from './applyEdits.ts';
 import { ClashDialog } from './ClashDialog.tsx';
 import { openDialog, useWorkspaceDialog } from './dialogs.ts';
@@ -33,16 +34,38 @@ export function WorkspaceEditing() {
   const isOnCanvas = useRoute(({ screen }) => screen === 'canvas');
   const onCanvas = (shortcut: string) => (isOnCanvas ? shortcut : undefined);
   useCommands([
-    { ...file, id: 'new-agent', title: 'New agent…', icon: Bot, shortcut: onCanvas('A'), run: () => openDialog({ purpose: 'create', kind: 'agent' }) },
-    { ...file, id: 'new-bundle', title: 'New bundle…', icon: PackagePlus, shortcut: onCanvas('B'), run: () => openDialog({ purpose: 'create', kind: 'bundle' }) },
-    { ...file, id: 'deleted', title: 'Deleted agents and bundles…', icon: Trash2, run: () => openDialog({ purpose: 'deleted' }) },
+    {
+      ...file,
+      id: 'new-agent',
+      title: 'New agent…',
+      icon: Bot,
+      shortcut: onCanvas('A'),
+      run: () => openDialog({ purpose: 'create', kind: 'agent' }),
+    },
+    {
+      ...file,
+      id: 'new-bundle',
+      title: 'New bundle…',
+      icon: PackagePlus,
+      shortcut: onCanvas('B'),
+      run: () => openDialog({ purpose: 'create', kind: 'bundle' }),
+    },
+    {
+      ...file,
+      id: 'deleted',
+      title: 'Deleted agents and bundles…',
+      icon: Trash2,
+      run: () => openDialog({ purpose: 'deleted' }),
+    },
     { ...edit, id: 'undo', title: 'Undo', icon: Undo2, shortcut: 'Mod+Z', run: () => travel('undo') },
     { ...edit, id: 'redo', title: 'Redo', icon: Redo2, shortcut: 'Mod+Shift+Z', run: () => travel('redo') },
   ]);
   const clash = useDrafts((drafts) => Object.values(drafts).find(({ progress }) => progress.status === 'clash'));
   return (
     <>
-      <CurrentDialog />
+      <ErrorBoundary>
+        <CurrentDialog />
+      </ErrorBoundary>
       {clash?.progress.status === 'clash' && <ClashDialog key={draftKey(clash)} draft={clash} {...clash.progress} />}
     </>
   );

@@ -6,16 +6,24 @@ import { type CardData, type CardNode, edgeSpacing } from '../graph.ts';
 import { AgentCard } from './AgentCard.tsx';
 import { BrokenCard } from './BrokenCard.tsx';
 import { BundleCard } from './BundleCard.tsx';
+import { DropHint } from './DropHint.tsx';
 
 function Port({ target, agent, bundle }: CardData) {
   const edges = agent?.bundles.length ?? 0;
   return target.kind === 'agent' ? (
     <Handle type="target" position={Position.Left} isConnectable={!!agent} className="card-port">
-      <span className="w-2 rounded-full border border-line-strong bg-raised" style={{ height: 10 + edges * edgeSpacing(edges) }} />
+      <span
+        className="w-2 rounded-full border border-line-strong bg-raised"
+        style={{ height: 10 + edges * edgeSpacing(edges) }}
+      />
     </Handle>
   ) : (
     <Handle type="source" position={Position.Right} isConnectable={!!bundle} className="card-port">
-      <span data-mark className="size-2.5 rounded-full ring-2 ring-raised" style={{ background: bundleColor(target.id) }} />
+      <span
+        data-mark
+        className="size-2.5 rounded-full ring-2 ring-raised"
+        style={{ background: bundleColor(target.id) }}
+      />
     </Handle>
   );
 }
@@ -27,7 +35,7 @@ const Content = memo(function Content({ data }: { data: CardData }) {
 });
 
 export function Card({ data, selected, dragging }: NodeProps<CardNode>) {
-  const isMarked = selected || data.isDropTarget;
+  const isMarked = selected || data.hovering !== undefined;
   const isDimmed = data.isDimmed && !isMarked && !dragging;
   return (
     <div
@@ -42,11 +50,7 @@ export function Card({ data, selected, dragging }: NodeProps<CardNode>) {
     >
       <Content data={data} />
       <Port {...data} />
-      {data.isDropTarget && (
-        <span className="absolute -top-3 left-4 rounded-md bg-accent-solid px-2 py-0.5 text-xs font-medium text-white">
-          Drop to add the bundle
-        </span>
-      )}
+      {data.agent && data.hovering && <DropHint agent={data.agent} bundle={data.hovering} />}
     </div>
   );
 }
