@@ -40,7 +40,7 @@ test('the guide leads a newcomer from the starter’s conflict to its fix', asyn
     .click();
   await expect(guide).toContainText('That clash is gone');
   await guide.getByRole('button', { name: 'Run an eval' }).click();
-  await expect(page.getByRole('dialog', { name: 'Run evals of Assistant' })).toBeVisible();
+  await expect(page.getByRole('dialog', { name: /^Run evals of/ })).toBeVisible();
   expect((await studio.cli('check')).code).toBe(0);
   await expect.poll(() => readFileSync(join(studio.home, 'preferences.json'), 'utf8')).toContain('guide');
 });

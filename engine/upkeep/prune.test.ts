@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { sandboxFiles } from '#shared/runs/files.ts';
+import { filesAfter } from '#shared/runs/files.ts';
 import { runCli } from '#testing/cli.ts';
 import { evalStudio, oneBundle, plainCases } from '#testing/evals.ts';
 import { call } from '#testing/threads.ts';
@@ -50,7 +50,7 @@ test('pruning frees the space of old work, and what it keeps is still whole', as
   expect(older).toEqual([]);
   await api.workspace.restore({ revision: revision.id });
 
-  const hash = sandboxFiles(await api.threads.events({ id: pinned })).get('note.txt');
+  const hash = filesAfter(await api.threads.events({ id: pinned })).get('note.txt');
   expect(atob((await api.threads.download({ hash })).base64)).toBe('Write two'.repeat(20_000));
   const contents = databaseOf(studio).prepare('SELECT content FROM blobs').pluck().all().join();
   expect(contents).not.toContain('Write one');

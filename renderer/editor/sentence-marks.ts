@@ -122,7 +122,7 @@ export function markSentences(editor: Editor, open: OpenFinding) {
               stickiness: monaco.editor.TrackedRangeStickiness.NeverGrowsWhenTypingAtEdges,
               overviewRuler: {
                 color: { id: isConflict ? 'editorError.foreground' : 'editorWarning.foreground' },
-                position: monaco.editor.OverviewRulerLane.Full,
+                position: monaco.editor.OverviewRulerLane.Right,
               },
               after:
                 finding.source === 'measured'

@@ -3,9 +3,9 @@ import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
 /** Lightness, chroma and hue, clear of the red, amber and green that mean status. The most unlike come first. */
 const PALETTE = [
   [0.6, 0.18, 258],
-  [0.68, 0.18, 348],
   [0.68, 0.11, 190],
   [0.6, 0.2, 300],
+  [0.68, 0.18, 348],
   [0.56, 0.06, 60],
   [0.74, 0.12, 228],
   [0.76, 0.11, 305],

@@ -2,7 +2,7 @@ import { ArrowRight } from 'lucide-react';
 import { useState } from 'react';
 import type { EvalRun } from '#shared/evals/run.ts';
 import type { Gate, NextStep, Reason } from '#shared/evals/verdict.ts';
-import { formatAge } from '#shared/format.ts';
+import { formatAge, plural } from '#shared/format.ts';
 import { api } from '../../app/api.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
@@ -100,11 +100,14 @@ export function VerdictPanel({ run, gate }: { run: EvalRun; gate: Gate }) {
         ))}
       </ul>
       {gate.notes.length > 0 && (
-        <ul className="border-t px-4 py-2 text-xs text-muted">
-          {gate.notes.map((note) => (
-            <li key={note}>{note}</li>
-          ))}
-        </ul>
+        <details open={gate.notes.length <= 2} className="border-t px-4 py-2 text-xs text-muted">
+          <summary className="w-fit cursor-pointer font-medium">{plural(gate.notes.length, 'caveat')}</summary>
+          <ul className="mt-1">
+            {gate.notes.map((note) => (
+              <li key={note}>{note}</li>
+            ))}
+          </ul>
+        </details>
       )}
     </Card>
   );

@@ -61,13 +61,12 @@ export function Forecast({ estimate: { data, error } }: { estimate: UseQueryResu
               forecast.cost === null
                 ? 'this model has no known price'
                 : forecast.dryRun
-                  ? 'Dry run is free'
+                  ? 'Dry run is free, and never passes'
                   : forecast.model
             }
           />
         </dl>
       )}
-      {forecast?.dryRun && <Notice>Dry run checks the wiring, not the quality, and never passes the gate.</Notice>}
       {problems.slice(0, MAX_PROBLEMS).map(({ severity, message }, index) => (
         <Notice key={index} tone={severity === 'error' ? 'danger' : 'warning'}>
           {message}
