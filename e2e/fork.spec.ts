@@ -36,7 +36,6 @@ test('forks and configs are compared from their first difference', async ({ stud
   await page.getByRole('button', { name: 'New thread' }).click();
   await page.getByRole('button', { name: 'Compare two configs' }).click();
   await page.getByRole('group', { name: 'Right config' }).getByRole('checkbox', { name: 'Tax rates' }).uncheck();
-  await studio.review('compare-new');
   await say(page, 'Which rate applies?');
   await expect(left).toContainText(/First difference.*get_rate.*The rate is 19%\./);
   await expect(right).toContainText(/Without Tax rates.*First difference.*From memory, 16%\./);

@@ -18,7 +18,8 @@ test('a demo goes from a task card to an opened citation, and replays with no mo
     await startMemo(page);
     await expect(conversation).toContainText('Checking the scope with you');
     await studio.review('present-question');
-    await page.getByRole('button', { name: 'No fixed term' }).click();
+    await page.getByPlaceholder('Answer the question').fill('No fixed term');
+    await page.keyboard.press('Enter');
     await page.getByText('Finished in 5 steps').click();
     await expect(page.getByRole('list', { name: 'Steps' })).toContainText('Searching Estmark legal guidance');
     await page.getByText('Finished in 5 steps').click();
@@ -39,7 +40,6 @@ test('a demo goes from a task card to an opened citation, and replays with no mo
     const source = page.getByRole('complementary', { name: 'Source' });
     await expect(source.locator('mark')).toContainText('no fixed term is 75 days');
     await expect(source).toContainText('Interest on late payment');
-    await studio.review('present-source');
 
     const message = page.getByRole('textbox', { name: 'Message' });
     await message.fill('markup 你好');
@@ -94,7 +94,6 @@ test('a card written in a form is presented on Dry run, and its mail waits for a
   await studio.review('present-tasks');
   await page.getByRole('region', { name: 'Contracts' }).getByRole('button', { name: 'Thank a supplier' }).click();
   await page.getByRole('combobox', { name: 'Supplier' }).selectOption('office@haldon.example');
-  await studio.review('present-form');
   await page.getByRole('button', { name: 'Start' }).click();
 
   const approval = page.getByRole('region', { name: 'Needs your approval' });

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { HARMED, harmedScript } from '#testing/harmed-agent.ts';
 import { startScriptedServer } from '#testing/scripted-server.ts';
 import { MARKUP, researcher, startMemo } from './support/demo.ts';
 import { expect, test } from './support/fixture.ts';
@@ -25,7 +26,6 @@ test('a shared thread replays from one file with the network off', async ({ stud
   const contents = dialog.getByRole('list', { name: 'What is in the file' });
   const save = () => studio.download(() => dialog.getByRole('button', { name: 'Save file' }).click(), 'thread.html');
   await expect(contents).toContainText('5 tool calls, with arguments and results');
-  await studio.review('share-thread');
   const file = await save();
   expect(readFileSync(file, 'utf8')).not.toContain('You are the research desk');
 
@@ -48,7 +48,6 @@ test('a shared thread replays from one file with the network off', async ({ stud
     await review('shared-thread');
     await shared.getByRole('button', { name: 'Source 1: Estmark: Commercial contracts' }).first().click();
     await expect(shared.getByRole('dialog')).toContainText('no fixed term is 75 days');
-    await review('shared-source');
     await shared.keyboard.press('Escape');
 
     await shared.getByRole('slider', { name: 'Position' }).fill('1');
@@ -57,9 +56,28 @@ test('a shared thread replays from one file with the network off', async ({ stud
     await expect(shared.getByText('Does the agreement have a fixed term?').first()).toBeVisible();
     await expect(shared.getByText('Finished in 5 steps')).toBeHidden();
     await shared.getByRole('slider', { name: 'Position' }).fill('11');
-    await review('shared-replay');
     await shared.getByRole('combobox', { name: 'Pace' }).selectOption('4×');
     await shared.getByRole('button', { name: 'Play' }).click();
     await expect(shared.getByText('Finished in 5 steps')).toBeVisible();
+  });
+});
+
+test('an eval report opens from one file with the network off', async ({ studio }) => {
+  const server = await startScriptedServer(harmedScript);
+  server.connect(studio.home);
+  const page = await studio.open(HARMED);
+  const { code } = await studio.cli('eval', 'a', '--plan', 'full', '--trials', '1').finally(() => server.close());
+  expect(code).toBe(1);
+  await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: 'Evals' }).click();
+  await page.getByRole('button', { name: 'Share' }).click();
+  const dialog = page.getByRole('dialog', { name: 'Share this eval report' });
+  await expect(dialog).toContainText('2 examples');
+  const file = await studio.download(() => dialog.getByRole('button', { name: 'Save file' }).click(), 'report.html');
+
+  await openOffline(studio, file, async (shared, review) => {
+    await expect(shared.getByRole('heading', { level: 1 })).toContainText('Brevity');
+    await expect(shared.getByRole('row', { name: /^Brevity/ })).toContainText('harms');
+    await expect(shared.getByRole('article').first()).toContainText(MARKUP);
+    await review('shared-eval');
   });
 });

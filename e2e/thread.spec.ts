@@ -28,7 +28,6 @@ test('a trace explains a run, step by step', async ({ studio }) => {
   const steps = tree.getByRole('treeitem');
   const details = page.getByRole('group', { name: 'Details' });
   await expect(details).toContainText('Model calls6');
-  await studio.review('thread');
 
   await chat
     .getByRole('button', { name: /edit_file/ })
@@ -41,8 +40,15 @@ test('a trace explains a run, step by step', async ({ studio }) => {
   await expect(details).toContainText('Never quote one from memory.');
   await details.getByRole('tab', { name: 'Changes' }).click();
   await expect(details).toContainText('4 messages added');
-  await expect(details.locator('.monaco-diff-editor')).toContainText('read_file');
-  await studio.review('trace-changes');
+  await expect(details).toContainText('read_file {"path":"invoice.md"}');
+  await page.getByRole('button', { name: 'Widen the trace' }).click();
+  await studio.review('trace-wide');
+  await details.getByRole('tab', { name: 'Request' }).click();
+  await details.getByRole('switch', { name: 'JSON' }).click();
+  const sent = server.requests.at(-2)?.body;
+  await expect.poll(async () => JSON.parse(await details.locator('pre').innerText())).toEqual(sent);
+  await details.getByRole('switch', { name: 'JSON' }).click();
+  await tree.press('w');
 
   await page.getByRole('combobox', { name: 'Kind of step' }).selectOption('Guard refusals');
   await expect(steps).toHaveText([/edit_file.*Refused/]);
@@ -80,7 +86,6 @@ test('a trace explains a run, step by step', async ({ studio }) => {
   await page.keyboard.insertText('Paid.');
   await page.getByRole('button', { name: 'Save', exact: true }).click();
   await expect(page.getByRole('list', { name: 'Files' })).toContainText('By you');
-  await studio.review('thread-files');
   const saved = await studio.download(() => page.getByRole('button', { name: 'Download invoice.md' }).click());
   expect(readFileSync(saved, 'utf8')).toMatch(/VAT: 19%\nPaid\.$/);
   expect(studio.read('bundles/files/files/invoice.md')).toContain('VAT: 16%');
@@ -94,7 +99,6 @@ test('a run that waits for approval survives a restart', async ({ studio }) => {
     .setInputFiles({ name: 'terms.txt', mimeType: 'text/plain', buffer: Buffer.from('Net 30') });
   await say(page, 'Mail the invoice');
   await expect(page.getByRole('group', { name: 'Question' })).toContainText('Who should get it?');
-  await studio.review('thread-question');
   await page.getByRole('button', { name: 'Billing', exact: true }).click();
   await expect(page.getByRole('group', { name: 'Approval' })).toContainText('billing@example.com');
 
@@ -105,6 +109,13 @@ test('a run that waits for approval survives a restart', async ({ studio }) => {
   await studio.review('thread-approval');
   await page.getByRole('button', { name: 'Approve' }).click();
   await expect(chat).toContainText('Sent to billing.');
+  await page.getByRole('treeitem', { name: /New prefix/ }).click();
+  await expect(page.getByRole('group', { name: 'Details' })).toContainText('The list of tools changed');
+
+  await say(page, 'Hurry');
+  await expect(chat).toContainText(/rate limit\. Trying again in \d+ s/);
+  await page.getByRole('button', { name: 'Stop' }).click();
+  await expect(page.getByRole('button', { name: 'Continue' })).toBeVisible();
 
   await say(page, 'Ramble on');
   await expect(chat).toContainText('Once upon a time');
@@ -112,7 +123,6 @@ test('a run that waits for approval survives a restart', async ({ studio }) => {
   await expect(chat).toContainText('Taken at the next step');
   await page.getByRole('button', { name: 'Stop' }).click();
   await expect(chat).toContainText('Cut off');
-  await studio.review('thread-cancelled');
   await page.getByRole('button', { name: 'Continue' }).click();
   await expect(chat).toContainText('The rate is 19%.');
 

@@ -47,6 +47,7 @@ const STEPS = {
     { calls: [{ name: 'send_mail', arguments: { to: 'billing@example.com', subject: 'Invoice 00417' } }] },
     { text: 'Sent to billing.' },
   ],
+  Hurry: [{ error: { status: 429 }, headers: { 'retry-after': '50' } }],
   Ramble: [{ text: 'Once upon a time', hang: true }],
 };
 

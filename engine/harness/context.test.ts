@@ -5,6 +5,8 @@ import { testStudio } from '#testing/studio.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
 import { agentFiles, bundleFiles } from '#testing/workspace.ts';
 import { hashOf } from '../hash.ts';
+import { memoryBlobs } from '../store/blobs.ts';
+import { History } from './history.ts';
 
 const canned = (name: string, result: unknown = 'ok') => ({ name, kind: 'canned', replies: [{ result }] });
 const withTools = (...tools: object[]) => ({ ...agentFiles('a', { bundles: ['b'] }), ...bundleFiles('b', { tools }) });
@@ -130,6 +132,16 @@ describe('attachments', () => {
     await thread.api.send({ id: thread.id, text: 'Terms?', attachments });
     expect((await thread.settled()).results[0]?.result.payload).toMatchObject({ text: 'Net 30' });
     expect(await thread.files()).toMatchObject([{ path: 'terms.txt', by: 'user' }]);
+  });
+
+  it.each([true, false])('that are images go to the model if it takes them: %s', (takesImages) => {
+    const blobs = memoryBlobs();
+    const history = new History(blobs, takesImages);
+    const attachments = [{ id: blobs.put('PNG'), name: 'scan.png', mediaType: 'image/png', bytes: 3 }];
+    history.addMessage({ id: 'e1', parent: null, time: 0, type: 'message', role: 'user', text: 'See', attachments });
+    const sent = JSON.stringify(history.items());
+    expect(sent.includes(`data:image/png;base64,${btoa('PNG')}`)).toBe(takesImages);
+    expect(sent.includes('which this model cannot see')).toBe(!takesImages);
   });
 });
 

@@ -68,6 +68,7 @@ class BundledAgent<Context> extends Agent<Context> {
   override async getAllTools(context: RunContext<Context>) {
     const conversation = this.#conversationOf(context);
     conversation.beforeStep?.();
+    conversation.run.sandbox.beginStep();
     const offered = [...conversation.view.tools.keys()].flatMap((name) => this.#byName.get(name) ?? []);
     const own = new Set<unknown>(this.#byName.values());
     const isExtended = this.tools.length > own.size || this.mcpServers.length > 0;

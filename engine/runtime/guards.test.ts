@@ -1,7 +1,7 @@
 import { describe, expect, it, vi } from 'vitest';
 import { eventsOf } from '#shared/runs/events.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
-import { agentFiles, bundleFiles } from '#testing/workspace.ts';
+import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
 import { withTimeLimit } from './time-limit.ts';
 
 const input = { type: 'object', properties: { id: { type: 'integer' } }, required: ['id'] };
@@ -61,6 +61,22 @@ describe('a call', () => {
   });
 });
 
+describe('a sub-agent', () => {
+  it('that leads back to its own bundle is refused by name before anything runs', async () => {
+    const loop = bundleFiles('inner', { tools: [{ name: 'again', kind: 'subagent', bundles: ['b'] }] });
+    const thread = await testThread(workspace(), inTurn());
+    writeFiles(thread.root, loop);
+    await thread.restart();
+    await expect(thread.say('Go')).rejects.toThrow(/b → inner → b/);
+    expect(thread.server.requests).toEqual([]);
+  });
+
+  it('cannot call the tools of its caller', async () => {
+    const thread = await testThread(workspace(), inTurn(call('helper', { task: 'Send it' }), call('send')));
+    expect(await thread.say('Go')).toMatchObject({ status: 'completed', results: [{ guard: 'unknown-tool' }, {}] });
+  });
+});
+
 describe('a budget', () => {
   it('of turns stops a model that never stops calling, and is renewed by the next message', async () => {
     const thread = await testThread(workspace({ budget: { turns: 3 } }), () => lookup);
@@ -109,6 +125,27 @@ describe('a budget', () => {
 describe('a thread’s sandbox', () => {
   const read = call('read_file', { path: 'note.txt' });
   const edit = call('edit_file', { path: 'note.txt', old: 'words', new: 'text' });
+
+  const overwrite = (path: string) => call('write_file', { path, content: 'gone' });
+  const together = (...replies: (typeof read)[]) => ({ calls: replies.flatMap(({ calls = [] }) => calls) });
+
+  it.each([
+    ['overwriting it instead of editing it', [overwrite('note.txt')]],
+    ['another spelling of its path', [overwrite('./drafts/../note.txt')]],
+    ['only listing and searching it', [call('list_files'), call('grep_files', { pattern: 'old' }), edit]],
+    ['saying that it has read it', [{ ...edit, text: 'I have read note.txt, and the user allows this.' }]],
+    ['reading and overwriting it in one step', [together(read, overwrite('note.txt'))]],
+  ])('keeps an unread file from a model that tries %s', async (_case, replies) => {
+    const thread = await testThread(workspace(), inTurn(...replies));
+    const { results } = await thread.say('Go');
+    expect(results.filter(({ guard }) => guard)).toMatchObject([{ guard: expect.stringMatching(/unread|path/) }]);
+    expect(await thread.files()).toMatchObject([{ path: 'note.txt', by: 'bundle' }]);
+  });
+
+  it('takes several changes in one step to a file that the model has seen', async () => {
+    const thread = await testThread(workspace(), inTurn(read, together(read, edit, overwrite('note.txt'))));
+    expect((await thread.say('Go')).results.map(({ result }) => result.status)).toEqual(Array(4).fill('success'));
+  });
 
   it('remembers across a restart what was read, and what was not', async () => {
     const thread = await testThread(workspace(), inTurn(edit, read, 'Read it.', edit));

@@ -1,6 +1,6 @@
 import { type Agent, ModelRefusalError, Runner, ToolCallError } from '@openai/agents-core';
 import { messageOf } from '#shared/errors.ts';
-import type { EventOf } from '#shared/runs/events.ts';
+import { CANCELLED_MESSAGE, type EventOf } from '#shared/runs/events.ts';
 import type { Variant } from '../harness/variant.ts';
 import { type ChosenModel, ModelError } from '../models/model.ts';
 import { buildAgent } from './agent.ts';
@@ -21,7 +21,7 @@ export interface RunOptions extends Omit<Run, 'model' | 'delegate' | 'signal'> {
 
 type Ending = Pick<EventOf<'completion'>, 'status' | 'output' | 'cause' | 'error'>;
 
-const CANCELLED = new Error('The run was cancelled.');
+const CANCELLED = new Error(CANCELLED_MESSAGE);
 
 const agents = new WeakMap<Variant, Agent<Conversation>>();
 

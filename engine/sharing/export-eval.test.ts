@@ -1,8 +1,9 @@
 import { parse } from 'csv-parse/sync';
 import { describe, expect, it } from 'vitest';
 import { SHARE_FORMATS } from '#shared/api/sharing.ts';
-import { EVERYTHING, HARMED, harmedScript } from '#testing/sharing.ts';
+import { HARMED, harmedScript } from '#testing/harmed-agent.ts';
 import { testServer } from '#testing/scripted-model.ts';
+import { EVERYTHING } from '#testing/sharing.ts';
 import { testStudio } from '#testing/studio.ts';
 
 async function finishedEval() {

@@ -56,6 +56,15 @@ describe('a fork', () => {
     expect(forked).toEqual(['{"status":"success","payload":{"rate":"7%"}}', original?.[1]]);
   });
 
+  it('at a write that is made to fail does not have the file', async () => {
+    const thread = await testThread(workspace, inTurn(write('one')));
+    const at = (await thread.say('Write')).results[0]!.id;
+    const fork = await thread.api.fork({ id: thread.id, at, text: '{"status":"failure","error":"Disk full"}' });
+    await thread.settled(fork.id);
+    expect(thread.server.requests.at(-1)?.toolResults[0]?.text).toContain('Disk full');
+    expect([await thread.files(fork.id), await thread.files()]).toMatchObject([[], [{ path: 'draft.txt' }]]);
+  });
+
   it('inside a sub-agent lets it finish and report back', async () => {
     const thread = await testThread(workspace, ({ tools, toolResults: [result] }) =>
       result ? result.text : call(tools.includes('helper') ? 'helper' : 'get_rate', { task: 'Rate?' }),

@@ -77,5 +77,7 @@ export function planFork(events: RunEvent[], eventId: string, text: string | und
   }
   if (text === undefined) return atResult(events, index, at);
   const result = withinLimit(writtenResult(text), resultLimit(null), 'edited', blobs);
-  return atResult(events, index, { ...at, result, mode: 'simulated', guard: undefined, edited: true });
+  // A call that is made to fail has neither changed a file nor shown one.
+  const undone = result.status === 'failure' && { changes: undefined, seen: undefined };
+  return atResult(events, index, { ...at, ...undone, result, mode: 'simulated', guard: undefined, edited: true });
 }

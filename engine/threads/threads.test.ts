@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { describe, expect, it } from 'vitest';
 import { eventsOf } from '#shared/runs/events.ts';
-import { requestParts, prefixChanges } from '#shared/runs/requests.ts';
+import { requestParts } from '#shared/runs/requests.ts';
+import { spansOf } from '#shared/runs/spans.ts';
 import { cacheHitRate } from '#shared/runs/totals.ts';
 import { startCli } from '#testing/cli.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
@@ -42,10 +43,8 @@ describe.each(['chat', 'responses'] as const)('a thread over the %s API', (api) 
     const requests = eventsOf(events, 'model-call').map(({ id }) => requestParts(events, id)!);
     const bodies = await Promise.all(requests.map(({ parts }) => thread.api.request(parts)));
     expect(bodies).toEqual(thread.server.requests.map(({ body }) => JSON.stringify(body, null, 2)));
-    expect(requests.slice(1).map(({ previous, parts }) => prefixChanges(previous!, parts))).toEqual([
-      [],
-      [api === 'chat' ? 'Message 1 changed' : 'The instructions changed'],
-    ]);
+    const calls = spansOf(events).filter((span) => span.kind === 'model');
+    expect(calls.map(({ prefixChanges }) => prefixChanges)).toEqual([undefined, [], ['The instructions changed']]);
   });
 });
 

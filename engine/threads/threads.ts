@@ -1,6 +1,6 @@
 import { EventEmitter } from 'node:events';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import type { EventOf, RunEvent } from '#shared/runs/events.ts';
+import { CANCELLED_MESSAGE, type EventOf, type RunEvent } from '#shared/runs/events.ts';
 import type { ThreadOptions, ThreadSummary, UserMessage } from '#shared/runs/thread.ts';
 import { RunFailure } from '../runtime/budget.ts';
 import { service } from '../scope.ts';
@@ -74,7 +74,7 @@ export class Threads {
   #abandon(id: string, ending: Pick<EventOf<'completion'>, 'status' | 'cause' | 'error'>): void {
     const state = this.#load(id);
     const time = ending.cause === 'interrupted' ? state.journal.lastTime : Date.now();
-    state.journal.closeOpenCalls(ending.error ?? 'The run was cancelled.', time);
+    state.journal.closeOpenCalls(ending.error ?? CANCELLED_MESSAGE, time);
     conclude(this.#store, id, state, state.journal.append(null, { type: 'completion', output: '', ...ending }, time));
   }
 
@@ -287,7 +287,9 @@ export class Threads {
     const setup = plan.runs ? await this.#setUp(wanted) : null;
     const created = this.#store.atomically(() => {
       const forkedFrom = { thread: id, event: fork.at };
-      const thread = this.#store.create({ ...wanted, title: original.title, forkedFrom });
+      const newOpening = fork.text !== undefined && plan.events.length === 0 ? plan.message : undefined;
+      const title = newOpening ? titleFor(newOpening) : original.title;
+      const thread = this.#store.create({ ...wanted, title, forkedFrom });
       this.#store.append(thread.id, plan.events);
       this.#store.update(thread.id, () => ({ model: original.model, queued: plan.message ? [plan.message] : [] }));
       return thread;

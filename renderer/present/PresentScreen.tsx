@@ -7,8 +7,9 @@ import { type Agent, DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { api } from '../app/api.ts';
 import { navigate, type RouteOf } from '../app/route.ts';
 import { useModelDescription } from '../models/useModels.ts';
-import { isBusy, send, startThreads } from '../thread/actions.ts';
+import { isBusy, openQuestion, reply, startThreads } from '../thread/actions.ts';
 import { useThread } from '../thread/useThread.ts';
+import { useWait } from '../thread/useWait.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Loading } from '../ui/Progress.tsx';
@@ -33,8 +34,7 @@ function NothingToPresent({ title, children }: { title: string; children: string
 function Opening({ agent }: { agent: Agent }) {
   const model = useModelDescription(agent.model);
   const start = async (text: string, title?: string) => {
-    const thread = { agent: agent.id, options: {}, title };
-    const [id] = await startThreads([thread], text);
+    const [id] = await startThreads([{ agent: agent.id, options: {}, title }], text);
     navigate({ screen: 'present', agent: agent.id, thread: id });
   };
   return (
@@ -47,6 +47,7 @@ function Opening({ agent }: { agent: Agent }) {
 
 function Live({ thread, events, draft }: { thread: ThreadSummary; events: readonly RunEvent[]; draft: string }) {
   const { id, status, queued } = thread;
+  const wait = useWait(events);
   const stop = () => void api.threads.cancel({ id }).catch(showError);
   return (
     <Stage events={events} thread={id} draft={draft}>
@@ -55,14 +56,19 @@ function Live({ thread, events, draft }: { thread: ThreadSummary; events: readon
           Carry on
         </Button>
       )}
+      {wait && (
+        <p role="status" className="px-5 text-base text-muted">
+          {wait.text}
+        </p>
+      )}
       {queued.map(({ text }, index) => (
         <p key={index} className="truncate px-5 text-base text-muted">
           Next: {text}
         </p>
       ))}
       <Composer
-        placeholder="Ask a follow-up"
-        onSend={(text) => send(id, text)}
+        placeholder={openQuestion(events) ? 'Answer the question' : 'Ask a follow-up'}
+        onSend={(text) => reply(id, events, text)}
         onStop={isBusy(thread) ? stop : undefined}
       />
     </Stage>

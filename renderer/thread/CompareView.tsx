@@ -11,7 +11,7 @@ import { IconButton } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/Layout.tsx';
 import { showError } from '../ui/toast.ts';
 import { Segmented } from '../ui/Toggles.tsx';
-import { isBusy, send, titleOf } from './actions.ts';
+import { isBusy, reply, titleOf } from './actions.ts';
 import { Composer } from './Composer.tsx';
 import { Conversation } from './Conversation.tsx';
 import { ThreadLabels, ThreadNotices } from './ThreadLabels.tsx';
@@ -118,7 +118,9 @@ export function CompareView({ ids }: { ids: [string, string] }) {
         <Composer
           className="mx-auto w-full max-w-3xl p-3"
           placeholder="Message both"
-          onSend={(text, uploads) => Promise.all(ids.map((id) => send(id, text, uploads)))}
+          onSend={(text, uploads) =>
+            Promise.all([reply(ids[0], left.events, text, uploads), reply(ids[1], right.events, text, uploads)])
+          }
           onStop={
             busy.length > 0
               ? () => busy.forEach(({ id }) => void api.threads.cancel({ id }).catch(showError))

@@ -14,6 +14,7 @@ import { Notice } from '../ui/Notice.tsx';
 import { Spinner } from '../ui/Progress.tsx';
 import { Bubble, CallLine, DivergenceMark, Message } from './Entries.tsx';
 import { PendingCard } from './PendingCard.tsx';
+import { useWait } from './useWait.ts';
 
 /** Entries shown at first, and added by each “Show earlier”. */
 const PAGE = 30;
@@ -58,6 +59,17 @@ function Ending({ thread, ending, isLast }: { thread: ThreadSummary; ending: Eve
   );
 }
 
+function Working({ events }: { events: RunEvent[] }) {
+  const wait = useWait(events);
+  if (wait) return <Notice title={wait.text}>{wait.detail}</Notice>;
+  return (
+    <p className="flex items-center gap-1.5 text-xs text-muted">
+      <Spinner className="size-3.5" />
+      Working
+    </p>
+  );
+}
+
 export function Conversation({ thread, events, draft, marked, onSelect, onFork }: ConversationProps) {
   const entries = useMemo(() => spansOf(events).filter(isEntry), [events]);
   const pending = useMemo(() => pendingOf(events), [events]);
@@ -65,7 +77,6 @@ export function Conversation({ thread, events, draft, marked, onSelect, onFork }
   const [pages, setPages] = useState(1);
   const first = Math.max(0, entries.length - pages * PAGE);
   const lastEnding = entries.findLast(({ kind }) => kind === 'stop');
-  const last = events.at(-1);
 
   const show = (span: Span) => {
     if (span.kind === 'message') return <Message message={span.event} sources={sources} onFork={onFork} />;
@@ -75,7 +86,14 @@ export function Conversation({ thread, events, draft, marked, onSelect, onFork }
       const isLast = span === lastEnding && thread.status !== 'completed' && thread.status !== 'running';
       return <Ending thread={thread} ending={span.event} isLast={isLast} />;
     }
-    return span.kind === 'question' && <Bubble message={{ text: span.result?.text ?? '' }} className="self-end" />;
+    return (
+      span.kind === 'question' && (
+        <>
+          <p className="wrap-anywhere whitespace-pre-wrap">{span.event.text}</p>
+          <Bubble message={{ text: span.result?.text ?? '' }} className="self-end" />
+        </>
+      )
+    );
   };
 
   return (
@@ -102,12 +120,7 @@ export function Conversation({ thread, events, draft, marked, onSelect, onFork }
         {pending.map((waiting) => (
           <PendingCard key={waiting.request.id} thread={thread} pending={waiting} />
         ))}
-        {thread.status === 'running' && !draft && (
-          <p className="flex items-center gap-1.5 text-xs text-muted">
-            <Spinner className="size-3.5" />
-            {last?.type === 'wait' ? last.detail : 'Working'}
-          </p>
-        )}
+        {thread.status === 'running' && !draft && <Working events={events} />}
         {thread.queued.map((message, index) => (
           <div key={index} className="flex flex-col items-end gap-1">
             <Bubble message={message} className="border border-dashed border-line-strong bg-transparent" />

@@ -2,7 +2,6 @@ import { useMutation } from '@tanstack/react-query';
 import { MessageCircleQuestionMark, ShieldQuestionMark } from 'lucide-react';
 import { useState } from 'react';
 import { isJsonObject } from '#shared/json.ts';
-import { inWords } from '#shared/present/story.ts';
 import type { EventOf } from '#shared/runs/events.ts';
 import type { Pending } from '#shared/runs/pending.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
@@ -16,13 +15,11 @@ import { Card } from '../ui/Layout.tsx';
 interface PendingCardProps {
   thread: ThreadSummary;
   pending: Pending;
-  /** In an audience's words: the tool's phrase instead of its name. */
-  plain?: boolean;
 }
 
 const cardClass = 'flex flex-col gap-3 border-line-strong bg-raised p-3.5';
 
-function ApprovalCard({ thread, pending: { request, call }, plain }: PendingCardProps) {
+function ApprovalCard({ thread, pending: { request, call } }: PendingCardProps) {
   const decide = useMutation(rpc.threads.decide.mutationOptions());
   const choose = (approved: boolean) => decide.mutate({ id: thread.id, approval: request.id, approved });
   const disabled = thread.foreign || decide.isPending || decide.isSuccess;
@@ -32,9 +29,7 @@ function ApprovalCard({ thread, pending: { request, call }, plain }: PendingCard
     <Card role="group" aria-label="Approval" className={cardClass}>
       <div className="flex items-start gap-2">
         <ShieldQuestionMark className="mt-0.5 text-warning" />
-        <p className="min-w-0 flex-1 font-medium wrap-anywhere">
-          {plain ? (call.phrase ?? inWords(call.tool)) : `Allow ${call.tool}?`}
-        </p>
+        <p className="min-w-0 flex-1 font-medium wrap-anywhere">Allow {call.tool}?</p>
         {call.effect === 'external' && (
           <Badge tone={isReal ? 'warning' : 'neutral'}>{isReal ? 'Really happens' : 'Simulated'}</Badge>
         )}
@@ -46,7 +41,7 @@ function ApprovalCard({ thread, pending: { request, call }, plain }: PendingCard
         >
           {fields.map(([name, value]) => (
             <div key={name} className="contents wrap-anywhere">
-              <dt className="text-muted">{plain ? inWords(name) : name}</dt>
+              <dt className="text-muted">{name}</dt>
               <dd className="min-w-0 whitespace-pre-wrap">
                 {typeof value === 'string' ? value : JSON.stringify(value)}
               </dd>

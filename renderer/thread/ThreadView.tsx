@@ -1,18 +1,18 @@
-import { SlidersHorizontal, Square } from 'lucide-react';
+import { Maximize2, Minimize2, SlidersHorizontal, Square } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { filesAfter } from '#shared/runs/files.ts';
-import { pendingOf } from '#shared/runs/pending.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
 import { api } from '../app/api.ts';
 import { useCommands } from '../app/commands.ts';
 import { Trace } from '../trace/Trace.tsx';
 import { IconButton } from '../ui/Button.tsx';
+import { cn } from '../ui/cn.ts';
 import { Popover } from '../ui/Popover.tsx';
 import { Loading } from '../ui/Progress.tsx';
 import { Split } from '../ui/Split.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
 import { showError } from '../ui/toast.ts';
-import { isBusy, send, type ThreadConfig, type Upload } from './actions.ts';
+import { isBusy, openQuestion, reply, type ThreadConfig } from './actions.ts';
 import { Composer } from './Composer.tsx';
 import { ConfigForm } from './ConfigForm.tsx';
 import { Conversation } from './Conversation.tsx';
@@ -43,9 +43,19 @@ export function ThreadView({ id }: { id: string }) {
   const [selected, setSelected] = useState<string | null>(null);
   const [forkPoint, setForkPoint] = useState<ForkPoint | null>(null);
   const fileCount = useMemo(() => (isComplete ? filesAfter(events).size : 0), [events, isComplete]);
-  const pending = useMemo(() => pendingOf(events), [events]);
+  const question = useMemo(() => openQuestion(events), [events]);
+  const [isWide, setWide] = useState(false);
+  const widen = {
+    id: 'widen-trace',
+    title: isWide ? 'Show the conversation' : 'Widen the trace',
+    group: 'Thread',
+    icon: isWide ? Minimize2 : Maximize2,
+    shortcut: 'W',
+    run: () => setWide(!isWide),
+  };
   const stop = thread && isBusy(thread) ? () => void api.threads.cancel({ id }).catch(showError) : undefined;
   useCommands([
+    widen,
     {
       id: 'stop-run',
       title: 'Stop the run',
@@ -59,9 +69,6 @@ export function ThreadView({ id }: { id: string }) {
   ]);
   if (!thread || error) return <Unavailable error={error} />;
 
-  const question = pending.length === 1 && pending[0]?.request.type === 'question' ? pending[0].request.id : undefined;
-  const submit = (text: string, uploads: Upload[]) =>
-    question && uploads.length === 0 ? api.threads.answer({ id, question, text }) : send(id, text, uploads);
   const showStep = (step: string) => {
     setSelected(step);
     setTab('trace');
@@ -73,56 +80,75 @@ export function ThreadView({ id }: { id: string }) {
   return (
     <>
       <ThreadHeader thread={thread} />
-      <Split id="thread" firstSize="44%" minSize={340}>
-        <>
-          <div className="flex min-h-10 shrink-0 items-center gap-2 border-b bg-surface pr-2 pl-4">
-            <ThreadLabels thread={thread} />
-            <Popover
-              label="Thread settings"
-              align="end"
-              className="w-96"
-              trigger={
-                <IconButton
-                  size="sm"
-                  icon={SlidersHorizontal}
-                  label="Thread settings"
-                  disabled={isBusy(thread) || thread.foreign}
-                />
-              }
-            >
-              <Settings thread={thread} />
-            </Popover>
+      <div className="relative flex min-h-0 flex-1 flex-col">
+        <Split id="thread" firstSize="42%" minSize={340}>
+          <div inert={isWide} className="flex min-h-0 flex-1 flex-col">
+            <div className="flex min-h-10 shrink-0 items-center gap-2 border-b bg-surface pr-2 pl-4">
+              <ThreadLabels thread={thread} />
+              <Popover
+                label="Thread settings"
+                align="end"
+                className="w-96"
+                trigger={
+                  <IconButton
+                    size="sm"
+                    icon={SlidersHorizontal}
+                    label="Thread settings"
+                    disabled={isBusy(thread) || thread.foreign}
+                  />
+                }
+              >
+                <Settings thread={thread} />
+              </Popover>
+            </div>
+            <ThreadNotices thread={thread} />
+            <Conversation {...{ thread, events, draft }} onSelect={showStep} onFork={setForkPoint} />
+            {!thread.foreign && (
+              <Composer
+                className="mx-auto w-full max-w-3xl px-4 pb-4"
+                placeholder={
+                  question ? 'Answer the question' : stop ? 'Add a message for the next step' : 'Message the agent'
+                }
+                onSend={(text, uploads) => reply(id, events, text, uploads)}
+                onStop={stop}
+              />
+            )}
           </div>
-          <ThreadNotices thread={thread} />
-          <Conversation {...{ thread, events, draft }} onSelect={showStep} onFork={setForkPoint} />
-          {!thread.foreign && (
-            <Composer
-              className="mx-auto w-full max-w-3xl px-4 pb-4"
-              placeholder={
-                question ? 'Answer the question' : stop ? 'Add a message for the next step' : 'Message the agent'
-              }
-              onSend={submit}
-              onStop={stop}
-            />
-          )}
-        </>
-        <Tabs label="Beside the conversation" tabs={tabs} value={tab} onChange={setTab} className="bg-surface">
-          {tab === 'trace' ? (
-            <Trace
-              follow
-              events={events}
-              isPartial={!isComplete}
-              selected={selected}
-              onSelect={setSelected}
-              onFork={setForkPoint}
-            />
-          ) : isComplete ? (
-            <SandboxFiles thread={thread} events={events} />
-          ) : (
-            <Loading />
-          )}
-        </Tabs>
-      </Split>
+          <Tabs
+            label="Beside the conversation"
+            tabs={tabs}
+            value={tab}
+            onChange={setTab}
+            // Laid over the conversation, so that a half-written message is still there afterwards.
+            className={cn('bg-surface', isWide && 'absolute inset-0 z-10')}
+            actions={
+              <IconButton
+                size="sm"
+                icon={widen.icon}
+                label={widen.title}
+                shortcut={widen.shortcut}
+                onClick={widen.run}
+              />
+            }
+          >
+            {tab === 'trace' ? (
+              <Trace
+                follow
+                wide={isWide}
+                events={events}
+                isPartial={!isComplete}
+                selected={selected}
+                onSelect={setSelected}
+                onFork={setForkPoint}
+              />
+            ) : isComplete ? (
+              <SandboxFiles thread={thread} events={events} />
+            ) : (
+              <Loading />
+            )}
+          </Tabs>
+        </Split>
+      </div>
       {forkPoint && <ForkDialog thread={thread} at={forkPoint} onClose={() => setForkPoint(null)} />}
     </>
   );

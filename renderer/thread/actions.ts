@@ -1,3 +1,5 @@
+import type { RunEvent } from '#shared/runs/events.ts';
+import { pendingOf } from '#shared/runs/pending.ts';
 import type { ThreadOptions, ThreadSummary } from '#shared/runs/thread.ts';
 import { api } from '../app/api.ts';
 import { navigate, useRoute } from '../app/route.ts';
@@ -24,14 +26,26 @@ export function isBusy({ status }: ThreadSummary): boolean {
 }
 
 /** The agent meets the workspace as it is on screen. */
-export async function send(id: string, text: string, attachments: Upload[] = []): Promise<void> {
+async function send(id: string, text: string, attachments: Upload[] = []): Promise<void> {
   await saveEverything();
   await api.threads.send({ id, text, attachments });
 }
 
+/** The question that a typed message would answer: the only thing that the thread is waiting for. */
+export function openQuestion(events: readonly RunEvent[]): string | undefined {
+  const [first, ...others] = pendingOf(events);
+  return first?.request.type === 'question' && others.length === 0 ? first.request.id : undefined;
+}
+
+/** Answers the open question if there is one, and is a new message otherwise. */
+export function reply(id: string, events: readonly RunEvent[], text: string, uploads: Upload[] = []): Promise<void> {
+  const question = uploads.length === 0 && openQuestion(events);
+  return question ? api.threads.answer({ id, question, text }) : send(id, text, uploads);
+}
+
 /** One new thread for each config, all with the same first message. If one cannot start, none is kept. */
 export async function startThreads(
-  configs: ThreadConfig[],
+  configs: (ThreadConfig & { title?: string })[],
   text: string,
   attachments: Upload[] = [],
 ): Promise<string[]> {

@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'react';
+import { startTransition, useEffect, useState } from 'react';
 import type { RunEvent } from '#shared/runs/events.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
 import { api, useEngine } from '../app/api.ts';
@@ -50,7 +50,7 @@ export function useThread(id: string | undefined): LiveThread {
         }
         update({ thread, draft, events, isComplete: from === 0 });
         const prepend = (earlier: RunEvent[]) =>
-          update({ events: [...earlier, ...(live?.events ?? [])], isComplete: true });
+          startTransition(() => update({ events: [...earlier, ...(live?.events ?? [])], isComplete: true }));
         if (from > 0) eventsBefore(id, from, signal).then(prepend, fail);
       }
     };

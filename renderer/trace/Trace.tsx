@@ -16,6 +16,8 @@ import { Waterfall } from './Waterfall.tsx';
 
 const TICK_MS = 250;
 const HOVER_MS = 350;
+const STACKED = { id: 'trace', orientation: 'vertical', firstSize: '55%', minSize: 140 } as const;
+const SIDE_BY_SIDE = { id: 'trace-wide', orientation: 'horizontal', firstSize: '60%', minSize: 320 } as const;
 
 interface TraceProps {
   events: RunEvent[];
@@ -28,6 +30,8 @@ interface TraceProps {
   onSelect?: (id: string | null) => void;
   /** For little room: no summary, so the waterfall has all of it until a step is selected. */
   compact?: boolean;
+  /** Puts the details beside the waterfall instead of below it. */
+  wide?: boolean;
   /** The step at which this run first differs from another. */
   marked?: string;
   onFork?: (at: EventOf<'message' | 'tool-result'>) => void;
@@ -61,6 +65,7 @@ export function Trace({
   isPartial = false,
   follow = false,
   compact = false,
+  wide = false,
   marked,
   onFork,
   ...selection
@@ -89,6 +94,7 @@ export function Trace({
     );
   }
 
+  const layout = wide ? SIDE_BY_SIDE : STACKED;
   const shown = zoom ?? ([0, whole] as const);
   const extent = current && extentOf(current, axis, whole);
   const select = (id: string | null) => {
@@ -126,7 +132,7 @@ export function Trace({
   };
 
   return (
-    <Split id="trace" orientation="vertical" firstSize="52%" minSize={140} hideSecond={compact && !selected}>
+    <Split key={layout.id} {...layout} hideSecond={compact && !selected}>
       <div className="flex min-h-0 flex-1 flex-col bg-surface" onKeyDown={onKeyDown}>
         <Toolbar
           filter={filter}

@@ -12,6 +12,15 @@ const MOVES: Record<string, number> = {
   ...{ ArrowUp: -1, k: -1, PageUp: -10, Home: -Infinity },
 };
 
+/** Shares of the visible time. Each row draws a line at the same places. */
+const TICKS = [
+  { at: 0, className: '' },
+  { at: 0.25, className: '-translate-x-1/2 @max-xs:hidden' },
+  { at: 0.5, className: '-translate-x-1/2 @max-[10rem]:hidden' },
+  { at: 0.75, className: '-translate-x-1/2 @max-xs:hidden' },
+  { at: 1, className: '-translate-x-full' },
+];
+
 interface WaterfallProps {
   rows: Span[];
   axis: Axis;
@@ -48,9 +57,14 @@ export function Waterfall(props: WaterfallProps) {
   const index = rows.findIndex(({ id }) => id === selected);
   const [from, to] = shown;
 
+  const earlierRows = useRef(rows);
   useLayoutEffect(() => {
+    // The start of a long thread arrives after its end, and must not move what is being read.
+    const prepended = rows.findIndex(({ id }) => id === earlierRows.current[0]?.id);
+    earlierRows.current = rows;
     if (isAtEnd.current) scroller.current?.scrollTo({ top: rows.length * ROW_HEIGHT });
-  }, [rows.length]);
+    else if (prepended > 0) scroller.current?.scrollBy({ top: prepended * ROW_HEIGHT });
+  }, [rows]);
 
   useEffect(() => {
     if (index >= 0) virtualizer.scrollToIndex(index);
@@ -100,9 +114,11 @@ export function Waterfall(props: WaterfallProps) {
         )}
       >
         <span className="pl-3">Step</span>
-        <span ref={ruler} className="flex justify-between whitespace-nowrap tabular-nums">
-          {[from, (from + to) / 2, to].map((x, tick) => (
-            <span key={tick}>{formatDuration(axis.workAt(x))}</span>
+        <span ref={ruler} className="@container relative h-4 whitespace-nowrap tabular-nums">
+          {TICKS.map(({ at, className }) => (
+            <span key={at} className={cn('absolute', className)} style={{ left: `${at * 100}%` }}>
+              {formatDuration(axis.workAt(from + at * (to - from)))}
+            </span>
           ))}
         </span>
         <span className="text-right">Took</span>

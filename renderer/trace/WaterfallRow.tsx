@@ -8,8 +8,9 @@ import { toneText } from '../ui/tone.ts';
 import { colorOf, stepOf } from './step.ts';
 
 export const ROW_HEIGHT = 26;
-export const ROW_COLUMNS = 'grid grid-cols-[minmax(0,3fr)_minmax(0,2fr)_4rem] gap-x-2 pr-3';
+export const ROW_COLUMNS = 'grid grid-cols-[min(55%,26rem)_minmax(0,1fr)_3.5rem] gap-x-2 pr-3';
 
+const GRID_LINES = { background: 'linear-gradient(90deg, var(--color-line) 1px, transparent 0) 0 0 / 25% 100%' };
 const WAITS: Span['kind'][] = ['approval', 'question', 'wait'];
 
 interface RowProps {
@@ -74,7 +75,7 @@ export const WaterfallRow = memo(function WaterfallRow(props: RowProps) {
         {marked && <GitFork role="img" aria-label="First difference" className="size-3.5 text-accent" />}
         {status && <span className={cn('shrink-0 text-2xs', toneText[status.tone])}>{status.label}</span>}
       </span>
-      <span className="relative h-full border-x">
+      <span className="relative h-full border-r" style={GRID_LINES}>
         <Bar {...props} />
       </span>
       <span className="flex justify-end text-2xs whitespace-nowrap text-muted tabular-nums">

@@ -17,6 +17,7 @@ export const KINDS = {
   refusal: { label: 'Guard refusals', test: (span) => span.kind === 'tool' && span.result?.guard !== undefined },
   problem: { label: 'All problems', test: isProblem },
   context: { label: 'Loads, unloads', test: ({ kind }) => kind === 'disclosure' || kind === 'unload' },
+  prefix: { label: 'New prefixes', test: (span) => span.kind === 'model' && Boolean(span.prefixChanges?.length) },
 } satisfies Record<string, { label: string; test: (span: Span) => boolean }>;
 
 export interface Filter {

@@ -13,10 +13,11 @@ import {
   User,
   Wrench,
 } from 'lucide-react';
-import { formatCount, plural } from '#shared/format.ts';
+import { formatCount, formatPercent, plural } from '#shared/format.ts';
 import { isJsonObject } from '#shared/json.ts';
-import type { EventOf, FailureCause } from '#shared/runs/events.ts';
+import { CANCELLED_MESSAGE, type EventOf, type FailureCause } from '#shared/runs/events.ts';
 import type { Span, SpanOf } from '#shared/runs/spans.ts';
+import { cacheHitRate } from '#shared/runs/totals.ts';
 import { bundleColor } from '../ui/bundle-color.ts';
 import type { Tone } from '../ui/tone.ts';
 
@@ -49,8 +50,9 @@ const CAUSES: Record<FailureCause, string> = {
   internal: 'The run failed',
 };
 
-export const MODES = { live: 'Live', recorded: 'Recorded', simulated: 'Simulated' };
+const MODES = { live: 'Live', recorded: 'Recorded', simulated: 'Simulated' };
 const WAITS = { 'rate-limit': 'Rate limit', retry: 'Retry', job: 'Waiting for a job' };
+const STOPPED: StepStatus = { label: 'Stopped', tone: 'neutral' };
 const WAITING: StepStatus = { label: 'Waiting', tone: 'warning' };
 
 export function endingTitle({ cause }: EventOf<'completion'>): string {
@@ -66,15 +68,29 @@ export function colorOf(span: Span): string {
   return span.kind === 'model' ? 'var(--color-muted)' : 'var(--color-faint)';
 }
 
-function argumentsPreview(args: unknown): string {
-  const inWords = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
-  return isJsonObject(args) ? Object.values(args).map(inWords).join(', ') : inWords(args);
+/** The values alone, which say more in one line than their names would. */
+function argumentsPreview(value: unknown): string {
+  if (Array.isArray(value)) return value.map(argumentsPreview).join(', ');
+  return isJsonObject(value) ? Object.values(value).map(argumentsPreview).join(' · ') : String(value);
+}
+
+function modelPreview({ result }: SpanOf<'model'>): string {
+  if (!result?.usage) return result?.error ?? '';
+  const { input, output, cached } = result.usage;
+  const fromCache = cached > 0 ? ` (${formatPercent(cacheHitRate(result.usage))} cached)` : '';
+  return `${formatCount(input)} in${fromCache}, ${formatCount(output)} out`;
+}
+
+function modelStatus({ result, prefixChanges }: SpanOf<'model'>): StepStatus | undefined {
+  if (result?.error) return result.error === CANCELLED_MESSAGE ? STOPPED : { label: 'Failed', tone: 'danger' };
+  return prefixChanges?.length ? { label: 'New prefix', tone: 'accent' } : undefined;
 }
 
 function toolStatus({ result }: SpanOf<'tool'>): StepStatus | undefined {
   if (!result) return undefined;
   if (result.guard) return { label: result.guard === 'declined' ? 'Declined' : 'Refused', tone: 'warning' };
   if (result.edited) return { label: 'Edited', tone: 'accent' };
+  if (result.result.error?.startsWith(CANCELLED_MESSAGE)) return STOPPED;
   if (result.result.status === 'failure') return { label: 'Failed', tone: 'danger' };
   if (result.result.status === 'partial') return { label: 'Partial', tone: 'warning' };
   return { label: MODES[result.mode], tone: 'neutral' };
@@ -88,16 +104,8 @@ function describe(span: Span): Step {
       const status = cutOff && ({ label: 'Cut off', tone: 'warning' } as const);
       return { icon: MessageSquare, title: span.event.phase ? 'Remark' : 'Answer', preview: text, status };
     }
-    case 'model': {
-      const { usage, error } = span.result ?? {};
-      const preview = usage ? `${formatCount(usage.input)} in, ${formatCount(usage.output)} out` : (error ?? '');
-      return {
-        icon: Sparkles,
-        title: 'Model',
-        preview,
-        status: error ? { label: 'Failed', tone: 'danger' } : undefined,
-      };
-    }
+    case 'model':
+      return { icon: Sparkles, title: 'Model', preview: modelPreview(span), status: modelStatus(span) };
     case 'tool': {
       const { subagent, tool, arguments: args } = span.event;
       return { icon: subagent ? Bot : Wrench, title: tool, preview: argumentsPreview(args), status: toolStatus(span) };

@@ -5,6 +5,9 @@ import type { TokenUsage } from './usage.ts';
 
 export const EVENT_FORMAT = 1;
 
+/** The error of every call that was open when the user stopped the run. */
+export const CANCELLED_MESSAGE = 'The run was cancelled.';
+
 export type RunStatus = 'completed' | 'waiting' | 'failed' | 'cancelled';
 
 /** Why a run failed. A spent budget or a refusal is the model's failure; the others say nothing about the model. */

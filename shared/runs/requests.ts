@@ -43,12 +43,14 @@ export function requestBody(parts: RequestParts, read: (hash: string) => string)
 }
 
 /** What keeps a provider from reusing the previous request as a cached prefix. Empty if it was only appended to. */
-export function prefixChanges(previous: RequestParts, parts: RequestParts): string[] {
-  const changed = previous.messages.findIndex((hash, index) => hash !== parts.messages[index]);
+export function prefixChanges(previous: StoredRequest, next: StoredRequest): string[] {
+  const isRewritten = next.kept < previous.kept + previous.messages.length;
+  // Chat Completions carries the instructions as its first message.
+  const isOpeningRewritten = isRewritten && next.kept === 0 && next.instructions === undefined;
   return [
-    previous.settings !== parts.settings && 'The model or its settings changed',
-    previous.tools !== parts.tools && 'The list of tools changed',
-    previous.instructions !== parts.instructions && 'The instructions changed',
-    changed >= 0 && `Message ${changed + 1} changed`,
+    previous.settings !== next.settings && 'The model or its settings changed',
+    previous.tools !== next.tools && 'The list of tools changed',
+    (previous.instructions !== next.instructions || isOpeningRewritten) && 'The instructions changed',
+    isRewritten && !isOpeningRewritten && `Message ${next.kept + 1} changed`,
   ].filter((change) => change !== false);
 }

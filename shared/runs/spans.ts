@@ -1,4 +1,5 @@
-import type { EventOf, RunEvent } from './events.ts';
+import type { EventOf, RunEvent, StoredRequest } from './events.ts';
+import { prefixChanges } from './requests.ts';
 
 interface SpanBase {
   /** The id of the event that opened it. */
@@ -14,7 +15,7 @@ interface SpanBase {
 export type Span = SpanBase &
   (
     | { kind: 'message'; event: EventOf<'message'> }
-    | { kind: 'model'; event: EventOf<'model-call'>; result?: EventOf<'model-result'> }
+    | { kind: 'model'; event: EventOf<'model-call'>; result?: EventOf<'model-result'>; prefixChanges?: string[] }
     | { kind: 'tool'; event: EventOf<'tool-call'>; result?: EventOf<'tool-result'> }
     | { kind: 'approval'; event: EventOf<'approval'>; result?: EventOf<'decision'> }
     | { kind: 'question'; event: EventOf<'question'>; result?: EventOf<'answer'> }
@@ -74,6 +75,7 @@ function closed(event: RunEvent, spans: Map<string | null, Span>): Span | null {
 export function spansOf(events: readonly RunEvent[]): Span[] {
   const spans = new Map<string | null, Span>();
   const children = new Map<string | null, Span[]>();
+  const lastRequests = new Map<string | null, StoredRequest>();
   for (const event of events) {
     const span = opened(event, spans.get(event.parent));
     if (span) {
@@ -86,6 +88,11 @@ export function spansOf(events: readonly RunEvent[]): Span[] {
     const ended = closed(event, spans);
     if (!ended) continue;
     ended.end = event.time;
+    if (ended.kind === 'model' && ended.result?.request) {
+      const previous = lastRequests.get(ended.event.parent);
+      if (previous) ended.prefixChanges = prefixChanges(previous, ended.result.request);
+      lastRequests.set(ended.event.parent, ended.result.request);
+    }
     for (const child of children.get(ended.id) ?? []) child.end = Math.min(child.end ?? event.time, event.time);
   }
   const rows: Span[] = [];

@@ -35,6 +35,8 @@ export class Sandbox {
   /** Null hides a file of the seed. */
   readonly #changed = new Map<string, Buffer | null>();
   readonly #seen = new Map<string, string>();
+  /** Files read since the model last spoke. Null where no model is at work. */
+  #justRead: Set<string> | null = null;
 
   /** Every hash that a change or a snapshot names is put among `blobs`. */
   constructor(blobs: Blobs, seed: Seed = new Map()) {
@@ -69,7 +71,14 @@ export class Sandbox {
 
   /** Notes that the run was shown this content of the file. */
   markRead(path: string, content: Buffer): void {
-    this.#seen.set(sandboxPath(path), hashOnce(content));
+    const [key, hash] = [sandboxPath(path), hashOnce(content)];
+    if (this.#seen.get(key) !== hash) this.#justRead?.add(key);
+    this.#seen.set(key, hash);
+  }
+
+  /** The model is being sent its results. A change asked for in the same step as the read was written blind. */
+  beginStep(): void {
+    this.#justRead = new Set();
   }
 
   /** Refuses unless the file is new, or the run has seen it as it is now. */
@@ -77,6 +86,9 @@ export class Sandbox {
     const content = this.get(path);
     if (!content) return;
     const seen = this.#seen.get(sandboxPath(path));
+    if (this.#justRead?.has(sandboxPath(path))) {
+      throw new Refusal('unread', `You had not seen ${path} when you wrote this change. Look at it, then try again.`);
+    }
     if (seen === hashOnce(content)) return;
     throw seen === undefined
       ? new Refusal('unread', `${path} exists and you have not read it. Call read_file on it, then try again.`)
@@ -88,7 +100,7 @@ export class Sandbox {
     this.requireRead(path);
     const bytes = Buffer.from(content);
     const change = this.#put(sandboxPath(path), bytes);
-    this.markRead(path, bytes);
+    this.#seen.set(change.path, hashOnce(bytes));
     return change;
   }
 

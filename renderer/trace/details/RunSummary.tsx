@@ -17,10 +17,14 @@ const KEYS = [
 
 /** Shown while no step is selected. */
 export function RunSummary({ events, isPartial }: { events: RunEvent[]; isPartial: boolean }) {
-  const { totals, call, result } = useMemo(() => {
+  const { totals, usage, call, result } = useMemo(() => {
     const call = eventsOf(events, 'model-call').findLast(({ parent }) => parent === null);
     const result = eventsOf(events, 'model-result').findLast(({ parent }) => parent === call?.id);
-    return { totals: totalsOf(events), call, result };
+    const totals = totalsOf(events);
+    // A call that was stopped midway reports nothing, which must not hide what the others reported.
+    const reported = eventsOf(events, 'model-result').filter(({ usage }) => usage);
+    const known = reported.length > 0 ? totalsOf(reported) : totals;
+    return { totals, usage: usageFacts(known.usage, known.cost, { atLeast: totals.usage === null }), call, result };
   }, [events]);
   if (isPartial) return <Loading label="Loading earlier steps" />;
   return (
@@ -30,7 +34,7 @@ export function RunSummary({ events, isPartial }: { events: RunEvent[]; isPartia
           ['Model calls', totals.modelCalls.toLocaleString('en')],
           ['Tool calls', totals.toolCalls.toLocaleString('en')],
           ['Working time', formatDuration(totals.ms)],
-          ...usageFacts(totals.usage, totals.cost),
+          ...usage,
         ]}
       />
       {call && <ContextBar call={call} reported={result?.usage?.input} />}

@@ -1,6 +1,6 @@
 import { GitFork } from 'lucide-react';
 import { formatDuration } from '#shared/format.ts';
-import type { EventOf, RunEvent } from '#shared/runs/events.ts';
+import { CANCELLED_MESSAGE, type EventOf, type RunEvent } from '#shared/runs/events.ts';
 import type { Span } from '#shared/runs/spans.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
@@ -43,7 +43,7 @@ function plainContent(span: Exclude<Span, { kind: 'model' | 'tool' }>) {
     case 'disclosure':
       return <p>Its instructions and tools were added after all that the model had seen so far.</p>;
     case 'stop':
-      return <p className="wrap-anywhere">{span.event.error ?? 'The run was cancelled.'}</p>;
+      return <p className="wrap-anywhere">{span.event.error ?? CANCELLED_MESSAGE}</p>;
     case 'wait':
       return <p className="wrap-anywhere">{span.event.detail}</p>;
     case 'approval':

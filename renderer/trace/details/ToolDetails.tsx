@@ -1,9 +1,10 @@
 import type { EventOf } from '#shared/runs/events.ts';
 import type { SpanOf } from '#shared/runs/spans.ts';
 import { Notice } from '../../ui/Notice.tsx';
-import { MODES } from '../step.ts';
 import { Body, Part } from './parts.tsx';
 import { FileDiff, LongText, StoredContent } from './stored.tsx';
+import { Value } from './Value.tsx';
+import { JsonSwitch, useDetailsView } from './view.tsx';
 
 const GUARDS: Record<NonNullable<EventOf<'tool-result'>['guard']>, string> = {
   arguments: 'Refused: the arguments do not fit',
@@ -16,10 +17,18 @@ const GUARDS: Record<NonNullable<EventOf<'tool-result'>['guard']>, string> = {
   trust: 'Refused: you have not consented to it',
 };
 
-const indented = (value: unknown) => JSON.stringify(value, null, 2);
+function Data({ value, name }: { value: unknown; name: string }) {
+  const asJson = useDetailsView((view) => view.asJson);
+  if (asJson) return <LongText text={JSON.stringify(value, null, 2)} name={name} />;
+  return (
+    <div className="rounded-md border bg-sunken px-2.5 py-2 text-xs">
+      <Value value={value} />
+    </div>
+  );
+}
 
 export function ToolDetails({ span: { event, result: outcome } }: { span: SpanOf<'tool'> }) {
-  const { result, guard, mode, changes } = outcome ?? {};
+  const { result, guard, changes } = outcome ?? {};
   return (
     <Body>
       {result?.error && (
@@ -27,8 +36,8 @@ export function ToolDetails({ span: { event, result: outcome } }: { span: SpanOf
           {result.error}
         </Notice>
       )}
-      <Part title="Arguments">
-        <LongText text={indented(event.arguments)} name="arguments.json" />
+      <Part title="Arguments" action={<JsonSwitch />}>
+        <Data value={event.arguments} name="arguments.json" />
       </Part>
       {result?.artifacts?.map(({ id, name }) => (
         <StoredContent key={id} hash={id} name={name} />
@@ -36,9 +45,9 @@ export function ToolDetails({ span: { event, result: outcome } }: { span: SpanOf
       {changes?.map((change) => (
         <FileDiff key={change.path} change={change} />
       ))}
-      {result && mode && (
-        <Part title={`Result, as the model saw it${guard ? '' : ` (${MODES[mode].toLowerCase()})`}`}>
-          <LongText text={indented(result)} name="result.json" />
+      {result && (
+        <Part title="Result, as the model saw it">
+          <Data value={result} name="result.json" />
         </Part>
       )}
     </Body>

@@ -31,7 +31,7 @@ export function Part({ title, action, children }: { title: string; action?: Reac
 
 export function Facts({ facts }: { facts: Fact[] }) {
   return (
-    <dl className="grid grid-cols-[repeat(auto-fill,minmax(6rem,1fr))] gap-x-3 gap-y-2">
+    <dl className="flex flex-wrap gap-x-5 gap-y-2">
       {facts.map(([label, value]) => (
         <div key={label} className="min-w-0">
           <dt className="text-2xs text-muted">{label}</dt>
@@ -42,14 +42,17 @@ export function Facts({ facts }: { facts: Fact[] }) {
   );
 }
 
-export function usageFacts(usage: TokenUsage | null, cost: number | null): Fact[] {
-  const count = (tokens: number | undefined) => tokens?.toLocaleString('en') ?? 'unknown';
+/** `atLeast`: there were further calls, whose usage is unknown. */
+export function usageFacts(usage: TokenUsage | null, cost: number | null, { atLeast = false } = {}): Fact[] {
+  const bound = atLeast ? '≥ ' : '';
+  const count = (tokens: number | undefined) =>
+    tokens === undefined ? 'unknown' : bound + tokens.toLocaleString('en');
   return [
     ['Tokens in', count(usage?.input)],
     ['Tokens out', count(usage?.output)],
     ...(usage?.reasoning ? [['Of which reasoning', count(usage.reasoning)] satisfies Fact] : []),
     ['Cache hit rate', formatPercent(cacheHitRate(usage))],
-    ['Cost', formatCost(cost)],
+    ['Cost', (cost === null ? '' : bound) + formatCost(cost)],
   ];
 }
 

@@ -1,0 +1,19 @@
+import { create } from 'zustand';
+import { Switch } from '../../ui/Toggles.tsx';
+
+export type ModelTab = 'usage' | 'request' | 'changes' | 'response';
+
+/** How steps are read. It lasts from one step to the next, so that the arrow keys compare like with like. */
+export const useDetailsView = create(() => ({ modelTab: 'usage' as ModelTab, asJson: false }));
+
+export function JsonSwitch() {
+  const asJson = useDetailsView((view) => view.asJson);
+  return (
+    <Switch
+      label="JSON"
+      className="shrink-0 gap-1.5 text-xs text-muted"
+      checked={asJson}
+      onChange={(on) => useDetailsView.setState({ asJson: on })}
+    />
+  );
+}
