@@ -146,7 +146,7 @@ function registerPrompt(parent: Command): void {
   parent
     .command('prompt <file>')
     .description('split a system prompt by its headings into bundles, and make an agent of them')
-    .option('--name <name>', "the agent's name (default: the file's)")
+    .option('--name <name>', "the agent's name (default: the prompt's title, or else the file's name)")
     .option('--level <n>', 'cut at headings down to this level (default: the highest below the title)', positiveInteger)
     .option('--encoding <name>', 'such as gbk or windows-1252 (default: detected)')
     .action((file: string, flags: { name?: string; level?: number; encoding?: string }, command: Command) =>
@@ -155,10 +155,10 @@ function registerPrompt(parent: Command): void {
         const { readUserFile } = await import('#engine/exchange/file-set.ts');
         const { importPrompt } = await import('#engine/exchange/import-prompt.ts');
         const text = withUnixLineEnds(decodeText(await readUserFile(file), { name: file, encoding: flags.encoding }));
-        const parts = assignSections(splitPrompt(text, flags.level).sections);
+        const { sections, title } = splitPrompt(text, flags.level);
         const result = await importPrompt(studio, {
-          ...parts,
-          name: flags.name || parse(file).name,
+          ...assignSections(sections),
+          name: flags.name || title || parse(file).name,
           dryRun: isDryRun(command),
         });
         const what = `the agent ${result.agent} with ${plural(result.bundles.length, 'bundle')}`;

@@ -10,6 +10,9 @@ export interface ChosenFile {
   content: Blob;
 }
 
+/** A dropped folder takes a moment to list. */
+export type Choice = ChosenFile[] | Promise<ChosenFile[]>;
+
 export interface Upload {
   id: string;
   files: string[];
@@ -46,15 +49,25 @@ export async function droppedFiles({ items, files }: DataTransfer): Promise<Chos
   return entries.length > 0 ? (await Promise.all(entries.map(filesBelow))).flat() : pickedFiles(files);
 }
 
-async function send(chosen: ChosenFile[], onProgress: (share: number) => void): Promise<Upload> {
+function sizeOf(files: ChosenFile[]): number {
+  return files.reduce((sum, { content }) => sum + content.size, 0);
+}
+
+/** One file for each path. Throws if they are over a limit, before any is read. */
+export function usableFiles(chosen: ChosenFile[]): ChosenFile[] {
   const files = [...new Map(chosen.map((file) => [file.path, file])).values()].filter(
     ({ path }) => !IGNORED.test(path),
   );
-  const total = files.reduce((sum, { content }) => sum + content.size, 0);
   if (files.length === 0) throw new Error('There are no files in that.');
   for (const { path, content } of files) requireSize(path, content.size);
   if (files.length > LIMITS.files) throw overLimit('The selection', plural(LIMITS.files, 'file'));
-  if (total > LIMITS.unpackedBytes) throw overLimit('The selection', formatBytes(LIMITS.unpackedBytes));
+  if (sizeOf(files) > LIMITS.unpackedBytes) throw overLimit('The selection', formatBytes(LIMITS.unpackedBytes));
+  return files;
+}
+
+async function send(chosen: ChosenFile[], onProgress: (share: number) => void): Promise<Upload> {
+  const files = usableFiles(chosen);
+  const total = sizeOf(files);
   const id = crypto.randomUUID();
   let sent = 0;
   for (const { path, content } of files) {
@@ -71,7 +84,7 @@ async function send(chosen: ChosenFile[], onProgress: (share: number) => void): 
 export function useUpload(onSent: (upload: Upload) => unknown) {
   const [share, setShare] = useState(0);
   const { mutate, isPending, error } = useMutation({
-    mutationFn: async (files: ChosenFile[] | Promise<ChosenFile[]>) => onSent(await send(await files, setShare)),
+    mutationFn: async (files: Choice) => onSent(await send(await files, setShare)),
     meta: { inlineError: true },
   });
   return { send: mutate, share: isPending ? share : null, error };

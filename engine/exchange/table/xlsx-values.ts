@@ -1,3 +1,4 @@
+import { Decimal } from 'decimal.js';
 import { format, isDateFormat } from 'numfmt';
 
 const DAYS_FROM_1900_TO_1904 = 1462;
@@ -44,6 +45,8 @@ export function displayNumber(stored: string, pattern: string | undefined, from1
   const value = Number(stored);
   const isWhole = /^-?\d+$/.test(stored);
   if (!Number.isFinite(value) || (isWhole && (!pattern || !Number.isSafeInteger(value)))) return stored;
+  // Some programs store a long number with an exponent.
+  if (!pattern && Math.abs(value) >= 1e15) return new Decimal(stored).toFixed();
   if (!pattern) return value.toLocaleString('en', { useGrouping: false, maximumSignificantDigits: 15 });
   const shifted = from1904 && isDateFormat(pattern) ? value + DAYS_FROM_1900_TO_1904 : value;
   return format(pattern, shifted, { throws: false, nbsp: false, invalid: stored }).trim();

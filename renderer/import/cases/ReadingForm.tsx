@@ -58,6 +58,7 @@ export function ReadingForm({ reading, options, onChange }: ReadingFormProps) {
           <Field label="Header row" hint="0 if there is none">
             <NumberInput
               min={0}
+              placeholder="Detect"
               value={options.headerRow ?? reading?.headerRow}
               onChange={(headerRow) => onChange({ ...options, headerRow })}
             />

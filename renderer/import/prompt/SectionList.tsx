@@ -56,7 +56,7 @@ export function SectionList({ sections, choices, onChange }: SectionListProps) {
             <p className="col-start-2 truncate text-xs text-muted">
               {lines
                 .slice(section.heading === null ? 0 : 1, 4)
-                .join(' ')
+                .join(' · ')
                 .replace(/#+ |\*\*/g, '')}
             </p>
             <span className="text-right text-xs text-faint tabular-nums">{plural(lines.length, 'line')}</span>

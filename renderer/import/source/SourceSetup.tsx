@@ -1,32 +1,69 @@
 import { useMutation } from '@tanstack/react-query';
-import { FileText } from 'lucide-react';
+import { FileText, X } from 'lucide-react';
 import { useState } from 'react';
 import { ONBOARDING_QUESTIONS } from '#shared/exchange/onboarding.ts';
-import { plural } from '#shared/format.ts';
+import { formatBytes, plural } from '#shared/format.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
-import { rpc } from '../../app/api.ts';
+import { api } from '../../app/api.ts';
 import { ModelPicker } from '../../models/ModelPicker.tsx';
-import { Button } from '../../ui/Button.tsx';
+import { Button, IconButton } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Input, NumberInput } from '../../ui/Input.tsx';
 import { Card, Page, Section } from '../../ui/Layout.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
 import { FileChooser } from '../FileChooser.tsx';
 import { FlowHeader } from '../FlowHeader.tsx';
-import { type Upload, useUpload } from '../upload.ts';
+import { type Choice, type ChosenFile, usableFiles, useUpload } from '../upload.ts';
 import { Steps } from './Steps.tsx';
 
-const LISTED_FILES = 5;
+const LISTED_FILES = 100;
 const { least, usual, most } = ONBOARDING_QUESTIONS;
 
+function DocumentList({ files, onChange }: { files: ChosenFile[]; onChange: (files: ChosenFile[]) => void }) {
+  return (
+    <Card role="list" aria-label="Documents" className="max-h-40 overflow-y-auto py-1">
+      {files.slice(0, LISTED_FILES).map((file) => (
+        <div key={file.path} role="listitem" className="flex items-center gap-2 pr-1.5 pl-3">
+          <FileText className="text-muted" />
+          <span className="flex-1 truncate">{file.path}</span>
+          <span className="text-xs text-muted tabular-nums">{formatBytes(file.content.size)}</span>
+          <IconButton
+            label={`Remove ${file.path}`}
+            icon={X}
+            size="sm"
+            onClick={() => onChange(files.filter((other) => other !== file))}
+          />
+        </div>
+      ))}
+      {files.length > LISTED_FILES && (
+        <div role="listitem" className="px-3 py-1 text-muted">
+          and {plural(files.length - LISTED_FILES, 'more file')}
+        </div>
+      )}
+    </Card>
+  );
+}
+
+/** The folder or the file that came first. */
+function suggestedName([first]: ChosenFile[]): string {
+  const [top = ''] = first?.path.split('/') ?? [];
+  return top.replace(/\.\w+$/, '').replace(/[-_]+/g, ' ');
+}
+
 export function SourceSetup() {
-  const [upload, setUpload] = useState<Upload>();
-  const [name, setName] = useState('');
+  const [files, setFiles] = useState<ChosenFile[]>([]);
+  const [typedName, setTypedName] = useState<string>();
   const [model, setModel] = useState(DEFAULT_MODEL);
   const [questions, setQuestions] = useState<number | undefined>(usual);
-  const uploader = useUpload(setUpload);
-  const start = useMutation(rpc.exchange.onboarding.start.mutationOptions({ meta: { inlineError: true } }));
-  const files = upload?.files ?? [];
+  const name = typedName ?? suggestedName(files);
+  const add = useMutation({
+    mutationFn: async (chosen: Choice) => usableFiles([...files, ...(await chosen)]),
+    onSuccess: setFiles,
+    meta: { inlineError: true },
+  });
+  const start = useUpload(({ id }) =>
+    api.exchange.onboarding.start({ upload: id, name, model, questions: questions ?? usual }),
+  );
   return (
     <>
       <FlowHeader flow="source" />
@@ -37,30 +74,16 @@ export function SourceSetup() {
           hint="A model picks passages and asks a question that only each one answers. Nothing is saved until you accept the source."
         >
           <FileChooser
-            uploader={uploader}
+            uploader={{ send: add.mutate, share: start.share, error: add.error }}
             folders
             label="Drop documents, or choose them"
             hint="PDF, Word, Markdown or text"
           />
-          {files.length > 0 && (
-            <Card role="list" aria-label="Documents" className="flex flex-col gap-1.5 px-3 py-2.5">
-              {files.slice(0, LISTED_FILES).map((file) => (
-                <div key={file} role="listitem" className="flex items-center gap-2">
-                  <FileText className="text-muted" />
-                  <span className="truncate">{file}</span>
-                </div>
-              ))}
-              {files.length > LISTED_FILES && (
-                <div role="listitem" className="text-muted">
-                  and {plural(files.length - LISTED_FILES, 'more file')}
-                </div>
-              )}
-            </Card>
-          )}
+          {files.length > 0 && <DocumentList files={files} onChange={setFiles} />}
         </Section>
         <div className="grid grid-cols-[1fr_1fr_7rem] items-start gap-3">
           <Field label="Name of the source">
-            <Input value={name} placeholder="Travel policy" onChange={({ target }) => setName(target.value)} />
+            <Input value={name} placeholder="Travel policy" onChange={({ target }) => setTypedName(target.value)} />
           </Field>
           <Field label="Model">
             <ModelPicker value={model} onChange={setModel} />
@@ -73,9 +96,9 @@ export function SourceSetup() {
         <div className="flex items-center gap-3">
           <Button
             variant="primary"
-            disabled={!upload || !name.trim() || !questions}
-            busy={start.isPending}
-            onClick={() => upload && questions && start.mutate({ upload: upload.id, name, model, questions })}
+            disabled={files.length === 0 || !name.trim() || !questions}
+            busy={start.share !== null}
+            onClick={() => start.send(files)}
           >
             Test this source
           </Button>
