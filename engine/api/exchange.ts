@@ -19,6 +19,7 @@ export default os.exchange.router({
   previewCases: os.exchange.previewCases.handler(async ({ context: { studio }, input, signal }) =>
     (await cases()).previewUploadedCases(studio, input, signal),
   ),
+  previewShare: os.exchange.previewShare.handler(async ({ context }) => (await cases()).previewShare(context.studio)),
   importCases: os.exchange.importCases.handler(async ({ context: { studio }, input, signal }) =>
     (await cases()).importUploadedCases(studio, input, signal),
   ),
@@ -30,9 +31,9 @@ export default os.exchange.router({
     const { unpacked } = await import('../exchange/file-set.ts');
     return IMPORTERS[input.kind].run(studio, await unpacked(uploadsOf(studio).files(input.upload)), input);
   }),
-  exportFile: os.exchange.exportFile.handler(async ({ context: { studio }, input: { target, format } }) => {
+  exportFile: os.exchange.exportFile.handler(async ({ context: { studio }, input: { target, format, release } }) => {
     const { exportObject } = await import('../exchange/export.ts');
-    const { name, bytes, notes } = await exportObject(studio, target, format);
+    const { name, bytes, notes } = await exportObject(studio, target, format, { release });
     return { name, notes, base64: bytes.toString('base64') };
   }),
   onboarding: {

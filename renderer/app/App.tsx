@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useEffect } from 'react';
 import { Guide } from '../guide/Guide.tsx';
+import { useImportCommands } from '../import/useImportCommands.ts';
 import { TrustPrompt } from '../tools/TrustPrompt.tsx';
 import { assignBundleColors } from '../ui/bundle-color.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
@@ -37,6 +38,7 @@ export function App() {
   const { data: workspace, error } = useQuery(rpc.workspace.get.queryOptions());
   const connected = useEngine((engine) => engine.connected);
   useAppCommands();
+  useImportCommands();
   assignBundleColors(workspace?.bundles.map(({ id }) => id) ?? []);
 
   const theme = state?.theme;

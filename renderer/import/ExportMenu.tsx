@@ -17,11 +17,13 @@ const FORMATS = {
   json: { title: 'JSON', hint: 'Every text and tool, for the library to load', icon: Braces },
 };
 
-export function ExportMenu({ target }: { target: ObjectRef }) {
+/** With `release`, it is the menu of one row among an agent's releases, and stays out of the palette. */
+export function ExportMenu({ target, release }: { target: ObjectRef; release?: number }) {
+  const isRow = release !== undefined;
   const exporting = useMutation({
     async mutationFn(format: ExportFormat) {
       await saveEverything();
-      return api.exchange.exportFile({ target, format });
+      return api.exchange.exportFile({ target, format, release });
     },
     onSuccess: ({ name, base64 }) => download(name, { base64 }),
   });
@@ -31,7 +33,7 @@ export function ExportMenu({ target }: { target: ObjectRef }) {
     run: () => exporting.mutate(format),
   }));
   useCommands(
-    items.map(({ format, title, icon, run }) => ({
+    (isRow ? [] : items).map(({ format, title, icon, run }) => ({
       id: `export-${format}`,
       title: `Export as ${title}`,
       group: 'Export',
@@ -42,7 +44,13 @@ export function ExportMenu({ target }: { target: ObjectRef }) {
   const notes = exporting.data?.notes ?? [];
   return (
     <>
-      <Menu trigger={<Button icon={Download}>Export</Button>}>
+      <Menu
+        trigger={
+          <Button icon={Download} size={isRow ? 'sm' : undefined}>
+            Export
+          </Button>
+        }
+      >
         {items.map(({ format, title, hint, icon, run }) => (
           <MenuItem key={format} icon={icon} hint={hint} disabled={exporting.isPending} onSelect={run}>
             {title}

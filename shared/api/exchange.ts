@@ -24,6 +24,8 @@ export const exchangeContract = {
   upload: oc.input(uploaded.extend({ file: z.string(), base64: z.string() })).output(type<void>()),
   readText: oc.input(uploaded.extend({ file: z.string() })).output(type<string>()),
   previewCases: oc.input(caseImport).output(type<CasePreview>()),
+  /** How far the preview under way has got, from 0 to 1. */
+  previewShare: oc.output(type<number>()),
   importCases: oc.input(caseImport).output(type<AsyncIteratorObject<CaseImportEvent>>()),
   importPrompt: oc
     .input(z.object({ name, prompt: z.string(), bundles: z.array(z.object({ name, instructions: z.string() })) }))
@@ -32,7 +34,13 @@ export const exchangeContract = {
     .input(uploaded.extend({ kind: z.enum(['skill', 'bundle']), dryRun: z.boolean(), agent: z.string().optional() }))
     .output(type<BundleImport>()),
   exportFile: oc
-    .input(z.object({ target: objectRefSchema, format: z.enum([...EXPORT_FORMATS.bundle, ...EXPORT_FORMATS.agent]) }))
+    .input(
+      z.object({
+        target: objectRefSchema,
+        release: z.number().int().optional(),
+        format: z.enum([...EXPORT_FORMATS.bundle, ...EXPORT_FORMATS.agent]),
+      }),
+    )
     .output(type<ExportedFile>()),
   onboarding: {
     state: oc.output(type<Onboarding | null>()),

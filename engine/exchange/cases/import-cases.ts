@@ -34,7 +34,7 @@ function firstOf({ cases, skipped, unsupported, notes }: CaseImport): Pick<CaseP
 export async function previewCases(
   studio: Studio,
   source: CaseSource,
-  { target, mapping: choice, signal }: { target?: ObjectRef; mapping: MappingChoice; signal?: AbortSignal },
+  { target, mapping: choice, ...pace }: Pace & { target?: ObjectRef; mapping: MappingChoice },
 ): Promise<CasePreview> {
   const { reading } = source;
   const { mapping, problem } = resolveMapping(source, choice);
@@ -46,7 +46,7 @@ export async function previewCases(
   if (problem) return { ...nothing, problem };
   try {
     const existing = await existingCases(studio, target);
-    return { ...nothing, ...firstOf(await buildCases(source, mapping, existing, { signal })), problem: null };
+    return { ...nothing, ...firstOf(await buildCases(source, mapping, existing, pace)), problem: null };
   } catch (error) {
     if (!(error instanceof StudioError)) throw error;
     return { ...nothing, problem: error.message };

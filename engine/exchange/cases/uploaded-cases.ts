@@ -6,6 +6,7 @@ import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { service } from '../../scope.ts';
 import type { Studio } from '../../studio.ts';
 import { fileSetOf } from '../file-set.ts';
+import { type Pace, stage } from '../pace.ts';
 import { uploadsOf } from '../uploads.ts';
 import { importCases, previewCases } from './import-cases.ts';
 import { readCaseSource } from './read-source.ts';
@@ -20,7 +21,17 @@ interface UploadedFile {
 }
 
 /** The file last read, so that trying another mapping does not parse it again. */
-const lastReadOf = service((_studio: Studio): { key?: string; source?: Promise<CaseSource> } => ({}));
+const lastReadOf = service((_studio: Studio): { key?: string; source?: Promise<CaseSource>; share: number } => ({
+  share: 0,
+}));
+
+export function previewShare(studio: Studio): number {
+  return lastReadOf(studio).share;
+}
+
+function previewStage(studio: Studio, from: number, to: number): Pace {
+  return stage({ onProgress: (share) => (lastReadOf(studio).share = share) }, from, to);
+}
 
 function uploadedSource(studio: Studio, { upload, file, read }: UploadedFile): Promise<CaseSource> {
   const last = lastReadOf(studio);
@@ -29,9 +40,9 @@ function uploadedSource(studio: Studio, { upload, file, read }: UploadedFile): P
   const uploads = uploadsOf(studio);
   const source = readCaseSource(
     { name: file, bytes: uploads.file(upload, file), beside: fileSetOf(uploads.files(upload)) },
-    read,
+    { ...read, ...previewStage(studio, 0, 0.5) },
   );
-  Object.assign(last, { key, source });
+  Object.assign(last, { key, source, share: 0 });
   return source;
 }
 
@@ -40,7 +51,7 @@ export async function previewUploadedCases(
   file: UploadedFile,
   signal?: AbortSignal,
 ): Promise<CasePreview> {
-  return previewCases(studio, await uploadedSource(studio, file), { ...file, signal });
+  return previewCases(studio, await uploadedSource(studio, file), { ...file, ...previewStage(studio, 0.5, 1), signal });
 }
 
 export async function* importUploadedCases(

@@ -57,6 +57,7 @@ function ReleaseRow({ agent, release }: { agent: string; release: ReleaseListing
           </p>
         ))}
       </div>
+      <ExportMenu target={{ kind: 'agent', id: agent }} release={release.number} />
       <Button size="sm" icon={ArchiveRestore} onClick={() => restore(agent, release.number).catch(showError)}>
         Restore
       </Button>
@@ -94,7 +95,7 @@ export function ReleasesTab({ agent }: { agent: Agent }) {
       ))}
       {releases.length > 0 && (
         <>
-          <Section title="Releases" actions={<ExportMenu target={{ kind: 'agent', id: agent.id }} />}>
+          <Section title="Releases">
             <Card>
               <ul aria-label="Releases" className="divide-y">
                 {releases.map((release) => (

@@ -5,12 +5,12 @@ import type { MappingChoice, ReadOptions } from '#shared/exchange/cases.ts';
 import { plural } from '#shared/format.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { api } from '../../app/api.ts';
+import { api, rpc } from '../../app/api.ts';
 import { navigate } from '../../app/route.ts';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Field } from '../../ui/Field.tsx';
-import { Loading, ProgressBar } from '../../ui/Progress.tsx';
+import { ProgressBar } from '../../ui/Progress.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { offerUndo } from '../../workspace/applyEdits.ts';
 import { useWorkspace } from '../../workspace/useWorkspace.ts';
@@ -34,6 +34,16 @@ function SuitePicker({ value, onChange }: { value?: ObjectRef; onChange: (target
         onChange={(key) => onChange(suites.find((suite) => suite.value === key)?.target)}
       />
     </Field>
+  );
+}
+
+function ReadingProgress() {
+  const { data: share = 0 } = useQuery(rpc.exchange.previewShare.queryOptions({ refetchInterval: 200, gcTime: 0 }));
+  return (
+    <div className="flex flex-1 flex-col items-center justify-center gap-2.5 text-muted">
+      Reading the file
+      <ProgressBar label="Reading the file" value={share || null} className="w-64" />
+    </div>
   );
 }
 
@@ -141,7 +151,7 @@ export function CasesReview({ upload, firstTarget, onStartOver }: CasesReviewPro
             <span role="alert">{error.message}</span>
           </EmptyState>
         ) : (
-          <Loading label="Reading the file" />
+          <ReadingProgress />
         )}
       </div>
     </>
