@@ -4,32 +4,15 @@ import { expect, type Page } from '@playwright/test';
 import { createWorkspace } from '#engine/starter.ts';
 import { writeFiles } from '#testing/workspace.ts';
 import { card, selectCard } from '../../e2e/support/canvas.ts';
-import { dragAround, longFrames, typeSentences } from './input.ts';
+import { dragAround, typeSentences } from './input.ts';
 import { type Arm, withWindow, WORKSPACE_NAME } from './launch.ts';
+import { framesOf, median, quantile, ratio, type Result } from './result.ts';
 import { enlargeSuite, storedTrials, storeTrials, writeTeamWorkspace } from './workspaces.ts';
 
 const LAUNCH_ROUNDS = 7;
 const INPUT_ROUNDS = 3;
 /** For the work that follows opening a screen: counting cases and tokens, the first conflict check. */
 const SETTLE_MS = 3000;
-
-export interface Result {
-  measure: string;
-  figures: string;
-  target: string;
-  isMet: boolean;
-}
-
-function quantile(values: number[], share: number): number {
-  return values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
-}
-
-const median = (values: number[]) => quantile(values, 0.5);
-
-function ratio(measure: string, subject: number, baseline: number, most: number): Result {
-  const figures = `${subject.toFixed(0)} ms / ${baseline.toFixed(0)} ms = ${(subject / baseline).toFixed(2)}`;
-  return { measure, figures, target: `${most} or less`, isMet: subject / baseline <= most };
-}
 
 function teamArm(folder: string, name: string, agents: number): Required<Arm> {
   const arm = { root: join(folder, name), home: join(folder, `${name}-home`) };
@@ -60,15 +43,6 @@ async function launch(folder: string): Promise<Result[]> {
 async function scale(folder: string): Promise<Result[]> {
   const [large, small] = await launchTimes(teamArm(folder, 'large', 30), teamArm(folder, 'small', 3));
   return [ratio('Opening 30 agents and 300 bundles / 3 and 30', large, small, 3)];
-}
-
-async function framesOf(page: Page, measure: string, action: () => Promise<unknown>): Promise<Result> {
-  const rounds: number[][] = [];
-  for (let round = 0; round < INPUT_ROUNDS; round++) rounds.push(await longFrames(page, action));
-  const count = median(rounds.map(({ length }) => length));
-  const longest =
-    rounds.flat().length > 0 ? `; the longest of any took ${Math.max(...rounds.flat()).toFixed(0)} ms` : '';
-  return { measure, figures: `${count} in the median round${longest}`, target: 'none', isMet: count === 0 };
 }
 
 function frames(folder: string): Promise<Result[]> {
