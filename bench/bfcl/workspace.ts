@@ -63,7 +63,6 @@ export function bfclWorkspace(questions: Question[], answers: Answer[], casesPer
   }
   const agent = agentFiles('assistant', {
     name: 'Assistant',
-    prompt: 'Answer by calling the one tool that fits, then reply in one sentence.',
     bundles: bundles.map(({ id }) => id),
     budget: { turns: 3 },
   });
@@ -73,7 +72,7 @@ export function bfclWorkspace(questions: Question[], answers: Answer[], casesPer
       ...bundleFiles(id, {
         name,
         owner: `${name} team`,
-        instructions: `Use the ${id} tools for questions on ${id}.\n`,
+        instructions: `For a question on ${id}, call the one ${id} tool that fits, then reply in one sentence.\n`,
         tools,
         cases,
       }),

@@ -21,6 +21,7 @@ export interface Adapter {
   namesToolResults?: true;
   /** It cuts a prompt that is longer than its context, and says nothing. This is its usual context. */
   silentContext?: number;
+  keepsFewPrompts?: true;
   /** Its id in the price list, or the models that cost nothing for a token. */
   prices?: string | { free: RegExp };
 }
@@ -53,9 +54,14 @@ export const ADAPTERS: Record<ProviderType, Adapter> = {
     requiredThoughts: 'reasoning_content',
     prices: 'deepseek',
   },
-  ollama: { lacks: ['tool_choice', 'parallel_tool_calls'], silentContext: 4096, prices: { free: /(?<!cloud)$/ } },
-  lmstudio: { prices: { free: EVERY_MODEL } },
-  llamacpp: { asksForParallelCalls: true, prices: { free: EVERY_MODEL } },
+  ollama: {
+    lacks: ['tool_choice', 'parallel_tool_calls'],
+    silentContext: 4096,
+    keepsFewPrompts: true,
+    prices: { free: /(?<!cloud)$/ },
+  },
+  lmstudio: { keepsFewPrompts: true, prices: { free: EVERY_MODEL } },
+  llamacpp: { asksForParallelCalls: true, keepsFewPrompts: true, prices: { free: EVERY_MODEL } },
   vllm: {
     reasoningFields: (level) => ({
       chat_template_kwargs: { enable_thinking: level !== 'none' },

@@ -28,6 +28,8 @@ export interface ChosenModel {
   takesImages: boolean;
   /** Set where further calls would only queue, and spend their time budget waiting. */
   maxConcurrency?: number;
+  /** It caches only its latest prompts and is slow to read another, so calls with one prompt should come together. */
+  keepsFewPrompts?: true;
   /** To be said before a run, such as a level that the provider is known to ignore. */
   notices: string[];
   settings: ModelSettings;

@@ -3,7 +3,7 @@ import { join, relative } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { SHARE_FORMATS } from '#shared/api/sharing.ts';
 import { runCli } from '#testing/cli.ts';
-import { oneBundle, plainCases, settled } from '#testing/evals.ts';
+import { evalStudio, oneBundle, plainCases, settled } from '#testing/evals.ts';
 import { testServer } from '#testing/scripted-model.ts';
 import type { Script, ScriptedReply, ScriptedRequest } from '#testing/scripted-server.ts';
 import { EVERYTHING } from '#testing/sharing.ts';
@@ -116,5 +116,15 @@ describe('an eval', () => {
     await api.evals.resume({ id });
     expect(await finished(id)).toMatchObject({ status: 'completed', suites: [{ cases: 10, score: 1, errors: 0 }] });
     expect(server.requests).toHaveLength(11);
+  });
+
+  it.each([
+    ['generic', [true, false, true, false]],
+    ['llamacpp', [true, true, false, false]],
+  ])('alternates variants, except where that would empty the prompt cache: %s', async (type, order) => {
+    const { server, host, evaluate } = await evalStudio(oneBundle(plainCases('tax', 2)), () => 'right');
+    server.connect(host.home, { type });
+    await evaluate({ ...ONCE, plan: 'full' });
+    expect(server.requests.map(({ system }) => system.includes('Know taxes'))).toEqual(order);
   });
 });

@@ -17,7 +17,7 @@ function screenFor(route: Route) {
       return (
         <>
           <CanvasScreen route={route} />
-          <FirstRun />
+          <FirstRun besideInspector={route.select !== undefined} />
         </>
       );
     case 'editor':

@@ -104,7 +104,7 @@ export function ConnectionDialog({ initial, isNew, onClose }: ConnectionDialogPr
       }
     >
       <div className="grid grid-cols-[1fr_2fr] gap-3">
-        <Field label="Name" error={errors.id} hint={`Agents say ${draft.id || 'name'}/model.`}>
+        <Field label="Name" error={errors.id} hint={`As in ${draft.id || 'name'}/model`}>
           <Input
             disabled={savedId !== undefined}
             value={draft.id}

@@ -4,18 +4,18 @@ import { useModelsOverview } from './useModels.ts';
 
 const FirstRunCard = lazy(async () => ({ default: (await import('./FirstRunCard.tsx')).FirstRunCard }));
 
-function UntilChosen({ onClose }: { onClose: () => void }) {
+function UntilChosen(props: { besideInspector: boolean; onClose: () => void }) {
   const overview = useModelsOverview().data;
   if (!overview || overview.defaultModel || overview.forcedModel) return null;
   return (
     <Suspense>
-      <FirstRunCard overview={overview} onClose={onClose} />
+      <FirstRunCard overview={overview} {...props} />
     </Suspense>
   );
 }
 
 /** Offers the ways to get a model, in a corner of the canvas, until one is chosen or the offer is closed. */
-export function FirstRun() {
+export function FirstRun({ besideInspector }: { besideInspector: boolean }) {
   const { show, close } = useOneTimeHint('first-run');
-  return show && <UntilChosen onClose={close} />;
+  return show && <UntilChosen besideInspector={besideInspector} onClose={close} />;
 }

@@ -48,7 +48,13 @@ function Option({
   );
 }
 
-export function FirstRunCard({ overview, onClose }: { overview: ModelsOverview; onClose: () => void }) {
+interface FirstRunCardProps {
+  overview: ModelsOverview;
+  besideInspector: boolean;
+  onClose: () => void;
+}
+
+export function FirstRunCard({ overview, besideInspector, onClose }: FirstRunCardProps) {
   const isDownloading = overview.localModels.some(({ state }) => 'received' in state);
   const [step, setStep] = useState<Step | null>(isDownloading ? { kind: 'download' } : null);
   const option = (next: Step) => ({ title: titleOf(next), onClick: () => setStep(next) });
@@ -57,7 +63,8 @@ export function FirstRunCard({ overview, onClose }: { overview: ModelsOverview; 
       aria-label="Choose a model"
       className={cn(
         floatingClass,
-        'absolute right-4 bottom-4 z-20 flex max-h-[calc(100%-5rem)] w-88 flex-col rounded-xl',
+        'absolute bottom-4 z-20 flex max-h-[calc(100%-5rem)] w-88 flex-col rounded-xl',
+        besideInspector ? 'right-94' : 'right-4',
       )}
     >
       <header className="flex items-center gap-1 px-2 pt-2">

@@ -24,7 +24,7 @@ export function LocalModelRow({ model, memory, onRemove }: LocalModelRowProps) {
   const received = 'received' in state ? state.received : 0;
   const isBusy = state.status === 'downloading' || state.status === 'verifying';
   const verb = isBusy ? 'Pause' : received > 0 ? 'Resume' : 'Download';
-  const facts = [formatBytes(bytes), `needs about ${formatBytes(model.memory)} of memory`, model.licence];
+  const facts = [formatBytes(bytes), `needs ${formatBytes(model.memory)} of memory`, model.licence];
   return (
     <li className="flex flex-col gap-2 py-2.5 pr-2.5 pl-3.5">
       <div className="flex items-center gap-2">
@@ -47,7 +47,6 @@ export function LocalModelRow({ model, memory, onRemove }: LocalModelRowProps) {
             )}
           </div>
           <p className="text-xs wrap-anywhere text-muted">{model.summary}</p>
-          {bytes > 0 && <p className="text-xs text-faint">{facts.filter(Boolean).join(' · ')}</p>}
         </div>
         {!isOwnFile && state.status !== 'ready' && (
           <Button
@@ -63,6 +62,7 @@ export function LocalModelRow({ model, memory, onRemove }: LocalModelRowProps) {
           <IconButton size="sm" icon={Trash2} label={`Remove ${name}`} onClick={onRemove} />
         )}
       </div>
+      {bytes > 0 && <p className="-mt-2 text-xs text-faint">{facts.filter(Boolean).join(' · ')}</p>}
       {'received' in state && (isBusy || received > 0) && (
         <div className="flex items-center gap-3 pr-1 text-xs text-muted tabular-nums">
           <ProgressBar

@@ -24,5 +24,7 @@ export function draftOf({ hasKey, headerNames, modelIds, problem, ...fields }: C
 
 export function errorsOf(draft: Draft): DraftErrors {
   const issues = connectionInputSchema.safeParse(draft).error?.issues ?? [];
-  return Object.fromEntries(issues.map(({ path, message }) => [String(path[0]), `${message}.`]));
+  const errors: DraftErrors = Object.fromEntries(issues.map(({ path, message }) => [String(path[0]), `${message}.`]));
+  if (errors.baseUrl) errors.baseUrl = `Give an address such as ${PROVIDERS[draft.type].address}.`;
+  return errors;
 }

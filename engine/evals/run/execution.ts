@@ -47,7 +47,7 @@ export class Execution implements Laboratory, RunningJob {
       studio,
       job: id,
       rig,
-      throttle: new Throttle(rig.spec.options.concurrency),
+      throttle: new Throttle(rig.concurrency()),
       wake: () => this.#wake(),
       spend: ({ modelCalls, usage: tokens, cost }) => {
         const { usage } = this.state;
@@ -69,7 +69,7 @@ export class Execution implements Laboratory, RunningJob {
   }
 
   async run(stage: string, specs: TrialSpec[]): Promise<void> {
-    const wanted = specs.filter((spec) => !this.log.find(spec));
+    const wanted = this.#context.rig.inRunningOrder(specs.filter((spec) => !this.log.find(spec)));
     const queue = [...new Map(wanted.map((spec) => [slotOf(spec), spec])).values()].reverse();
     Object.assign(this.state.progress, { stage, total: this.state.usage.trials + queue.length });
     for (;;) {

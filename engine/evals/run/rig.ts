@@ -13,6 +13,7 @@ import { meaningOf } from '../procedure.ts';
 import { Batch } from '../store/batch.ts';
 import type { FrozenModel, JobSpec } from '../store/job-types.ts';
 import { slotOf, type TraceQuery } from '../store/trials.ts';
+import { DEFAULT_CONCURRENCY } from './throttle.ts';
 
 const DEFAULT_MAX_AGE_DAYS = 7;
 const DAY_MS = 86_400_000;
@@ -110,6 +111,18 @@ export class Rig extends Scope {
       slot: slotOf(trial),
       since: fresh ? Number.MAX_SAFE_INTEGER : Date.now() - maxAgeDays * DAY_MS,
     };
+  }
+
+  /** The most trials at once: what was asked for, unless a model would only make them queue. */
+  concurrency(): number {
+    const limits = this.subjects.flatMap(({ model }) => model.maxConcurrency ?? []);
+    return Math.min(this.spec.options.concurrency ?? DEFAULT_CONCURRENCY, ...limits);
+  }
+
+  /** Plans alternate their variants, which would make a local model read its whole prompt again for each trial. */
+  inRunningOrder(trials: TrialSpec[]): TrialSpec[] {
+    if (!this.subjects.some(({ model }) => model.keepsFewPrompts)) return trials;
+    return [...Map.groupBy(trials, ({ variant }) => variant).values()].flat();
   }
 
   notices(): string[] {

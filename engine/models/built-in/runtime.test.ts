@@ -1,6 +1,7 @@
 import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { oneBundle, plainCases, settled } from '#testing/evals.ts';
 import { callModel, SEARCH_TOOL } from '#testing/scripted-model.ts';
 import { tempFolder, testStudio } from '#testing/studio.ts';
 import { writeTinyGguf } from '#testing/tiny-gguf.ts';
@@ -13,7 +14,7 @@ import { runtimeFor } from './runtime.ts';
 async function withModel(pieces: string[], options = {}) {
   const path = join(tempFolder(), 'Tiny Model.gguf');
   writeTinyGguf(path, pieces, options);
-  const studio = testStudio();
+  const studio = testStudio(oneBundle(plainCases('tax', 3, [{ contains: 'Hello' }])));
   await studio.api.models.addFile({ path });
   return { ...studio, path };
 }
@@ -42,6 +43,15 @@ describe('the built-in runtime', () => {
       tools: [{ ...SEARCH_TOOL, parameters }],
     });
     expect(calls).toMatchObject([{ name: 'search', arguments: '{"q":"lease"}' }]);
+  });
+
+  it('is given an eval’s trials one at a time', async () => {
+    const { evals } = (await withModel(['Hello'])).api;
+    const { id } = await evals.start({ agent: 'assistant', plan: 'baseline', trials: 1 });
+    expect(await settled(() => evals.run({ id }))).toMatchObject({
+      suites: [{ score: 1 }],
+      progress: { concurrency: 1 },
+    });
   });
 
   it('embeds texts of any length with an embedding model, which is never the default', async () => {
