@@ -42,6 +42,7 @@ function textDocument(path: string, bytes: Uint8Array, name: string): Document {
   const found = frontMatter(path, yaml);
   const labels = isJsonObject(found) ? found : {};
   const text = isJsonObject(found) ? whole.slice(block.length) : whole;
+  if (!text.trim()) throw new StudioError('invalid', `${path} is empty.`);
   const title = typeof labels.title === 'string' ? labels.title : /^# +(.+)/m.exec(text)?.[1]?.trim();
   return { title: title || name, labels, pages: [{ text }] };
 }

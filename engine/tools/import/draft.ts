@@ -21,3 +21,8 @@ export function listIn(value: unknown): unknown[] {
 export function textIn(value: unknown): string | undefined {
   return (typeof value === 'string' && value.trim()) || undefined;
 }
+
+/** Text copied from a chat or a README comes in a Markdown fence. Line numbers stay as they are. */
+export function withoutCodeFence(text: string): string {
+  return text.replace(/^```.*/gm, '');
+}

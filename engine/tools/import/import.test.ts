@@ -185,6 +185,11 @@ describe('an OpenAPI document', () => {
     expect(errors[0]).toContain('The secret KEY has no value');
   });
 
+  it('may be pasted in a Markdown fence', () => {
+    const pasted = '```yaml\nopenapi: 3.1.0\npaths:\n  /a:\n    get: {}\n```\n';
+    expect(readOpenApi(pasted, 'Pasted text', 'https://example.com').tools).toMatchObject([{ name: 'get_a' }]);
+  });
+
   it('may be Swagger 2', () => {
     const parameters = [{ name: 'n', in: 'formData', type: 'integer', required: true }];
     const { tools } = readOpenApi(

@@ -1,7 +1,7 @@
 import jsonc, { type ParseError } from 'jsonc-parser';
 import { StudioError } from '#shared/errors.ts';
+import { withoutCodeFence } from './draft.ts';
 
-const CODE_FENCE = /^```.*/gm;
 /** People paste `"mcpServers": { … }` without the braces around it. */
 const BARE_PROPERTY = /^\s*"[^"\n]+"\s*:/;
 
@@ -19,7 +19,7 @@ function parsed(text: string): { value: unknown } | { position: number } {
 
 /** The values of a JSON or JSON Lines text. A line that cannot be read has no `value`. */
 export function jsonValues(written: string, name: string): { line: number; value?: unknown }[] {
-  const text = jsonc.stripComments(written.replace(CODE_FENCE, ''), ' ');
+  const text = jsonc.stripComments(withoutCodeFence(written), ' ');
   if (!text.trim()) throw new StudioError('invalid', `${name} is empty.`);
   const whole = parsed(BARE_PROPERTY.test(text) ? `{${text}}` : text);
   if ('value' in whole) return [{ line: 1, ...whole }];

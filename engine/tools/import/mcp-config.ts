@@ -79,7 +79,7 @@ function reach(server: JsonObject, values: Values): Partial<McpTool> | string {
   const [command, ...args] = commandParts(server).map((part) => textOf(part));
   if (command) {
     const env = values.all(objectIn(server.env ?? server.environment));
-    return { command: expanded(command), args: args.length > 0 ? values.args(args) : undefined, env };
+    return { command: expanded(command.trim()), args: args.length > 0 ? values.args(args) : undefined, env };
   }
   const address = textIn(server.url ?? server.serverUrl ?? server.httpUrl);
   return address ? remote(expanded(address), server, values) : 'It has neither a command nor an address.';

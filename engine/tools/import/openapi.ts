@@ -5,7 +5,7 @@ import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { jsonOrText, textOf } from '#shared/tools/exact-json.ts';
 import { fixedOrigin, URL_PLACEHOLDER } from '#shared/tools/reach.ts';
 import { HTTP_METHODS } from '#shared/workspace/tools.ts';
-import { type Draft, listIn, objectIn, textIn } from './draft.ts';
+import { type Draft, listIn, objectIn, textIn, withoutCodeFence } from './draft.ts';
 import { operationTool } from './openapi-operation.ts';
 import { dereferenced } from './openapi-schema.ts';
 
@@ -55,7 +55,7 @@ function baseAddress(server: string, name: string): string {
 
 /** Each operation of an OpenAPI 3 or Swagger 2 document as an HTTP tool. References to other files are not fetched. */
 export function readOpenApi(text: string, name: string, server?: string): Draft {
-  const document = parseDocument(text, name);
+  const document = parseDocument(withoutCodeFence(text), name);
   if (!(document.openapi ?? document.swagger) || !isJsonObject(document.paths)) {
     throw new StudioError('invalid', `${name} is not an OpenAPI document: it needs “openapi” and “paths”.`);
   }

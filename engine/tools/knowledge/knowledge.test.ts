@@ -71,13 +71,14 @@ it('fails clearly on a scan, and reports the rest as partial', async () => {
   const broken = {
     'bad.pdf': 'not a PDF',
     'bad.md': '---\ncountry: [UK\n---\nRent.',
+    'empty.md': '',
     'half.pdf': buildPdf(['Rent.', '']),
   };
   expect(await knowledge(broken).run({ query: 'rent' })).toMatchObject({
     status: 'partial',
     sources: [{ title: 'half.pdf' }],
-    warnings: [/bad\.md: its front matter/, /bad\.pdf cannot be read/, /no text on page 2/].map((text) =>
-      expect.stringMatching(text),
+    warnings: [/bad\.md: its front matter/, /bad\.pdf cannot be read/, /empty\.md is empty/, /no text on page 2/].map(
+      (text) => expect.stringMatching(text),
     ),
   });
 });

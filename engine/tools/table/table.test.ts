@@ -1,4 +1,4 @@
-import { expect, it } from 'vitest';
+import { describe, expect, it } from 'vitest';
 import { testTool } from '#testing/tools.ts';
 import { buildXlsx } from '#testing/xlsx.ts';
 
@@ -81,4 +81,33 @@ it('names what is wrong: a column, the filter, the file', async () => {
   expect((await table().run({ where: { Price: 1 } })).error).toContain('The columns are: Id, Supplier');
   await expect(table(CSV, { filter: { Region: 'x' } }).load()).rejects.toThrow('the filter of “t” is wrong');
   await expect(table(CSV, { file: 'gone.csv' }).load()).rejects.toThrow('bundles/b/gone.csv is missing');
+});
+
+describe('a column of dates', () => {
+  const dated = (cells: string[]) =>
+    testTool(
+      { name: 't', kind: 'table', file: 't.csv' },
+      { files: { 't.csv': ['Id,Due', ...cells.map((cell, index) => `${'abc'[index]},"${cell}"`)].join('\n') } },
+    );
+
+  it.each([
+    ['01/03/2027', '15/03/2027', '28/02/2027'],
+    ['3/1/2027 1:00 PM', '3/15/2027', '2/28/2027'],
+    ['01.03.2027', '15.03.2027', '28.02.2027'],
+    ['1 Mar 2027', 'March 15, 2027', '28-Feb-2027'],
+    ['2027年3月1日', '２０２７-０３-１５', '2027-02-28T09:30:00'],
+  ])('is compared, matched and sorted when written as %s', async (...cells) => {
+    const table = dated(cells);
+    const early = await table.run({ where: { Due: { lt: '2027-03-14' } }, sort_by: 'Due' });
+    expect(early.payload).toMatchObject({ rows: [{ Id: 'c' }, { Id: 'a', Due: cells[0] }] });
+    expect(early.warnings).toBeUndefined();
+    expect((await table.run({ where: { Due: '2027-03-01' } })).payload).toMatchObject({ rows: [{ Id: 'a' }] });
+  });
+
+  it('is not guessed when day and month could change places', async () => {
+    expect(await dated(['01/03/2027', '02/04/2027']).run({ where: { Due: { lt: '2027-03-14' } } })).toMatchObject({
+      payload: { total: 0 },
+      warnings: [expect.stringContaining('could have the day or the month first, such as “01/03/2027” in row 2')],
+    });
+  });
 });

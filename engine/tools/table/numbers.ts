@@ -6,6 +6,7 @@ const COMMA = /^[-+]?(\d+|[1-9]\d{0,2}(\.\d{3})+)(,\d+)?$/;
 
 function bare(text: string): string {
   return text
+    .normalize('NFKC')
     .trim()
     .replace(UNIT, '')
     .replace('−', '-')
@@ -24,10 +25,4 @@ export function numberIn(text: string, decimalMark: '.' | ',' = '.'): Decimal | 
 export function decimalMarkOf(cells: string[]): '.' | ',' {
   const count = (pattern: RegExp) => cells.filter((cell) => pattern.test(bare(cell))).length;
   return count(COMMA) > count(POINT) ? ',' : '.';
-}
-
-/** Dates compare as text only when the year comes first. */
-export function dateIn(text: string): string | undefined {
-  const [, year, month = '', day = '', time = ''] = /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ](.+))?$/.exec(text.trim()) ?? [];
-  return year && `${year}-${month.padStart(2, '0')}-${day.padStart(2, '0')} ${time}`.trim();
 }
