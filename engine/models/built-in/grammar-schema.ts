@@ -2,6 +2,7 @@ import { isJsonObject, type JsonObject } from '#shared/json.ts';
 
 const ANY_SCALAR = { type: ['string', 'number', 'boolean', 'null'] };
 const KEPT = ['description', 'minLength', 'maxLength', 'minItems', 'maxItems'];
+const TOLD = ['minimum', 'maximum', 'exclusiveMinimum', 'exclusiveMaximum', 'pattern', 'format', 'default'];
 const DEEPEST = 8;
 
 const isScalar = (value: unknown) => value === null || typeof value !== 'object';
@@ -20,6 +21,15 @@ function resolved(schema: unknown, root: JsonObject): JsonObject {
   }));
 }
 
+/** What a grammar cannot enforce goes into the description, or the model would never learn of it. */
+function keptOf(schema: JsonObject): JsonObject {
+  const kept = Object.fromEntries(Object.entries(schema).filter(([key]) => KEPT.includes(key)));
+  const told = TOLD.filter((key) => key in schema).map((key) => `${key}: ${JSON.stringify(schema[key])}`);
+  if (told.length === 0) return kept;
+  const own = typeof schema.description === 'string' ? `${schema.description} ` : '';
+  return { ...kept, description: `${own}(${told.join(', ')})` };
+}
+
 const isRequired = ({ required }: JsonObject, name: string) => Array.isArray(required) && required.includes(name);
 
 /**
@@ -28,7 +38,7 @@ const isRequired = ({ required }: JsonObject, name: string) => Array.isArray(req
  */
 export function grammarSchema(given: unknown, root = given as JsonObject, depth = 0): JsonObject {
   const schema = resolved(given, root);
-  const kept = Object.fromEntries(Object.entries(schema).filter(([key]) => KEPT.includes(key)));
+  const kept = keptOf(schema);
   const nested = (child: unknown) => grammarSchema(child, root, depth + 1);
   const options: unknown = 'const' in schema ? [schema.const] : schema.enum;
   const branches = schema.anyOf ?? schema.oneOf;

@@ -91,6 +91,13 @@ describe('what llama.cpp is given', () => {
     expect(withoutPlaceholders({ items: [{ note: null }], owner: null }, schema)).toEqual({ items: [{}], owner: null });
   });
 
+  it('says in words the bounds that a grammar cannot keep', () => {
+    expect(grammarSchema({ type: 'integer', description: 'How many.', minimum: 1, maximum: 20 })).toEqual({
+      type: 'integer',
+      description: 'How many. (minimum: 1, maximum: 20)',
+    });
+  });
+
   it('puts a turn’s thoughts, calls and results into the response that the model goes on writing', () => {
     const call = { id: 'a', type: 'function' as const, function: { name: 'search', arguments: '{"q":"x"}' } };
     expect(
