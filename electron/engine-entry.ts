@@ -4,6 +4,7 @@ import { router } from '#engine/api/router.ts';
 import { firstWorkspace } from '#engine/first-workspace.ts';
 import { Host, type HostOptions, type Keychain } from '#engine/host.ts';
 import { Session } from '#engine/session.ts';
+import { workspaceOf } from '#engine/workspace/workspace.ts';
 import { messageOf } from '#shared/errors.ts';
 import type { FromEngine, KeychainRequest, LaunchOptions, ToEngine } from './engine-messages.ts';
 
@@ -46,6 +47,7 @@ function start({ root, ...options }: LaunchOptions): Session {
   host.changes.on('change', (topic) => {
     if (topic === 'app') send({ type: 'opened', root: session.studio.root });
   });
+  workspaceOf(session.studio).readAhead();
   return session;
 }
 

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from 'node:events';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { MessageChannelMain, type MessagePortMain, utilityProcess, type UtilityProcess } from 'electron';
+import { app, MessageChannelMain, type MessagePortMain, utilityProcess, type UtilityProcess } from 'electron';
 import { messageOf } from '#shared/errors.ts';
 import type { FromEngine, LaunchOptions, ToEngine } from './engine-messages.ts';
 import { relayHelpers } from './helper-processes.ts';
@@ -23,6 +23,7 @@ export class EngineProcess extends EventEmitter<{ lost: []; 'cannot-start': [rea
     if (this.#child) return this.#child;
     const child = utilityProcess.fork(join(import.meta.dirname, 'engine.js'), [], {
       serviceName: 'Bundle Studio engine',
+      env: { ...process.env, NODE_COMPILE_CACHE: join(app.getPath('userData'), 'engine-code') },
     });
     const send = (message: ToEngine) => void (this.#child === child && child.postMessage(message));
     const helpers = relayHelpers(send);

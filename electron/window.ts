@@ -14,13 +14,15 @@ export function createWindow(): BrowserWindow {
     title: 'Bundle Studio',
     autoHideMenuBar: true,
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#0f1013' : '#f7f7f9',
-    ...(process.platform === 'linux' && { icon: join(packageRoot, 'assets', 'icon.png') }),
+    ...(process.platform === 'linux' && { icon: join(packageRoot, 'assets', 'window-icon.png') }),
     webPreferences: {
       preload: join(packageRoot, 'out', 'preload', 'preload.cjs'),
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
       spellcheck: false,
+      // Caches the page's code with every function compiled, where the default leaves that to each launch.
+      v8CacheOptions: 'bypassHeatCheckAndEagerCompile',
     },
   });
   if (maximized) window.maximize();

@@ -8,6 +8,8 @@ import { applyTheme } from './ui/theme.ts';
 import { Toaster } from './ui/Toaster.tsx';
 
 applyTheme();
+// Otherwise the first screen is laid out twice, once in a fallback font.
+void document.fonts.load('1em "Inter Variable"');
 void followEngine();
 void queryClient.prefetchQuery(rpc.workspace.get.queryOptions());
 

@@ -7,8 +7,8 @@ import { listObjects } from './read/objects.ts';
 import type { Suites } from './read/suites.ts';
 import { watchWorkspace } from './watcher.ts';
 
-/** The first screen's other requests go first. */
-const HEAD_START_MS = 150;
+/** The first screen is drawn first. */
+const HEAD_START_MS = 400;
 const SLICE_MS = 15;
 
 /**

@@ -23,6 +23,15 @@ export const workspaceOf = service((studio: Studio) => {
   return {
     data: liveDataFiles(disk),
 
+    /** Parses the files while the window is still starting, so that its first load has nothing left to do. */
+    readAhead(): void {
+      try {
+        loader.load(() => undefined);
+      } catch {
+        // That load reports the fault.
+      }
+    },
+
     /** Gives the same object for as long as nothing has changed. */
     async load(): Promise<Workspace> {
       try {

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect } from 'react';
+import { useEffect, useState } from 'react';
 import { Guide } from '../guide/Guide.tsx';
 import { useImportCommands } from '../import/useImportCommands.ts';
 import { TrustPrompt } from '../tools/TrustPrompt.tsx';
@@ -11,6 +11,7 @@ import { applyTheme } from '../ui/theme.ts';
 import { WorkspaceEditing } from '../workspace/WorkspaceEditing.tsx';
 import { rpc, useEngine } from './api.ts';
 import { desktop } from './desktop.ts';
+import { expectFirstPaint } from './first-paint.ts';
 import { FolderDialog } from './FolderDialog.tsx';
 import { HistoryBanner } from './HistoryBanner.tsx';
 import { NoWorkspace } from './NoWorkspace.tsx';
@@ -20,6 +21,16 @@ import { Screen } from './Screen.tsx';
 import { TopBar } from './TopBar.tsx';
 import { useAppCommands } from './useAppCommands.ts';
 import { useAppState } from './useAppState.ts';
+
+/** Most launches are over before a spinner would help, and drawing one slows them down. */
+function Opening() {
+  const [isSlow, setSlow] = useState(false);
+  useEffect(() => {
+    const timer = setTimeout(setSlow, 1000, true);
+    return () => clearTimeout(timer);
+  }, []);
+  return isSlow && <Loading />;
+}
 
 function EngineBanner() {
   if (useEngine((engine) => engine.connected)) return null;
@@ -53,6 +64,11 @@ export function App() {
     document.title = name ? `${name} – Bundle Studio` : 'Bundle Studio';
   }, [name]);
 
+  const hasScreen = Boolean(workspace ?? error);
+  useEffect(() => {
+    if (hasScreen) expectFirstPaint();
+  }, [hasScreen]);
+
   const hasChrome = route.screen !== 'present';
   return (
     <div className="flex h-full flex-col">
@@ -64,7 +80,7 @@ export function App() {
       {workspace && <Guide key={workspace.root} />}
       <main className="relative flex min-h-0 flex-1 flex-col">
         <ErrorBoundary key={route.screen}>
-          {workspace ? <Screen route={route} /> : error && connected ? <NoWorkspace error={error} /> : <Loading />}
+          {workspace ? <Screen route={route} /> : error && connected ? <NoWorkspace error={error} /> : <Opening />}
         </ErrorBoundary>
       </main>
       {workspace && <WorkspaceEditing />}

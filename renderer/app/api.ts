@@ -5,6 +5,7 @@ import { create } from 'zustand';
 import type { Api } from '#shared/api/contract.ts';
 import type { Topic } from '#shared/api/topics.ts';
 import { showError } from '../ui/toast.ts';
+import { firstPaint } from './first-paint.ts';
 import { connect } from './transport.ts';
 
 const MAX_RECONNECT_DELAY_MS = 5000;
@@ -14,7 +15,14 @@ let connection = connect();
 /** `generation` counts connections. A stream that must outlive an engine restart subscribes again when it changes. */
 export const useEngine = create(() => ({ connected: true, generation: 0 }));
 
-export const api: Api = createORPCClient({ call: async (...call) => (await connection).call(...call) });
+const NEEDED_TO_PAINT = new Set(['workspace.get', 'app.state', 'app.changes']);
+
+export const api: Api = createORPCClient({
+  async call(path, ...rest) {
+    if (!NEEDED_TO_PAINT.has(path.join('.'))) await firstPaint;
+    return (await connection).call(path, ...rest);
+  },
+});
 
 /** Query and mutation options for every call of the contract. */
 export const rpc = createTanstackQueryUtils(api);

@@ -5,6 +5,7 @@ import type { MenuItem } from '#shared/menu.ts';
 import { isTextEntry, matchesShortcut } from '../ui/keys.ts';
 import { showError } from '../ui/toast.ts';
 import { desktop } from './desktop.ts';
+import { firstPaint } from './first-paint.ts';
 
 /** One row of the table that feeds the palette, the native menu and the keyboard. */
 export interface Command {
@@ -77,7 +78,7 @@ useRegistry.subscribe((registry) => {
     const items = flatten(registry).flatMap(({ id, title, menu, shortcut, disabled }) =>
       menu ? { id, title, menu, shortcut, enabled: !disabled } : [],
     );
-    desktop?.setMenu(items);
+    void firstPaint.then(() => desktop?.setMenu(items));
   }, 300);
 });
 

@@ -1,21 +1,11 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+
 import { formatCount, plural } from '#shared/format.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { api } from '../../app/api.ts';
 import { bundleColor } from '../../ui/bundle-color.ts';
 import { nameOf, useWorkspace } from '../../workspace/useWorkspace.ts';
-
-/** Counting tokens loads a tokenizer, which the first paint should not wait for. */
-function useIsIdle(): boolean {
-  const [isIdle, setIdle] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(setIdle, 120, true);
-    return () => clearTimeout(timer);
-  }, []);
-  return isIdle;
-}
 
 export function ContextBar({ agent, off }: { agent: Agent; off: string[] }) {
   const workspace = useWorkspace();
@@ -24,7 +14,7 @@ export function ContextBar({ agent, off }: { agent: Agent; off: string[] }) {
   const { data: split, isError } = useQuery({
     queryKey: ['context', agent.id, agent.prompt, agent.bundles, bundles.map(versionOf)],
     queryFn: () => api.threads.context({ agent: agent.id }),
-    enabled: useIsIdle(),
+
     placeholderData: keepPreviousData,
     gcTime: 60_000,
   });
@@ -34,14 +24,26 @@ export function ContextBar({ agent, off }: { agent: Agent; off: string[] }) {
     name: nameOf(workspace, { kind: 'bundle', id }),
     tokens: instructions + schemas,
   }));
-  const parts = [{ id: SYSTEM_ID, name: 'System prompt', tokens: split?.system ?? 0 }, ...shares.filter(isOn)].filter(({ tokens }) => tokens > 0);
+  const parts = [{ id: SYSTEM_ID, name: 'System prompt', tokens: split?.system ?? 0 }, ...shares.filter(isOn)].filter(
+    ({ tokens }) => tokens > 0,
+  );
   const total = split && shares.reduce((sum, share) => (isOn(share) ? sum : sum - share.tokens), split.total);
   const describe = ({ name, tokens }: (typeof parts)[number]) => `${name}: ${plural(tokens, 'token')}`;
   return (
     <div className="flex flex-col gap-1.5">
-      <div data-mark role="img" aria-label={`Context. ${parts.map(describe).join(', ')}`} className="flex h-2 gap-0.5 overflow-hidden rounded-full empty:bg-line">
+      <div
+        data-mark
+        role="img"
+        aria-label={`Context. ${parts.map(describe).join(', ')}`}
+        className="flex h-2 gap-0.5 overflow-hidden rounded-full empty:bg-line"
+      >
         {parts.map((part) => (
-          <span key={part.id} title={describe(part)} className="min-w-0.5 rounded-[2px]" style={{ flex: part.tokens, background: bundleColor(part.id) }} />
+          <span
+            key={part.id}
+            title={describe(part)}
+            className="min-w-0.5 rounded-[2px]"
+            style={{ flex: part.tokens, background: bundleColor(part.id) }}
+          />
         ))}
       </div>
       <p className="flex justify-between text-xs text-muted tabular-nums">
