@@ -45,6 +45,19 @@ function withDrafts({ agents, bundles }: ConfigSource, drafts: Draft[]): ConfigS
   };
 }
 
+const isConflict = ({ severity }: Finding) => severity === 'conflict';
+
+/** Once two sentences are known to conflict, nothing more needs saying about the two of them. */
+function oneForEachPair(findings: Finding[]): Finding[] {
+  const clashing = new Set<string>();
+  return findings.filter((finding) => {
+    const key = placesKey(finding);
+    if (clashing.has(key)) return false;
+    if (isConflict(finding)) clashing.add(key);
+    return true;
+  });
+}
+
 /** The bundles that a list brings, with those of their sub-agents. */
 function reachable(uses: BundleUse[], byId: Map<string, Bundle>, found = new Set<Bundle>()): Set<Bundle> {
   for (const { use } of uses) {
@@ -123,7 +136,7 @@ export class Analyser {
   #inAgent(source: ConfigSource, agent: string, opinions: Opinion[] = []): Finding[] {
     const prompts = agentPrompts(source, agent);
     const byRules = prompts.flatMap((prompt) => this.#inPrompt(prompt, true));
-    const found = new Set(byRules.filter(({ severity }) => severity === 'conflict').map(placesKey));
+    const found = new Set(byRules.filter(isConflict).map(placesKey));
     const byModel = placeOpinions(opinions, prompts).filter((finding) => !found.has(placesKey(finding)));
     return [...byRules, ...byModel].map((finding) => ({ ...finding, agents: [agent] }));
   }
@@ -144,15 +157,14 @@ export class Analyser {
       all.length > MAX_CONFLICTS
         ? [findingOf('warning', 'overflow', rest, conflicts.at(-1)?.places.slice(0, 1) ?? [])]
         : [];
-    const clashing = new Set(conflicts.map(placesKey));
+
     const warnings = sentenceWarnings(prompt, (text) => this.#detector.rulesOf(text), {
       owners: this.#owners,
       isWholeAgent,
     });
     return [
-      ...conflicts,
+      ...oneForEachPair([...warnings.filter(isConflict), ...conflicts, ...warnings]),
       ...overflow,
-      ...warnings.filter((finding) => !clashing.has(placesKey(finding))),
       ...toolWarnings(prompt.tools),
     ];
   }

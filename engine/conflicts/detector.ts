@@ -1,10 +1,11 @@
 import { approval } from './compare/approval.ts';
 import { choice } from './compare/choice.ts';
-import type { Claim, Clash, Comparer } from './compare/comparer.ts';
+import type { Claim } from './claims/claim.ts';
+import type { Clash, Comparer } from './compare/comparer.ts';
 import { order } from './compare/order.ts';
 import { polarity } from './compare/polarity.ts';
 import { quantity } from './compare/quantity.ts';
-import { narrowing } from './compare/situation.ts';
+import { narrowing } from './claims/situation.ts';
 import { value } from './compare/value.ts';
 import { Memo } from './memo.ts';
 import type { Clause } from './parse/clause.ts';

@@ -1,12 +1,13 @@
 import { wordsOf } from '../parse/assemble.ts';
 import type { Clause, Phrase } from '../parse/clause.ts';
-import { ACTIONS_COVERED } from '../vocabulary/actions.ts';
+import { coveredBy } from '../vocabulary/action-kinds.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
-import { PEOPLE } from '../vocabulary/things.ts';
-import type { Claim, Comparer } from './comparer.ts';
+import { PEOPLE } from '../vocabulary/kinds.ts';
+import type { Claim } from '../claims/claim.ts';
+import type { Comparer } from './comparer.ts';
 import { actionWords } from './order.ts';
-import { canMeet, situationOf } from './situation.ts';
-import { nested, quoted, specific, type Terms, termsOf } from './terms.ts';
+import { canMeet, situationOf } from '../claims/situation.ts';
+import { adjunctWords, nested, quoted, specific, type Terms, termsOf } from '../claims/terms.ts';
 
 /** Whether an act needs someone's consent. */
 export interface Gate extends Claim {
@@ -16,18 +17,24 @@ export interface Gate extends Claim {
 }
 
 const APPROVING = wordSet('approval approve confirm');
+const REVIEWING = wordSet('read sign agre');
 const INCIDENTAL = wordSet(
-  'approval approve confirm automatically immediately wait ask explicit prior written proce run receiv',
+  'approval approve confirm automatically immediately wait ask explicit prior written proce run receiv read sign agre',
 );
 
 function isApproval(words: Phrase): boolean {
   const terms = termsOf(words);
-  const isReview = terms.some((term) => PEOPLE.has(term)) && terms.some((term) => /^(?:read|sign|agre)$/.test(term));
+  const isReview =
+    terms.some((term) => PEOPLE.has(term) && term !== 'user') && terms.some((term) => REVIEWING.has(term));
   return isReview || terms.some((term) => APPROVING.has(term));
 }
 
 function gateOf(clause: Clause, words: Phrase, consent: Phrase, isNeeded: boolean): Gate[] {
-  const kept = words.filter(({ concept }) => !INCIDENTAL.has(concept) && !PEOPLE.has(concept));
+  const approver =
+    clause.adjuncts.find(({ words: [first] }) => first?.text === 'by' || first?.text === 'from')?.words ?? [];
+  const kept = words
+    .filter((word) => !approver.includes(word))
+    .filter(({ concept }) => !INCIDENTAL.has(concept) && !PEOPLE.has(concept));
   const act = specific(termsOf(kept));
   if (act.length === 0) return [];
   const situation = situationOf(
@@ -36,7 +43,7 @@ function gateOf(clause: Clause, words: Phrase, consent: Phrase, isNeeded: boolea
   );
   const ranges = [...situation.ranges, ...words.flatMap(({ amount }) => (amount?.canSelect ? [amount] : []))];
   const exceptions = clause.exceptions.some((exception) => exception === consent) ? [] : situation.exceptions;
-  const keys = act.flatMap((term) => [term, ...(ACTIONS_COVERED[term]?.split(' ') ?? [])]);
+  const keys = act.flatMap((term) => [term, ...coveredBy(term)]);
   return [
     {
       act,
@@ -63,6 +70,7 @@ function claimsOf(clause: Clause): Gate[] {
   if (concepts.includes('automatically')) return gateOf(clause, own, [], isBan);
   const byOther =
     concepts.includes('approval') ||
+    (clause.action === 'approve' && (clause.subject.length > 0 || adjunctWords(clause, 'manner')[0]?.text === 'by')) ||
     termsOf([...clause.subject, ...clause.adjuncts.flatMap(({ words }) => words)]).some((term) => PEOPLE.has(term));
   const later = clause.steps.find(({ role }) => role === 'before');
   if (
@@ -70,7 +78,13 @@ function claimsOf(clause: Clause): Gate[] {
     (byOther || later) &&
     (concepts.includes('approval') || !concepts.includes('confirm') || concepts.includes('user'))
   ) {
-    return gateOf(clause, later?.words ?? all, all, clause.force === 'must' && clause.action !== 'omit');
+    // Whoever must approve is no part of what is approved.
+    const approved =
+      clause.action === 'approve' || clause.action === 'read'
+        ? all.filter((word) => !clause.subject.includes(word))
+        : all;
+    const isNamed = later && specific(termsOf(later.words)).length > 0;
+    return gateOf(clause, isNamed ? later.words : approved, all, clause.force === 'must' && clause.action !== 'omit');
   }
   return concepts.includes('immediately') && !isBan && clause.steps.length === 0 ? gateOf(clause, own, [], false) : [];
 }
@@ -78,10 +92,10 @@ function claimsOf(clause: Clause): Gate[] {
 export const approval: Comparer<Gate> = {
   claimsOf,
   compare(free, gated) {
-    const act = gated.act.map(
-      (term) => free.act.find((other) => ACTIONS_COVERED[term]?.split(' ').includes(other)) ?? term,
-    );
-    if (!nested(free.act, act) || !canMeet(free.situation, gated.situation)) return undefined;
+    const act = gated.act.map((term) => free.act.find((other) => coveredBy(term).has(other)) ?? term);
+    const within = (gate: Gate, terms: Terms) => ({ ...gate.situation, terms: [...gate.situation.terms, ...terms] });
+    const onlyGated = act.filter((term) => !free.act.includes(term));
+    if (!nested(free.act, act) || !canMeet(free.situation, within(gated, onlyGated))) return undefined;
     return {
       kind: 'approval',
       message: `One sentence needs approval for ${quoted(gated.words)}, and the other goes ahead without it.`,

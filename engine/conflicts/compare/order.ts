@@ -1,9 +1,10 @@
 import { wordsOf } from '../parse/assemble.ts';
 import type { Clause, Phrase } from '../parse/clause.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
-import type { Claim, Comparer } from './comparer.ts';
-import { canMeet, situationOf } from './situation.ts';
-import { nested, quoted, specific, type Terms, termsOf } from './terms.ts';
+import type { Claim } from '../claims/claim.ts';
+import type { Comparer } from './comparer.ts';
+import { canMeet, situationOf } from '../claims/situation.ts';
+import { nested, quoted, specific, type Terms, termsOf } from '../claims/terms.ts';
 
 /** One step that must come before another, or that is waived for it. */
 export interface Sequence extends Claim {
@@ -13,7 +14,9 @@ export interface Sequence extends Claim {
   words: [first: Phrase, then: Phrase];
 }
 
-const INCIDENTAL = wordSet('automatically immediately run start end later last second proce done ready pass');
+const INCIDENTAL = wordSet(
+  'automatically immediately run start end later last second proce done ready pass beginning ending',
+);
 
 function stepTerms(words: Phrase): string[] {
   const terms = specific(termsOf(words)).filter((term) => !INCIDENTAL.has(term));
@@ -74,6 +77,7 @@ export const order: Comparer<Sequence> = {
         ? { kind: 'order', message: `One sentence requires ${first} first, and the other goes without it.` }
         : undefined;
     }
+
     if (!nested(aFirst, bThen) || !nested(aThen, bFirst) || nested(aFirst, bFirst)) return undefined;
     return { kind: 'order', message: `One sentence puts ${first} before ${then}, and the other after it.` };
   },

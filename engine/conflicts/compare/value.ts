@@ -1,9 +1,10 @@
 import type { Clause, Phrase, Word } from '../parse/clause.ts';
-import { LIGHT_ACTIONS } from '../vocabulary/actions.ts';
+import { LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
-import type { Claim, Comparer } from './comparer.ts';
-import { canMeet, narrowing, situationOf } from './situation.ts';
-import { nested, quoted, specific, type Terms, termsOf, within } from './terms.ts';
+import type { Claim } from '../claims/claim.ts';
+import type { Comparer } from './comparer.ts';
+import { canMeet, narrowing, situationOf } from '../claims/situation.ts';
+import { isWholeText, nested, quoted, specific, type Terms, termsOf, within } from '../claims/terms.ts';
 
 /** A slot that holds one value: a branch, a name, an address, the first or last words of a reply. */
 interface Assignment extends Claim {
@@ -14,9 +15,13 @@ interface Assignment extends Claim {
 
 /** These can be done with several values at once. */
 const ADDITIVE = wordSet(
-  'include say disclose verify read notify contact compare cite recommend explain ask flag log test help accept install cc',
+  'include say disclose verify notify contact compare cite recommend explain ask flag test help accept install cc',
 );
-const PLACING = wordSet('target route send store escalate merge push deploy publish book sign address');
+const PLACING = wordSet(
+  'target route send store escalate merge push deploy publish book sign address log search resolv',
+);
+/** A thing goes to one place, whether or not that has a proper name. */
+const ROUTING = wordSet('route escalate');
 const EDGES: Record<string, 'beginning' | 'ending'> = {
   start: 'beginning',
   end: 'ending',
@@ -48,6 +53,10 @@ function edgeOf(clause: Clause): Assignment | undefined {
     ?.words.slice(1);
   const objects = clause.objects.flat();
   const byVerb = Object.hasOwn(EDGES, clause.action) ? EDGES[clause.action] : undefined;
+  // "Start a new document" says nothing about how one begins.
+  const isBareVerb =
+    !content && /^[a-z]+$/.test(clause.verb?.text ?? '') && clause.verb?.text !== 'sign' && !objects.some(isValue);
+  if (byVerb && (isBareVerb || clause.verb?.text.startsWith('starting'))) return undefined;
   if (byVerb) return assignment(clause, byVerb, [...clause.subject, ...(content ? objects : [])], content ?? objects);
   const all = [...clause.subject, ...objects, ...clause.adjuncts.flatMap(({ words }) => words)];
   const edge =
@@ -95,7 +104,9 @@ function namedOf(clause: Clause): Assignment | undefined {
     ...clause.adjuncts.filter(({ role }) => role !== 'occasion' && role !== 'purpose').map(({ words }) => words),
     ...(/^(?:use|be|target|set)$/.test(clause.action) ? clause.objects : []),
   ];
-  const holder = phrases.findLast((phrase) => phrase.some(isValue));
+  const isRouted = ROUTING.has(clause.action) || /^go(?:es)?$/.test(clause.verb?.text ?? '');
+  const destination = isRouted ? clause.adjuncts.findLast(({ role }) => role === 'recipient')?.words : undefined;
+  const holder = phrases.findLast((phrase) => phrase.some(isValue)) ?? destination;
   if (!holder) return undefined;
   const rest = clause.adjuncts
     .filter(({ words, role }) => words !== holder && (role === 'purpose' || clause.action === 'use'))
@@ -104,7 +115,12 @@ function namedOf(clause: Clause): Assignment | undefined {
   const isPlain =
     LIGHT_ACTIONS.has(clause.action) || (PLACING.has(clause.action) && specific(termsOf(topic)).length > 0);
   const claim = assignment(clause, clause.isExclusive ? 'only' : 'named', topic, holder, isPlain ? '' : clause.action);
-  return { ...claim, value: phrases.flat().filter(isValue) };
+  const values = phrases.flat().filter(isValue);
+  return {
+    ...claim,
+    value: values.length > 0 ? values : holder.slice(1),
+    topic: claim.topic.filter((term) => term !== 'search'),
+  };
 }
 
 function claimsOf(clause: Clause): Assignment[] {
@@ -120,7 +136,10 @@ function differ(a: Assignment, b: Assignment): boolean {
 }
 
 function clashAtEdge(a: Assignment, b: Assignment): boolean {
-  if (!within(a.topic, b.topic) || !within(b.topic, a.topic)) return false;
+  const isSameText =
+    (within(a.topic, b.topic) && within(b.topic, a.topic)) ||
+    (a.topic.length * b.topic.length === 0 && isWholeText([...a.topic, ...b.topic]));
+  if (!isSameText) return false;
   if (a.slot !== b.slot)
     return nested(specific(termsOf(a.value)), specific(termsOf(b.value))) && ![...a.value, ...b.value].some(isValue);
   // A quotation may well be the greeting that the other sentence asks for.
@@ -134,7 +153,10 @@ function clashInSlot(a: Assignment, b: Assignment): boolean {
   const typeOf = ({ value }: Assignment) =>
     value[0]?.value === 'time' || value[0]?.value === 'day' ? value[0].value : 'label';
   const isTool = [a, b].every(({ value }) => value[0]?.value === 'code' && value[0].text.includes('_'));
-  if (typeOf(a) !== typeOf(b) || !differ(a, b)) return false;
+  const isCodeAgainstName =
+    [a, b].filter(({ value }) => value[0]?.value === 'code').length === 1 &&
+    [a, b].some(({ value }) => value[0]?.value === 'name');
+  if (typeOf(a) !== typeOf(b) || isCodeAgainstName || !differ(a, b)) return false;
   if (a.slot === 'only' || b.slot === 'only') return nested(a.topic, b.topic);
   const isSameTopic = within(a.topic, b.topic) && within(b.topic, a.topic);
   const isSameCase = narrowing(a.situation, b.situation).length + narrowing(b.situation, a.situation).length === 0;

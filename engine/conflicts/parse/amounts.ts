@@ -24,7 +24,7 @@ const ANY_NUMBER = new RegExp(NUMBER, 'iu');
 const PRONOUN_ONE = /\b(?:the|this|that|each|every|any|which|no) $/i;
 const ONLY_BOUNDS = /^(?:within|at |not? |a m|m[ai][xn])/;
 const CURRENCY = '[$€£¥￥]';
-const UNIT = `(?:(?:short|full|complete|brief|long|concise|separate|consecutive) )?(?<unit>${anyOf(units.keys())})s?(?![a-z])`;
+const UNIT = `(?:(?:short|full|complete|brief|long|concise|separate|consecutive|distinct|continuous|clear|cohesive|unbroken|simple|whole|well-\\w+) )?(?<unit>${anyOf(units.keys())})s?(?![a-z])`;
 const AMOUNT = new RegExp(
   [
     `(?:(?<![a-z])(?<before>${anyOf(before.keys())})\\s*(?:(?:about|around|roughly) )?)?`,
@@ -60,7 +60,7 @@ export function markAmounts(text: string, mark: (amount: Amount) => string): str
     // Chinese numerals also spell ordinary words, and "一个" is the indefinite article.
     if (
       /\p{sc=Han}/u.test(low) &&
-      (!(unit ?? measure) || (low === '一' && isBare && (measure ?? /[句段]$/.test(match[0]))))
+      (!(unit ?? measure) || (low === '一' && isBare && (measure ?? /[句段词]$/.test(match[0]))))
     )
       continue;
     const preceding = text.slice(Math.max(0, match.index - 8), match.index);

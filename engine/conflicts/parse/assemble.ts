@@ -1,4 +1,5 @@
 import { type Clause, conceptWord, negate, type Phrase, type Predicate, type Segment } from './clause.ts';
+import { resolvePronoun, separateRecipient } from './references.ts';
 
 /** What headings, lead-ins and earlier sentences add to every clause of a sentence. */
 export interface Frame {
@@ -15,6 +16,7 @@ export function wordsOf({ verb, subject, objects, adjuncts }: Predicate): Phrase
 }
 
 const APPROVING = new Set(['approval', 'approve', 'confirm']);
+const EXEMPT = new Set(['exempt', 'exception', 'exceptions']);
 const APPROVERS = new Set(['user', 'manager', 'human']);
 
 /** "…, no need to confirm" names no action of its own, so it speaks of its neighbour's. */
@@ -38,6 +40,9 @@ function contrastWith(main: Clause, predicate: Predicate): Clause {
       objects: predicate.objects,
       adjuncts: predicate.adjuncts,
     };
+  const [participle, ...manner] = predicate.objects.flat();
+  if (participle?.pos === 'verb' && participle.text.endsWith('ed') && !participle.value && manner.length === 0)
+    return { ...own, verb: participle, action: participle.action, adjuncts: predicate.adjuncts };
   const objects = predicate.verb ? [[predicate.verb, ...predicate.objects.flat()]] : predicate.objects;
   const roles = new Set(predicate.adjuncts.map(({ role }) => role));
   if (objects.length === 0)
@@ -54,8 +59,7 @@ function contrastWith(main: Clause, predicate: Predicate): Clause {
   }
   return {
     ...own,
-    verb: undefined,
-    action: 'use',
+    ...(main.action === 'require' && { mood: 'fragment' }),
     objects,
     adjuncts: [...main.adjuncts.filter(({ role }) => role === 'occasion'), ...predicate.adjuncts],
   };
@@ -69,7 +73,7 @@ function attach(clause: Clause, segment: Extract<Segment, { words: Phrase }>): v
   if (isOnly && role === 'condition') clause.onlyIf = [...clause.onlyIf, words];
 }
 
-function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[]): Clause[] {
+function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[], earlier?: Clause): Clause[] {
   const leading = segments.filter((segment) => 'words' in segment && segment.isLeading);
   const conditions = [...frame.conditions, ...(leading.some(({ role }) => role === 'condition') ? [] : inherited)];
   const clauses: Clause[] = [];
@@ -99,15 +103,18 @@ function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[]
       // "Don't escalate and forget" bans the two together, not the first.
       if (link === 'and' && previous?.force === 'never' && previous.verb && wordsOf(previous).length === 1)
         previous.mood = 'fragment';
-      if (link === 'then' && previous) clause.steps.push({ role: 'after', words: wordsOf(previous) });
+      const before = previous ?? earlier ?? frame.antecedent;
+      if (link === 'then' && before) clause.steps.push({ role: 'after', words: wordsOf(before) });
       clauses.push(clause);
       unqualified.push(clause);
     } else if (segment.role === 'contrast') {
       if (previous) clauses.push(contrastWith(previous, segment.predicate));
       unqualified.push(...clauses.slice(-1));
     } else if (segment.role === 'examples') {
-      // What a ban gives as examples is banned too. What a demand gives is optional.
-      if (previous?.force === 'never') previous.objects = [...previous.objects, ...segment.items];
+      // What a ban gives as examples is banned too. What a demand gives is optional, unless it is "including".
+      if (previous && (previous.force === 'never' || segment.areIncluded))
+        previous.objects = [...previous.objects, ...segment.items];
+      if (previous && segment.areIncluded) previous.isUniversal = true;
     } else if (segment.role !== 'regardless' && !segment.isLeading) {
       const targets = unqualified.length > 0 && segment.role === 'condition' ? unqualified : clauses.slice(-1);
       for (const clause of segment.role === 'exception' ? clauses : targets) attach(clause, segment);
@@ -118,22 +125,6 @@ function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[]
   return clauses;
 }
 
-/** "Tables break screen readers, so don't use them." */
-function resolvePronoun(clause: Clause, earlier: Predicate | undefined): void {
-  const [object, ...others] = clause.objects;
-  const isPronoun =
-    others.length === 0 &&
-    /^(?:it|them|these|those)$/.test(object?.[0]?.text ?? '') &&
-    !object?.slice(1).some(({ text, concept }) => concept || text === 'the');
-  const thing = [earlier?.subject ?? [], ...(earlier?.objects ?? [])].find((words) =>
-    words.some(({ concept }) => concept && concept !== 'user'),
-  );
-  const takesPerson = /^(?:ask|tell|thank|greet|remind|notify|warn|help|contact|address)$/.test(
-    clause.verb?.text ?? '',
-  );
-  if (isPronoun && thing && !takesPerson) clause.objects = [[...thing, ...(object?.slice(1) ?? [])]];
-}
-
 export function leadingConditions(segments: Segment[]): Phrase[] {
   return segments.flatMap((segment) => (segment.role === 'condition' && segment.isLeading ? [segment.words] : []));
 }
@@ -141,13 +132,16 @@ export function leadingConditions(segments: Segment[]): Phrase[] {
 /** Joins the segments of a sentence into clauses, each with its own conditions, exceptions and steps. */
 export function assemble(statements: Segment[][], frame: Frame): Clause[] {
   let inherited: Phrase[] = [];
-  const clauses = statements.flatMap((segments) => {
-    const own = statementClauses(segments, frame, inherited);
+  const clauses: Clause[] = [];
+  for (const segments of statements) {
+    clauses.push(...statementClauses(segments, frame, inherited, clauses.at(-1)));
     if (leadingConditions(segments).length > 0) inherited = leadingConditions(segments);
-    return own;
-  });
+  }
   for (const [index, clause] of clauses.entries()) {
     resolvePronoun(clause, clauses[index - 1] ?? frame.antecedent);
+    separateRecipient(clause);
+    if (clause.objects.flat().some(({ text }) => EXEMPT.has(text)))
+      for (const other of clauses) other.exceptions = [...other.exceptions, clause.subject];
     const neighbour = clauses[index - 1] ?? clauses[index + 1];
     if (!neighbour || clause.steps.length > 0 || !isBareApproval(clause)) continue;
     const isWaived = clause.force === 'never' || clause.force === 'neednt';

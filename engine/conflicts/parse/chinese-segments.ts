@@ -1,4 +1,3 @@
-import { LIGHT_ACTIONS } from '../vocabulary/actions.ts';
 import {
   COORDINATORS,
   FORCES,
@@ -9,6 +8,7 @@ import {
   PARTS,
   PREPOSITIONS,
   SILENT_BREAKS,
+  TOPIC,
   UNIVERSAL,
 } from '../vocabulary/chinese.ts';
 import { conceptByForm } from '../vocabulary/lexicon.ts';
@@ -16,6 +16,7 @@ import { chineseWords } from './chinese-words.ts';
 import { type Force, functionWord, type Phrase, type Predicate, type Segment, splitAt } from './clause.ts';
 import type { Marks } from './marks.ts';
 
+const MANNERS = new Set(['automatically', 'immediately', 'quick', 'thorough', 'short', 'long']);
 const isLocative = (text: string) => /^(?:里|中|上|内|里面)$/.test(text);
 
 function prepositionOf(text: string) {
@@ -64,7 +65,7 @@ function beforeVerb(words: Phrase): { topic: Phrase; adjuncts: Predicate['adjunc
       if (current) current.push(word);
       else adjuncts.push({ role: 'place', words: [...topic.splice(0), word] });
       current = undefined;
-    } else if (word.concept === 'automatically' || word.concept === 'immediately') {
+    } else if (MANNERS.has(word.concept)) {
       adjuncts.push({ role: 'manner', words: [word] });
     } else {
       (current ?? topic).push(word);
@@ -88,12 +89,11 @@ function predicateOf(part: string, marks: Marks): Predicate {
   const [object = [], ...more] = splitAt([functionWord(''), ...words.slice(verb ? at + 1 : head.length)], ({ text }) =>
     /^(?:给|到|至|在|为|成)$/.test(text),
   );
-  const action = verb?.action ?? 'be';
+  // An unlisted verb stays in the object, and is compared character by character.
+  const action = verb?.action ?? (topic.length > 0 && force === 'must' ? 'be' : 'use');
   const after = splitAt(object.slice(1), ({ text }) => COORDINATORS.has(text));
-  const topicIsObject =
-    verb !== undefined &&
-    ((after.every((phrase) => phrase.every(({ concept }) => !concept)) && !LIGHT_ACTIONS.has(action)) ||
-      after.length === 0);
+  const lacksObject = after.flat().every(({ concept, amount }) => !amount && (!concept || concept === 'user'));
+  const topicIsObject = verb !== undefined && action !== 'be' && lacksObject;
   return {
     force,
     mood: 'order',
@@ -108,10 +108,12 @@ function predicateOf(part: string, marks: Marks): Predicate {
   };
 }
 
+const hasForce = (part: string) => [...Object.values(FORCES), OBLIGATION].some((pattern) => part.search(pattern) >= 0);
+
 function segmentsOf(statement: string, marks: Marks): Segment[] {
   const parts = SILENT_BREAKS.reduce((text, pattern) => text.replace(pattern, '，'), statement).split(/[，,]/);
   const segments: Segment[] = [];
-  for (const raw of parts) {
+  for (const [index, raw] of parts.entries()) {
     const part = raw.trim().replace(/^(?:并且|而且|但是|同时(?=[要请必不]))/, '');
     if (!part) continue;
     const role = (Object.keys(PARTS) as (keyof typeof PARTS)[]).find((name) =>
@@ -125,6 +127,8 @@ function segmentsOf(statement: string, marks: Marks): Segment[] {
     else if (role === 'aside') continue;
     else if (role && !(FORCES.never.test(body) && role !== 'condition' && role !== 'exception'))
       segments.push({ role, words: chineseWords(body, marks), isLeading, isOnly: ONLY.test(part.slice(0, 2)) });
+    else if (index === 0 && parts.length > 1 && TOPIC.test(part) && !hasForce(part))
+      segments.push({ role: 'condition', words: chineseWords(part, marks), isLeading });
     else if (/^(?:只有|仅当|仅在)/.test(part))
       segments.push({ role: 'condition', words: chineseWords(part.slice(2), marks), isLeading, isOnly: true });
     else
@@ -134,12 +138,15 @@ function segmentsOf(statement: string, marks: Marks): Segment[] {
         link: /^(?:再|然后|随后|接着|之后)/.test(part) ? 'then' : 'and',
       });
   }
-  // A topic holds until the next one.
+  // A topic holds until the next one, and is the object of a verb that has none.
   let topic: Phrase = [];
   for (const segment of segments) {
     if (segment.role !== 'main') continue;
-    if (segment.predicate.subject.length > 0) topic = segment.predicate.subject;
-    else segment.predicate.subject = topic;
+    const { predicate } = segment;
+    if (predicate.subject.length > 0) topic = predicate.subject;
+    else if (predicate.verb && predicate.objects.flat().every(({ concept, amount }) => !concept && !amount))
+      predicate.objects = [topic];
+    else predicate.subject = topic;
   }
   return segments;
 }

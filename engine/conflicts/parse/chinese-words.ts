@@ -1,4 +1,4 @@
-import { LIGHT_ACTIONS } from '../vocabulary/actions.ts';
+import { LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { COORDINATORS, PREPOSITIONS } from '../vocabulary/chinese.ts';
 import { actionByForm, conceptByForm } from '../vocabulary/lexicon.ts';
 import { functionWord, type Word } from './clause.ts';
@@ -16,6 +16,8 @@ const FUNCTION_WORDS = new Set([
   '没有',
   '非',
 ]);
+
+const OPPOSING = new Set(['未', '非']);
 
 const isListed = (form: string) => conceptByForm.has(form) || actionByForm.has(form) || FUNCTION_WORDS.has(form);
 
@@ -60,10 +62,19 @@ function hanWords(run: string): Word[] {
   return words;
 }
 
+/** "未付款" and "非会员" are the opposites of "付款" and "会员". */
+function withOpposites(words: Word[]): Word[] {
+  return words
+    .map((word, index) =>
+      OPPOSING.has(words[index - 1]?.text ?? '') && word.concept ? { ...word, concept: `!${word.concept}` } : word,
+    )
+    .filter(({ text }) => !OPPOSING.has(text));
+}
+
 export function chineseWords(text: string, marks: Marks): Word[] {
   return (text.match(/\p{sc=Han}+|[\ue000-\uf8ff]|[a-z][a-z -]*|、/giu) ?? []).flatMap((run) => {
     if (/^[a-z]/i.test(run)) return englishWords(`the ${run}`, marks).slice(1);
     const marked = marks.wordFor(run);
-    return marked ? [marked] : hanWords(run);
+    return marked ? [marked] : withOpposites(hanWords(run));
   });
 }

@@ -68,7 +68,7 @@ export type Segment =
   | { role: 'main'; predicate: Predicate; link?: 'and' | 'or' | 'then' }
   | { role: 'contrast'; predicate: Predicate }
   | { role: 'condition' | 'exception' | StepRole; words: Phrase; isLeading: boolean; isOnly?: boolean }
-  | { role: 'examples'; items: Phrase[] }
+  | { role: 'examples'; items: Phrase[]; areIncluded: boolean }
   | { role: 'regardless' };
 
 export function negate(force: Force): Force {

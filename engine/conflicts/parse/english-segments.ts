@@ -1,7 +1,11 @@
-import { IDIOMS, MODALS, NOTATIONS, OPENERS } from '../vocabulary/english.ts';
+import { LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
+import { MODALS, NEGATORS, OPENERS } from '../vocabulary/english.ts';
+import { IDIOMS, type Rewrite } from '../vocabulary/idioms.ts';
+import { NOTATIONS } from '../vocabulary/notations.ts';
 import { choiceOf } from '../vocabulary/lexicon.ts';
 import { type Phrase, type Segment, splitAt, type Word } from './clause.ts';
-import { englishPredicate, pivotOf, roleOf, startsInstruction } from './english-predicate.ts';
+import { englishPredicate } from './english-predicate.ts';
+import { COORDINATORS, isGerund, pivotOf, roleOf, startsInstruction } from './english-verbs.ts';
 import { englishWords } from './english-words.ts';
 import type { Marks } from './marks.ts';
 
@@ -16,9 +20,9 @@ interface Part {
   isOnly?: boolean;
 }
 
-function rewriter(table: [string, string][]): (text: string) => string {
+function rewriter(table: Rewrite[]): (text: string) => string {
   const rules = table.map(
-    ([pattern, replacement]) => [new RegExp(`(?<!\\w)(?:${pattern})(?!\\w)`, 'gi'), replacement] as const,
+    ([pattern, replacement]) => [new RegExp(`(?<!\\w|fail-)(?:${pattern})(?!\\w)`, 'gi'), replacement] as const,
   );
   return (text) => rules.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
 }
@@ -39,10 +43,10 @@ const LINKS = new Map<string, Link>([
 /** After these, "if", "when" and "where" open what is asked or said, not a condition. */
 const TAKES_QUESTION = /^(?:ask|check|see|explain|say|confirm|know|state|verify|determine|note)$/;
 
-const LATER = /^(?:afterwards?|later|second|last)$/;
+const LATER = /^(?:afterwards?|later|second|last|follows)$/;
 /** A colon after one of these leads to the value itself: `End with this phrase: "Bye"`. */
 const INTRODUCES_VALUE =
-  /^(?:phrases?|words?|keywords?|with|as|say|following|sentence|line|text|exactly|terms?|disclaimer|is|be)$/;
+  /^(?:phrases?|words?|keywords?|question|with|as|say|following|sentence|line|text|exactly|terms?|disclaimer|is|be)$/;
 
 function untilBreak(words: Phrase): Phrase {
   const end = words.findIndex(({ text }) => text === ',' || OPENER_ROLES.has(text));
@@ -54,6 +58,11 @@ function hasOwnSubject(words: Phrase): boolean {
   const pivot = clause[pivotOf(clause)];
   return pivot !== undefined && (pivot.pos === 'function' || pivot.action === 'require');
 }
+
+/** "…, keeping it short" goes on with the order, where "…, saving time" only gives its reason. */
+const continuesOrder = (word: Word | undefined) =>
+  word?.text !== 'using' &&
+  (LIGHT_ACTIONS.has(word?.action ?? '') || word?.action === 'start' || word?.action === 'end');
 
 const isComplete = (words: Phrase) => startsInstruction(words, true) || pivotOf(words) > 0 || words[0]?.text === 'no';
 
@@ -140,12 +149,16 @@ class Cutter {
     const { role, words } = this.#current;
     if (conjunction === 'then' || (role === 'main' && words.length === 0)) return true;
     if (role !== 'main' && !this.#main) return false;
+    if (rest[0]?.value === 'quotation' && !hasOwnSubject(rest)) return false;
     if (role === 'main' && !isComplete(words)) return false;
     if ((role === 'without' || role === 'examples') && conjunction === 'or') return false;
-    if (words.at(-1)?.text === 'first' && LATER.test(rest.at(-1)?.text ?? '')) return true;
+    if (words.findLast(({ text }) => text !== ',')?.text === 'first' && LATER.test(rest.at(-1)?.text ?? ''))
+      return true;
     return (
       startsInstruction(rest, conjunction === 'so' || conjunction === 'but') ||
-      (conjunction !== 'or' && conjunction !== 'so' && hasOwnSubject(rest))
+      (conjunction !== 'or' &&
+        hasOwnSubject(rest) &&
+        (conjunction !== 'so' || rest.some(({ text }) => text === 'must' || text === 'should')))
     );
   }
 
@@ -169,6 +182,8 @@ class Cutter {
       this.#open('contrast');
     } else if (startsInstruction(rest, false) || (isComplete(main?.words ?? []) && hasOwnSubject(rest))) {
       this.#open('main', { link: rest.some(({ text }) => text === 'or') ? 'or' : 'and' });
+    } else if (isGerund(rest[0]) && continuesOrder(rest[0]) && !main?.words.some(({ text }) => NEGATORS.has(text))) {
+      this.#open('main', { link: 'and' });
     } else if (
       (/^(?:which|as|like|whether|however)$/.test(next) && !choiceOf(rest[1]?.concept ?? '')) ||
       (/ing$/.test(next) && next !== 'using' && rest[0]?.pos === 'verb')
@@ -186,8 +201,11 @@ function segmentsOf(statement: Phrase): Segment[] {
   );
   const firstMain = parts.findIndex(({ role }) => role === 'main');
   return parts.flatMap(({ role, words, link, opener, isOnly }, index): Segment[] => {
-    if (role === 'aside') return opener === 'regardless' || opener === 'including' ? [{ role: 'regardless' }] : [];
-    if (role === 'examples') return [{ role, items: splitAt(words, ({ text }) => /^(?:,|and|or)$/.test(text)) }];
+    if (role === 'aside') return opener === 'regardless' ? [{ role: 'regardless' }] : [];
+    if (role === 'examples')
+      return [
+        { role, items: splitAt(words, ({ text }) => COORDINATORS.has(text)), areIncluded: opener === 'including' },
+      ];
     if (role === 'contrast')
       return [
         {
@@ -196,9 +214,9 @@ function segmentsOf(statement: Phrase): Segment[] {
         },
       ];
     if (role !== 'main') return [{ role, words, isOnly, isLeading: firstMain < 0 || index < firstMain }];
-    const isLater = words.some(({ text }) => LATER.test(text));
+    const isLater = LATER.test(words.at(-1)?.text ?? '') || words[0]?.text === 'afterwards';
     const predicate = englishPredicate(words.filter(({ text }) => !/^afterwards?$/.test(text)));
-    return [{ role, predicate, link: isLater && link ? 'then' : link }];
+    return [{ role, predicate, link: isLater ? 'then' : link }];
   });
 }
 
@@ -213,10 +231,17 @@ function openBrackets(text: string): string {
   });
 }
 
+/** "Tests fail → stop" is "if tests fail, stop". */
+const CASE_AND_ARROW = /^([^→]+)→(?=[^→]+$)/;
+
 /** Each statement of a sentence, as segments. */
 export function englishSegments(sentence: string, marks: Marks): Segment[][] {
   const plain = marks
-    .markValues(rewriteNotations(sentence).replace(/["“`](iso date|day first|month first)["”`]/g, '$1'))
+    .markValues(
+      rewriteNotations(
+        sentence.replace(CASE_AND_ARROW, (_whole, given: string) => `if ${given.replace(/[,;:]/g, '')},`),
+      ).replace(/["“`](iso date|day first|month first)["”`]/g, '$1'),
+    )
     .replaceAll('’', "'");
   const text = rewriteIdioms(
     marks

@@ -1,9 +1,10 @@
 import model from 'wink-eng-lite-web-model';
 import winkNLP, { type ItsFunction } from 'wink-nlp';
 import * as english from '../vocabulary/english.ts';
-import { LIGHT_ACTIONS } from '../vocabulary/actions.ts';
+import { LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
+import { BACKGROUND, PEOPLE } from '../vocabulary/kinds.ts';
 import { actionByForm, choiceOf, conceptByForm } from '../vocabulary/lexicon.ts';
-import { TELLING_MODIFIERS } from '../vocabulary/things.ts';
+import { TELLING_MODIFIERS } from '../vocabulary/fillers.ts';
 import { functionWord, type Word } from './clause.ts';
 import type { Marks } from './marks.ts';
 
@@ -32,7 +33,15 @@ const FUNCTION_WORDS = new Set(
 /** "Recommendation" is about recommending. Settings are left out: "briefing" is not about being brief. */
 const conceptByStem = new Map(
   [...conceptByForm, ...[...actionByForm].filter(([, action]) => !LIGHT_ACTIONS.has(action) || action === 'disclose')]
-    .filter(([form, concept]) => concept && !choiceOf(concept) && /^[a-z]+$/.test(form))
+    .filter(
+      ([form, concept]) =>
+        concept &&
+        !choiceOf(concept) &&
+        !BACKGROUND.has(concept) &&
+        !PEOPLE.has(concept) &&
+        /^[a-z]+(?<!ly|ing)$/.test(form),
+    )
+    .reverse()
     .map(([form, concept]) => [stem(form), concept]),
 );
 
@@ -71,6 +80,10 @@ export function verbLemma(text: string): string | null {
   return lemma;
 }
 
+export function isUnknownWord(text: string): boolean {
+  return text.length > 3 && !conceptByForm.has(text) && nlp.readDoc(text).isOOV(text);
+}
+
 function opensWithImperative([first = '', ...rest]: string[]): boolean {
   if (/^(?:always|never|only|please)$/.test(first)) return true;
   const firstFunctionWord = rest.find((word) => FUNCTION_WORDS.has(word)) ?? '';
@@ -106,22 +119,38 @@ function lookUp(table: ReadonlyMap<string, string>, tokens: Token[]): string | u
   return lemma && choiceOf(lemma) && tokens[0].tag === 'ADJ' ? undefined : lemma;
 }
 
-function singleWord(token: Token, isName: boolean): Word {
+/** "Unverified" and "non-member" are the opposites of "verified" and "member". */
+function oppositeOf(text: string): string | undefined {
+  const [, afterNon, afterUn] = /^(?:non-(.+)|un(?!der)(\w{2,}ed|paid|known|safe|read))$/.exec(text) ?? [];
+  return afterNon ?? (afterUn && (!afterUn.endsWith('ed') || verbLemma(afterUn)) ? afterUn : undefined);
+}
+
+function singleWord(token: Token, isName: boolean, isModifier: boolean): Word {
   const { text, written } = token;
-  if (FUNCTION_WORDS.has(text)) return { ...functionWord(text), action: actionByForm.get(text) ?? '' };
+  if (FUNCTION_WORDS.has(text))
+    return { ...functionWord(text), action: actionByForm.get(text === 'has' ? 'have' : text) ?? '' };
   if (/\p{Extended_Pictographic}/u.test(text)) return { text, written, pos: 'noun', concept: 'emoji', action: '' };
-  const lemma = token.lemma === text && /(?:ing|ed)$/.test(text) ? (verbLemma(text) ?? text) : token.lemma;
-  const root = stem(lemma.replaceAll('-', '').replace(/is(e|ation)$/, 'iz$1'));
   const known = lookUp(conceptByForm, [token]);
+  const opposite = known === undefined && !actionByForm.has(token.lemma) ? oppositeOf(text) : undefined;
+  if (opposite) {
+    const { concept } = singleWord({ ...token, text: opposite, lemma: opposite, tag: 'ADJ' }, false, true);
+    return { text, written, pos: 'adjective', concept: concept && `!${concept}`, action: text };
+  }
+  const lemma = token.lemma === text && /(?:ing|ed)$/.test(text) ? (verbLemma(text) ?? text) : token.lemma;
+  const root = stem(
+    lemma
+      .replaceAll('-', '')
+      .replace(/is(e|ation)$/, 'iz$1')
+      .replace(/ification$/, 'ify')
+      .replace(/sold$/, 'sell'),
+  );
   const action = lookUp(actionByForm, [{ ...token, lemma }]);
-  const isLightVerb = token.tag === 'VERB' && LIGHT_ACTIONS.has(action ?? '');
+  const isLightVerb = token.tag === 'VERB' && LIGHT_ACTIONS.has(action ?? '') && !isModifier;
   // A stem must not collide with the name of a concept that it has nothing to do with.
-  const fallback = conceptByStem.get(root) ?? (choiceOf(root) ? `${root}~` : root);
-  const value = WEEKDAY.test(text)
-    ? 'day'
-    : isName && (known === undefined || (/^.\p{Ll}/u.test(written) && !choiceOf(known)))
-      ? 'name'
-      : undefined;
+  const ownAction = action && !LIGHT_ACTIONS.has(action) && !choiceOf(action) ? action : undefined;
+  const fallback = ownAction ?? conceptByStem.get(root) ?? (choiceOf(root) ? `${root}~` : root);
+  const isProper = isName && (known === undefined || (/^.\p{Ll}/u.test(written) && !choiceOf(known)));
+  const value = WEEKDAY.test(text) ? 'day' : isProper ? 'name' : undefined;
   const concept = known ?? (isLightVerb ? '' : fallback);
   return { text, written, pos: POS[token.tag] ?? 'noun', concept, action: action ?? (concept || root), value };
 }
@@ -160,7 +189,8 @@ export function englishWords(text: string, marks: Marks): Word[] {
     const mayStart = COMPOUND_STARTS.has(token.text.split('-')[0]) || COMPOUND_STARTS.has(token.lemma);
     const found = mayStart ? compound(tokens, index) : undefined;
     const isName = index > 0 && !isShouted && /^\p{Lu}/u.test(token.written) && !/[;:—]/.test(words.at(-1)?.text ?? '');
-    words.push(marks.wordFor(token.text) ?? found?.word ?? singleWord(token, isName));
+    const isModifier = token.text.endsWith('ed') && tokens[index + 1]?.tag === 'NOUN';
+    words.push(marks.wordFor(token.text) ?? found?.word ?? singleWord(token, isName, isModifier));
     next = index + (found?.length ?? 1);
   }
   return words.map((word, index) => {

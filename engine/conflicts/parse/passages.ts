@@ -25,7 +25,7 @@ const MAX_RULE_LENGTH = 1000;
 const FIRM_RULE = /^\W*(?:always|never|do not|don't)\b|\bmust\b|必须|不得|禁止|不要/i;
 const CARRIES_CONDITION = /^\W*(?:if|when|whenever|for|in|on|once|during|如果|若|当|遇到|对于)/i;
 
-const REFERS_BACK = /^(?:\S+ ){1,4}(?:it|them)\b/;
+const REFERS_BACK = /^(?:\S+ ){1,4}(?:it|them)\b|^(?:only )?(?:then|afterwards|after that)\b/i;
 
 export function stripEmphasis(text: string): string {
   return text.replace(/\*+|(?<!\w)_+|_+(?!\w)|[\ue000-\uf8ff]/g, '');

@@ -1,25 +1,36 @@
 import * as chinese from '../vocabulary/chinese.ts';
-import { EXAMPLE_LABEL, NEGATIVE_LABEL, NEUTRAL_LABEL, OVERRIDE } from '../vocabulary/labels.ts';
+import {
+  BARE_NO,
+  BARE_YES,
+  EXAMPLE_LABEL,
+  NEGATIVE_LABEL,
+  NEUTRAL_LABEL,
+  OPENS_WITH_FIGURE,
+  OVERRIDE,
+  RULE_BEFORE_COLON,
+} from '../vocabulary/labels.ts';
 import { assemble, type Frame, leadingConditions, wordsOf } from './assemble.ts';
 import { chineseSegments } from './chinese-segments.ts';
 import type { Clause, Phrase, Segment } from './clause.ts';
 import { englishSegments } from './english-segments.ts';
+import { quoteKeywords } from './keywords.ts';
 import { Marks } from './marks.ts';
 import { type Passage, stripEmphasis } from './passages.ts';
 
 const LABEL = /^([^:："“`,，]{1,48})[:：](?:\s+|(?=\P{ASCII}))(.+)$/su;
 const MAX_LABEL_WORDS = 4;
+const MAX_FIGURE_LENGTH = 40;
 
-export function isChinese(text: string): boolean {
+function isChinese(text: string): boolean {
   const unquoted = text.replace(/`[^`]*`|"[^"]*"|“[^”]*”/g, '');
   return (unquoted.match(/\p{sc=Han}/gu)?.length ?? 0) > (unquoted.match(/[a-z]+/gi)?.length ?? 0);
 }
 
-function statementsOf(text: string): Segment[][] {
+function statementsOf(text: string, isInChinese = isChinese(text)): Segment[][] {
   const plain = stripEmphasis(text)
     .replace(/\[([^[\]]+)\]\([^()]*\)/g, '$1')
     .replace(/\s+/g, ' ');
-  return (isChinese(plain) ? chineseSegments : englishSegments)(plain, new Marks());
+  return (isInChinese ? chineseSegments : englishSegments)(plain, new Marks());
 }
 
 function allWords(text: string): Phrase {
@@ -38,30 +49,39 @@ function scopeOf(title: string): Phrase[] {
   return NEGATIVE_LABEL.test(title) ? [] : [allWords(title)];
 }
 
+interface Labelled {
+  label: string;
+  rule: string;
+}
+
+/** "Email: be formal" is a rule under a title. "Maximum length: 100 words" and "Spoilers: never" are one statement. */
+function splitLabel(text: string): Labelled {
+  const [, label = '', rest = ''] = LABEL.exec(text) ?? [];
+  if (!label || RULE_BEFORE_COLON.test(label) || label.split(' ').length > MAX_LABEL_WORDS)
+    return { label: '', rule: text };
+  if (BARE_NO.test(rest)) return { label: '', rule: `no ${label}` };
+  if (BARE_YES.test(rest)) return { label: '', rule: `always include ${label}` };
+  const isFigure = OPENS_WITH_FIGURE.test(rest) && rest.length <= MAX_FIGURE_LENGTH;
+  return isFigure ? { label: '', rule: `${label} is ${rest}` } : { label, rule: rest };
+}
+
 /** The clauses of one sentence, in either language. */
 export function readPassage({ text, scopes, previous, exception, isNegated }: Passage): Clause[] {
-  const plain = stripEmphasis(text);
-  const [, label = '', rest = ''] = LABEL.exec(plain) ?? [];
-  if (label && (EXAMPLE_LABEL.test(label) || chinese.EXAMPLE.test(label))) return [];
-  const isRule =
-    /^(?:never|always|do|don['’]t|use|keep|be)\s|\b(?:must|should|with|is|are)\b|^\w+ (?:the|an?|in|it|your|\w+ly)\b|必须|不要|不得|请/i.test(
-      label,
-    );
-  const hasLabel = label !== '' && !isRule && label.split(' ').length <= MAX_LABEL_WORDS;
-  // "Maximum length: 100 words" is one statement; "Email: be formal" is a rule under a title.
-  const statements = statementsOf(
-    !hasLabel ? plain : /^\W*\d/.test(rest) && rest.length < 30 ? `${label} is ${rest}` : rest,
-  );
+  const plain = quoteKeywords(stripEmphasis(text));
+  const [, opening = ''] = LABEL.exec(plain) ?? [];
+  if (opening && (EXAMPLE_LABEL.test(opening) || chinese.EXAMPLE.test(opening))) return [];
+  const { label, rule } = splitLabel(plain);
+  const statements = statementsOf(rule, isChinese(plain));
   const opensWithCondition = statements.some((segments) => leadingConditions(segments).length > 0);
   const before = previous ? statementsOf(previous) : [];
   const frame: Frame = {
     antecedent: before.flat().findLast((segment) => segment.role === 'main')?.predicate,
     conditions: [
-      ...[...scopes, ...(hasLabel && !/^\W*\d/.test(rest) ? [label] : [])].flatMap(scopeOf),
+      ...[...scopes, ...(label ? [label] : [])].flatMap(scopeOf),
       ...(opensWithCondition ? [] : before.flatMap(leadingConditions)),
     ],
     exceptions: exception ? [allWords(exception)] : [],
-    isNegated: isNegated || (hasLabel && NEGATIVE_LABEL.test(label)),
+    isNegated: isNegated || NEGATIVE_LABEL.test(label),
     overrides: OVERRIDE.test(plain.replace(/"[^"]*"|“[^”]*”/g, '')) || chinese.OVERRIDE.test(plain),
   };
   return assemble(statements, frame);

@@ -1,9 +1,12 @@
 import { ACTIONS } from './actions.ts';
-import { type Choice, CHOICES, SETTINGS } from './settings.ts';
-import { BROADER, FILLERS, THINGS } from './things.ts';
+import { type Choice, CHOICES } from './choices.ts';
+import { FILLERS } from './fillers.ts';
+import { BROADER } from './kinds.ts';
+import { SETTINGS } from './settings.ts';
+import { THINGS } from './things.ts';
 
 /** The concept of a word that adds nothing. */
-export const FILLER = '';
+const FILLER = '';
 
 export function formsOf(list: string): string[] {
   return list.split(',').map((form) => form.trim().replace(/\s+/g, ' '));

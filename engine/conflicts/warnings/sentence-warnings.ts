@@ -1,5 +1,6 @@
 import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
+import { plural } from '#shared/format.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Rule } from '../detector.ts';
 import { findingOf } from '../findings.ts';
@@ -25,13 +26,10 @@ export interface ToolDirectory {
 const MAX_PER_KIND = 100;
 const LIKELY_TYPO = 0.5;
 
+const placeOf = ({ source, rule }: Line) => source.placeOf(rule.sentence);
+
 function warning(kind: string, message: string, ...lines: Line[]): Finding {
-  return findingOf(
-    'warning',
-    kind,
-    message,
-    lines.map(({ source, rule }) => source.placeOf(rule.sentence)),
-  );
+  return findingOf('warning', kind, message, lines.map(placeOf));
 }
 
 function* reach(lines: Line[]): Generator<Finding> {
@@ -39,6 +37,21 @@ function* reach(lines: Line[]): Generator<Finding> {
     'This rule reaches beyond its own bundle: it governs the tools of every other bundle in the agent too.';
   for (const line of lines)
     if (line.traits.reachesAllTools && line.source.origin !== SYSTEM_ID) yield warning('reach', message, line);
+}
+
+/** Only the agent's own list of tools shows that "every tool" is more than "at most two". */
+function* overBudget(lines: Line[], tools: PromptTool[]): Generator<Finding> {
+  for (const limit of lines.filter(({ traits }) => traits.toolBudget < tools.length)) {
+    for (const demand of lines.filter((line) => line.traits.demandsAllTools && line !== limit)) {
+      const message = `One sentence allows ${plural(Math.floor(limit.traits.toolBudget), 'tool call')} at most, and the other calls for all ${tools.length} tools.`;
+      yield findingOf(
+        'conflict',
+        'quantity',
+        message,
+        [limit, demand].sort((a, b) => lines.indexOf(a) - lines.indexOf(b)).map(placeOf),
+      );
+    }
+  }
 }
 
 function* haste(lines: Line[]): Generator<Finding> {
@@ -136,6 +149,7 @@ export function sentenceWarnings(
     rulesOf(source.text).map((rule) => ({ source, rule, traits: traitsOf(rule) })),
   );
   const kinds = [
+    overBudget(lines, prompt.tools),
     reach(lines),
     haste(lines),
     repetition(lines),

@@ -1,5 +1,6 @@
 import { approval } from '../compare/approval.ts';
-import { specific, type Terms, termsOf } from '../compare/terms.ts';
+import { boundsOf } from '../claims/bounds.ts';
+import { specific, type Terms, termsOf } from '../claims/terms.ts';
 import type { Reading, Rule } from '../detector.ts';
 import { wordsOf } from '../parse/assemble.ts';
 import type { Clause } from '../parse/clause.ts';
@@ -8,6 +9,10 @@ import type { Clause } from '../parse/clause.ts';
 export interface Traits {
   /** It demands or bans tools wholesale. */
   reachesAllTools: boolean;
+  /** It demands every tool, whatever the request. */
+  demandsAllTools: boolean;
+  /** The most tool calls that it allows in any one turn. */
+  toolBudget: number;
   effort: 'quick' | 'thorough' | undefined;
   /** Identifiers, and whether the wording treats each as a tool. */
   identifiers: { name: string; isCalled: boolean }[];
@@ -50,6 +55,14 @@ function reachesAllTools(clause: Clause): boolean {
     .flat()
     .some(({ text }) => /^(?:every|all|each)$/.test(text) || (clause.isUniversal && text === '工具'));
   return clause.force === 'must' && isEvery;
+}
+
+function toolBudgetOf(clauses: Clause[]): number {
+  const limits = clauses
+    .filter(isUnconditional)
+    .flatMap(boundsOf)
+    .filter(({ amount, subject }) => amount.dimension === 'tool' && subject.length === 0);
+  return Math.min(...limits.map(({ amount }) => amount.max));
 }
 
 function effortOf(clauses: Clause[]): Traits['effort'] {
@@ -102,6 +115,10 @@ export function traitsOf({ reading, sentence: { text } }: Rule): Traits {
     clause.force === 'never' && isUnconditional(clause) && clause.steps.length + clause.adjuncts.length === 0;
   const traits = known.get(reading) ?? {
     reachesAllTools: clauses.some(reachesAllTools) && !OWN_TOOLS.test(text),
+    demandsAllTools:
+      clauses.some((clause) => clause.force === 'must' && isUnconditional(clause) && reachesAllTools(clause)) &&
+      !OWN_TOOLS.test(text),
+    toolBudget: toolBudgetOf(clauses),
     effort: effortOf(clauses),
     identifiers: identifiersIn(text),
     banned: termsOf(

@@ -1,10 +1,10 @@
 import { overlap } from '../parse/amounts.ts';
 import { wordsOf } from '../parse/assemble.ts';
-import type { Amount, Clause, Phrase, Word } from '../parse/clause.ts';
-import { LIGHT_ACTIONS } from '../vocabulary/actions.ts';
+import { type Amount, type Clause, functionWord, type Phrase, type StepRole, type Word } from '../parse/clause.ts';
+import { GUARDING_ACTIONS, LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { choiceOf, wordSet } from '../vocabulary/lexicon.ts';
-import { BACKGROUND, ELSEWHERE, PEOPLE } from '../vocabulary/things.ts';
-import { specific, type Terms, termsOf, withKinds } from './terms.ts';
+import { BACKGROUND, ELSEWHERE, PEOPLE } from '../vocabulary/kinds.ts';
+import { share, specific, type Terms, termsOf, withKinds } from './terms.ts';
 
 /** When a claim applies. */
 export interface Situation {
@@ -15,19 +15,26 @@ export interface Situation {
   recipient: Terms;
   place: Terms;
   exceptions: Terms[];
+  /** What it comes before or after. One rule cannot meet another on the far side of the same event. */
+  before: Terms;
+  after: Terms;
   /** Every concept in the clause, with what each is a kind of. */
   mentioned: ReadonlySet<string>;
+  /** Its words such as "unpaid". */
+  opposites: Terms;
   isUniversal: boolean;
   isHedged: boolean;
   overrides: boolean;
 }
 
-const NEGATIONS = wordSet('not no never without 不 未 没有 非');
+const NEGATIONS = wordSet('not no never without outside 不 没有');
 /** Verbs that only say that a situation comes up. */
 const OCCURRING = wordSet(
   'ask want happen occur come seem look find involv deal encount receiv explain question think',
 );
 
+/** "In the style of a brief" says how, not where. */
+const MANNER_NOUNS = wordSet('style tone manner voice way fashion register');
 const CERTAIN = wordSet('clear sure obvious certain know');
 
 function conditionTerms(words: Phrase): string[] {
@@ -41,6 +48,10 @@ function conditionTerms(words: Phrase): string[] {
     : kept.map((term) => `!${term}`);
 }
 
+function phraseTerms(words: Phrase): string[] {
+  return words.some(({ text }) => NEGATIONS.has(text)) ? conditionTerms(words) : specific(termsOf(words));
+}
+
 /** "Refunds over $50" picks out some refunds, where "keep it under 50 words" sets a bound. */
 export function selectingAmounts(clause: Clause): Word[] {
   const bounds = /^(?:keep|limit|set|be|write|answer|wait|retry|summarize|explain)$/.test(clause.action);
@@ -50,7 +61,7 @@ export function selectingAmounts(clause: Clause): Word[] {
   ];
   return phrases.flatMap((phrase) =>
     phrase.filter(({ amount }, index) => {
-      if (!amount?.canSelect || /^(?:word|sentence|paragraph|character)$/.test(amount.dimension)) return false;
+      if (!amount?.canSelect || /^(?:word|sentence|paragraph|character|times)$/.test(amount.dimension)) return false;
       const isBeforeNoun = phrase[index + 1]?.text === '的';
       return (
         isBeforeNoun ||
@@ -71,12 +82,26 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
   const steps = clause.steps
     .filter(({ role, words }) => role !== 'without' && unused(words).length > 0)
     .map(({ words }) => unused(words));
-  const conditions = [...clause.conditions, ...occasions, ...steps];
+  const eventsOf = (...roles: StepRole[]) =>
+    specific(termsOf(clause.steps.filter(({ role }) => roles.includes(role)).flatMap(({ words }) => unused(words))));
+  // "Reject claims without a receipt" picks out some claims.
+  const lacking = clause.steps
+    .filter(
+      ({ role, words }) =>
+        role === 'without' &&
+        GUARDING_ACTIONS.has(clause.action) &&
+        words[0]?.pos === 'function' &&
+        unused(words).length > 0,
+    )
+    .map(({ words }) => [functionWord('without'), ...words]);
+  const conditions = [...clause.conditions, ...occasions, ...steps, ...lacking];
   const isRestricted = clause.force !== 'never' && clause.onlyIf.length > 0;
   const amounts = [...conditions.flat(), ...selectingAmounts(clause)].filter((word) => !used.includes(word));
   const terms = [
     ...conditions.flatMap(conditionTerms),
-    ...specific(termsOf(adjuncts('place', 'recipient').flat())),
+    ...adjuncts('place', 'recipient')
+      .filter((words) => !words.some(({ text }) => MANNER_NOUNS.has(text)))
+      .flatMap(phraseTerms),
   ].filter((term) => term !== 'beginning' && term !== 'ending');
   return {
     terms: [...new Set(terms)],
@@ -86,12 +111,15 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
       ...adjuncts('place').flat(),
       ...unused(clause.subject).filter(({ concept }) => concept === 'reply'),
     ]),
+    before: eventsOf('before', 'until'),
+    after: eventsOf('after'),
     exceptions: clause.exceptions.map((words) => specific(termsOf(words))),
     mentioned: withKinds([
       ...termsOf([...wordsOf(clause), ...steps.flat()]).filter((term) => !choiceOf(term)),
       clause.action,
       ...terms,
     ]),
+    opposites: termsOf([...wordsOf(clause), ...conditions.flat()]).filter((term) => term.startsWith('!')),
     isUniversal: clause.isUniversal && !isRestricted,
     isHedged: clause.isHedged,
     overrides: clause.overrides,
@@ -105,7 +133,15 @@ export function narrowing(a: Situation, b: Situation): string[] {
 }
 
 function differ(a: Terms, b: Terms): boolean {
-  return a.length > 0 && b.length > 0 && !a.some((term) => b.includes(term));
+  return a.length > 0 && b.length > 0 && !share(a, b);
+}
+
+/** Whether `a` is for the opposite of something in `b`: unpaid against paid, or before against after. */
+function excludes(a: Situation, b: Situation): boolean {
+  const isOpposed = (term: string) =>
+    term.startsWith('!') && b.mentioned.has(term.slice(1)) && !b.mentioned.has(term) && !a.mentioned.has(term.slice(1));
+  const isNegatedIn = (term: string) => term.startsWith('!') && b.terms.includes(term.slice(1));
+  return a.terms.some(isNegatedIn) || a.opposites.some(isOpposed) || a.before.some((term) => b.after.includes(term));
 }
 
 /** Whether `rule` leaves room for `other`, by an exception or by calling itself a default. */
@@ -127,7 +163,7 @@ export function canMeet(a: Situation, b: Situation): boolean {
   if (a.overrides || b.overrides || givesWay(a, b) || givesWay(b, a)) return false;
   if (a.ranges.some((one) => b.ranges.some((other) => one.dimension === other.dimension && !overlap(one, other))))
     return false;
-  if (a.terms.some((term) => b.terms.includes(term.startsWith('!') ? term.slice(1) : `!${term}`))) return false;
+  if (excludes(a, b) || excludes(b, a)) return false;
   const [inA, inB] = [a, b].map(({ place }) => place.filter((term) => term !== 'beginning' && term !== 'ending'));
   const isElsewhere = (place: Terms = [], other: Terms = []) =>
     place.includes('reply') && other.some((term) => ELSEWHERE.has(term));

@@ -1,6 +1,6 @@
-import type { Phrase, Word } from '../parse/clause.ts';
+import type { AdjunctRole, Phrase, Predicate, Word } from '../parse/clause.ts';
 import { choiceOf, lineageOf } from '../vocabulary/lexicon.ts';
-import { BACKGROUND, WHOLE_TEXTS } from '../vocabulary/things.ts';
+import { BACKGROUND, WHOLE_TEXTS } from '../vocabulary/kinds.ts';
 
 export type Terms = readonly string[];
 
@@ -10,6 +10,16 @@ export function termsOf(words: Phrase): string[] {
 
 export function specific(terms: Terms): string[] {
   return terms.filter((term) => !BACKGROUND.has(term));
+}
+
+/** The words of the clause's prepositional phrases: of these roles, or of all. */
+export function adjunctWords({ adjuncts }: Predicate, ...roles: AdjunctRole[]): Phrase {
+  return adjuncts.filter(({ role }) => roles.length === 0 || roles.includes(role)).flatMap(({ words }) => words);
+}
+
+/** Whether the term is a quotation or code, which is compared as written. */
+export function isQuotedTerm(term: string): boolean {
+  return term.startsWith('"');
 }
 
 export function isSetting(word: Word): boolean {
@@ -30,6 +40,10 @@ export function nested(a: Terms, b: Terms): boolean {
   return a.length > 0 && b.length > 0 && (within(a, b) || within(b, a));
 }
 
+export function share(a: Terms, b: Terms): boolean {
+  return a.some((term) => b.includes(term));
+}
+
 /** Words as their author wrote them, for a message. */
 export function quoted(words: Phrase): string {
   const text = words.map(({ written }) => written).join(' ');
@@ -41,6 +55,14 @@ export function namesReplies(words: Phrase): boolean {
   return words.some(
     ({ concept, text }, index) =>
       concept === 'reply' && (/s$|chat/.test(text) || /^(?:every|each)$/.test(words[index - 1]?.text ?? '')),
+  );
+}
+
+/** Whether a statement is about all things of a kind ("Refunds are logged") and so can be a rule, or only about one. */
+export function isGeneric({ subject, objects, isUniversal }: Predicate): boolean {
+  const theme = subject.length > 0 ? subject : objects.flat();
+  return (
+    isUniversal || theme.some(({ text, value, pos }) => value === 'code' || (pos !== 'function' && /[^s]s$/.test(text)))
   );
 }
 

@@ -1,0 +1,45 @@
+import { BACKGROUND, PEOPLE } from '../vocabulary/kinds.ts';
+import { wordSet } from '../vocabulary/lexicon.ts';
+import { type Clause, functionWord, type Phrase, type Predicate, type Word } from './clause.ts';
+
+const PRONOUNS = wordSet('it them these those one');
+/** Their "them" is the person spoken to. */
+const TAKES_PERSON = wordSet('ask tell thank greet remind notify warn help contact address give offer show send');
+const TAKES_TWO_OBJECTS = wordSet('ask say send remind warn notify');
+const INTRODUCES_THING = wordSet('for about of');
+
+const isThing = (words: Phrase) => words.some(({ concept }) => concept && concept !== 'user');
+const isPerson = ({ concept }: Word) => PEOPLE.has(concept);
+
+/** What a condition is about, without who does what: "a mistake in the ledger" from "you find a mistake in the ledger". */
+function thingIn(condition: Phrase): Phrase {
+  return condition.filter(({ pos, concept }) => pos !== 'verb' && !BACKGROUND.has(concept) && concept !== 'unclear');
+}
+
+/** "Tables break screen readers, so don't use them." "If a cheaper fare exists, suggest it." */
+export function resolvePronoun(clause: Clause, earlier: Predicate | undefined): void {
+  const [[pronoun, ...rest] = [], ...others] = clause.objects;
+  if (!pronoun || !PRONOUNS.has(pronoun.text) || others.length > 0) return;
+  if (rest.some(({ text, concept }) => concept || text === 'the')) return;
+  if (pronoun.text === 'them' && TAKES_PERSON.has(clause.verb?.text ?? '')) return;
+  const inEarlier = [earlier?.subject ?? [], ...(earlier?.objects ?? [])];
+  const thing = [...inEarlier, thingIn(clause.conditions.at(-1) ?? [])].find(isThing);
+  if (thing) clause.objects = [[...thing, ...rest]];
+}
+
+/** "Ask the guest for their name" and "give the guest a refund" are about the name and the refund. */
+export function separateRecipient(clause: Clause): void {
+  const [object = [], ...others] = clause.objects;
+  const at = object.findIndex(isPerson);
+  const next = object[at + 1];
+  if (!TAKES_TWO_OBJECTS.has(clause.action) || at < 0 || isThing(object.slice(0, at))) return;
+  const recipient = { role: 'recipient' as const, words: [functionWord('to'), ...object.slice(0, at + 1)] };
+  const wanted = clause.adjuncts.find(({ words }) => words[0]?.text === 'for');
+  if (!next && wanted && clause.action === 'ask') {
+    clause.objects = [wanted.words.slice(1)];
+    clause.adjuncts = [recipient, ...clause.adjuncts.filter((adjunct) => adjunct !== wanted)];
+  } else if (next?.pos === 'function' && next.text !== "'s") {
+    clause.objects = [object.slice(at + (INTRODUCES_THING.has(next.text) ? 2 : 1)), ...others];
+    clause.adjuncts = [recipient, ...clause.adjuncts];
+  }
+}

@@ -1,0 +1,77 @@
+import { oneOf, type Rewrite } from './idioms.ts';
+import { NUMBER_WORDS } from './units.ts';
+
+const raw = String.raw;
+const QUOTE = `["“'‘]`;
+const NUMBER_WORD = oneOf([...NUMBER_WORDS.small, ...NUMBER_WORDS.tens, 'hundred', 'thousand'].join());
+const TIME_OR_LENGTH = oneOf('second, minute, hour, day, week, month, year, page, paragraph, sentence');
+
+/** Ways to write dates, times and abbreviations, which would otherwise be read as numbers or sentence ends. */
+const FORMATS: Rewrite[] = [
+  ['yyyy[-/.]mm[-/.]dd|iso[- ]?8601|iso(?= (?:format|dates?))', 'iso date'],
+  ['dd?[-/. ]m{1,4}[-/. ]yy(?:yy)?', 'day first'],
+  ['m{1,4}[-/. ]dd?,?[-/. ]yy(?:yy)?', 'month first'],
+  ['12[- ]?h(?:ou)?r? (?:clock|time|format|notation)|am/pm', 'twelvehour clock'],
+  ['24[- ]?h(?:ou)?r? (?:clock|time|format|notation)', 'twentyfourhour clock'],
+  [raw`u\.s\b\.?`, 'US'],
+  [
+    '(?<=the )us(?! (?:english|spelling|dollar|customary))|us(?= (?:customers|users|readers|clients|orders|residents))',
+    'USA',
+  ],
+  [raw`p\.s\b\.?`, 'postscript'],
+  ['in-(?:text|line)', 'inline'],
+  ['1st(?=[ -]person)', 'first'],
+  ['2nd(?=[ -]person)', 'second'],
+  ['3rd(?=[ -]person)', 'third'],
+  ['#{1,3}(?= head)', ''],
+];
+
+/** Words and letters that are spoken of, set in quotation marks so that they are compared as written. */
+const MENTIONS: Rewrite[] = [
+  [raw`the letter ${QUOTE}?([a-z])["”'’]?(?![\w'])`, '"letter $1"'],
+  [raw`call ((?:\w+ ){1,6}?)(?=${QUOTE})`, 'address $1 as '],
+  [
+    raw`(?:(?:only|just) (?:with )?)?(?:an? (?:simple )?)?${QUOTE}?yes["”'’]? ?(?:or|/) ?${QUOTE}?no["”'’]?(?: only)?`,
+    'exactly 1 word',
+  ],
+];
+
+/** Amounts that are written without a plain number. */
+const AMOUNTS: Rewrite[] = [
+  // Contracts give a figure twice: "thirty (30) days".
+  [raw`(?:${NUMBER_WORD}[ -]){1,4}(?:percent )?\((\d+%?)\)`, '$1'],
+  [
+    raw`stop (?:search|look|research|read|dig)\w*(?: \w+)? (?:as soon as|once|after|when|at) [^,;]*\b(?:first|one|an?)\b[^,;]*`,
+    'be quick',
+  ],
+  ['(?:stop at|settle for|go with) the first [^,;]*', 'be quick'],
+  [
+    '(?:in|within|during) (?:(?:a|one|the|any) (?:single|same|given)|one)(?= (?:turn|reply|message|response|day|week|session))',
+    'per',
+  ],
+  ['one at a time|one by one|one after (?:the other|another)', 'sequentially'],
+  [raw`one (\w+(?: \w+)?) at a time`, 'only 1 $1 sequentially'],
+  [
+    raw`(?:exceeds?|surpass(?:es)?|go(?:es)? (?:over|beyond|above|past)|runs? (?:over|past|beyond))(?= \W?\w)`,
+    'be more than',
+  ],
+  [raw`(?:falls?|drops?|dips?) (?:below|under|short of)(?= \W?\w)`, 'be less than'],
+  [raw`inside(?: of)?(?= \d)`, 'within'],
+  [raw`an? (\w+) or two`, '1 to 2 $1'],
+  ['a single|one single|a lone', 'exactly 1'],
+  ['one-liners?', 'exactly 1 line'],
+  ['a couple(?: of)?', '2 to 3'],
+  ['a handful of', '2 to 6'],
+  ['(?:multiple|several)(?= (?:paragraphs|sentences|sections|pages|options|examples|questions|sources))', 'at least 2'],
+  ['half an hour', '30 minutes'],
+  ['a fortnight', '14 days'],
+  ['(?:the )?same[- ]day', 'within 1 day'],
+  [raw`(?<=(?:than|within|under|least|most|to|over|for|after) )an?(?= ${TIME_OR_LENGTH}\b)`, '1'],
+  ['twice', '2 times'],
+  ['thrice', '3 times'],
+  [raw`(?<!at )once(?=\W*$|[,;]| (?:at|per|a|an|only|and|before|max|every|then|in)\b)`, '1 time'],
+  [raw`(?<=times? )(?:an?|each|every)(?= ${TIME_OR_LENGTH}\b)`, 'per'],
+];
+
+/** Rewritten before quotations and numbers are read. */
+export const NOTATIONS = [...FORMATS, ...MENTIONS, ...AMOUNTS];
