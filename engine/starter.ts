@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { WORKSPACE_FORMAT } from '#shared/workspace/workspace.ts';
@@ -41,9 +41,16 @@ export function createWorkspace(root: string, from: 'starter' | 'empty'): void {
   }
 }
 
+/** Not `recursive`, with which Node reports a read-only disk as a missing folder. */
+function makeFolder(path: string): void {
+  if (existsSync(path)) return;
+  if (dirname(path) !== path) makeFolder(dirname(path));
+  mkdirSync(path);
+}
+
 function fill(root: string, from: 'starter' | 'empty'): void {
   for (const folder of FOLDERS) {
-    mkdirSync(join(root, folder), { recursive: true });
+    makeFolder(join(root, folder));
     if (from === 'starter') copyFolder(join(packageRoot, folder), join(root, folder));
   }
   if (!existsSync(join(root, '.gitignore'))) writeFileSync(join(root, '.gitignore'), `${paths.history}/\n`);

@@ -1,10 +1,9 @@
-const FILES_ARE_SAFE = 'Agents and bundles are not affected.';
 const FULL = 'the disk is full. Free some space, then try again.';
 const READ_ONLY = 'its folder is read-only. Allow writing, or copy the workspace to a place where you can write.';
 
 const DAMAGED =
-  `The history is damaged. ${FILES_ARE_SAFE} ` +
-  'Start a new history in the app, or move the .studio folder out of the workspace.';
+  'The history is damaged: it holds past threads, evals and revisions. Agents and bundles are not affected. ' +
+  'Start a new one, or move the .studio folder away.';
 
 /** By SQLite's primary result code, or by the system's error code. */
 const EXPLANATIONS: Record<string, string> = {
@@ -12,8 +11,7 @@ const EXPLANATIONS: Record<string, string> = {
   SQLITE_NOTADB: DAMAGED,
   SQLITE_FULL: `The history cannot be written: ${FULL}`,
   SQLITE_READONLY: `The history cannot be written: ${READ_ONLY}`,
-  SQLITE_CANTOPEN:
-    'The history cannot be opened. Check that its folder, .studio, can be written and that the disk has room.',
+  SQLITE_CANTOPEN: `The history cannot be opened, most likely because ${READ_ONLY}`,
   SQLITE_IOERR: 'The disk failed to read or write the history. It may be full, or no longer connected.',
   SQLITE_BUSY: 'Another program is keeping the history locked. Try again when it has finished.',
   ENOSPC: 'The disk is full. Free some space, then try again.',

@@ -2,11 +2,12 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
+import { isProcessRunning } from '#engine/processes.ts';
 import type { Api } from '#shared/api/contract.ts';
 import { writeFiles } from '#testing/workspace.ts';
 import { apiOfServer, apiOfWindow, enginePid } from '../support/engine-client.ts';
 import { CLI } from '../support/hosts.ts';
-import { ADDRESS, isRunning, printed, stop } from '../support/processes.ts';
+import { ADDRESS, printed, stop } from '../support/processes.ts';
 import { keepApproving, keepEvaluating, keepSaving, noteTrials } from './work.ts';
 import type { Moment, World } from './world.ts';
 
@@ -29,7 +30,7 @@ async function desktop(world: World, target: 'app' | 'engine'): Promise<Victim> 
     async kill() {
       process.kill(target === 'app' ? main : engine, 'SIGKILL');
       // An engine that outlived its app would go on spending unseen.
-      await expect.poll(() => isRunning(engine)).toBe(false);
+      await expect.poll(() => isProcessRunning(engine)).toBe(false);
     },
   };
 }

@@ -46,7 +46,6 @@ function expectCommandsToSay(studio: StudioDriver, cause: RegExp, prefix: string
   for (const command of writingCommands(studio)) {
     const [program, ...args] = [...prefix, process.execPath, CLI, ...command, '-w', studio.root];
     const { status, stderr } = spawnSync(program, args, { env: studio.env, encoding: 'utf8' });
-    console.log(`${command[0]}: ${stderr.trim()}`);
     expect.soft({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(cause) });
     expect(stderr).not.toMatch(/^\s+at /m);
   }

@@ -6,6 +6,7 @@ export default defineConfig({
   outputDir: '../../test-results/release',
   timeout: 30 * 60_000,
   expect: { timeout: 60_000 },
+  fullyParallel: true,
   workers: 1,
   reporter: 'list',
   projects: [{ name: 'electron' }],

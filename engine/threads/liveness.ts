@@ -1,3 +1,4 @@
+import { isProcessRunning } from '../processes.ts';
 import type { Owner } from './store.ts';
 
 /** Long enough for a busy process, short enough to notice that its number has passed to another program. */
@@ -8,11 +9,5 @@ export const runningHere = new Set<string>();
 
 export function isBeingRun(thread: string, { pid, heartbeat }: Owner): boolean {
   if (pid === process.pid) return runningHere.has(thread);
-  if (pid === null || pid <= 0 || Date.now() - (heartbeat ?? 0) > SILENCE_MS) return false;
-  try {
-    // Signal 0 sends nothing: it only asks whether the process exists.
-    return process.kill(pid, 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
+  return pid !== null && Date.now() - (heartbeat ?? 0) <= SILENCE_MS && isProcessRunning(pid);
 }

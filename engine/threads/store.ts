@@ -63,6 +63,16 @@ export class ThreadStore {
     return this.#db.transaction(work).immediate();
   }
 
+  /** Commits inside `work` reach the disk before they return, so that not even a power cut undoes them. */
+  durably(work: () => void): void {
+    this.#db.pragma('synchronous = FULL');
+    try {
+      work();
+    } finally {
+      this.#db.pragma('synchronous = NORMAL');
+    }
+  }
+
   /** Changes when another process has written. */
   version(): unknown {
     return this.#db.pragma('data_version', { simple: true });

@@ -241,13 +241,16 @@ export class Threads {
     return this.#inOrder(id, async () => {
       const thread = this.#own(id);
       const live = this.#live.get(id);
-      if (live && thread.status === 'running') return live.run.respond(response);
+      if (live && thread.status === 'running') return this.#store.durably(() => live.run.respond(response));
       if (thread.status !== 'waiting') throw thread.status === 'running' ? this.#elsewhere() : noLongerWaiting();
-      this.#start(id, await this.#setUp(thread, id), (now, state) => {
+      const setup = await this.#setUp(thread, id);
+      const claim = (now: ThreadSummary, state: ThreadState) => {
         if (now.status !== 'waiting') throw noLongerWaiting();
         state.respond(response);
         return true;
-      });
+      };
+      // An approval that was lost after its call had run would be asked for, and the call made, a second time.
+      this.#store.durably(() => this.#start(id, setup, claim));
     });
   }
 

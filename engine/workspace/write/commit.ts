@@ -4,6 +4,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { hashOf } from '../../hash.ts';
+import { isProcessRunning } from '../../processes.ts';
 import { type Disk, errorCode, unlessAbsent } from '../disk.ts';
 import { type FileChange, type FileState, isSameState, stateAt } from './transaction.ts';
 
@@ -64,11 +65,7 @@ function install(disk: Disk, path: string, staged: string | null): void {
 }
 
 function isRunning(pid: number): boolean {
-  try {
-    return pid !== process.pid && process.kill(pid, 0);
-  } catch (error) {
-    return errorCode(error) === 'EPERM';
-  }
+  return pid !== process.pid && isProcessRunning(pid);
 }
 
 function otherSaves(disk: Disk): { folder: string; isLive: boolean }[] {
