@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startLocalServer } from '#testing/local-server.ts';
 import { type ScriptedServer, startScriptedServer } from '#testing/scripted-server.ts';
@@ -13,8 +14,8 @@ const KEY = 'made-up-key';
 let server: ScriptedServer;
 test.beforeEach(async () => {
   server = await startScriptedServer(
-    ({ headers: { authorization = `Bearer ${KEY}` }, tools, model }) => {
-      if (authorization !== `Bearer ${KEY}`) return { error: { status: 401, message: `Unknown: ${authorization}` } };
+    ({ headers: { authorization }, tools, model }) => {
+      if (authorization?.includes('CANARY')) return { error: { status: 401, message: `Unknown: ${authorization}` } };
       return tools.includes('get_weather') ? { calls: [{ name: 'get_weather' }] } : `Hello from ${model}.`;
     },
     { models: [{ id: 'gpt-5.5' }, { id: 'gpt-4.1' }, { id: 'text-embedding-3-small' }] },
@@ -44,14 +45,14 @@ test('the first run offers a model over the open canvas, and names a server that
 });
 
 test('a connection is set up, tested and used, and its key is never shown', async ({ studio }) => {
-  const page = await studio.open(DESK);
+  let page = await studio.open(DESK);
   await page.getByRole('button', { name: 'Settings' }).click();
   await page.getByRole('button', { name: 'Add connection' }).click();
   await page.getByRole('menuitem', { name: 'OpenAI', exact: true }).click();
   const dialog = page.getByRole('dialog', { name: 'Connect to OpenAI' });
   await dialog.getByLabel('Address').fill(server.url);
   await dialog.getByLabel('Key', { exact: true }).fill('CANARY-123');
-  await expect(dialog).toContainText(/keychain/);
+  await expect(dialog).toContainText(studio.host === 'electron' ? 'has no keychain' : 'held in memory');
   await dialog.getByRole('button', { name: 'Test connection' }).click();
   await expect(dialog).toContainText('refused the key (HTTP 401): Unknown: Bearer [redacted]');
   await dialog.getByLabel('Key', { exact: true }).fill(KEY);
@@ -66,6 +67,13 @@ test('a connection is set up, tested and used, and its key is never shown', asyn
   await page.getByRole('button', { name: 'Save', exact: true }).click();
   await expect(page.getByRole('definition').first()).toHaveText('9k yours');
 
+  // The tests' Electron has no keychain, so the user chooses. A browser holds keys in memory and offers no choice.
+  if (studio.host === 'electron') {
+    await page.getByRole('checkbox', { name: 'Save keys on disk, unprotected' }).click();
+    const vault = join(studio.home, 'secrets.json');
+    await expect(() => expect(readFileSync(vault, 'utf8')).toContain('openai key')).toPass();
+    page = await studio.restart();
+  }
   await page.getByRole('navigation', { name: 'Screens' }).getByText('Canvas').click();
   await selectCard(page, 'Agent Desk');
   const inspector = page.getByRole('complementary', { name: 'Inspector' });
@@ -81,7 +89,10 @@ test('a connection is set up, tested and used, and its key is never shown', asyn
   await studio.command('Test Desk');
   await say(page, 'Hello');
   await expect(page.getByRole('log', { name: 'Conversation' })).toContainText('Hello from next-year.');
-  expect(server.requests.at(-1)?.body).toMatchObject({ store: false, reasoning: { effort: 'xhigh' } });
+  expect(server.requests.at(-1)).toMatchObject({
+    headers: { authorization: `Bearer ${KEY}` },
+    body: { store: false, reasoning: { effort: 'xhigh' } },
+  });
 });
 
 test('a download pauses and resumes, and a GGUF file answers on the built-in runtime', async ({ studio }) => {

@@ -14,7 +14,7 @@ export function settingsFile<T>(home: string, name: string, schema: z.ZodType<T>
   const path = join(home, name);
   const read = (): T => {
     try {
-      return schema.parse(JSON.parse(readFileSync(path, 'utf8')));
+      return schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
     } catch (error) {
       if ((error as NodeJS.ErrnoException).code === 'ENOENT') return schema.parse({});
       const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);

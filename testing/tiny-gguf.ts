@@ -16,7 +16,7 @@ const integer = (value: number) => [u32(TYPE.u32), u32(value)];
  * Writes a model of a few kilobytes that llama.cpp really runs. It has no attention, so each token depends on the
  * last alone: after any prompt it says `pieces`, one token each, and stops.
  */
-export function writeTinyGguf(path: string, pieces: string[], { embedding = false } = {}): void {
+export function writeTinyGguf(path: string, pieces: string[], { embedding = false, template = '' } = {}): void {
   const bytes = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`);
   const tokens = ['<unk>', '<s>', '</s>', ...bytes, '▁', ...pieces.map((piece) => piece.replaceAll(' ', '▁'))];
   const kinds = [TOKEN.unknown, TOKEN.control, TOKEN.control, ...bytes.map(() => TOKEN.byte)];
@@ -33,6 +33,7 @@ export function writeTinyGguf(path: string, pieces: string[], { embedding = fals
     'llama.attention.head_count': integer(1),
     'llama.attention.layer_norm_rms_epsilon': [u32(TYPE.f32), f32(1e-5)],
     ...(embedding && { 'llama.pooling_type': integer(1) }),
+    ...(template && { 'tokenizer.chat_template': [u32(TYPE.string), string(template)] }),
     'tokenizer.ggml.model': [u32(TYPE.string), string('llama')],
     'tokenizer.ggml.tokens': array(TYPE.string, tokens.map(string)),
     'tokenizer.ggml.token_type': array(

@@ -20,7 +20,7 @@ function readLines<T>(path: string): T[] {
 
 const [source, target, count = '8'] = process.argv.slice(2);
 if (!source || !target || !/^[1-9]\d*$/.test(count)) {
-  fail('Usage: node bench/bfcl/main.ts BFCL_FOLDER NEW_WORKSPACE [CASES_PER_BUNDLE]');
+  fail('Usage: npm run bench:bfcl -- BFCL_FOLDER NEW_WORKSPACE [CASES_PER_BUNDLE]');
 }
 if (existsSync(target) && readdirSync(target).length > 0) fail(`${target} is not empty.`);
 

@@ -37,16 +37,25 @@ function certainArguments(accepted: Record<string, unknown[]>): JsonObject {
   return Object.fromEntries(certain.map(([name, [value]]) => [name, value]));
 }
 
+/** Each question with its right tool. Short definitions come first, to keep the prompt within a small model's reach. */
+function solved(questions: Question[], answers: Answer[]) {
+  const truths = new Map(answers.map(({ id, ground_truth: [call] }) => [id, Object.entries(call ?? {})[0]]));
+  return questions
+    .flatMap(({ id, question, function: offered }) => {
+      const [name, accepted = {}] = truths.get(id) ?? [];
+      const tool = offered.find((candidate) => candidate.name === name);
+      return tool ? { id, question, tool, accepted } : [];
+    })
+    .sort((a, b) => JSON.stringify(a.tool).length - JSON.stringify(b.tool).length);
+}
+
 /** A bundle for each subject, holding the right tool of each of its cases. All the other tools are the distractors. */
 export function bfclWorkspace(questions: Question[], answers: Answer[], casesPerBundle: number): Files {
-  const truths = new Map(answers.map(({ id, ground_truth: [call] }) => [id, Object.entries(call ?? {})[0]]));
   const bundles = SUBJECTS.map((subject) => ({ ...subject, tools: [] as object[], cases: [] as object[] }));
   const names = new Set<string>();
-  for (const { id, question, function: offered } of questions) {
-    const [name, accepted = {}] = truths.get(id) ?? [];
-    const tool = offered.find((candidate) => candidate.name === name);
-    const bundle = tool && bundles.find(({ match }) => match.test(tool.description));
-    if (!tool || !bundle || names.has(tool.name) || bundle.cases.length >= casesPerBundle) continue;
+  for (const { id, question, tool, accepted } of solved(questions, answers)) {
+    const bundle = bundles.find(({ match }) => match.test(tool.description));
+    if (!bundle || names.has(tool.name) || bundle.cases.length >= casesPerBundle) continue;
     names.add(tool.name);
     bundle.tools.push({
       name: tool.name,

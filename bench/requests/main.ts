@@ -22,7 +22,7 @@ const SEARCH: ModelRequest['tools'][number] = {
 
 const folder = process.argv[2];
 if (!folder) {
-  console.error('Usage: node bench/requests/main.ts FOLDER   (the folder that holds openai-schemas.json)');
+  console.error('Usage: npm run bench:requests -- FOLDER   (the folder that holds openai-schemas.json)');
   process.exit(2);
 }
 const document = JSON.parse(readFileSync(join(folder, 'openai-schemas.json'), 'utf8')) as {

@@ -50,6 +50,8 @@ describe('OpenAI', () => {
 
   it('asks for summaries only when the connection says so', async () => {
     expect((await bodySent({ type: 'openai', summaries: true })).reasoning).toEqual({ summary: 'auto' });
+    const unverified = { status: 400, param: 'reasoning.summary', code: 'unsupported_value' };
+    expect(String(await failure('openai', unverified))).toContain('Switch summaries off');
   });
 
   const reasoning = { type: 'reasoning', id: 'rs_1', summary: [], encrypted_content: 'WHOLE' };
@@ -284,6 +286,8 @@ describe('Ollama', () => {
     await expect(callModel(await choose(), prompt)).rejects.toThrow('read only 4096 tokens');
     input = 8100;
     expect(await callModel(await choose(), prompt)).toMatchObject({ text: 'Hi', cost: 0 });
+    const cutQuestion = { status: 500, body: { error: 'no user query found in messages' } };
+    expect(String(await failure('ollama', cutQuestion))).toMatch(/Raise its context length.$/);
   });
 });
 

@@ -32,6 +32,8 @@ const RATE_CODES = /rate_limit|slow_down|RESOURCE_EXHAUSTED/;
 const SERVER_CODES = /server_error|overloaded/;
 /** These depend on what one call says, so the next call may pass. */
 const CONTENT_FAULTS = /content_filter|moderation|flagged|context.(length|size|window)|exceed_context|too long/i;
+/** What a chat template says when the server has cut the question out of a prompt that was too long. */
+const QUESTION_CUT = /no user query found/i;
 const SETTING_PARAMS =
   /^(model|reasoning|temperature|top_p|max_\w*tokens|tool_choice|parallel_|tools|store|stream|include)/;
 const SETTING_WORDS =
@@ -86,13 +88,20 @@ export function providerFailure(
   if (verdict !== 'false' && (status === 429 || RATE_CODES.test(codes))) {
     return new PassingError('rate-limit', message('is limiting the rate of calls'), hint);
   }
+  if (QUESTION_CUT.test(said)) {
+    return new ModelError('provider', message('failed', 'The prompt is probably too long. Raise its context length.'));
+  }
   if (CONTENT_FAULTS.test(`${codes} ${said}`)) return new ModelError('provider', message('refused this request'));
   if (status === 401 || status === 403 || status === 407 || KEY_CODES.test(codes) || KEY_WORDS.test(said)) {
     return new ModelError('credentials', message('refused the key', 'Check the key of this connection.'));
   }
   const mayPass = status === null ? SERVER_CODES.test(codes) : status >= 500 || status === 408 || status === 409;
   if (SETTING_PARAMS.test(param) || (SETTING_WORDS.test(said) && (!mayPass || said.includes('--jinja')))) {
-    return new ModelError('rejected-setting', message(`rejected ${param ? `the setting ${param}` : 'a setting'}`));
+    const remedy = param === 'reasoning.summary' ? 'Switch summaries off in the connection, under Advanced.' : '';
+    return new ModelError(
+      'rejected-setting',
+      message(`rejected ${param ? `the setting ${param}` : 'a setting'}`, remedy),
+    );
   }
   if (status === 404) {
     return new ModelError('rejected-setting', message('found nothing', 'Check the address, the API and the model.'));

@@ -41,6 +41,12 @@ describe('the retry policy', () => {
     ['flagged input', { error: { status: 403, message: 'Input was flagged by moderation' } }, 'provider', 1],
     ['a server that keeps failing', { error: { status: 500 } }, 'provider', 3],
     ['a failure marked final', { error: { status: 500 }, headers: { 'x-should-retry': 'false' } }, 'provider', 1],
+    [
+      'a late call to slow down',
+      { chunks: [{ error: { code: 'slow_down', message: 'Try again in 0s' } }] },
+      'provider',
+      9,
+    ],
     ['a limit that never lifts', { error: { status: 429 } }, 'provider', 9],
   ])('gives up on %s', async (_name, reply, failure, calls) => {
     const { choose, server } = await scriptedConnection(() => reply);

@@ -13,7 +13,13 @@ const settingsSchema = z.looseObject({
   /** The user's own GGUF files, for the built-in runtime. */
   files: z
     .array(
-      z.object({ id: z.string(), path: z.string(), purpose: z.enum(['chat', 'embedding']), contextWindow: z.number() }),
+      z.object({
+        id: z.string(),
+        path: z.string(),
+        purpose: z.enum(['chat', 'embedding']),
+        contextWindow: z.number(),
+        thinks: z.boolean().nullable().default(null),
+      }),
     )
     .default([]),
 });

@@ -24,13 +24,15 @@ const EMBEDDING_CONTEXT = 2048;
 const SAMPLING = { temperature: 0.6, topK: 20, topP: 0.95 };
 
 export async function inspect(path: string): Promise<Inspection> {
-  const { architectureMetadata: facts } = await readGgufFileInfo(path, {
+  const { architectureMetadata: facts, metadata } = await readGgufFileInfo(path, {
     sourceType: 'filesystem',
     readTensorInfo: false,
   });
+  const template = metadata.tokenizer.chat_template;
   return {
     purpose: facts.pooling_type || facts.attention?.causal === false ? 'embedding' : 'chat',
     contextWindow: facts.context_length ?? EMBEDDING_CONTEXT,
+    thinks: template && !/think|thought|reason|analysis/i.test(template) ? false : null,
   };
 }
 

@@ -62,7 +62,7 @@ class Library {
           ? { status: 'ready' }
           : { status: 'failed', received: 0, error: `${file.path} is missing. Add the file again.` };
       const name = basename(file.path).replace(/\.gguf$/i, '');
-      return { ...file, name, summary: file.path, licence: null, bytes, memory, state, isOwnFile: true, thinks: null };
+      return { ...file, name, summary: file.path, licence: null, bytes, memory, state, isOwnFile: true };
     });
     return [...offered, ...own];
   }
@@ -120,7 +120,7 @@ class Library {
     const taken = new Set(this.list().flatMap((model) => (model.isOwnFile && model.bytes === 0 ? [] : model.id)));
     let id = known?.id ?? stem;
     for (let copy = 2; !known && taken.has(id); copy++) id = `${stem}-${copy}`;
-    const file = { id, path, purpose: facts.purpose, contextWindow: Math.min(facts.contextWindow, USUAL_CONTEXT) };
+    const file = { id, path, ...facts, contextWindow: Math.min(facts.contextWindow, USUAL_CONTEXT) };
     this.#updateFiles((files) => [...files.filter((other) => other.id !== id), file]);
     return id;
   }

@@ -11,4 +11,6 @@ export type FromRuntime = { id: number } & ({ piece: object } | { error: string;
 export interface Inspection {
   purpose: 'chat' | 'embedding';
   contextWindow: number;
+  /** False where its chat template has no place for thoughts. One that has may still never use it. */
+  thinks: false | null;
 }

@@ -45,6 +45,14 @@ describe('the built-in runtime', () => {
     expect(calls).toMatchObject([{ name: 'search', arguments: '{"q":"lease"}' }]);
   });
 
+  it('offers no reasoning level for a file whose template has no place for thoughts', async () => {
+    const { api } = await withModel(['x'], { template: '{% for m in messages %}{{ m.content }}{% endfor %}' });
+    expect(await api.models.describe({ model: 'default', reasoning: 'low' })).toMatchObject({
+      levels: [],
+      notices: [expect.stringContaining('does not reason')],
+    });
+  });
+
   it('is given an eval’s trials one at a time', async () => {
     const { evals } = (await withModel(['Hello'])).api;
     const { id } = await evals.start({ agent: 'assistant', plan: 'baseline', trials: 1 });
