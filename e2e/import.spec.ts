@@ -55,11 +55,7 @@ test('a pasted prompt and a messy spreadsheet become an evaluated agent', async 
   server.connect(studio.home);
   const page = await studio.open();
   await studio.running.resize(1100, 700);
-  await page.getByRole('navigation', { name: 'Screens' }).getByText('Import').click();
-  await expect(page.getByRole('heading', { name: 'Start from what you have' })).toBeVisible();
-  await studio.review('import-hub');
-
-  await openFlow(page, 'System prompt');
+  await studio.command('Import a system prompt');
   await page.getByRole('textbox', { name: 'System prompt' }).fill(PROMPT);
   await page.getByLabel('Where Tone goes').selectOption('System prompt');
   await studio.review('import-prompt');
@@ -70,11 +66,17 @@ test('a pasted prompt and a messy spreadsheet become an evaluated agent', async 
   await openFlow(page, 'Cases');
   await choose(page, /Drop a file of cases/, 'broken.csv', 'question,expected\nFare?,18\nDog?,1,50\n');
   await expect(page.getByRole('alert')).toContainText('row 3: it has 3 cells');
-  await studio.review('import-broken');
   await page.getByRole('button', { name: 'Choose another file' }).click();
   await choose(page, /Drop a file of cases/, '票价.csv', GBK_CSV);
   await expect(page.getByRole('cell', { name: '票价?' })).toBeVisible();
   await expect(page.getByLabel('Encoding')).toHaveValue('gbk');
+  await page.getByRole('button', { name: 'Choose another file' }).click();
+
+  await page.getByLabel('Pasted cells').fill('ask\treply\nDogs?\tFree');
+  await page.getByRole('button', { name: 'Preview pasted cells' }).click();
+  await expect(page.getByText('no column is named like an input')).toBeVisible();
+  await page.getByLabel('Input', { exact: true }).selectOption('ask');
+  await expect(page.getByRole('button', { name: 'Import 1 case' })).toBeEnabled();
   await page.getByRole('button', { name: 'Choose another file' }).click();
 
   await choose(page, /Drop a file of cases/, 'passengers.xlsx', SHEET);
@@ -89,7 +91,16 @@ test('a pasted prompt and a messy spreadsheet become an evaluated agent', async 
 
   await studio.command('Run evals of Ferry desk');
   await page.getByRole('dialog').getByRole('button', { name: 'Start' }).click();
-  await expect(page.getByText('100%').first()).toBeVisible();
+  await expect(page.getByText('Every suite meets its threshold')).toBeVisible();
+  expect(server.requests.map(({ user }) => user)).toContain('How much is a bicycle?');
+
+  await page.getByRole('tab', { name: 'Releases' }).click();
+  await page.getByRole('button', { name: 'Release…' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Release', exact: true }).click();
+  await page.getByRole('list', { name: 'Releases' }).getByRole('button', { name: 'Export' }).click();
+  studio.write({ 'bundles/fares/instructions.md': 'An adult pays 20 EUR.\n' });
+  const exported = await studio.download(() => page.getByRole('menuitem', { name: 'TypeScript' }).click());
+  expect(readFileSync(exported, 'utf8')).toContain('An adult pays 18 EUR');
   await server.close();
 });
 
@@ -97,8 +108,11 @@ test('a source is tested, its unclear cases reviewed, and then it is accepted', 
   const server = await startScriptedServer(onboardingScript({ Arden: 'knows', Brill: 'vague', Corfe: 'wrong' }));
   server.connect(studio.home);
   const page = await studio.open();
+  await studio.running.resize(1100, 700);
   await openFlow(page, 'Knowledge source');
+  await choose(page, /Drop documents/, 'draft.md', 'Not this one.');
   await choose(page, /Drop documents/, 'handbook.md', DEPOT_HANDBOOK);
+  await page.getByRole('button', { name: 'Remove draft.md' }).click();
   await page.getByLabel('Name of the source').fill('Depot handbook');
   await studio.review('import-source');
   await page.getByRole('button', { name: 'Test this source' }).click();
@@ -109,7 +123,6 @@ test('a source is tested, its unclear cases reviewed, and then it is accepted', 
   await expect(page.getByText('This source is not ready')).toBeVisible();
   await page.getByRole('button', { name: 'Reject…' }).click();
   await expect(page.getByLabel('Reasons')).toHaveValue(/5 of 7 cases passed/);
-  await studio.review('import-source-reject');
   await page.keyboard.press('Escape');
 
   await page.getByText('What is the gate code at Brill?').click();
@@ -122,6 +135,8 @@ test('a source is tested, its unclear cases reviewed, and then it is accepted', 
 
 test('a skill comes in, and its bundle travels as a zip', async ({ studio }) => {
   const page = await studio.open(agentFiles('helper', {}));
+  await page.getByRole('navigation', { name: 'Screens' }).getByText('Import').click();
+  await studio.review('import-hub');
   await openFlow(page, 'Agent Skill');
   const skill =
     '---\nname: tides\ndescription: Reads tide tables.\nallowed-tools: Bash\n---\nGive heights in metres.\n';

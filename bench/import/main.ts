@@ -1,4 +1,4 @@
-// Imports 10,000 and 100,000 rows of each format into a new workspace, and compares the times.
+// Imports 10,000 and 100,000 rows of each format into a new workspace, and compares the processor time.
 import { rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { importCases } from '#engine/exchange/cases/import-cases.ts';
@@ -10,7 +10,8 @@ import { bundleFiles, makeTempFolder, writeWorkspace } from '#testing/workspace.
 import { buildXlsx } from '#testing/xlsx.ts';
 
 const [SMALL, LARGE] = [10_000, 100_000];
-const REPEATS = 3;
+/** The first runs of a format also load and compile its reader. */
+const SMALL_REPEATS = 3;
 /** Ten times the rows, with room for the garbage collector. A quadratic step would give about 100. */
 const MOST_RATIO = 15;
 
@@ -29,18 +30,24 @@ async function timeImport(name: string, bytes: Uint8Array, rows: number): Promis
   writeWorkspace(root, bundleFiles('fees', {}));
   const studio = new Studio(new Host({ kind: 'cli', env: { BUNDLE_STUDIO_HOME: join(root, 'home') } }), root);
   try {
-    const start = performance.now();
+    const start = process.cpuUsage();
     const source = await readCaseSource({ name, bytes, beside: fileSetOf(new Map()) }, {});
     const { cases } = await importCases(studio, source, { target: { kind: 'bundle', id: 'fees' }, mapping: {} });
     if (cases.length !== rows) throw new Error(`${name} gave ${cases.length} cases for ${rows} rows.`);
-    return performance.now() - start;
+    const { user, system } = process.cpuUsage(start);
+    return (user + system) / 1000;
   } finally {
     await studio.close();
     rmSync(root, { recursive: true });
   }
 }
 
-async function bestTime(format: string, write: (rows: Rows) => string | Uint8Array, count: number): Promise<number> {
+async function bestTime(
+  format: string,
+  write: (rows: Rows) => string | Uint8Array,
+  count: number,
+  repeats = 1,
+): Promise<number> {
   // The questions start alike, so that every made-up id needs a number.
   const rows: Rows = Array.from({ length: count }, (_, n) => [
     `What is the fee for the matter, number ${n}?`,
@@ -48,13 +55,13 @@ async function bestTime(format: string, write: (rows: Rows) => string | Uint8Arr
   ]);
   const bytes = Buffer.from(write(rows));
   const times: number[] = [];
-  for (let run = 0; run < REPEATS; run++) times.push(await timeImport(`cases.${format}`, bytes, count));
+  for (let run = 0; run < repeats; run++) times.push(await timeImport(`cases.${format}`, bytes, count));
   return Math.min(...times);
 }
 
 console.log('| Format | 10,000 rows | 100,000 rows | Ratio |\n| --- | --- | --- | --- |');
 for (const [format, write] of Object.entries(FORMATS)) {
-  const [small, large] = [await bestTime(format, write, SMALL), await bestTime(format, write, LARGE)];
+  const [small, large] = [await bestTime(format, write, SMALL, SMALL_REPEATS), await bestTime(format, write, LARGE)];
   console.log(
     `| ${format} | ${(small / 1000).toFixed(2)} s | ${(large / 1000).toFixed(2)} s | ${(large / small).toFixed(1)} |`,
   );

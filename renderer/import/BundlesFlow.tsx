@@ -33,6 +33,12 @@ const WORDS = {
   },
 };
 
+function contents(counts: Record<string, number>): string {
+  return Object.entries(counts)
+    .flatMap(([noun, count]) => (count > 0 ? plural(count, noun) : []))
+    .join(' · ');
+}
+
 export function BundlesFlow({ kind }: { kind: 'skill' | 'bundle' }) {
   const { agents } = useWorkspace();
   const { title, hint, ...zone } = WORDS[kind];
@@ -67,27 +73,6 @@ export function BundlesFlow({ kind }: { kind: 'skill' | 'bundle' }) {
           <ErrorNotice error={preview.error} />
         </Section>
         {preview.isLoading && <Loading />}
-        {bundles.length > 0 && (
-          <Section title="What arrives">
-            <Card className="divide-y">
-              {bundles.map(({ id, name, summary, tools, cases, files }) => (
-                <div key={id} className="flex flex-col gap-1 px-3.5 py-3">
-                  <div className="flex items-center justify-between gap-3">
-                    <BundleChip id={id} className="font-medium">
-                      {name}
-                    </BundleChip>
-                    <span className="shrink-0 text-xs text-muted">
-                      {plural(tools.length, 'tool')} · {plural(cases, 'case')} · {plural(files.length, 'file')}
-                    </span>
-                  </div>
-                  {summary && <p className="line-clamp-2 text-muted">{summary}</p>}
-                  {tools.length > 0 && <p className="font-mono text-xs text-muted">{tools.join(', ')}</p>}
-                </div>
-              ))}
-            </Card>
-          </Section>
-        )}
-        <Notes title="Good to know" notes={preview.data?.notes ?? []} />
         {bundles.length > 0 && agents.length > 0 && (
           <Field
             label="Add to an agent"
@@ -103,6 +88,27 @@ export function BundlesFlow({ kind }: { kind: 'skill' | 'bundle' }) {
               ]}
             />
           </Field>
+        )}
+        <Notes title="Good to know" notes={preview.data?.notes ?? []} />
+        {bundles.length > 0 && (
+          <Section title="What arrives">
+            <Card className="divide-y">
+              {bundles.map(({ id, name, summary, tools, cases, files }) => (
+                <div key={id} className="flex flex-col gap-1 px-3.5 py-3">
+                  <div className="flex items-center justify-between gap-3">
+                    <BundleChip id={id} className="font-medium">
+                      {name}
+                    </BundleChip>
+                    <span className="shrink-0 text-xs text-muted">
+                      {contents({ tool: tools.length, case: cases, file: files.length })}
+                    </span>
+                  </div>
+                  {summary && <p className="line-clamp-2 text-muted">{summary}</p>}
+                  {tools.length > 0 && <p className="font-mono text-xs text-muted">{tools.join(', ')}</p>}
+                </div>
+              ))}
+            </Card>
+          </Section>
         )}
       </Page>
     </>

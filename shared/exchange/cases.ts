@@ -15,6 +15,9 @@ export const ANSWER_CHECKS = {
 
 export type AnswerCheck = keyof typeof ANSWER_CHECKS;
 
+/** From this share of an import on, the cases are being saved, and it can be undone but no longer cancelled. */
+export const SAVING_SHARE = 0.5;
+
 export const readOptionsSchema = z.object({
   sheet: z.string().optional(),
   encoding: z.string().optional(),

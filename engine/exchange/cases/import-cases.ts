@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { StudioError } from '#shared/errors.ts';
-import type { CaseImport, CasePreview, MappingChoice } from '#shared/exchange/cases.ts';
+import { type CaseImport, type CasePreview, type MappingChoice, SAVING_SHARE } from '#shared/exchange/cases.ts';
 import { plural } from '#shared/format.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { freshId, type ObjectRef } from '#shared/workspace/ids.ts';
@@ -66,8 +66,8 @@ export async function importCases(
 ): Promise<CaseImport & { target: ObjectRef }> {
   const { mapping, problem } = resolveMapping(source, choice);
   if (problem) throw new StudioError('invalid', problem);
-  const result = await buildCases(source, mapping, await existingCases(studio, given), stage(pace, 0, 0.5));
-  await breathe(pace, 0.5);
+  const result = await buildCases(source, mapping, await existingCases(studio, given), stage(pace, 0, SAVING_SHARE));
+  await breathe(pace, SAVING_SHARE);
   const workspace = workspaceOf(studio);
   const name = posix.parse(source.name).name;
   const target = given ?? { kind: 'bundle', id: freshId(name, takenIds(await workspace.load(), 'bundle')) };

@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { CircleAlert } from 'lucide-react';
 import { useRef, useState } from 'react';
-import type { MappingChoice, ReadOptions } from '#shared/exchange/cases.ts';
+import { type MappingChoice, type ReadOptions, SAVING_SHARE } from '#shared/exchange/cases.ts';
 import { plural } from '#shared/format.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
@@ -42,7 +42,7 @@ function ReadingProgress() {
   return (
     <div className="flex flex-1 flex-col items-center justify-center gap-2.5 text-muted">
       Reading the file
-      <ProgressBar label="Reading the file" value={share || null} className="w-64" />
+      <ProgressBar label="Reading the file" value={share} className="w-64" />
     </div>
   );
 }
@@ -112,8 +112,8 @@ export function CasesReview({ upload, firstTarget, onStartOver }: CasesReviewPro
         ) : (
           <>
             <ProgressBar label="Importing cases" value={importing.share} className="w-40" />
-            <Button variant="ghost" onClick={importing.cancel}>
-              Cancel
+            <Button variant="ghost" disabled={importing.share >= SAVING_SHARE} onClick={importing.cancel}>
+              {importing.share >= SAVING_SHARE ? 'Saving…' : 'Cancel'}
             </Button>
           </>
         )}
