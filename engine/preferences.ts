@@ -25,6 +25,8 @@ export function readPreferences(home: string): z.infer<typeof preferencesSchema>
 }
 
 export function rememberWorkspace(home: string, root: string): void {
+  // Saves most launches a wait for the disk.
+  if (readPreferences(home).recent[0] === root) return;
   try {
     preferencesIn(home).update((preferences) => ({
       ...preferences,

@@ -1,7 +1,9 @@
 const UNKNOWN = 'unknown';
 
 export function plural(count: number, noun: string, nouns = `${noun}s`): string {
-  return `${count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
+  // The first use of a locale loads its data, which is slow enough to show in a launch.
+  const isShort = Number.isInteger(count) && count < 1000;
+  return `${isShort ? count : count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
 }
 
 export function formatCount(count: number | null): string {

@@ -1,12 +1,11 @@
 import { useQuery } from '@tanstack/react-query';
-import { useEffect, useState } from 'react';
+import { useEffect } from 'react';
 import { Guide } from '../guide/Guide.tsx';
 import { useImportCommands } from '../import/useImportCommands.ts';
 import { TrustPrompt } from '../tools/TrustPrompt.tsx';
 import { assignBundleColors } from '../ui/bundle-color.ts';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { ErrorNotice, Notice } from '../ui/Notice.tsx';
-import { Loading } from '../ui/Progress.tsx';
 import { applyTheme } from '../ui/theme.ts';
 import { WorkspaceEditing } from '../workspace/WorkspaceEditing.tsx';
 import { rpc, useEngine } from './api.ts';
@@ -15,22 +14,13 @@ import { expectFirstPaint } from './first-paint.ts';
 import { FolderDialog } from './FolderDialog.tsx';
 import { HistoryBanner } from './HistoryBanner.tsx';
 import { NoWorkspace } from './NoWorkspace.tsx';
+import { Opening } from './Opening.tsx';
 import { Palette } from './Palette.tsx';
 import { useRoute } from './route.ts';
 import { Screen } from './Screen.tsx';
 import { TopBar } from './TopBar.tsx';
 import { useAppCommands } from './useAppCommands.ts';
 import { useAppState } from './useAppState.ts';
-
-/** Most launches are over before a spinner would help, and drawing one slows them down. */
-function Opening() {
-  const [isSlow, setSlow] = useState(false);
-  useEffect(() => {
-    const timer = setTimeout(setSlow, 1000, true);
-    return () => clearTimeout(timer);
-  }, []);
-  return isSlow && <Loading />;
-}
 
 function EngineBanner() {
   if (useEngine((engine) => engine.connected)) return null;

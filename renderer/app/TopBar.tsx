@@ -13,6 +13,8 @@ import { folderName, openWorkspace } from './folders.ts';
 import { useRoute } from './route.ts';
 import { useAppState } from './useAppState.ts';
 
+export const barClass = 'flex h-12 shrink-0 items-center gap-2 border-b bg-surface px-2.5';
+
 function WorkspaceMenu() {
   const { name, root } = useWorkspace();
   const others = useAppState()?.recent.filter((path) => path !== root) ?? [];
@@ -49,7 +51,7 @@ function WorkspaceMenu() {
 export function TopBar() {
   const current = useRoute(({ screen }) => (screen === 'editor' ? 'canvas' : screen));
   return (
-    <header className="flex h-12 shrink-0 items-center gap-2 border-b bg-surface px-2.5">
+    <header className={barClass}>
       <WorkspaceMenu />
       <span className="h-4 w-px bg-line" />
       <nav aria-label="Screens" className="flex gap-0.5">
