@@ -8,6 +8,7 @@ const llamaPlatform = platform === 'darwin' ? 'mac' : platform === 'win32' ? 'wi
 const llamaBinaries = `${llamaPlatform}-${arch}${platform === 'darwin' && arch === 'arm64' ? '-metal' : ''}`;
 
 const LEFT_OUT = [
+  '.npmrc',
   'out/main/{cli,launcher}.js',
   'out/main/library{,.js}',
   '**/*.{map,d.ts,d.mts,d.cts}',
@@ -34,11 +35,11 @@ export function builderConfig(output: string): Configuration {
     ...runtime(),
     appId: 'app.bundle-studio',
     artifactName: '${name}-${version}-${os}-${arch}.${ext}',
-    directories: { output, buildResources: 'assets' },
+    directories: { output },
+    icon: 'assets/icon.png',
     files: ['**/*', ...LEFT_OUT.map((pattern) => `!${pattern}{,/**}`)],
     asarUnpack: ['**/node_modules/{better-sqlite3,node-llama-cpp,@node-llama-cpp}/**'],
     npmRebuild: false,
-    electronLanguages: ['en-US', 'en'],
     publish: null,
     electronFuses: {
       runAsNode: false,
