@@ -8,7 +8,9 @@ export default defineConfig(
   js.configs.recommended,
   ts.configs.recommendedTypeChecked,
   {
-    languageOptions: { parserOptions: { project: ['tsconfig.node.json', 'tsconfig.renderer.json'] } },
+    languageOptions: {
+      parserOptions: { project: ['tsconfig.node.json', 'tsconfig.renderer.json', 'tsconfig.bench.json'] },
+    },
     rules: {
       eqeqeq: 'error',
       '@typescript-eslint/no-non-null-assertion': 'error',

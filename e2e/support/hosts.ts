@@ -34,7 +34,7 @@ export async function startElectron(root: string | null, env: Record<string, str
     electron,
     async resize(width, height) {
       await electron.evaluate(
-        ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(...size),
+        ({ BrowserWindow }, size) => BrowserWindow.getAllWindows()[0].setContentSize(size[0], size[1]),
         [width, height],
       );
     },

@@ -14,6 +14,7 @@ import { Fragment, jsx, jsxs } from 'react/jsx-runtime';
 import { toCsv } from '#shared/csv.ts';
 import { type Citation, UNVERIFIED_NOTE } from '#shared/present/citations.ts';
 import { markdownTree, rowsOf } from '#shared/present/markdown.ts';
+import { sectionOf } from '#shared/present/passage.ts';
 import type { Source } from '#shared/runs/result.ts';
 import { Button } from '../ui/Button.tsx';
 import { cn } from '../ui/cn.ts';
@@ -88,7 +89,10 @@ function SourceList() {
           {source ? (
             <button type="button" className={cn(CHIP, 'max-w-full hover:bg-hover')} onClick={() => open?.(source)}>
               <span className={cn(NUMBER, VERIFIED)}>{number}</span>
-              <span className="truncate">{source.title}</span>
+              <span className="truncate">
+                {source.title}
+                <span className="ml-1.5 text-muted empty:hidden">{sectionOf(source)}</span>
+              </span>
             </button>
           ) : (
             <span className={cn(CHIP, 'text-muted')}>

@@ -63,12 +63,12 @@ function TaskButton({ task, onClick }: { task: TaskCard; onClick: () => void }) 
     <button
       type="button"
       onClick={onClick}
-      className="group flex min-h-35 flex-col gap-1 rounded-2xl border bg-surface p-4.5 text-left wrap-anywhere shadow-card transition hover:border-accent/50 hover:shadow-float"
+      className="group flex min-h-38 flex-col gap-1 rounded-2xl border bg-surface p-4.5 text-left wrap-anywhere shadow-card transition hover:border-accent/50 hover:shadow-float"
     >
       <span className="text-base/5.5 font-semibold">{task.title}</span>
       <span className="text-muted">{task.produces}</span>
       <span className="mt-auto flex w-full items-end justify-between gap-2 pt-3 text-xs text-faint">
-        <span>{asks && `Asks for: ${asks}`}</span>
+        <span>{asks}</span>
         <ArrowRight className="transition group-hover:translate-x-0.5 group-hover:text-accent" />
       </span>
     </button>

@@ -30,9 +30,14 @@ interface ConversationProps {
   onFork?: (at: EventOf<'message'>) => void;
 }
 
-function isEntry(span: Span): boolean {
-  if (span.kind === 'question') return span.result !== undefined;
-  return span.event.parent === null && ['message', 'tool', 'stop'].includes(span.kind);
+/** The agent's own messages and calls. A question stands in place of the call that asked it. */
+function entriesOf(events: RunEvent[]): Span[] {
+  const spans = spansOf(events);
+  const asking = new Set(spans.flatMap(({ kind, parent }) => (kind === 'question' ? parent : [])));
+  return spans.filter((span) => {
+    if (span.kind === 'question') return span.end !== null;
+    return span.event.parent === null && ['message', 'tool', 'stop'].includes(span.kind) && !asking.has(span.id);
+  });
 }
 
 function Ending({ thread, ending, isLast }: { thread: ThreadSummary; ending: EventOf<'completion'>; isLast: boolean }) {
@@ -71,7 +76,7 @@ function Working({ events }: { events: RunEvent[] }) {
 }
 
 export function Conversation({ thread, events, draft, marked, onSelect, onFork }: ConversationProps) {
-  const entries = useMemo(() => spansOf(events).filter(isEntry), [events]);
+  const entries = useMemo(() => entriesOf(events), [events]);
   const pending = useMemo(() => pendingOf(events), [events]);
   const sources = useMemo(() => sourcesOf(events), [events]);
   const [pages, setPages] = useState(1);
@@ -90,7 +95,7 @@ export function Conversation({ thread, events, draft, marked, onSelect, onFork }
       span.kind === 'question' && (
         <>
           <p className="wrap-anywhere whitespace-pre-wrap">{span.event.text}</p>
-          <Bubble message={{ text: span.result?.text ?? '' }} className="self-end" />
+          {span.result && <Bubble message={span.result} className="self-end" />}
         </>
       )
     );
@@ -112,7 +117,7 @@ export function Conversation({ thread, events, draft, marked, onSelect, onFork }
         )}
         {entries.slice(first).map((span) => (
           <Fragment key={span.id}>
-            {span.id === marked && <DivergenceMark />}
+            {(span.id === marked || (span.kind === 'question' && span.parent === marked)) && <DivergenceMark />}
             {show(span)}
           </Fragment>
         ))}

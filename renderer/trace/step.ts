@@ -77,6 +77,7 @@ function argumentsPreview(value: unknown): string {
 function modelPreview({ result }: SpanOf<'model'>): string {
   if (!result?.usage) return result?.error ?? '';
   const { input, output, cached } = result.usage;
+  if (input + output === 0) return 'No tokens used';
   const fromCache = cached > 0 ? ` (${formatPercent(cacheHitRate(result.usage))} cached)` : '';
   return `${formatCount(input)} in${fromCache}, ${formatCount(output)} out`;
 }

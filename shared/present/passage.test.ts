@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { locatePassage } from './passage.ts';
+import { locatePassage, passageTable, sectionOf } from './passage.ts';
 
 describe('locating a passage', () => {
   it('ignores changes of white space', () => {
@@ -20,5 +20,18 @@ describe('locating a passage', () => {
 
   it('finds nothing once the document says something else', () => {
     expect(locatePassage('Notice is 90 days.', 'Notice is 75 days.', 100)).toBeNull();
+  });
+});
+
+describe('a cited passage', () => {
+  const source = (location: string, passage: string) => ({ id: 's', title: 'Travel', location, passage });
+
+  it('is named by its section, if it starts with one', () => {
+    expect(sectionOf(source('a.md', '# Travel\n\n## Hotels\n\nThe cap is 185 EUR.'))).toBe('Hotels');
+    expect(sectionOf(source('a.md', 'The cap is 185 EUR.\n\n## Meals'))).toBeUndefined();
+  });
+
+  it('is still a table when its last row was cut short', () => {
+    expect(passageTable(source('a.csv', 'city | cap\nKestrin | 160\nPort Av…'))?.rows).toEqual([['Kestrin', '160']]);
   });
 });

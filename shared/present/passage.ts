@@ -29,7 +29,11 @@ export function locatePassage(text: string, passage: string, reach: number): Pas
 /** A table look-up's passage as its heading and rows. Null for any other, or where a cell holds the separator. */
 export function passageTable({ location, passage }: Source): { heading: string[]; rows: string[][] } | null {
   if (!/\.(csv|tsv|xlsx)$/i.test(location)) return null;
-  const [heading = [], ...rows] = passage.split('\n').map((line) => line.split(' | '));
+  // A long passage is cut short, in the middle of its last row.
+  const [heading = [], ...rows] = passage
+    .replace(/\n.*…$/, '')
+    .split('\n')
+    .map((line) => line.split(' | '));
   return heading.length > 1 && rows.every(({ length }) => length === heading.length) ? { heading, rows } : null;
 }
 
@@ -39,4 +43,10 @@ export function passageLines(text: string): { text: string; isHeading: boolean }
     const heading = /^#{1,6} +(.*)/.exec(line)?.[1];
     return { text: heading ?? line.replace(/^_(.+)_$/, '$1'), isHeading: heading !== undefined };
   });
+}
+
+/** The heading above a passage's text, which tells two passages of one document apart. */
+export function sectionOf({ title, passage }: Source): string | undefined {
+  const first = passageLines(passage).find(({ text }) => text.trim() && text !== title);
+  return first?.isHeading ? first.text : undefined;
 }

@@ -46,6 +46,13 @@ function entryOf(message: JsonObject): OutlineEntry {
   return { label: LABELS[kind] ?? kind, text: lines.filter(Boolean).join('\n') };
 }
 
+/** A model's output items, which have the shape of the Responses API's. */
+export function outputOutline(items: unknown): OutlineEntry[] {
+  return objectsIn(items)
+    .filter(({ type }) => type !== 'reasoning')
+    .map(entryOf);
+}
+
 /** A request body of either OpenAI API without its JSON. */
 export function outlineOf(body: JsonObject): RequestOutline {
   const { instructions, tools, [messagesKey(body)]: messages, ...settings } = body;

@@ -81,6 +81,10 @@ describe('Dry run', () => {
       { status: 'success', sources: [{ id: 's1', location: 'fees.csv', passage: 'fee | days\n90 | 30' }] },
       '| fee | days |\n| --- | --- |\n| 90 | 30 |\n\n[s1]',
     ],
+    [
+      { status: 'success', sources: [{ id: 's1', title: 'Law', location: 'a.md', passage: '# Law\n## Fees\nNone.' }] },
+      '> **Fees.** None. [s1]',
+    ],
     [{ status: 'success', payload: { rows: [{ unitPrice: 'a|b' }] } }, '| unit price |\n| --- |\n| a\\|b |'],
     [{ status: 'success', payload: { tax_rate: '19%' } }, '- tax rate: 19%'],
     [{ status: 'failure', error: 'No such file.' }, 'It failed: No such file.'],

@@ -1,5 +1,5 @@
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
-import { passageTable } from '#shared/present/passage.ts';
+import { passageLines, passageTable } from '#shared/present/passage.ts';
 import type { Source, ToolResult } from '#shared/runs/result.ts';
 import { isJson } from '../wire/tool-calls.ts';
 
@@ -56,7 +56,11 @@ function record(payload: JsonObject): string {
 
 function cited(source: Source): string {
   const found = passageTable(source);
-  return found ? `${table(found.heading, found.rows)}\n\n[${source.id}]` : `> ${inline(source.passage)} [${source.id}]`;
+  if (found) return `${table(found.heading, found.rows)}\n\n[${source.id}]`;
+  // On one line, a heading's mark would make a heading of the whole quotation.
+  const lines = passageLines(source.passage).filter(({ text, isHeading }) => !isHeading || text !== source.title);
+  const quoted = lines.map(({ text, isHeading }) => (isHeading ? `**${text}.**` : text)).join('');
+  return `> ${inline(quoted)} [${source.id}]`;
 }
 
 function bodyOf({ error, sources = [], payload, summary }: ToolResult): string {

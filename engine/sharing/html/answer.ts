@@ -4,7 +4,7 @@ import { SKIP, visit } from 'unist-util-visit';
 import { toCsv } from '#shared/csv.ts';
 import { type Citation, sourcePlace, UNVERIFIED_NOTE } from '#shared/present/citations.ts';
 import { markdownTree, rowsOf } from '#shared/present/markdown.ts';
-import { passageLines, passageTable } from '#shared/present/passage.ts';
+import { passageLines, passageTable, sectionOf } from '#shared/present/passage.ts';
 import type { Source } from '#shared/runs/result.ts';
 
 const LEFT_OUT = { title: 'Source left out', note: 'A tool returned this source, but the sender left tool data out.' };
@@ -66,13 +66,18 @@ export class Answers {
       return SKIP;
     });
     const list = citations.map((citation) =>
-      h('li', [this.#opener(citation, 'source', undefined, [h('b', citation.number), this.#title(citation)])]),
+      h('li', [this.#opener(citation, 'source', undefined, [h('b', citation.number), this.#name(citation)])]),
     );
     return h('div.answer', h('div.prose', tree.children), list.length > 0 ? h('ol.sources', list) : null);
   }
 
   #title({ source }: Citation): string {
     return !source ? 'Unverified' : this.#showSources ? source.title : LEFT_OUT.title;
+  }
+
+  #name(citation: Citation): string {
+    const section = citation.source && this.#showSources ? sectionOf(citation.source) : undefined;
+    return [this.#title(citation), section].filter(Boolean).join(' · ');
   }
 
   #opener(citation: Citation, className: string, ariaLabel: string | undefined, content: Child): Element {

@@ -1,6 +1,7 @@
 import { useMemo } from 'react';
 import { formatDuration } from '#shared/format.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
+import { outputOutline } from '#shared/runs/request-outline.ts';
 import { requestParts } from '#shared/runs/requests.ts';
 import type { SpanOf } from '#shared/runs/spans.ts';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
@@ -8,7 +9,7 @@ import { Loading } from '../../ui/Progress.tsx';
 import { Tabs } from '../../ui/Tabs.tsx';
 import { ContextBar } from './ContextBar.tsx';
 import { Body, type Fact, Facts, Part, usageFacts } from './parts.tsx';
-import { Changes, Request } from './RequestView.tsx';
+import { Changes, Outline, Request } from './RequestView.tsx';
 import { LongText, useStoredText } from './stored.tsx';
 import { JsonSwitch, useDetailsView } from './view.tsx';
 
@@ -21,7 +22,8 @@ const TABS = [
 
 function Response({ result }: Pick<SpanOf<'model'>, 'result'>) {
   const { data, error } = useStoredText(result?.output ?? null);
-  const output = useMemo(() => data && JSON.stringify(JSON.parse(data), null, 2), [data]);
+  const output = useMemo((): unknown => data && JSON.parse(data), [data]);
+  const asJson = useDetailsView((view) => view.asJson);
   return (
     <Body>
       <ErrorNotice error={result?.error ?? error} />
@@ -30,11 +32,8 @@ function Response({ result }: Pick<SpanOf<'model'>, 'result'>) {
           <LongText text={result.reasoningText} name="reasoning.txt" />
         </Part>
       )}
-      {output && (
-        <Part title="Output">
-          <LongText text={output} name="output.json" />
-        </Part>
-      )}
+      {data && asJson && <LongText text={JSON.stringify(output, null, 2)} name="output.json" />}
+      {data && !asJson && <Outline key={result?.id} startsOpen head={[]} messages={outputOutline(output)} />}
     </Body>
   );
 }
@@ -82,7 +81,7 @@ export function ModelDetails({
       tabs={TABS}
       value={tab}
       onChange={(modelTab) => useDetailsView.setState({ modelTab })}
-      actions={(tab === 'request' || tab === 'changes') && <JsonSwitch />}
+      actions={tab !== 'usage' && <JsonSwitch />}
     >
       {content()}
     </Tabs>

@@ -45,10 +45,10 @@ function Entry({ entry: { label, text }, startsOpen }: { entry: OutlineEntry; st
   );
 }
 
-function Outline({ head, messages, startsOpen = false }: RequestOutline & { startsOpen?: boolean }) {
+export function Outline({ head, messages, startsOpen = false }: RequestOutline & { startsOpen?: boolean }) {
   const [count, setCount] = useState(PAGE);
   return (
-    <ol aria-label="Parts of the request" className="flex flex-col gap-1">
+    <ol className="flex flex-col gap-1">
       {[...head, ...messages.slice(0, count)].map((entry, index) => (
         <Entry key={index} entry={entry} startsOpen={startsOpen} />
       ))}
