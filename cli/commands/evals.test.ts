@@ -36,7 +36,7 @@ describe('the command line', () => {
             removed: 'search',
             suite: 'tax',
             effect: -1,
-            interval: [-1, -1],
+            interval: [-1, expect.closeTo(-0.48)],
             finding: 'harms',
           }),
         ]),
@@ -44,7 +44,7 @@ describe('the command line', () => {
       },
     ]);
     expect(readFileSync(junit, 'utf8')).toContain('<testsuite name="assistant.tax" tests="10" failures="10"');
-    expect(readFileSync(markdown, 'utf8')).toContain('| Search | Tax | −100 (−100 to −100) | 10 | harms |');
+    expect(readFileSync(markdown, 'utf8')).toContain('| Search | Tax | −100 (−100 to −48) | 10 | harms |');
 
     const blamed = await run('blame', 'assistant', '--bundle', 'search', '--suite', 'tax');
     expect([blamed.code, blamed.json()]).toMatchObject([

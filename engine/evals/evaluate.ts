@@ -11,7 +11,7 @@ import { fingerprintOf } from './fingerprint.ts';
 import { type Design, isAdaptive } from './plans/trials.ts';
 import { coverageProblems } from './preflight.ts';
 import { latestRelease, releasedScores } from './releases/files.ts';
-import { freezeSubject, launch, type Prepared, prepareJob } from './run/launch.ts';
+import { freezeJudge, freezeSubject, launch, type Prepared, prepareJob } from './run/launch.ts';
 import { designOf } from './statistics/contenders.ts';
 import type { EvalTask, Shard, Task } from './store/job-types.ts';
 
@@ -29,12 +29,15 @@ export async function prepareEval(studio: Studio, request: EvalRequest, shard?: 
   const bundles = config.bundles.map(({ id }) => id);
   const subject = await freezeSubject(studio, config, request.model);
   const release = await latestRelease(studio, agent);
+  const judge = release?.judge ? await freezeJudge(studio, { workspace, subjects: [subject], suites }) : null;
+  const otherJudge = judge !== null && judge.ref !== release?.judge;
+  const judgeNotice = `Release ${release?.number} was judged by ${release?.judge}, so cases with a judge check are not compared with it.`;
   const removals = [...(config.systemPrompt.text.trim() ? [SYSTEM_ID] : []), ...bundles];
   const design: Design = { plan, trials, suites: suites.map(designOf), removals };
   const work: EvalTask = {
     design,
     withoutCases: bundles.filter((id) => !suites.some((suite) => suite.id === id)),
-    release: release && releasedScores(release, suites),
+    release: release && releasedScores(release, suites, otherJudge),
   };
   const task: Task = shard ? { kind: 'shard', shard, ...work } : { kind: 'eval', ...work };
   const prepared = await prepareJob(
@@ -52,7 +55,7 @@ export async function prepareEval(studio: Studio, request: EvalRequest, shard?: 
       askedModel: request.model,
       fingerprint: fingerprintOf(draft, subject.snapshot.data),
       lastRelease: release?.number ?? null,
-      notices: prepared.rig.notices(),
+      notices: [...prepared.rig.notices(), ...(otherJudge ? [judgeNotice] : [])],
     },
   };
 }

@@ -224,6 +224,20 @@ describe('a long run', () => {
     expect(await finished(id)).toMatchObject({ status: 'completed', usage: { trials: 30, tokens: 3000 } });
   });
 
+  it('keeps a cap in dollars, at the price that it forecast', async () => {
+    const { evaluate, evals, server, host } = await evalStudio(oneBundle(plainCases('tax', 30)), () => ({
+      text: 'right',
+      usage: { input: 100_000, output: 25_000 },
+    }));
+    server.connect(host.home, { models: [{ id: 'scripted', price: { input: 2, output: 2 } }] });
+    expect(await evaluate({ ...once, cap: { cost: 2 } })).toMatchObject({
+      halt: { cause: 'cap' },
+      usage: { trials: 8, cost: 2 },
+    });
+    await evaluate(once);
+    expect((await evals.estimate({ ...once, fresh: true })).forecast).toMatchObject({ cost: 7.5, tokens: 3_750_000 });
+  });
+
   it('is interrupted when its workspace closes, and resumes only on the same model and installation', async () => {
     const { evals, server, session, root, host } = await evalStudio(oneBundle(plainCases('tax', 2)), () => ({
       hang: true,

@@ -44,7 +44,8 @@ function modelBlock({ host }: Studio, { job, about }: Found, configured: string)
   const flag = host.options.modelOverride;
   const isFlagged = flag && (flag.baseUrl ? job.model.slice(job.model.indexOf('/') + 1) : job.model) === flag.model;
   if (flag ? isFlagged : about.ownModel || configured === DEFAULT_MODEL) return null;
-  return `This run used ${job.model}, not ${flag?.model ?? configured}. Run the evals on the model that is to be released.`;
+  const orFlags = host.options.kind === 'cli' ? ', or give release the model flags that eval had' : '';
+  return `This run used ${job.model}, not ${flag?.model ?? configured}. Run the evals on the model that is to be released${orFlags}.`;
 }
 
 async function staleness(studio: Studio, workspace: Workspace, found: Found): Promise<string[]> {

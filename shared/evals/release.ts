@@ -65,6 +65,8 @@ export const releaseSchema = z.object({
   note: z.string().optional(),
   /** What runs. Its `model` is the one that was evaluated, never `default`. */
   config: resolvedConfigSchema,
+  /** The model that scored the judge checks, if there were any. */
+  judge: z.string().optional(),
   /** The settings that went to the model with every call. */
   settings: z.record(z.string(), z.unknown()),
   /** Workspace paths of the tools' data files, to the SHA-256 of their bytes. */

@@ -1,3 +1,4 @@
+import { setFlagsFromString } from 'node:v8';
 import type { RunningJob } from '#engine/evals/run/control.ts';
 import type { Prepared } from '#engine/evals/run/launch.ts';
 import type { Estimate, Job } from '#shared/evals/run.ts';
@@ -29,6 +30,8 @@ export function describeForecast({
 
 /** Waits for a job, with its progress on stderr. The signal pauses it. */
 export async function follow(job: RunningJob, signal: AbortSignal): Promise<void> {
+  // On a large machine V8 lets garbage grow to four times the live heap. A long run has no use for that.
+  setFlagsFromString('--heap-growing-percent=100');
   const pause = () => job.stop('paused', { cause: 'user', message: 'Paused.' }, GRACE_MS);
   if (signal.aborted) pause();
   signal.addEventListener('abort', pause);

@@ -5,7 +5,7 @@ import type { Case } from '#shared/workspace/suite.ts';
 import { hashJson } from '../../hash.ts';
 import type { Studio } from '../../studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { namesOf } from '../draft.ts';
+import { namesOf, needsJudge } from '../draft.ts';
 import { cachedFile } from '../file-cache.ts';
 import type { ReleasedScores } from '../statistics/measure.ts';
 import type { FrozenSuite } from '../store/job-types.ts';
@@ -67,16 +67,20 @@ export function caseHash({ input, expect, answers, approve }: Case): string {
   return hashJson([input, expect, answers, approve]).slice(0, 12);
 }
 
-/** Cases are matched by content, so an edited case is not compared and a renamed one is. */
-export function releasedScores(release: Release, suites: FrozenSuite[]): ReleasedScores {
+/**
+ * Cases are matched by content, so an edited case is not compared and a renamed one is. After a change of judge,
+ * judged cases are not compared either: a stricter judge is not a worse agent.
+ */
+export function releasedScores(release: Release, suites: FrozenSuite[], otherJudge: boolean): ReleasedScores {
   return {
     number: release.number,
     suites: suites.flatMap(({ id, cases }) => {
       const released = release.suites.find(({ bundle }) => bundle === id)?.cases;
-      const alike = Map.groupBy(released ?? [], ({ hash }) => hash);
-      return released
-        ? [{ id, scores: cases.map((testCase) => alike.get(caseHash(testCase))?.shift()?.score ?? null) }]
-        : [];
+      if (!released) return [];
+      const alike = Map.groupBy(released, ({ hash }) => hash);
+      const scoreOf = (testCase: Case) =>
+        otherJudge && needsJudge([testCase]) ? null : (alike.get(caseHash(testCase))?.shift()?.score ?? null);
+      return [{ id, scores: cases.map(scoreOf) }];
     }),
   };
 }

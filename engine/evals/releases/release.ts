@@ -36,6 +36,7 @@ export async function makeRelease(
 
   const {
     subjects: [subject],
+    judge,
     suites,
   } = jobsOf(studio).spec(run.id);
   if (!subject) throw new NotReleasable('The run holds no config. Run the evals again.');
@@ -48,6 +49,7 @@ export async function makeRelease(
     version: VERSION,
     note: note?.trim() || undefined,
     config: { ...draft.config, model: subject.model.ref },
+    judge: judge?.ref,
     settings: subject.model.settings,
     data: subject.snapshot.data,
     authored: authoredOf(draft.workspace, draft.config),

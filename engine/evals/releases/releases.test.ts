@@ -64,6 +64,22 @@ describe('a release', () => {
     });
   });
 
+  it('is not compared on cases that another judge scored', async () => {
+    const judged = oneBundle(plainCases('tax', 6, [{ judge: 'Is right.' }]), { threshold: 0 });
+    const { evals, evaluate, root } = await evalStudio(judged, ({ model }) =>
+      JSON.stringify({ verdict: model === 'strict' ? 'fail' : 'pass' }),
+    );
+    await evaluate({ trials: 1 });
+    await evals.release(agent);
+    writeFiles(root, { 'studio.yaml': { format: 1, judge: 'test/strict' } });
+    expect((await evals.cards()).assistant?.stale).toEqual(['the judge']);
+    expect(await evaluate({ trials: 1 })).toMatchObject({
+      suites: [{ score: 0 }],
+      regressions: [{ cases: 0 }],
+      notices: [expect.stringContaining('judged by test/scripted')],
+    });
+  });
+
   it('records the waivers that let it pass', async () => {
     const untested = {
       ...files,

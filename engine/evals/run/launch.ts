@@ -18,7 +18,7 @@ import { needsJudge, suiteRef } from '../draft.ts';
 import { TrialLog } from '../plans/trials.ts';
 import { caseProblems } from '../preflight.ts';
 import { procedureOf } from '../procedure.ts';
-import type { About, FrozenSuite, JobSpec, Subject, Task } from '../store/job-types.ts';
+import type { About, FrozenModel, FrozenSuite, JobSpec, Subject, Task } from '../store/job-types.ts';
 import { initialState, jobsOf, stateOf } from '../store/jobs.ts';
 import { newOwner } from '../store/owner.ts';
 import { trialsOf } from '../store/trials.ts';
@@ -59,6 +59,20 @@ function capProblems({ subjects, judge }: Rig, cap: Cap | null): PreflightProble
   ];
 }
 
+/** Null when no case needs one, or there is no real model to be one. */
+export async function freezeJudge(
+  studio: Studio,
+  { workspace, subjects, suites }: Omit<Outline, 'names' | 'task'>,
+): Promise<FrozenModel | null> {
+  if (!isJudged({ subjects, suites })) return null;
+  const chosen = await chooseModel(studio.host, workspace.judge ?? DEFAULT_MODEL);
+  return chosen.isDryRun ? null : frozenModel(chosen);
+}
+
+function isJudged({ subjects, suites }: Pick<Outline, 'subjects' | 'suites'>): boolean {
+  return suites.some(({ cases }) => needsJudge(cases)) && subjects.some(({ model }) => !model.dryRun);
+}
+
 interface Outline {
   workspace: Workspace;
   subjects: Subject[];
@@ -75,9 +89,7 @@ export async function prepareJob(
 ): Promise<Omit<Prepared, 'about'>> {
   const { workspace, subjects, suites, names, task } = outline;
   const { concurrency, fresh, maxAgeDays, cap = null } = request;
-  const isJudged = suites.some(({ cases }) => needsJudge(cases)) && subjects.some(({ model }) => !model.dryRun);
-  const chosen = isJudged ? await chooseModel(studio.host, workspace.judge ?? DEFAULT_MODEL) : null;
-  const judge = chosen && !chosen.isDryRun ? frozenModel(chosen) : null;
+  const judge = await freezeJudge(studio, outline);
   const spec: JobSpec = { subjects, suites, judge, names, task, options: { concurrency, fresh, maxAgeDays } };
   const rig = await Rig.open(studio, spec);
 
@@ -92,7 +104,7 @@ export async function prepareJob(
   }
   const noJudge =
     'No model is set up as the judge, so trials with a judge check will be unscored. Choose a judge or a default model.';
-  const warnings = [...(isJudged && !judge ? [noJudge] : []), ...rig.notices()];
+  const warnings = [...(isJudged(outline) && !judge ? [noJudge] : []), ...rig.notices()];
   problems.push(...warnings.map((message) => ({ severity: 'warning' as const, message })));
   return { agent, rig, cap, problems };
 }

@@ -26,14 +26,21 @@ export function wilsonInterval(score: number, cases: number): Interval {
   return [score === 0 ? 0 : centre - half, score === 1 ? 1 : centre + half];
 }
 
+/** When every case agrees, a bootstrap would claim certainty. Some share of unseen cases could still differ, by any amount. */
+function unanimousInterval(difference: number, cases: number): Interval {
+  const unseen = 1 - 0.05 ** (1 / cases);
+  return [difference - unseen * (1 + difference), difference + unseen * (1 - difference)];
+}
+
 /**
- * The 95% percentile bootstrap of a mean. Cases take few distinct values, so a resample draws how often each value
+ * The 95% percentile bootstrap of a mean difference. Cases take few distinct values, so a resample draws how often each value
  * comes up: neither the number of cases nor their order matters.
  */
 export function bootstrapInterval(values: readonly number[]): Interval {
   const counts = countValues(values);
+  if (counts.length === 1) return unanimousInterval(mean(values) ?? 0, values.length);
   const random = seededRandom(values.length);
-  const means = new Float64Array(counts.length > 1 ? RESAMPLES : 1).map(() => {
+  const means = new Float64Array(RESAMPLES).map(() => {
     let draws = values.length;
     let pool = values.length;
     let total = 0;

@@ -84,6 +84,11 @@ describe('intervals', () => {
     fc.assert(property, { ...seeded, numRuns: 40 });
   });
 
+  it('claim no certainty when every case agrees', () => {
+    expect(bootstrapInterval(repeated(25, 0))).toEqual([expect.closeTo(-0.113, 3), expect.closeTo(0.113, 3)]);
+    expect(bootstrapInterval(repeated(3, -1))).toEqual([-1, expect.closeTo(0.263, 3)]);
+  });
+
   it.each([60, 1000])('cover a true effect about 95 times in 100 on %i cases', (cases) => {
     const random = seededRandom(cases);
     const covering = range(200).filter(() => {
