@@ -24,6 +24,8 @@ export interface Peer {
 }
 
 const MAX_QUOTE = 500;
+/** llama.cpp answers at once while it loads its model, and does not say how long that will take. */
+const LOADING = { words: /loading model/i, waitMs: 15_000 };
 const QUOTA_CODES = /insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_exceeded|billing_/;
 const QUOTA_WORDS = /credit balance is too low|insufficient (balance|credits)/i;
 const KEY_CODES = /invalid_api_key|authentication_error|permission_error|UNAUTHENTICATED/;
@@ -88,6 +90,8 @@ export function providerFailure(
   if (verdict !== 'false' && (status === 429 || RATE_CODES.test(codes))) {
     return new PassingError('rate-limit', message('is limiting the rate of calls'), hint);
   }
+  if (status === 503 && LOADING.words.test(said))
+    return new PassingError('retry', message('is not ready'), hint ?? LOADING.waitMs);
   if (QUESTION_CUT.test(said)) {
     return new ModelError('provider', message('failed', 'The prompt is probably too long. Raise its context length.'));
   }

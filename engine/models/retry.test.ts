@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { callModel, scriptedConnection } from '#testing/scripted-model.ts';
 import type { ScriptedReply } from '#testing/scripted-server.ts';
+import { providerFailure } from './failures.ts';
 
 describe('the retry policy', () => {
   it('waits out rate limits in sight, as long as the server says', async () => {
@@ -59,6 +60,12 @@ describe('the retry policy', () => {
     const [model, cancel] = [await choose(), new AbortController()];
     const impatient = { ...model, open: () => model.open({ onWait: () => setImmediate(() => cancel.abort()) }) };
     await expect(callModel(impatient, 'Hi', { signal: cancel.signal })).rejects.toMatchObject({ name: 'AbortError' });
+  });
+
+  it('gives a server that is loading its model time to finish', () => {
+    const peer = { name: 'llama.cpp', redact: (text: string) => text };
+    const failure = providerFailure(peer, { error: { message: 'Loading model' } }, new Response('', { status: 503 }));
+    expect(failure).toMatchObject({ reason: 'retry', hintMs: 15_000 });
   });
 
   it('names an endpoint where nothing listens', async () => {
