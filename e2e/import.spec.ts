@@ -104,7 +104,7 @@ test('a pasted prompt and a messy spreadsheet become an evaluated agent', async 
   await server.close();
 });
 
-test('a source is tested, its unclear cases reviewed, and then it is accepted', async ({ studio }) => {
+test('a source is rejected or accepted after a review of its unclear case', async ({ studio }) => {
   const server = await startScriptedServer(onboardingScript({ Arden: 'knows', Brill: 'vague', Corfe: 'wrong' }));
   server.connect(studio.home);
   const page = await studio.open();
@@ -113,19 +113,19 @@ test('a source is tested, its unclear cases reviewed, and then it is accepted', 
   await choose(page, /Drop documents/, 'draft.md', 'Not this one.');
   await choose(page, /Drop documents/, 'handbook.md', DEPOT_HANDBOOK);
   await page.getByRole('button', { name: 'Remove draft.md' }).click();
-  await page.getByLabel('Name of the source').fill('Depot handbook');
   await studio.review('import-source');
   await page.getByRole('button', { name: 'Test this source' }).click();
   await expect(page.getByText('Review the unclear cases first')).toBeVisible();
   await studio.review('import-source-review');
-
   await page.getByRole('button', { name: 'The answer is wrong' }).click();
   await expect(page.getByText('This source is not ready')).toBeVisible();
   await page.getByRole('button', { name: 'Reject…' }).click();
-  await expect(page.getByLabel('Reasons')).toHaveValue(/5 of 7 cases passed/);
-  await page.keyboard.press('Escape');
+  const report = await studio.download(() => page.getByRole('button', { name: 'Reject and save the report' }).click());
+  expect(readFileSync(report, 'utf8')).toMatch(/5 of 7 cases passed.*gate code at Corfe/s);
 
-  await page.getByText('What is the gate code at Brill?').click();
+  await choose(page, /Drop documents/, 'handbook.md', DEPOT_HANDBOOK);
+  await page.getByLabel('Name of the source').fill('Depot handbook');
+  await page.getByRole('button', { name: 'Test this source' }).click();
   await page.getByRole('button', { name: 'The answer is right' }).click();
   await page.getByRole('button', { name: 'Accept source' }).click();
   await expect(page.getByText('Added Depot handbook with 7 model-written cases')).toBeVisible();

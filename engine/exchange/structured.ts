@@ -9,10 +9,28 @@ function tooDeep(where: string): StudioError {
   return overLimit(where, `${plural(LIMITS.nesting, 'level')} of nesting`);
 }
 
-function requireShallow(value: unknown, where: string, depth = 0): void {
+function tooLong(where: string): StudioError {
+  return overLimit(where, plural(LIMITS.rows, 'row'));
+}
+
+function requireWithinLimits(value: unknown, where: string, depth = 0): void {
   if (typeof value !== 'object' || value === null || value instanceof SpelledNumber) return;
   if (depth >= LIMITS.nesting) throw tooDeep(where);
-  for (const item of Object.values(value)) requireShallow(item, where, depth + 1);
+  if (Array.isArray(value) && value.length > LIMITS.rows) throw tooLong(where);
+  for (const item of Object.values(value)) requireWithinLimits(item, where, depth + 1);
+}
+
+function hasNumber(value: unknown): boolean {
+  return typeof value === 'object' && value !== null ? Object.values(value).some(hasNumber) : typeof value === 'number';
+}
+
+/** Parsing YAML is slow, so what is plainly beyond a limit is refused from its text. */
+function requirePlausibleYaml(text: string, name: string): void {
+  requireSize(name, Buffer.byteLength(text), LIMITS.yamlBytes);
+  const firstItem = /^ *- /m.exec(text)?.[0];
+  if (firstItem && text.split(`\n${firstItem}`).length > LIMITS.rows + 1) throw tooLong(name);
+  const openings = /^[\s[{]*/.exec(text)?.[0].replace(/\s/g, '') ?? '';
+  if (openings.length > LIMITS.nesting) throw tooDeep(name);
 }
 
 /** V8 does not always say where JSON breaks. */
@@ -36,17 +54,19 @@ function jsonFault(text: string, name: string, firstLine: number): StudioError {
 export function parseJson(text: string, name: string, firstLine = 1): unknown {
   let value: unknown;
   try {
-    value = JSON.parse(text, (_key, item: unknown, context?: { source?: string }) => spelled(item, context?.source));
-  } catch (error) {
-    throw error instanceof RangeError ? tooDeep(name) : jsonFault(text, name, firstLine);
+    value = JSON.parse(text);
+  } catch {
+    throw jsonFault(text, name, firstLine);
   }
-  requireShallow(value, name);
-  return value;
+  requireWithinLimits(value, name);
+  // Asking for each value's spelling makes parsing several times slower.
+  if (!hasNumber(value)) return value;
+  return JSON.parse(text, (_key, item: unknown, context?: { source?: string }) => spelled(item, context?.source));
 }
 
 /** Numbers come back as in `parseJson`. */
 export function parseYaml(text: string, name: string, firstLine = 1): unknown {
-  requireSize(name, Buffer.byteLength(text), LIMITS.yamlBytes);
+  requirePlausibleYaml(text, name);
   let value: unknown;
   try {
     const document = parseDocument(text, { merge: true, prettyErrors: false, logLevel: 'error' });
@@ -71,7 +91,7 @@ export function parseYaml(text: string, name: string, firstLine = 1): unknown {
     if (error instanceof StudioError) throw error;
     throw error instanceof RangeError ? tooDeep(name) : new StudioError('invalid', `${name}: ${messageOf(error)}.`);
   }
-  requireShallow(value, name);
+  requireWithinLimits(value, name);
   return value;
 }
 

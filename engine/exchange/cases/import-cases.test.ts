@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { MappingChoice } from '#shared/exchange/cases.ts';
+import { LIMITS } from '#shared/exchange/limits.ts';
 import { editableStudio } from '#testing/editing.ts';
 import { uploadFiles } from '#testing/uploads.ts';
 import { bundleFiles } from '#testing/workspace.ts';
@@ -143,6 +144,9 @@ describe('a broken or ambiguous file', () => {
       /row 2: .*unknown key, “contians”/,
     ],
     ['a.yaml', '- input: One\n- input: "Two', /line 2: this is not valid YAML/],
+    ['a.yaml', '- input: a\n'.repeat(LIMITS.rows + 2), /over the limit of 500,000 rows/],
+    ['a.json', `[${'0,'.repeat(LIMITS.rows)}0]`, /over the limit of 500,000 rows/],
+    ['a.yaml', `cases: ${deep.slice(99_900, -99_900)}`, /64 levels of nesting/],
     ['a.json', deep, /64 levels of nesting/],
     ['a.yaml', deep.slice(90_000, -90_000), /64 levels of nesting/],
     ['a.yaml', `k0: &k0 x\n${laughs}`, /alias/],
