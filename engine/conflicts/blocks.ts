@@ -39,7 +39,7 @@ function continuesSentence(previous: string, line: string): boolean {
   const tail = previous.slice(-12);
   if (CLOSED.test(tail)) return false;
   if (DANGLING.test(tail)) return true;
-  if (/^\s*\p{Ll}/u.test(line)) return previous.length >= WRAP_WIDTH || /^\s|[.!?]/.test(line);
+  if (/^\s*[\p{Ll}\d]/u.test(line)) return previous.length >= WRAP_WIDTH || /^\s|[.!?]/.test(line);
   return previous.length >= WRAP_WIDTH && /^\s*(?:[`"“(\d{]|[A-Z]{2,}\b(?<!NEVER|ALWAYS|DO|NOTE|IMPORTANT))/.test(line);
 }
 

@@ -165,7 +165,9 @@ function actOf(clause: Clause, object: Phrase, isImplied = clause.mood === 'stat
       coversAll,
       isTool,
       isImplied,
-      hasNoun: object.some(({ pos, concept }) => pos !== 'adjective' && core.includes(concept)),
+      hasNoun:
+        object.at(-1)?.concept !== '' ||
+        object.some(({ pos, concept }) => pos !== 'adjective' && core.includes(concept)),
       isTopic: TOPIC_VERB.test(clause.verb?.text ?? ''),
       words: object.some(({ concept }) => concept) || !clause.verb ? object : [clause.verb],
       situation: { ...situation, terms: [...situation.terms, ...specific(termsOf(clause.subject))] },

@@ -60,6 +60,13 @@ function countedBy(phrase: Phrase, index: number): Phrase {
   return /^an?$/.test(phrase[index - 1]?.text ?? '') ? words.slice(0, 1) : words;
 }
 
+/** The number in "invoice 12" names a thing and measures nothing. */
+function isLabel({ isBare, dimension, text }: Amount, phrase: Phrase, index: number): boolean {
+  const previous = phrase[index - 1];
+  const followsNoun = previous?.pos === 'noun' && !MEASURES.has(previous.concept);
+  return followsNoun && isBare && !dimension && /^\d+$/.test(text) && countedBy(phrase, index).length === 0;
+}
+
 /** What a figure without a unit counts. In "limit the examples to three" that is named earlier. */
 function headCounted({ counted, written }: Figure, clause: Clause, later: Figure | undefined): Word | string {
   const head = counted.at(-1);
@@ -163,7 +170,7 @@ export function boundsOf(original: Clause): Bound[] {
   };
   const figures = phrases.flatMap((phrase) =>
     phrase.flatMap((word, index): Figure[] => {
-      if (!word.amount || selecting.includes(word)) return [];
+      if (!word.amount || selecting.includes(word) || isLabel(word.amount, phrase, index)) return [];
       return [{ word, written: word.amount, phrase, counted: word.amount.dimension ? [] : countedBy(phrase, index) }];
     }),
   );

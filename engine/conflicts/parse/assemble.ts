@@ -59,7 +59,8 @@ function contrastWith(main: Clause, predicate: Predicate): Clause {
   }
   return {
     ...own,
-    ...(main.action === 'require' && { mood: 'fragment' }),
+    // "Needs a guide, not a fix" describes a case, and "not a person's" leaves its noun unsaid.
+    ...((main.action === 'require' || objects.flat().at(-1)?.text === "'s") && { mood: 'fragment' }),
     objects,
     adjuncts: [...main.adjuncts.filter(({ role }) => role === 'occasion'), ...predicate.adjuncts],
   };

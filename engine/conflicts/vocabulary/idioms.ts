@@ -179,6 +179,7 @@ const LINKS: Rewrite[] = [
     'if',
   ],
   [raw`(?:each|every|any) time|anytime|^should(?= (?:a|an|the|you|they|someone)\b)`, 'if'],
+  [raw`(?<=, )(\w+) included`, 'including $1'],
   ['(?:on|upon) request', 'if asked'],
   ['as soon as(?! possible)', 'once'],
   [

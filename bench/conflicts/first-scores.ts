@@ -1,0 +1,15 @@
+export interface Score {
+  caught: number;
+  conflicts: number;
+  falseAlarms: number;
+  nearMisses: number;
+}
+
+/**
+ * What each batch scored the one time it was run before the rules were tuned on it. These are records, which cannot be
+ * measured again. The other files of `pairs/` have none. To get a new figure, write a new batch and enter it here first.
+ */
+export const FIRST_SCORES: Record<string, Score> = {
+  'batch-3': { caught: 48, conflicts: 95, falseAlarms: 6, nearMisses: 68 },
+  'batch-4': { caught: 29, conflicts: 86, falseAlarms: 2, nearMisses: 66 },
+};
