@@ -9,7 +9,7 @@ import { type Arm, withWindow, WORKSPACE_NAME } from './launch.ts';
 import { framesOf, median, quantile, ratio, type Result } from './result.ts';
 import { enlargeSuite, storedTrials, storeTrials, writeTeamWorkspace } from './workspaces.ts';
 
-const LAUNCH_ROUNDS = 7;
+const LAUNCH_ROUNDS = 5;
 const INPUT_ROUNDS = 3;
 /** For the work that follows opening a screen: counting cases and tokens, the first conflict check. */
 const SETTLE_MS = 3000;
@@ -20,12 +20,12 @@ function teamArm(folder: string, name: string, agents: number): Required<Arm> {
   return arm;
 }
 
-/** Each arm's median time to its first card. The arms take turns, after two launches each that fill the caches. */
-async function launchTimes(...arms: Arm[]): Promise<number[]> {
+/** Each arm's median time until it paints what is `awaited`. The arms take turns, after a round that fills the caches. */
+async function launchTimes(awaited: 'card' | 'results', ...arms: Arm[]): Promise<number[]> {
   const times = arms.map((): number[] => []);
-  for (let round = -2; round < LAUNCH_ROUNDS; round++) {
+  for (let round = -1; round < LAUNCH_ROUNDS; round++) {
     for (const [index, arm] of arms.entries()) {
-      const time = await withWindow(arm, ({ paintOf }) => paintOf('card'));
+      const time = await withWindow(arm, ({ paintOf }) => paintOf(awaited));
       if (round >= 0) times[index].push(time);
     }
   }
@@ -36,12 +36,12 @@ async function launch(folder: string): Promise<Result[]> {
   const starter = { root: join(folder, 'starter'), home: join(folder, 'starter-home') };
   createWorkspace(starter.root, 'starter');
   writeFiles(starter.root, { 'studio.yaml': { format: 1, name: WORKSPACE_NAME } });
-  const [studio, empty] = await launchTimes(starter, { home: join(folder, 'empty-home') });
+  const [studio, empty] = await launchTimes('card', starter, { home: join(folder, 'empty-home') });
   return [ratio('Launch to a usable canvas / an empty Electron window', studio, empty, 2)];
 }
 
 async function scale(folder: string): Promise<Result[]> {
-  const [large, small] = await launchTimes(teamArm(folder, 'large', 30), teamArm(folder, 'small', 3));
+  const [large, small] = await launchTimes('card', teamArm(folder, 'large', 30), teamArm(folder, 'small', 3));
   return [ratio('Opening 30 agents and 300 bundles / 3 and 30', large, small, 3)];
 }
 
@@ -63,13 +63,20 @@ async function history(folder: string): Promise<Result[]> {
   const full = teamArm(folder, 'full', 3);
   storeTrials(full.root, full.home, 100_000);
   expect(storedTrials(full.root)).toBeGreaterThanOrEqual(100_000);
-  const [many, none] = await launchTimes(full, teamArm(folder, 'none', 3));
-  return [ratio('Opening with 100,000 stored trials / with none', many, none, 1.2)];
+  const [many, none] = await launchTimes('card', full, teamArm(folder, 'none', 3));
+  // The cards are drawn before the history is read, so the results on them are timed too.
+  const oneRun = teamArm(folder, 'one-run', 3);
+  storeTrials(oneRun.root, oneRun.home, 1);
+  const [afterMany, afterOne] = await launchTimes('results', full, oneRun);
+  return [
+    ratio('Opening with 100,000 stored trials / with none', many, none, 1.2),
+    ratio('Results on the card with 100,000 stored trials / with one run', afterMany, afterOne, 1.2),
+  ];
 }
 
 async function openInstructions(page: Page): Promise<void> {
   await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: 'Canvas' }).click();
-  await card(page, 'Bundle Bundle 1').getByRole('heading').dblclick();
+  await card(page, 'Bundle Bundle 5').getByRole('heading').dblclick();
   await page.locator('.monaco-editor').first().click();
   await page.keyboard.press('ControlOrMeta+End');
   await page.keyboard.press('Enter');

@@ -7,7 +7,23 @@ import { environmentFor, WORKSPACE_NAME } from './launch.ts';
 
 const BUNDLES_PER_AGENT = 10;
 const CASES_PER_BUNDLE = 20;
-const TOPICS = ['invoice', 'contract', 'shipment', 'refund', 'lease', 'permit', 'claim', 'order', 'audit', 'patent'];
+const TOPICS = [
+  'invoice',
+  'contract',
+  'shipment',
+  'refund',
+  'lease',
+  'permit',
+  'claim',
+  'order',
+  'audit',
+  'patent',
+  'tender',
+  'loan',
+  'grant',
+  'visa',
+  'warranty',
+];
 
 const range = (length: number) => Array.from({ length }, (_, index) => index);
 
@@ -45,10 +61,11 @@ function bundle(number: number): Files {
   });
 }
 
-/** Ten bundles for each agent, half of which it shares with the next. */
+/** Ten bundles for each agent, which also uses three of the next agent's. */
 export function writeTeamWorkspace(root: string, agents: number): void {
   const bundles = agents * BUNDLES_PER_AGENT;
-  const uses = (agent: number) => range(BUNDLES_PER_AGENT).map((n) => `bundle-${agent * (BUNDLES_PER_AGENT / 2) + n}`);
+  const uses = (agent: number) =>
+    range(BUNDLES_PER_AGENT + 3).map((n) => `bundle-${(agent * BUNDLES_PER_AGENT + n) % bundles}`);
   const agent = (n: number) =>
     agentFiles(`agent-${n}`, { name: `Agent ${n}`, model: 'dry-run', prompt: 'You help an office.', bundles: uses(n) });
   const files = [...range(agents).map(agent), ...range(bundles).map(bundle)].flatMap(Object.entries);

@@ -1,8 +1,7 @@
 import '@xyflow/react/dist/base.css';
 import './canvas.css';
-import { Background, MiniMap, ReactFlow } from '@xyflow/react';
+import { Background, ReactFlow } from '@xyflow/react';
 import { useMemo } from 'react';
-import { bundleColor } from '../ui/bundle-color.ts';
 import { openEditor, select } from './actions.ts';
 import { Card } from './cards/Card.tsx';
 import { cardNodes, linkEdges, type Scene } from './elements.ts';
@@ -13,19 +12,16 @@ import { useCardDrag } from './useCardDrag.ts';
 
 const NODE_TYPES = { card: Card };
 const EDGE_TYPES = { link: LinkLine };
-/** From this many cards on, only those in view are drawn, and a map shows the rest. */
+/** From this many cards on, only those in view are drawn. */
 const LARGE = 40;
 
 const KEY_HELP = 'Press Enter to select. Then C connects, the arrow keys move, Delete removes and Escape lets go.';
 const ARIA_LABELS = { 'node.a11yDescription.default': KEY_HELP, 'node.a11yDescription.keyboardDisabled': KEY_HELP };
 
-const mapColor = ({ data }: CardNode) => bundleColor(data.bundle?.id, data.isDimmed ? 0.3 : 1);
-
 export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
   const resting = useMemo(() => cardNodes(scene), [scene]);
   const edges = useMemo(() => linkEdges(scene), [scene]);
   const drag = useCardDrag(resting, camera.hold);
-  const isLarge = resting.length >= LARGE;
   return (
     <ReactFlow<CardNode, LinkEdge>
       {...drag}
@@ -38,7 +34,7 @@ export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
       onEdgeClick={(_event, { data }) => data && select({ kind: 'agent', id: data.agent }, data.bundle)}
       onPaneClick={() => select()}
       onMoveEnd={(event) => event && camera.hold()}
-      onlyRenderVisibleElements={isLarge}
+      onlyRenderVisibleElements={resting.length >= LARGE}
       minZoom={MIN_ZOOM}
       maxZoom={1.6}
       panOnScroll
@@ -55,9 +51,6 @@ export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
       panActivationKeyCode={null}
     >
       <Background gap={22} size={1.3} color="var(--color-line-strong)" />
-      {isLarge && (
-        <MiniMap<CardNode> pannable nodeColor={mapColor} width={96} height={200} ariaLabel="Map of the canvas" />
-      )}
     </ReactFlow>
   );
 }

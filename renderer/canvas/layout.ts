@@ -15,6 +15,8 @@ const AGENT_GAP = 76;
 const COLUMN_GAP = 36;
 /** About the height of a card with results. */
 const TALL_AGENT = 480;
+/** About what a window shows at once. */
+const SCREEN_HEIGHT = 1000;
 
 const mean = (numbers: number[]) => numbers.reduce((sum, number) => sum + number, 0) / numbers.length;
 
@@ -84,6 +86,7 @@ export function arrange(
   order: ObjectRef[],
   heights: Record<string, number>,
   moved: Workspace['layout'],
+  usedBundles = Infinity,
 ): Map<string, Box> {
   const cards = order.map((ref) => {
     const [key, { width, height }] = [objectKey(ref), CARD_SIZES[ref.kind]];
@@ -91,8 +94,11 @@ export function arrange(
   });
   const boxesOf = (wanted: ObjectRef['kind']) => cards.filter(({ kind }) => kind === wanted).map(({ box }) => box);
   const bundlesHeight = stack(boxesOf('bundle'), 0, BUNDLE_GAP);
-  const agentsHeight = placeAgents(boxesOf('agent'), bundlesHeight);
-  for (const box of boxesOf('agent')) box.y += (bundlesHeight - agentsHeight) / 2;
+  // In a long column, the agents stay beside the bundles that are used, which come first.
+  const firstUnused = boxesOf('bundle')[usedBundles];
+  const span = Math.min(bundlesHeight, Math.max(SCREEN_HEIGHT, firstUnused?.y ?? Infinity));
+  const agentsHeight = placeAgents(boxesOf('agent'), span);
+  for (const box of boxesOf('agent')) box.y += (span - agentsHeight) / 2;
   for (const { key, box } of cards) Object.assign(box, moved[key] ?? { y: Math.round(box.y) });
 
   const placed: Box[] = [];

@@ -1,9 +1,7 @@
 import type { ComponentProps } from 'react';
 import { cn } from '../../ui/cn.ts';
-
-/** Makes the browser note when a card was first painted, which is what the launch benchmark reads. */
-const TIMED = { elementtiming: 'card' };
+import { timedPaint } from '../../ui/paint-timing.ts';
 
 export function CardTitle({ className, ...props }: ComponentProps<'h2'>) {
-  return <h2 {...TIMED} {...props} className={cn('truncate font-semibold', className)} />;
+  return <h2 {...timedPaint('card')} {...props} className={cn('truncate font-semibold', className)} />;
 }

@@ -5,6 +5,7 @@ import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { type EvalCell, navigate } from '../../app/route.ts';
 import { BundleChip } from '../../ui/BundleChip.tsx';
 import { cn } from '../../ui/cn.ts';
+import { timedPaint } from '../../ui/paint-timing.ts';
 import { ProgressBar } from '../../ui/Progress.tsx';
 import { Tooltip } from '../../ui/Tooltip.tsx';
 import { IntervalBar } from '../figures/IntervalBar.tsx';
@@ -118,7 +119,9 @@ export function AgentResults({ agentId }: { agentId: string }) {
     <section aria-label="Eval results" className="px-4 pb-3.5 text-xs">
       <div className={cn(COLUMNS, 'pb-0.5 text-2xs text-faint')}>
         <span>Results</span>
-        <span className="px-1">own suite</span>
+        <span {...timedPaint('results')} className="px-1">
+          own suite
+        </span>
         <span className="px-1">worst effect on others</span>
       </div>
       <ul className={cn(card.stale.length > 0 && 'grayscale')}>
