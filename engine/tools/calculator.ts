@@ -41,7 +41,9 @@ function finite(value: Decimal): Decimal {
 
 function evaluate(expression: string): Decimal {
   const written = expression.replace(/[！-～]/g, (wide) => wide.normalize('NFKC')).toLowerCase();
-  const tokens = (written.match(/(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[a-z]+|\*\*|\S/gu) ?? []).map((token) => SPELLINGS.get(token) ?? token);
+  const tokens = (written.match(/(\d+\.?\d*|\.\d+)(e[-+]?\d+)?|[a-z]+|\*\*|\S/gu) ?? []).map(
+    (token) => SPELLINGS.get(token) ?? token,
+  );
   if (tokens.length > MAX_TOKENS) throw invalid('The expression is too long. Calculate it in parts.');
   let at = 0;
   const take = (token: string) => tokens[at] === token && ++at > 0;
@@ -79,7 +81,7 @@ function evaluate(expression: string): Decimal {
   }
 
   function product(): Decimal {
-    for (let value = power(); ; ) {
+    for (let value = power(); ;) {
       if (take('*')) value = finite(value.times(power()));
       else if (take('/')) value = finite(value.div(power()));
       else return value;
@@ -87,7 +89,7 @@ function evaluate(expression: string): Decimal {
   }
 
   function sum(): Decimal {
-    for (let value = product(); ; ) {
+    for (let value = product(); ;) {
       if (take('+')) value = value.plus(product());
       else if (take('-')) value = value.minus(product());
       else return finite(value);

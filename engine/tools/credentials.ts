@@ -26,7 +26,8 @@ export async function allRevealed(
 ): Promise<Record<string, string>> {
   const entries: [string, string][] = [];
   for (const [name, value] of Object.entries(values ?? {})) {
-    const isLeftOut = typeof value !== 'string' && value.optional && !(await secretsOf(host).get(value.secret, boundTo));
+    const isLeftOut =
+      typeof value !== 'string' && value.optional && !(await secretsOf(host).get(value.secret, boundTo));
     if (!isLeftOut) entries.push([name, await revealed(host, value, boundTo)]);
   }
   return Object.fromEntries(entries);

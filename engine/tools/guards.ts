@@ -5,8 +5,10 @@ import { allowedHosts } from '#shared/tools/reach.ts';
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
 import { splitSentences } from '../conflicts/sentences.ts';
 
-const RULE = /\b(always|never|must|only|do not|don[’']t|should|before|unless|at most|at least)\b|必须|不得|不要|禁止|务必|始终|只能/i;
-const READ_FIRST = /\bread\b.*\bbefore\b.*\b(edit|overwrit|chang|writ)|\b(never|not)\b.*\b(edit|overwrite)\b.*\bread\b/i;
+const RULE =
+  /\b(always|never|must|only|do not|don[’']t|should|before|unless|at most|at least)\b|必须|不得|不要|禁止|务必|始终|只能/i;
+const READ_FIRST =
+  /\bread\b.*\bbefore\b.*\b(edit|overwrit|chang|writ)|\b(never|not)\b.*\b(edit|overwrite)\b.*\bread\b/i;
 const NEEDS_APPROVAL = /\b(approv|permission|consent|confirm)/i;
 const BAN = /^(never|do not|don[’']t) (call|use) \S+$/i;
 
@@ -17,21 +19,28 @@ interface Guard {
 }
 
 function listOf(names: string[]): string {
-  return names.length > 4 ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more` : new Intl.ListFormat('en').format(names);
+  return names.length > 4
+    ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more`
+    : new Intl.ListFormat('en').format(names);
 }
 
 function guardsOfKind(definition: ToolDefinition): Guard[] {
   switch (definition.kind) {
     case 'files':
       return [
-        { text: 'A file is changed only after it was read, and only if it is unchanged since.', covers: (sentence) => READ_FIRST.test(sentence) },
+        {
+          text: 'A file is changed only after it was read, and only if it is unchanged since.',
+          covers: (sentence) => READ_FIRST.test(sentence),
+        },
         { text: 'Files stay in the run’s private area.' },
       ];
     case 'knowledge':
     case 'table': {
       const conditions = Object.entries(definition.filter ?? {}).map(([key, value]) => `${key} is ${value}`);
       const shared = definition.kind === 'knowledge' ? ', and documents without that label' : '';
-      return conditions.length > 0 ? [{ text: `${definition.name} sees only entries whose ${listOf(conditions)}${shared}.` }] : [];
+      return conditions.length > 0
+        ? [{ text: `${definition.name} sees only entries whose ${listOf(conditions)}${shared}.` }]
+        : [];
     }
     case 'http':
       return [{ text: `Requests and redirects reach only ${listOf(allowedHosts(definition)) || 'listed hosts'}.` }];

@@ -15,12 +15,20 @@ export interface Recordings {
 }
 
 /** Recordings are files of the bundle, one a call, so they travel with it and are frozen with its other data. */
-export async function recordingsOf(definition: OutsideTool, { studio, bundle, data }: ToolContext): Promise<Recordings> {
+export async function recordingsOf(
+  definition: OutsideTool,
+  { studio, bundle, data }: ToolContext,
+): Promise<Recordings> {
   const folder = recordingsFolder(bundle.id, definition.name);
   const kept = new Set(await data.list(folder));
   // Parameters can point one definition at several places, each with its own answers.
   const { url, query, headers } = definition;
-  const target = [url, query, headers, definition.kind === 'mcp' ? [commandLine(definition), definition.env] : definition.method];
+  const target = [
+    url,
+    query,
+    headers,
+    definition.kind === 'mcp' ? [commandLine(definition), definition.env] : definition.method,
+  ];
   const pathOf = (tool: string, args: JsonObject) => `${folder}/${hashJson([target, tool, args]).slice(0, 20)}.json`;
   return {
     async find(tool, args) {

@@ -14,7 +14,10 @@ export async function savedBundle(studio: Studio, bundleId: string, agent?: stri
 }
 
 /** A tool as it stands in the workspace now, with what it needs to load. */
-export async function savedTool(studio: Studio, { bundleId, index, agent }: ToolAddress): Promise<ResolvedTool & { context: ToolContext }> {
+export async function savedTool(
+  studio: Studio,
+  { bundleId, index, agent }: ToolAddress,
+): Promise<ResolvedTool & { context: ToolContext }> {
   const bundle = await savedBundle(studio, bundleId, agent);
   const tool = bundle.tools[index];
   if (!tool) throw new StudioError('not-found', `This tool is not saved in ${bundle.name}.`);

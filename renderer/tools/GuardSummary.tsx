@@ -34,7 +34,8 @@ function Rules({ title, icon: Icon, rules }: { title: string; icon: LucideIcon; 
 export function GuardSummary({ bundleId }: { bundleId: string }) {
   const { data } = useQuery(rpc.tools.guards.queryOptions({ input: { bundleId } }));
   if (!data) return null;
-  if (data.enforced.length + data.asked.length === 0) return <p className="text-xs text-muted">This bundle has no rules yet.</p>;
+  if (data.enforced.length + data.asked.length === 0)
+    return <p className="text-xs text-muted">This bundle has no rules yet.</p>;
   return (
     <div className="flex flex-col gap-3">
       <Rules title="Enforced by code" icon={ShieldCheck} rules={data.enforced} />

@@ -43,7 +43,8 @@ function KindFields({ tool, address, set }: ToolFormProps) {
 
 export function ToolForm(props: ToolFormProps) {
   const { tool, address, set, takenNames } = props;
-  const behaviour = tool.kind === 'files' || tool.kind === 'mcp' ? undefined : { definition: tool, described: describeTool(tool), set };
+  const behaviour =
+    tool.kind === 'files' || tool.kind === 'mcp' ? undefined : { definition: tool, described: describeTool(tool), set };
   const hasOwnInput = ['canned', 'script', 'subagent'].includes(tool.kind);
   const canRecord = tool.kind === 'mcp' || behaviour?.described.effect === 'read';
   return (

@@ -15,7 +15,7 @@ export const FIELD_TYPES = {
 /** `custom` is a schema that the builder cannot show. It stays as it is unless another type is chosen. */
 export type FieldType = keyof typeof FIELD_TYPES | 'custom';
 
-export interface InputField {
+interface InputField {
   name: string;
   schema: JsonObject;
   isRequired: boolean;

@@ -1,4 +1,16 @@
-import { BookOpen, Bot, Calculator, Code, FolderOpen, Globe, type LucideIcon, MessageCircleQuestion, MessageSquareText, Plug, Table2 } from 'lucide-react';
+import {
+  BookOpen,
+  Bot,
+  Calculator,
+  Code,
+  FolderOpen,
+  Globe,
+  type LucideIcon,
+  MessageCircleQuestion,
+  MessageSquareText,
+  Plug,
+  Table2,
+} from 'lucide-react';
 import { definitionName } from '#shared/tools/describe.ts';
 import type { ToolDefinition, ToolKind, ToolOfKind } from '#shared/workspace/tools.ts';
 
@@ -87,5 +99,11 @@ export function renamedAmong(tool: ToolDefinition, others: ToolDefinition[]): To
 export function blankTool(kind: ToolKind, others: ToolDefinition[]): ToolDefinition {
   const tool = renamedAmong(KINDS[kind].blank, others);
   if (tool.kind !== 'knowledge') return tool;
-  return { ...tool, folder: freshName(tool.folder, others.flatMap((other) => ('folder' in other && other.folder) || [])) };
+  return {
+    ...tool,
+    folder: freshName(
+      tool.folder,
+      others.flatMap((other) => ('folder' in other && other.folder) || []),
+    ),
+  };
 }

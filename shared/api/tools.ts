@@ -64,7 +64,9 @@ export const toolsContract = {
   setSecret: oc
     .input(z.object({ name: z.string(), boundTo: z.string(), value: z.string().min(1).nullable() }))
     .output(type<void>()),
-  files: oc.input(bundle.extend({ folder: z.string(), asDocuments: z.boolean().optional() })).output(type<DataFile[]>()),
+  files: oc
+    .input(bundle.extend({ folder: z.string(), asDocuments: z.boolean().optional() }))
+    .output(type<DataFile[]>()),
   table: oc.input(tool).output(type<TablePreview>()),
   /** Starts an MCP server and asks for all of its tools. */
   connect: oc.input(tool).output(type<{ tools: ToolDescription[]; instructions?: string }>()),

@@ -21,7 +21,7 @@ export interface ToolDescription {
   phrase?: string;
 }
 
-export type SingleTool = Exclude<ToolDefinition, ToolOfKind<'files' | 'mcp'>>;
+type SingleTool = Exclude<ToolDefinition, ToolOfKind<'files' | 'mcp'>>;
 
 /** What the author set for one of a definition's tools. */
 export function behaviourOf(definition: ToolDefinition, name: string): Behaviour {

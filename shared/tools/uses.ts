@@ -1,6 +1,6 @@
 import { type ConfigSource, resolveBundles, type ResolvedBundle } from '../config/resolve.ts';
 
-export interface BundleUsage {
+interface BundleUsage {
   /** Absent for the bundle on its own, with its default values. */
   agent?: string;
   bundle: ResolvedBundle;

@@ -40,7 +40,10 @@ async function readBody({ body, headers }: Response, host: string): Promise<unkn
   for await (const chunk of (body ?? []) as AsyncIterable<Uint8Array>) {
     size += chunk.length;
     if (size > MAX_RESPONSE_BYTES) {
-      throw new StudioError('refused', `${host} sent more than ${formatBytes(MAX_RESPONSE_BYTES)}. Ask for less at once.`);
+      throw new StudioError(
+        'refused',
+        `${host} sent more than ${formatBytes(MAX_RESPONSE_BYTES)}. Ask for less at once.`,
+      );
     }
     chunks.push(chunk);
   }
@@ -61,7 +64,10 @@ export function httpClient(host: Host, definition: ToolOfKind<'http'>, origin: s
     const url = new URL(request.url);
     if (!isAllowed(definition, url)) {
       const allowed = allowedHosts(definition).join(', ') || 'none';
-      throw new Refusal('policy', `${url.host || url.protocol} is not among this tool’s allowed hosts (${allowed}). Nothing was sent there.`);
+      throw new Refusal(
+        'policy',
+        `${url.host || url.protocol} is not among this tool’s allowed hosts (${allowed}). Nothing was sent there.`,
+      );
     }
     const headers = new Headers({ accept: 'application/json, */*;q=0.8' });
     const own = url.origin === origin ? definition : undefined;
@@ -69,7 +75,8 @@ export function httpClient(host: Host, definition: ToolOfKind<'http'>, origin: s
       for (const [name, value] of Object.entries(set ?? {})) headers.set(name, value);
     }
     if (!own && request.headers?.['content-type']) headers.set('content-type', request.headers['content-type']);
-    for (const [name, value] of Object.entries(await allRevealed(host, own?.query, origin))) url.searchParams.set(name, value);
+    for (const [name, value] of Object.entries(await allRevealed(host, own?.query, origin)))
+      url.searchParams.set(name, value);
     return host.fetch(url, { method: request.method, headers, body: request.body, redirect: 'manual', signal });
   }
 
@@ -92,7 +99,9 @@ export function httpClient(host: Host, definition: ToolOfKind<'http'>, origin: s
       return await follow(request, AbortSignal.any([signal, timeout]));
     } catch (error) {
       if (error instanceof StudioError || signal.aborted) throw error;
-      const reason = timeout.aborted ? `no full answer within ${seconds} s` : messageOf((error as Error).cause ?? error);
+      const reason = timeout.aborted
+        ? `no full answer within ${seconds} s`
+        : messageOf((error as Error).cause ?? error);
       const doubt = timeout.aborted && request.method !== 'GET' ? ' It may have taken effect all the same.' : '';
       throw new StudioError('unavailable', `The request to ${request.url.host} failed: ${reason}.${doubt}`);
     }

@@ -66,7 +66,8 @@ export async function awaitJob(job: Job, submitted: HttpAnswer, send: Send, call
     return settled(job, submitted.body) ?? unsettled('The response does not say where to ask.', submitted.body);
   } catch (error) {
     if (!call.signal.aborted) return unsettled(messageOf(error), submitted.body);
-    if (job.cancel) await send({ method: job.cancel.method, url: urlOf(job.cancel.url) }, AbortSignal.timeout(CANCEL_MS));
+    if (job.cancel)
+      await send({ method: job.cancel.method, url: urlOf(job.cancel.url) }, AbortSignal.timeout(CANCEL_MS));
     throw error;
   }
 }

@@ -15,7 +15,9 @@ const FUSION_K = 60;
 /** Vectors cost money, so they are kept in the history, where there is one. */
 async function vectorsOf(studio: Studio, model: string, texts: string[]): Promise<Float32Array[]> {
   const db = existsSync(databasePath(studio.root)) ? databaseOf(studio) : undefined;
-  const select = db?.prepare<string[], Buffer>('SELECT vector FROM embeddings WHERE model = ? AND text_hash = ?').pluck();
+  const select = db
+    ?.prepare<string[], Buffer>('SELECT vector FROM embeddings WHERE model = ? AND text_hash = ?')
+    .pluck();
   const insert = db?.prepare('INSERT OR REPLACE INTO embeddings (model, text_hash, vector) VALUES (?, ?, ?)');
   const vectors = new Map<string, Float32Array>();
   for (const text of texts) {

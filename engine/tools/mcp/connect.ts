@@ -40,7 +40,8 @@ export async function launchOf(host: Host, definition: ToolOfKind<'mcp'>, cwd: s
   const origin = fixedOrigin(definition.url)?.origin;
   const url = URL.parse(definition.url ?? '');
   if (!origin || !url) throw new StudioError('invalid', 'It needs a command, or an http or https address.');
-  for (const [name, value] of Object.entries(await allRevealed(host, definition.query, origin))) url.searchParams.set(name, value);
+  for (const [name, value] of Object.entries(await allRevealed(host, definition.query, origin)))
+    url.searchParams.set(name, value);
   return { url: url.href, headers: await allRevealed(host, definition.headers, origin) };
 }
 
@@ -59,7 +60,8 @@ function confinedFetch(host: Host, origin: string) {
     const cap = new TransformStream<Uint8Array, Uint8Array>({
       transform(chunk, controller) {
         size += chunk.length;
-        if (size > MAX_RESPONSE_BYTES) controller.error(new Error(`It sent more than ${formatBytes(MAX_RESPONSE_BYTES)}.`));
+        if (size > MAX_RESPONSE_BYTES)
+          controller.error(new Error(`It sent more than ${formatBytes(MAX_RESPONSE_BYTES)}.`));
         else controller.enqueue(chunk);
       },
     });
@@ -83,7 +85,8 @@ export async function connect(host: Host, launch: Launch): Promise<Connection> {
   let log = '';
   let isOpen = true;
   const note = (text: string) => (log = redacted(host, log + text).slice(-LOG_LENGTH));
-  if (transport instanceof StdioClientTransport) transport.stderr?.on('data', (chunk: Buffer) => note(chunk.toString()));
+  if (transport instanceof StdioClientTransport)
+    transport.stderr?.on('data', (chunk: Buffer) => note(chunk.toString()));
   client.onerror = (error) => 'command' in launch && note(`${error.message}\n`);
   client.onclose = () => (isOpen = false);
   const explain = (error: unknown) =>
@@ -92,7 +95,9 @@ export async function connect(host: Host, launch: Launch): Promise<Connection> {
     const options = { timeout: SECONDS.mcp * 1000 };
     await client.connect(transport, options);
     // Without a cursor the client walks every page. It would log to stdout for a server that has no tools.
-    const { tools } = client.getServerCapabilities()?.tools ? await client.listTools(undefined, options) : { tools: [] };
+    const { tools } = client.getServerCapabilities()?.tools
+      ? await client.listTools(undefined, options)
+      : { tools: [] };
     return { client, tools, instructions: client.getInstructions(), isOpen: () => isOpen, explain };
   } catch (error) {
     await client.close();

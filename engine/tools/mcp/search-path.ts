@@ -20,7 +20,8 @@ const loginPathOf = service(async ({ env }: Host): Promise<string> => {
 /** A PATH on which the command is found. The login shell is asked only if the app's own does not have it. */
 export async function searchPathFor(host: Host, command: string, cwd: string, ownPath?: string): Promise<string> {
   const extensions = process.platform === 'win32' ? ['', ...(host.env.PATHEXT ?? '.EXE;.CMD;.BAT').split(';')] : [''];
-  const isIn = (folder: string) => extensions.some((extension) => existsSync(resolve(cwd, folder, command + extension)));
+  const isIn = (folder: string) =>
+    extensions.some((extension) => existsSync(resolve(cwd, folder, command + extension)));
   const foldersOf = (path = '') => path.split(delimiter).filter(Boolean);
   const own = foldersOf(ownPath ?? host.env.PATH);
   const isPath = /[\\/]/.test(command);

@@ -11,7 +11,7 @@ import type { Seed } from './seed.ts';
 export const SANDBOX_LIMITS = { fileBytes: 25_000_000, totalBytes: 100_000_000, files: 2000 };
 
 /** Plain JSON that, with its blobs, stands alone. Both maps go from paths to blob hashes. */
-export interface SandboxState {
+interface SandboxState {
   files: Record<string, string>;
   /** Each file as the run last saw it. */
   read: Record<string, string>;

@@ -42,7 +42,9 @@ async function run({ code, args }: ScriptTask): Promise<string> {
   runtime.executePendingJobs();
   const state = vm.getPromiseState(started.value);
   if (state.type === 'fulfilled') return vm.getString(state.value);
-  throw new Error(state.type === 'rejected' ? describe(vm.dump(state.error)) : 'The script waits for something that never comes.');
+  throw new Error(
+    state.type === 'rejected' ? describe(vm.dump(state.error)) : 'The script waits for something that never comes.',
+  );
 }
 
 serveTasks(run);

@@ -43,7 +43,10 @@ function visibleRows(whole: Table, { name, filter = {} }: ToolOfKind<'table'>, b
   try {
     return { ...whole, rows: new TableQuery(whole).where(filter).rows };
   } catch (error) {
-    throw new StudioError('invalid', `${paths.bundle(bundleId)}: the filter of “${name}” is wrong. ${messageOf(error)}`);
+    throw new StudioError(
+      'invalid',
+      `${paths.bundle(bundleId)}: the filter of “${name}” is wrong. ${messageOf(error)}`,
+    );
   }
 }
 

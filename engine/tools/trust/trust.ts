@@ -49,11 +49,13 @@ export const trustOf = service(({ host, root }: Studio) => {
       const { state } = requestFor(terms);
       if (state === 'granted') return;
       const wish = terms.command ? `run ${terms.command}` : `reach ${terms.hosts.join(', ')}`;
+      const why =
+        state === 'changed' ? 'it has changed since you consented' : 'this workspace is not trusted to do that';
+      const how =
+        host.options.kind === 'cli' ? 'Allow it in the app, or pass --trust.' : 'Review and allow it, then try again.';
       throw new Refusal(
         'trust',
-        `“${terms.tool}” of the bundle “${terms.bundle}” wants to ${wish}, and ` +
-          `${state === 'changed' ? 'it has changed since you consented' : 'this workspace is not trusted to do that'}. ` +
-          'Review it and give your consent in the app, or pass --trust.',
+        `“${terms.tool}” of the bundle “${terms.bundle}” wants to ${wish}, and ${why}. ${how}`,
       );
     },
 

@@ -3,7 +3,18 @@ import { jsonOrText, textOf } from '#shared/tools/exact-json.ts';
 import { Input } from '../../ui/Input.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Checkbox } from '../../ui/Toggles.tsx';
-import { FIELD_TYPES, fieldsOf, type FieldType, hiddenKeywords, schemaIn, typeOf, withField, withFieldRenamed, withRequired, withType } from '../input-fields.ts';
+import {
+  FIELD_TYPES,
+  fieldsOf,
+  type FieldType,
+  hiddenKeywords,
+  schemaIn,
+  typeOf,
+  withField,
+  withFieldRenamed,
+  withRequired,
+  withType,
+} from '../input-fields.ts';
 import { freshName } from '../kinds.ts';
 import { withKey } from '../records.ts';
 import { ListInput, NameInput } from './inputs.tsx';
@@ -48,7 +59,11 @@ function TypeDetails({ label, schema, onChange }: SchemaProps) {
   }
   if (type === 'object') return <InputBuilder parent={label} schema={schema} onChange={onChange} />;
   if (type !== 'array' || Array.isArray(schema.items)) return null;
-  const item = { label: `each item of ${label}`, schema: schemaIn(schema.items), onChange: (items: JsonObject) => onChange({ ...schema, items }) };
+  const item = {
+    label: `each item of ${label}`,
+    schema: schemaIn(schema.items),
+    onChange: (items: JsonObject) => onChange({ ...schema, items }),
+  };
   return (
     <>
       <div className="flex items-center gap-2 text-xs text-muted">
@@ -70,7 +85,11 @@ export function InputBuilder({ schema, onChange, parent }: Omit<SchemaProps, 'la
   return (
     <div className="flex flex-col gap-2">
       {fields.map(({ name, schema: own, isRequired }, index) => {
-        const field = { label: name, schema: own, onChange: (next: JsonObject) => onChange(withField(schema, name, next)) };
+        const field = {
+          label: name,
+          schema: own,
+          onChange: (next: JsonObject) => onChange(withField(schema, name, next)),
+        };
         const hidden = hiddenKeywords(own);
         return (
           <div key={index} className="flex flex-col gap-2 rounded-lg border bg-surface p-2.5">

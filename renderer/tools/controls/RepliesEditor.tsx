@@ -21,7 +21,15 @@ const isCatchAll = ({ when = {} }: Reply) => Object.keys(when).length === 0;
 const looksStructured = (text: string) => /^\s*[[{]/.test(text);
 
 /** Text stays text, so that `00417` is not turned into a number. */
-export function ResultInput({ label, value, onChange }: { label: string; value: unknown; onChange: (value: unknown) => void }) {
+export function ResultInput({
+  label,
+  value,
+  onChange,
+}: {
+  label: string;
+  value: unknown;
+  onChange: (value: unknown) => void;
+}) {
   return (
     <div className="flex flex-col gap-1">
       <TypedTextarea
@@ -50,14 +58,21 @@ export function RepliesEditor({ input, replies = [], onChange }: RepliesProps) {
   const catchAll = replies.findIndex(isCatchAll);
   // Below a reply that matches everything, a new one would never be used.
   const add = () =>
-    onChange(catchAll < 0 ? [...replies, {}] : replies.toSpliced(catchAll, 0, { when: { [fields[0]?.name ?? 'name']: '' } }));
+    onChange(
+      catchAll < 0 ? [...replies, {}] : replies.toSpliced(catchAll, 0, { when: { [fields[0]?.name ?? 'name']: '' } }),
+    );
   return (
     <div className="flex flex-col gap-2">
       {replies.map((reply, index) => {
         const set = (change: Reply) => onChange(replies.with(index, { ...reply, ...change }));
         const label = `reply ${index + 1}`;
         return (
-          <div key={index} role="group" aria-label={`Reply ${index + 1}`} className="flex flex-col gap-2 rounded-lg border bg-surface p-2.5">
+          <div
+            key={index}
+            role="group"
+            aria-label={`Reply ${index + 1}`}
+            className="flex flex-col gap-2 rounded-lg border bg-surface p-2.5"
+          >
             <div className="flex items-center gap-2">
               <span className="font-medium">{!isCatchAll(reply) ? 'When' : index > 0 ? 'Otherwise' : 'Always'}</span>
               {catchAll >= 0 && index > catchAll && <Badge tone="warning">Never reached</Badge>}
@@ -68,10 +83,25 @@ export function RepliesEditor({ input, replies = [], onChange }: RepliesProps) {
                 value={reply.error === undefined ? 'result' : 'error'}
                 onChange={(outcome) => set({ error: outcome === 'error' ? 'The service is unavailable.' : undefined })}
               />
-              <IconButton icon={ArrowUp} label={`Move ${label} up`} disabled={index === 0} onClick={() => onChange(moved(replies, index, index - 1))} />
-              <IconButton icon={X} label={`Remove ${label}`} onClick={() => onChange(unlessEmpty(replies.toSpliced(index, 1)))} />
+              <IconButton
+                icon={ArrowUp}
+                label={`Move ${label} up`}
+                disabled={index === 0}
+                onClick={() => onChange(moved(replies, index, index - 1))}
+              />
+              <IconButton
+                icon={X}
+                label={`Remove ${label}`}
+                onClick={() => onChange(unlessEmpty(replies.toSpliced(index, 1)))}
+              />
             </div>
-            <Pairs<unknown> noun="condition" pairs={reply.when} onChange={(when) => set({ when })} blank="" suggestions={fields.map(({ name }) => name)}>
+            <Pairs<unknown>
+              noun="condition"
+              pairs={reply.when}
+              onChange={(when) => set({ when })}
+              blank=""
+              suggestions={fields.map(({ name }) => name)}
+            >
               {(name, value, setValue) => (
                 <ValueInput
                   label={`Value of ${name}`}
@@ -84,7 +114,11 @@ export function RepliesEditor({ input, replies = [], onChange }: RepliesProps) {
             {reply.error === undefined ? (
               <ResultInput label={`Result of ${label}`} value={reply.result} onChange={(result) => set({ result })} />
             ) : (
-              <Input aria-label={`Error of ${label}`} value={reply.error} onChange={({ target }) => set({ error: target.value })} />
+              <Input
+                aria-label={`Error of ${label}`}
+                value={reply.error}
+                onChange={({ target }) => set({ error: target.value })}
+              />
             )}
           </div>
         );

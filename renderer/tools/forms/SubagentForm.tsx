@@ -50,7 +50,11 @@ export function SubagentForm({ tool, address: { bundleId }, set }: FormProps<'su
                     parameter={parameter}
                     inherited={inherited}
                     value={use.with?.[key]}
-                    onChange={(value) => set({ bundles: tool.bundles.with(index, { ...use, with: unlessEmpty(withKey(use.with, key, value)) }) })}
+                    onChange={(value) =>
+                      set({
+                        bundles: tool.bundles.with(index, { ...use, with: unlessEmpty(withKey(use.with, key, value)) }),
+                      })
+                    }
                   />
                 </Field>
               ))}

@@ -2,7 +2,10 @@ import { type ToolImport, toolImportSchema } from '#shared/tools/import.ts';
 
 export const FORMAT_NAMES = toolImportSchema.shape.format.options;
 
-export const FORMATS: Record<ToolImport['format'], { label: string; noun: string; description: string; example: string }> = {
+export const FORMATS: Record<
+  ToolImport['format'],
+  { label: string; noun: string; description: string; example: string }
+> = {
   tools: {
     label: 'Function definitions',
     noun: 'tool',

@@ -34,11 +34,20 @@ function AgentValue({ agent, bundleId, name, parameter }: ParameterProps & { age
   const [uses, setUses] = useField({ kind: 'agent', id: agent.id }, 'bundles');
   const value = uses.find(({ use }) => use === bundleId)?.with?.[name];
   return (
-    <Field label={`Value in ${agent.name}`} error={(value ?? parameter.default) === undefined ? 'Needed, since there is no default.' : null}>
+    <Field
+      label={`Value in ${agent.name}`}
+      error={(value ?? parameter.default) === undefined ? 'Needed, since there is no default.' : null}
+    >
       <ParameterInput
         parameter={parameter}
         value={value}
-        onChange={(next) => setUses(uses.map((use) => (use.use === bundleId ? { ...use, with: unlessEmpty(withKey(use.with, name, next)) } : use)))}
+        onChange={(next) =>
+          setUses(
+            uses.map((use) =>
+              use.use === bundleId ? { ...use, with: unlessEmpty(withKey(use.with, name, next)) } : use,
+            ),
+          )
+        }
       />
     </Field>
   );
@@ -47,14 +56,23 @@ function AgentValue({ agent, bundleId, name, parameter }: ParameterProps & { age
 async function renameOrRemove(bundleId: string, from: string, to?: string): Promise<boolean> {
   await saveEverything();
   const workspace = currentWorkspace();
-  return !!workspace && applyEdits(`${to ? 'Rename' : 'Remove'} the parameter ${from}`, parameterEdits(workspace, bundleId, from, to));
+  return (
+    !!workspace &&
+    applyEdits(`${to ? 'Rename' : 'Remove'} the parameter ${from}`, parameterEdits(workspace, bundleId, from, to))
+  );
 }
 
 /** A rename reaches other files, so it happens once, when the field is left. */
 function NameField({ bundleId, name, taken }: { bundleId: string; name: string; taken: string[] }) {
   const [typed, setTyped] = useState<string>();
   const isChanged = typed !== undefined && typed !== name;
-  const problem = !isChanged ? null : !/^[\p{L}_][\p{L}\p{N}_-]*$/u.test(typed) ? 'Use letters, digits and _.' : taken.includes(typed) ? 'This name is taken.' : null;
+  const problem = !isChanged
+    ? null
+    : !/^[\p{L}_][\p{L}\p{N}_-]*$/u.test(typed)
+      ? 'Use letters, digits and _.'
+      : taken.includes(typed)
+        ? 'This name is taken.'
+        : null;
   const commit = async () => {
     if (isChanged && !problem) await renameOrRemove(bundleId, name, typed);
     setTyped(undefined);
@@ -73,7 +91,11 @@ function NameField({ bundleId, name, taken }: { bundleId: string; name: string; 
   );
 }
 
-export function ParameterCard({ taken, onChange, ...props }: ParameterProps & { taken: string[]; onChange: (change: Partial<Parameter>) => void }) {
+export function ParameterCard({
+  taken,
+  onChange,
+  ...props
+}: ParameterProps & { taken: string[]; onChange: (change: Partial<Parameter>) => void }) {
   const { bundleId, name, parameter } = props;
   const agents = useWorkspace().agents.filter(({ bundles }) => bundles.some(({ use }) => use === bundleId));
   const setOptions = (texts: string[]) => {
@@ -85,10 +107,18 @@ export function ParameterCard({ taken, onChange, ...props }: ParameterProps & { 
       <div className="flex items-start gap-3">
         <NameField bundleId={bundleId} name={name} taken={taken} />
         <Field label="Type" className="w-32">
-          <Select value={parameter.type} options={TYPES} onChange={(type) => onChange({ type, default: undefined, options: undefined })} />
+          <Select
+            value={parameter.type}
+            options={TYPES}
+            onChange={(type) => onChange({ type, default: undefined, options: undefined })}
+          />
         </Field>
         <Field label="Default" className="flex-1">
-          <ParameterInput parameter={{ ...parameter, default: undefined }} value={parameter.default} onChange={(value) => onChange({ default: value })} />
+          <ParameterInput
+            parameter={{ ...parameter, default: undefined }}
+            value={parameter.default}
+            onChange={(value) => onChange({ default: value })}
+          />
         </Field>
         <IconButton
           icon={Trash2}
@@ -99,11 +129,18 @@ export function ParameterCard({ taken, onChange, ...props }: ParameterProps & { 
       </div>
       {parameter.type === 'choice' && (
         <Field label="Options">
-          <ListInput placeholder="Separated by commas, such as DE, UK, FR" value={parameter.options} onChange={setOptions} />
+          <ListInput
+            placeholder="Separated by commas, such as DE, UK, FR"
+            value={parameter.options}
+            onChange={setOptions}
+          />
         </Field>
       )}
       <Field label="Description" hint={`Write {{${name}}} in the instructions, or in any field of a tool.`}>
-        <Input value={parameter.description ?? ''} onChange={({ target }) => onChange({ description: target.value || undefined })} />
+        <Input
+          value={parameter.description ?? ''}
+          onChange={({ target }) => onChange({ description: target.value || undefined })}
+        />
       </Field>
       {agents.length > 0 && (
         <div className="grid gap-3 border-t pt-3 @md:grid-cols-2 @2xl:grid-cols-3">

@@ -15,10 +15,23 @@ interface ParameterInputProps {
 export function ParameterInput({ parameter, value, onChange, inherited = [] }: ParameterInputProps) {
   const unset = parameter.default === undefined ? 'Not set' : `Default (${parameter.default})`;
   if (parameter.type === 'number') {
-    return <NumberInput step="any" placeholder={unset} value={typeof value === 'number' ? value : undefined} onChange={onChange} />;
+    return (
+      <NumberInput
+        step="any"
+        placeholder={unset}
+        value={typeof value === 'number' ? value : undefined}
+        onChange={onChange}
+      />
+    );
   }
   if (parameter.type === 'text') {
-    return <Input placeholder={unset} value={String(value ?? '')} onChange={({ target }) => onChange(target.value || undefined)} />;
+    return (
+      <Input
+        placeholder={unset}
+        value={String(value ?? '')}
+        onChange={({ target }) => onChange(target.value || undefined)}
+      />
+    );
   }
   const choices =
     parameter.type === 'boolean'

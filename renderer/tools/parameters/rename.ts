@@ -7,20 +7,31 @@ import type { Workspace } from '#shared/workspace/workspace.ts';
 import { unlessEmpty, withKey, withKeyRenamed } from '../records.ts';
 
 /** Renames a parameter wherever it is used or given a value. With no new name, removes it and its values. */
-export function parameterEdits({ agents, bundles }: Pick<Workspace, 'agents' | 'bundles'>, bundleId: string, from: string, to?: string): Edit[] {
-  const inRecord = <T>(record: Record<string, T>) => (to ? withKeyRenamed(record, from, to) : withKey(record, from, undefined));
-  const inUses = (uses: BundleUse[]) => uses.map((use) => (use.use === bundleId && use.with ? { ...use, with: unlessEmpty(inRecord(use.with)) } : use));
+export function parameterEdits(
+  { agents, bundles }: Pick<Workspace, 'agents' | 'bundles'>,
+  bundleId: string,
+  from: string,
+  to?: string,
+): Edit[] {
+  const inRecord = <T>(record: Record<string, T>) =>
+    to ? withKeyRenamed(record, from, to) : withKey(record, from, undefined);
+  const inUses = (uses: BundleUse[]) =>
+    uses.map((use) => (use.use === bundleId && use.with ? { ...use, with: unlessEmpty(inRecord(use.with)) } : use));
   const inText = <T>(value: T) => (to ? fillDeep(value, { [from]: `{{${to}}}` }) : value);
   const set = <T>(target: ObjectRef, field: Field, before: T, change: (before: T) => T): Edit[] => {
     const value = change(before);
-    return canonicalJson(value) === canonicalJson(before) ? [] : [{ op: 'set', target, field, value, base: { value: before } }];
+    return canonicalJson(value) === canonicalJson(before)
+      ? []
+      : [{ op: 'set', target, field, value, base: { value: before } }];
   };
   return [
     ...agents.flatMap(({ id, bundles: uses }) => set({ kind: 'agent', id }, 'bundles', uses, inUses)),
     ...bundles.flatMap(({ id, tools, parameters, instructions, summary }) => {
       const target = { kind: 'bundle', id } as const;
       if (id !== bundleId) {
-        return set(target, 'tools', tools, (all) => all.map((tool) => (tool.kind === 'subagent' ? { ...tool, bundles: inUses(tool.bundles) } : tool)));
+        return set(target, 'tools', tools, (all) =>
+          all.map((tool) => (tool.kind === 'subagent' ? { ...tool, bundles: inUses(tool.bundles) } : tool)),
+        );
       }
       return [
         ...set(target, 'parameters', parameters, inRecord),
