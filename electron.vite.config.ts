@@ -17,6 +17,7 @@ const libraryTypes: Plugin = {
     for (const name of ['index', 'types']) {
       const path = `library/${name}.ts`;
       const result = await transformWithOxc(readFileSync(path, 'utf8'), path, { typescript: { declaration: {} } });
+      if (!result.declaration) return this.error(`The types of ${path} cannot be declared.`);
       this.emitFile({ type: 'asset', fileName: `library/${name}.d.ts`, source: result.declaration });
     }
   },

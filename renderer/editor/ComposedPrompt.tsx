@@ -66,7 +66,7 @@ function Prompt({ target, text, agent, findings, onAgentChange, onOpenFinding }:
   const here = findings?.filter((finding) => finding.dismissed === undefined && finding.agents.includes(agent)) ?? [];
   const edited = target.kind === 'agent' ? SYSTEM_ID : target.id;
   const editedSection = useRef<HTMLElement>(null);
-  useEffect(() => editedSection.current?.scrollIntoView({ block: 'nearest' }), [agent]);
+  useEffect(() => void editedSection.current?.scrollIntoView({ block: 'nearest' }), [agent]);
   const shares = split
     ? [
         { id: SYSTEM_ID, tokens: split.system },
