@@ -6,8 +6,8 @@ import { DEFAULT_MODEL, DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Card, Section } from '../ui/Layout.tsx';
-import { FieldNote } from './FieldNote.tsx';
 import { ModelDetailsDialog } from './ModelDetailsDialog.tsx';
+import { ModelNotices } from './ModelNotices.tsx';
 import { ModelPicker } from './ModelPicker.tsx';
 import { useModelDescription } from './useModels.ts';
 
@@ -51,7 +51,7 @@ export function ModelDetails() {
             </div>
           ))}
         </dl>
-        {model.ref !== DRY_RUN_MODEL && model.notices.map((notice) => <FieldNote key={notice}>{notice}</FieldNote>)}
+        <ModelNotices model={ref} />
       </Card>
       {isEditing && <ModelDetailsDialog model={model} onClose={() => setEditing(false)} />}
     </Section>

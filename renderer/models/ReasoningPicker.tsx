@@ -1,7 +1,6 @@
 import { DRY_RUN_MODEL, type Reasoning, REASONING_LEVELS } from '#shared/workspace/agent.ts';
 import { useFieldControl } from '../ui/Field.tsx';
 import { Select } from '../ui/Select.tsx';
-import { FieldNote } from './FieldNote.tsx';
 import { useModelDescription } from './useModels.ts';
 
 export const LEVEL_LABELS: Record<Reasoning, string> = {
@@ -20,7 +19,7 @@ interface ReasoningPickerProps {
   onChange: (level: Reasoning | undefined) => void;
 }
 
-/** Offers the levels that the model takes. One that is set already stays, with a word on what will happen to it. */
+/** Offers the levels that the model takes. One that is set already stays, and `ModelNotices` says what will happen to it. */
 export function ReasoningPicker({ model, value, onChange }: ReasoningPickerProps) {
   const described = useModelDescription(model, value);
   // An agent that is only tried on Dry run here may be meant for any model.
@@ -31,16 +30,11 @@ export function ReasoningPicker({ model, value, onChange }: ReasoningPickerProps
     ...levels.map((level) => ({ value: level, label: LEVEL_LABELS[level] })),
   ];
   return (
-    <div className="flex min-w-0 flex-col gap-1.5">
-      <Select<Reasoning | ''>
-        aria-label={useFieldControl().id ? undefined : 'Reasoning'}
-        value={value ?? ''}
-        options={options}
-        onChange={(level) => onChange(level || undefined)}
-      />
-      {facts?.notices.map((notice) => (
-        <FieldNote key={notice}>{notice}</FieldNote>
-      ))}
-    </div>
+    <Select<Reasoning | ''>
+      aria-label={useFieldControl().id ? undefined : 'Reasoning'}
+      value={value ?? ''}
+      options={options}
+      onChange={(level) => onChange(level || undefined)}
+    />
   );
 }

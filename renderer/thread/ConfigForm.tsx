@@ -1,6 +1,7 @@
 import type { ThreadOptions } from '#shared/runs/thread.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
+import { ModelNotices } from '../models/ModelNotices.tsx';
 import { ModelPicker } from '../models/ModelPicker.tsx';
 import { ReasoningPicker } from '../models/ReasoningPicker.tsx';
 import { BundleChip } from '../ui/BundleChip.tsx';
@@ -56,6 +57,7 @@ export function ConfigForm({ config, onChange, fixedAgent, withEffects }: Config
             onChange={(level) => set({ reasoning: level === agent?.reasoning ? undefined : (level ?? null) })}
           />
         </Field>
+        <ModelNotices model={model} level={reasoning ?? undefined} />
       </div>
       <fieldset className="min-w-0">
         <legend className="mb-1.5 text-xs font-medium text-muted">Switched on</legend>

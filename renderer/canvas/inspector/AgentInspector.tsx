@@ -3,6 +3,7 @@ import type { Finding } from '#shared/conflicts/finding.ts';
 import type { Budget } from '#shared/workspace/agent.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { runCommand } from '../../app/commands.ts';
+import { ModelNotices } from '../../models/ModelNotices.tsx';
 import { ModelPicker } from '../../models/ModelPicker.tsx';
 import { ReasoningPicker } from '../../models/ReasoningPicker.tsx';
 import { Button } from '../../ui/Button.tsx';
@@ -35,7 +36,12 @@ function BudgetFields({ target }: { target: ObjectRef }) {
       <div className="mt-3 grid grid-cols-2 gap-3">
         {LIMITS.map(({ key, label, ...range }) => (
           <Field key={key} label={label}>
-            <NumberInput {...range} placeholder="Default" value={budget?.[key]} onChange={(value) => setLimit(key, value)} />
+            <NumberInput
+              {...range}
+              placeholder="Default"
+              value={budget?.[key]}
+              onChange={(value) => setLimit(key, value)}
+            />
           </Field>
         ))}
       </div>
@@ -47,12 +53,25 @@ function PromptField({ target }: { target: ObjectRef }) {
   const [prompt, setPrompt, error] = useField(target, 'prompt');
   return (
     <Field label="System prompt" error={error}>
-      <Textarea value={prompt} placeholder="Who the agent is, and whom it helps" className="max-h-44 min-h-20" onChange={({ target }) => setPrompt(target.value)} />
+      <Textarea
+        value={prompt}
+        placeholder="Who the agent is, and whom it helps"
+        className="max-h-44 min-h-20"
+        onChange={({ target }) => setPrompt(target.value)}
+      />
     </Field>
   );
 }
 
-export function AgentInspector({ target, openBundle, findings }: { target: ObjectRef; openBundle?: string; findings: Finding[] }) {
+export function AgentInspector({
+  target,
+  openBundle,
+  findings,
+}: {
+  target: ObjectRef;
+  openBundle?: string;
+  findings: Finding[];
+}) {
   const [model, setModel] = useField(target, 'model');
   const [reasoning, setReasoning] = useField(target, 'reasoning');
   const add = (
@@ -70,6 +89,7 @@ export function AgentInspector({ target, openBundle, findings }: { target: Objec
           <Field label="Reasoning">
             <ReasoningPicker model={model} value={reasoning} onChange={setReasoning} />
           </Field>
+          <ModelNotices model={model} level={reasoning} />
         </div>
         <PromptField target={target} />
       </div>

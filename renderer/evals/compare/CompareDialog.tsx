@@ -4,6 +4,7 @@ import { useState } from 'react';
 import type { Agent } from '#shared/workspace/agent.ts';
 import { api, rpc } from '../../app/api.ts';
 import { saveEverything } from '../../app/saving.ts';
+import { ModelNotices } from '../../models/ModelNotices.tsx';
 import { ModelPicker } from '../../models/ModelPicker.tsx';
 import { ReasoningPicker } from '../../models/ReasoningPicker.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
@@ -92,6 +93,7 @@ export function CompareDialog({ agent, onClose }: { agent: Agent; onClose: () =>
               disabled={index === 0 || contenders.length <= 2}
               onClick={() => setContenders(contenders.toSpliced(index, 1))}
             />
+            <ModelNotices model={contender.model} level={contender.reasoning} />
           </div>
         );
       })}
