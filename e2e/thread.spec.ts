@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { storeThreads, THREADS } from '#testing/long-threads.ts';
 import { type ScriptedServer, startScriptedServer } from '#testing/scripted-server.ts';
 import { expect, test } from './support/fixture.ts';
 import { DESK, deskScript, say } from './support/threads.ts';
@@ -16,7 +17,6 @@ test('a trace explains a run, step by step', async ({ studio }) => {
   const box = page.getByRole('textbox', { name: 'Message', exact: true });
   await box.fill('合同');
   await box.dispatchEvent('keydown', { key: 'Enter', isComposing: true });
-  await studio.review('thread-new');
   await expect(box).toHaveValue('合同');
   expect(server.requests).toEqual([]);
 
@@ -71,6 +71,9 @@ test('a trace explains a run, step by step', async ({ studio }) => {
   await page.mouse.up();
   await expect(steps.last()).toContainText('Answer');
   await expect(tree).not.toContainText('Refused');
+  await tree.press('Escape');
+  await tree.press('+');
+  await expect(page.getByRole('button', { name: 'Zoom out' })).toBeEnabled();
   await tree.press('Escape');
   await studio.running.resize(1100, 700);
   await chat
@@ -137,4 +140,30 @@ test('a run that waits for approval survives a restart', async ({ studio }) => {
   await page.getByRole('button', { name: 'Undo', exact: true }).last().click();
   await list.getByRole('searchbox').fill('ramble');
   await expect(list.getByRole('listitem')).toHaveText([/^Billing/]);
+});
+
+test('a huge trace is windowed, and a huge result has a bounded preview and a whole download', async ({ studio }) => {
+  await storeThreads(studio.root, studio.home);
+  const page = await studio.open();
+  const tree = page.getByRole('tree', { name: 'Steps' });
+  const details = page.getByRole('group', { name: 'Details' });
+  await studio.command(THREADS.long);
+  await expect(details).toContainText('Model calls2,000');
+  await expect(tree.getByRole('treeitem').last()).toBeInViewport();
+  await tree.press('Home');
+  await expect(tree.getByRole('treeitem', { selected: true })).toContainText('What are the rates?');
+  expect(await tree.getByRole('treeitem').count()).toBeLessThan(40);
+
+  await studio.command(THREADS.hugeResult);
+  await page.getByRole('log').getByRole('button', { name: 'ledger' }).click();
+  await details.getByRole('button', { name: 'Next page' }).click();
+  await expect(details).toContainText('16 kB to 32 kB of 20.2 MB');
+  expect((await details.innerText()).length).toBeLessThan(40_000);
+  const saved = await studio.download(() => details.getByRole('button', { name: /^Download ledger/ }).click());
+  const whole = readFileSync(saved, 'utf8');
+  expect(whole.length).toBeGreaterThan(20_000_000);
+  expect(JSON.parse(whole).payload.at(-1)).toMatchObject({ id: '00417' });
+
+  await details.getByRole('button', { name: 'Tax rates' }).click();
+  await expect(page.getByRole('heading', { level: 1 })).toContainText('Tax rates');
 });

@@ -1,9 +1,10 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, type Locator, type Page } from '@playwright/test';
-import { withWindow } from '../app/launch.ts';
+import { storeThreads, THREADS } from '#testing/long-threads.ts';
+import { writeFiles } from '#testing/workspace.ts';
+import { withWindow, WORKSPACE_NAME } from '../app/launch.ts';
 import { framesOf, median, ratio, type Result } from '../app/result.ts';
-import { storeThreads, THREADS } from './threads.ts';
 
 const ROUNDS = 9;
 const SETTLE_MS = 300;
@@ -81,7 +82,7 @@ async function scrolling(page: Page): Promise<Result[]> {
 
 async function preview(page: Page): Promise<Result[]> {
   const [[huge, characters], [small]] = await medians([THREADS.hugeResult, THREADS.smallResult], async (title) => {
-    // A reload empties the window's cache, so that every preview is read from the history.
+    // A reload empties the window's cache, so that no preview is remembered from the round before.
     await page.reload();
     await openThread(page, title);
     await sleep(SETTLE_MS);
@@ -105,6 +106,7 @@ function onThreadsScreen(measure: (page: Page) => Promise<Result[]>) {
   return async (folder: string) => {
     const arm = { root: join(folder, 'workspace'), home: join(folder, 'home') };
     await storeThreads(arm.root, arm.home);
+    writeFiles(arm.root, { 'studio.yaml': { format: 1, name: WORKSPACE_NAME } });
     return withWindow(arm, async ({ page }) => {
       await page.getByRole('navigation', { name: 'Screens' }).getByRole('button', { name: 'Threads' }).click();
       return measure(page);

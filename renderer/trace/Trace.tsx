@@ -78,6 +78,7 @@ export function Trace({
   const [zoom, setZoom] = useState<Range | null>(null);
   const [collapsed, setCollapsed] = useState<ReadonlySet<string>>(new Set());
   const [ownSelection, setOwnSelection] = useState<string | null>(null);
+  const shown = useRef<Range>([0, 1]);
   const [hovered, hover] = useHovered();
   const applied = useDeferredValue(filter);
   const rows = useMemo(
@@ -95,16 +96,16 @@ export function Trace({
   }
 
   const layout = wide ? SIDE_BY_SIDE : STACKED;
-  const shown = zoom ?? ([0, whole] as const);
   const extent = current && extentOf(current, axis, whole);
   const select = (id: string | null) => {
     hover(null);
     (selection.onSelect ?? setOwnSelection)(id);
   };
-  const zoomBy = (
-    factor: number,
-    around = extent && extent[0] >= shown[0] && extent[0] <= shown[1] ? extent[0] : (shown[0] + shown[1]) / 2,
-  ) => setZoom(zoomed(shown, factor, around, whole));
+  const zoomBy = (factor: number, pointer?: number) => {
+    const [from, to] = shown.current;
+    const isStepShown = extent && extent[0] >= from && extent[0] <= to;
+    setZoom(zoomed([from, to], factor, pointer ?? (isStepShown ? extent[0] : (from + to) / 2), whole));
+  };
   const setRange = (range: Range | null) => {
     setFilter({ ...filter, range });
     setZoom(range && [range[0], Math.max(range[1], range[0] + 1)]);
@@ -147,9 +148,10 @@ export function Trace({
           <p className="m-auto text-muted">No step matches.</p>
         ) : (
           <Waterfall
-            {...{ rows, axis, whole, shown, selected, marked, collapsed, follow }}
+            {...{ rows, axis, whole, zoom, selected, marked, collapsed, follow }}
             onSelect={select}
             onHover={hover}
+            onShown={(range) => void (shown.current = range)}
             onToggle={(id) => setCollapsed(collapsed.symmetricDifference(new Set([id])))}
             onZoom={zoomBy}
             onPan={(share) => zoom && setZoom(panned(zoom, share, whole))}

@@ -1,16 +1,19 @@
 import { useVirtualizer } from '@tanstack/react-virtual';
-import { type KeyboardEvent, type MouseEvent, useEffect, useId, useLayoutEffect, useRef } from 'react';
+import { type KeyboardEvent, type MouseEvent, useEffect, useId, useLayoutEffect, useMemo, useRef } from 'react';
 import { formatDuration } from '#shared/format.ts';
 import type { Axis } from '#shared/runs/axis.ts';
 import type { Span } from '#shared/runs/spans.ts';
 import { cn } from '../ui/cn.ts';
-import { extentOf, type Range } from './filter.ts';
+import { extentOf, extentOfAll, type Range } from './filter.ts';
 import { ROW_COLUMNS, ROW_HEIGHT, WaterfallRow } from './WaterfallRow.tsx';
 
 const MOVES: Record<string, number> = {
   ...{ ArrowDown: 1, j: 1, PageDown: 10, End: Infinity },
   ...{ ArrowUp: -1, k: -1, PageUp: -10, Home: -Infinity },
 };
+
+/** With more steps than this across the whole run, every bar would be a dot. */
+const MOST_ON_ONE_SCALE = 60;
 
 /** Shares of the visible time. Each row draws a line at the same places. */
 const TICKS = [
@@ -25,7 +28,8 @@ interface WaterfallProps {
   rows: Span[];
   axis: Axis;
   whole: number;
-  shown: Range;
+  /** Null shows the whole run or, in a long one, the time of the steps in view. */
+  zoom: Range | null;
   selected: string | null;
   marked?: string;
   collapsed: ReadonlySet<string>;
@@ -34,6 +38,7 @@ interface WaterfallProps {
   onSelect: (id: string | null) => void;
   onHover: (id: string | null) => void;
   onToggle: (id: string) => void;
+  onShown: (range: Range) => void;
   onZoom: (factor: number, around: number) => void;
   onPan: (share: number) => void;
 }
@@ -42,7 +47,7 @@ const stepAt = ({ target }: MouseEvent) =>
   (target instanceof Element && target.closest<HTMLElement>('[data-step]')?.dataset.step) || null;
 
 export function Waterfall(props: WaterfallProps) {
-  const { rows, axis, whole, shown, selected, collapsed, follow, onSelect, onToggle, onZoom, onPan } = props;
+  const { rows, axis, whole, zoom, selected, collapsed, follow, onSelect, onToggle, onShown, onZoom, onPan } = props;
   const name = useId();
   const scroller = useRef<HTMLDivElement>(null);
   const ruler = useRef<HTMLSpanElement>(null);
@@ -51,11 +56,14 @@ export function Waterfall(props: WaterfallProps) {
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
-    overscan: 8,
+    overscan: 3,
     useFlushSync: false,
   });
-  const index = rows.findIndex(({ id }) => id === selected);
-  const [from, to] = shown;
+  const index = useMemo(() => rows.findIndex(({ id }) => id === selected), [rows, selected]);
+  const items = virtualizer.getVirtualItems();
+  const inView = items.flatMap((item) => rows[item.index] ?? []);
+  const [from, to] = zoom ?? (rows.length > MOST_ON_ONE_SCALE ? extentOfAll(inView, axis, whole) : [0, whole]);
+  useEffect(() => onShown([from, to]), [from, to, onShown]);
 
   const earlierRows = useRef(rows);
   useLayoutEffect(() => {
@@ -102,7 +110,6 @@ export function Waterfall(props: WaterfallProps) {
     event.preventDefault();
   };
 
-  const items = virtualizer.getVirtualItems();
   const share = (x: number) => (x - from) / (to - from);
   return (
     <>
@@ -144,13 +151,14 @@ export function Waterfall(props: WaterfallProps) {
         }}
       >
         <div className="relative" style={{ height: rows.length * ROW_HEIGHT }}>
-          {items.map(({ index: at, start }) => {
+          {items.map(({ index: at, start }, slot) => {
             const span = rows[at];
             if (!span) return null;
             const [left, right] = extentOf(span, axis, whole);
             return (
               <WaterfallRow
-                key={span.id}
+                // Filling the same elements anew costs half as much as making others.
+                key={slot}
                 domId={`${name}${span.id}`}
                 span={span}
                 top={start}

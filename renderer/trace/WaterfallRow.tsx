@@ -60,7 +60,7 @@ export const WaterfallRow = memo(function WaterfallRow(props: RowProps) {
       aria-expanded={expanded}
       className={cn(
         ROW_COLUMNS,
-        'absolute inset-x-0 cursor-default items-center text-xs',
+        'absolute inset-x-0 cursor-default items-center text-xs contain-strict',
         selected ? 'bg-accent-soft' : 'hover:bg-hover',
       )}
       style={{ top, height: ROW_HEIGHT }}

@@ -39,6 +39,13 @@ export function extentOf({ start, end }: Span, axis: Axis, now: number): Range {
   return [axis.at(start), end === null ? now : Math.min(axis.at(end), now)];
 }
 
+/** The stretch of the axis that these spans take. */
+export function extentOfAll(spans: Span[], axis: Axis, now: number): Range {
+  const ends = spans.flatMap((span) => extentOf(span, axis, now));
+  const from = Math.min(now, ...ends);
+  return [from, Math.max(from + 1, ...ends)];
+}
+
 const texts = new WeakMap<Span, string>();
 
 function textOf(span: Span): string {

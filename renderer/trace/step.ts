@@ -22,6 +22,7 @@ import { bundleColor } from '../ui/bundle-color.ts';
 import type { Tone } from '../ui/tone.ts';
 
 const PREVIEW_LENGTH = 160;
+const MARKDOWN_MARKS = /\*\*|`|^[#>]+ |^\|.*/gm;
 
 export interface StepStatus {
   label: string;
@@ -103,7 +104,12 @@ function describe(span: Span): Step {
       const { role, text, parent, cutOff } = span.event;
       if (role === 'user') return { icon: User, title: parent ? 'Task' : 'User', preview: text };
       const status = cutOff && ({ label: 'Cut off', tone: 'warning' } as const);
-      return { icon: MessageSquare, title: span.event.phase ? 'Remark' : 'Answer', preview: text, status };
+      return {
+        icon: MessageSquare,
+        title: span.event.phase ? 'Remark' : 'Answer',
+        preview: text.replace(MARKDOWN_MARKS, ''),
+        status,
+      };
     }
     case 'model':
       return { icon: Sparkles, title: 'Model', preview: modelPreview(span), status: modelStatus(span) };

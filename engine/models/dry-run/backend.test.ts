@@ -86,6 +86,10 @@ describe('Dry run', () => {
       '> **Fees.** None. [s1]',
     ],
     [{ status: 'success', payload: { rows: [{ unitPrice: 'a|b' }] } }, '| unit price |\n| --- |\n| a\\|b |'],
+    [
+      { status: 'success', payload: { rows: [{ fee: 9 }] }, sources: [{ id: 's1' }] },
+      '| fee |\n| --- |\n| 9 |\n\nSource: [s1]',
+    ],
     [{ status: 'success', payload: { tax_rate: '19%' } }, '- tax rate: 19%'],
     [{ status: 'failure', error: 'No such file.' }, 'It failed: No such file.'],
   ])('quotes a result readably: %j', (result, body) => {

@@ -4,7 +4,7 @@ import type { Source, ToolResult } from '#shared/runs/result.ts';
 import { isJson } from '../wire/tool-calls.ts';
 
 const MAX_PASSAGES = 3;
-const MAX_ITEMS = 10;
+const MAX_ITEMS = 25;
 const MAX_TEXT = 600;
 
 const inWords = (name: string) =>
@@ -65,6 +65,9 @@ function cited(source: Source): string {
 
 function bodyOf({ error, sources = [], payload, summary }: ToolResult): string {
   if (error) return `It failed: ${error}`;
+  // A table's source quotes only its first rows.
+  const isTable = isJsonObject(payload) && Array.isArray(payload.rows);
+  if (isTable && sources[0]) return `${record(payload)}\n\nSource: [${sources[0].id}]`;
   const passages = sources.slice(0, MAX_PASSAGES).map(cited);
   if (passages.length > 0) return passages.join('\n\n');
   if (Array.isArray(payload)) return list(payload);

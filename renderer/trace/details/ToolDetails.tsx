@@ -1,4 +1,6 @@
+import { isJsonObject } from '#shared/json.ts';
 import type { EventOf } from '#shared/runs/events.ts';
+import type { ToolResult } from '#shared/runs/result.ts';
 import type { SpanOf } from '#shared/runs/spans.ts';
 import { Notice } from '../../ui/Notice.tsx';
 import { Body, Part } from './parts.tsx';
@@ -16,6 +18,11 @@ const GUARDS: Record<NonNullable<EventOf<'tool-result'>['guard']>, string> = {
   'unknown-tool': 'Refused: no such tool is on offer',
   trust: 'Refused: you have not consented to it',
 };
+
+/** An oversized result reached the model as the start of its artifact. */
+function excerptOf({ payload }: ToolResult): string | undefined {
+  return isJsonObject(payload) && typeof payload.excerpt === 'string' ? payload.excerpt : undefined;
+}
 
 function Data({ value, name }: { value: unknown; name: string }) {
   const asJson = useDetailsView((view) => view.asJson);
@@ -40,7 +47,7 @@ export function ToolDetails({ span: { event, result: outcome } }: { span: SpanOf
         <Data value={event.arguments} name="arguments.json" />
       </Part>
       {result?.artifacts?.map(({ id, name }) => (
-        <StoredContent key={id} hash={id} name={name} />
+        <StoredContent key={id} hash={id} name={name} start={excerptOf(result)} />
       ))}
       {changes?.map((change) => (
         <FileDiff key={change.path} change={change} />

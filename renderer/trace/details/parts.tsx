@@ -20,7 +20,7 @@ export function Body({ children }: { children: ReactNode }) {
 export function Part({ title, action, children }: { title: string; action?: ReactNode; children: ReactNode }) {
   return (
     <div className="flex min-w-0 flex-col gap-1.5">
-      <div className="flex items-center justify-between gap-2">
+      <div className="flex min-h-5 items-center justify-between gap-2">
         <h3 className="truncate text-xs font-medium text-muted">{title}</h3>
         {action}
       </div>

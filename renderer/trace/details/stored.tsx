@@ -70,8 +70,8 @@ function Picture({ hash, name }: { hash: string; name: string }) {
   );
 }
 
-/** Stored content of any size, a page at a time. */
-export function StoredContent({ hash, name }: { hash: string; name: string }) {
+/** Stored content of any size, a page at a time. `start` is its beginning if that is known, shown until the page comes. */
+export function StoredContent({ hash, name, start }: { hash: string; name: string; start?: string }) {
   const [offsets, setOffsets] = useState([0]);
   const offset = offsets.at(-1) ?? 0;
   const { data: page, error } = useQuery({
@@ -79,6 +79,13 @@ export function StoredContent({ hash, name }: { hash: string; name: string }) {
     ...unchanging('page', hash, offset),
     placeholderData: keepPreviousData,
   });
+  if (!page && start && !error) {
+    return (
+      <Part title={name}>
+        <CodeBlock className="max-h-72">{start}</CodeBlock>
+      </Part>
+    );
+  }
   if (!page) return <ErrorNotice error={error} />;
   const { text, bytes, next } = page;
   const isPaged = text !== null && (offset > 0 || next !== null);

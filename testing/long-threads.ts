@@ -3,10 +3,9 @@ import { Studio } from '#engine/studio.ts';
 import { threadStoreOf } from '#engine/threads/store.ts';
 import { threadsOf } from '#engine/threads/threads.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
-import { startLocalServer } from '#testing/local-server.ts';
-import { type Script, startScriptedServer } from '#testing/scripted-server.ts';
-import { agentFiles, bundleFiles, writeWorkspace } from '#testing/workspace.ts';
-import { WORKSPACE_NAME } from '../app/launch.ts';
+import { startLocalServer } from './local-server.ts';
+import { type Script, startScriptedServer } from './scripted-server.ts';
+import { agentFiles, bundleFiles, writeWorkspace } from './workspace.ts';
 
 /** The titles of the stored threads. */
 export const THREADS = { short: 'Short', long: 'Long', smallResult: 'Small result', hugeResult: 'Huge result' };
@@ -15,11 +14,11 @@ const ROW = { id: '00417', supplier: 'Haldon Logistics', note: 'Paid in full, th
 const ANSWER = 'The rate is **19%**.\n\n| Tax | Rate |\n| --- | --- |\n| VAT | 19% |\n| Reduced | 7% |';
 const rate = (tax: string) => ({ name: 'get_rate', arguments: { tax } });
 
-/** A turn about rates makes 20 events: three steps of calls, two of them parallel, and an answer. */
+/** A turn about rates makes 20 events: a remark, two parallel calls, two more in turn, and an answer. */
 const script: Script = ({ user, toolResults: { length: done } }) => {
   if (user.startsWith('Fetch')) return done > 0 ? 'Fetched.' : { calls: [{ name: 'ledger', arguments: {} }] };
-  if (done >= 5) return ANSWER;
-  return { calls: done < 4 ? [rate('vat'), rate('reduced')] : [rate('income')] };
+  if (done === 0) return { text: 'Looking them up.', calls: [rate('vat'), rate('reduced')] };
+  return done < 4 ? { calls: [rate('income')] } : ANSWER;
 };
 
 function workspaceFiles(ledgerUrl: string) {
@@ -28,16 +27,15 @@ function workspaceFiles(ledgerUrl: string) {
     { name: 'ledger', kind: 'http', url: ledgerUrl },
   ];
   return {
-    'studio.yaml': { format: 1, name: WORKSPACE_NAME },
     ...agentFiles('desk', { name: 'Desk', prompt: 'You help with invoices.', bundles: ['tax'] }),
     ...bundleFiles('tax', { name: 'Tax rates', instructions: 'Look up every rate.', tools }),
   };
 }
 
 /** The same events again and again, each copy after the last, with ids of its own. */
-function repeated(events: RunEvent[], atLeast: number): RunEvent[] {
-  const length = events[events.length - 1].time - events[0].time + 1;
-  return Array.from({ length: Math.ceil(atLeast / events.length) }, (_, copy) => {
+function repeated(events: RunEvent[], count: number): RunEvent[] {
+  const length = (events.at(-1)?.time ?? 0) - (events[0]?.time ?? 0) + 1;
+  return Array.from({ length: count / events.length }, (_, copy) => {
     const shifted = (id: string) => `e${Number(id.slice(1)) + copy * events.length}`;
     return events.map((event) => ({
       ...event,
