@@ -18,7 +18,7 @@ export interface StandaloneOptions extends Pick<AgentOptions, 'model' | 'modelSe
 export interface StandaloneAgent {
   agent: Agent;
   /** The files and the tool events of the runs that were given this context. */
-  runOf(context: object): Pick<Run, 'sandbox' | 'journal'>;
+  runOf: (context: object) => Pick<Run, 'sandbox' | 'journal'>;
 }
 
 /**

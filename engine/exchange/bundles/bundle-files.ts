@@ -45,7 +45,7 @@ export function foldersWith(all: string[], marker: string): string[] {
 /** Reads each folder's files, within the limit for an archive, and notes those that are left out. */
 export async function readFolders(source: FileSet, marker: string, notes: string[]): Promise<Map<string, BundleFiles>> {
   const all = await source.list();
-  const folders = new Map(foldersWith(all, marker).map((folder): [string, BundleFiles] => [folder, new Map()]));
+  const folders = new Map(foldersWith(all, marker).map((folder): [string, BundleFiles] => [folder, new Map<string, Buffer>()]));
   const left: string[] = [];
   let size = 0;
   for (const [folder, files] of folders) {
