@@ -12,4 +12,7 @@ export interface Score {
 export const FIRST_SCORES: Record<string, Score> = {
   'batch-3': { caught: 48, conflicts: 95, falseAlarms: 6, nearMisses: 68 },
   'batch-4': { caught: 29, conflicts: 86, falseAlarms: 2, nearMisses: 66 },
+  'batch-5': { caught: 49, conflicts: 95, falseAlarms: 8, nearMisses: 73 },
+  'batch-6': { caught: 53, conflicts: 83, falseAlarms: 2, nearMisses: 59 },
+  'batch-7': { caught: 50, conflicts: 80, falseAlarms: 3, nearMisses: 55 },
 };

@@ -5,7 +5,17 @@ import { BACKGROUND, PEOPLE, WRAPPER_NOUNS } from '../vocabulary/kinds.ts';
 import { conceptByForm, wordSet } from '../vocabulary/lexicon.ts';
 import type { Claim } from './claim.ts';
 import { selectingAmounts, situationOf } from './situation.ts';
-import { adjunctWords, isGeneric, isSetting, specific, type Terms, termsOf, withKinds } from './terms.ts';
+import {
+  adjunctWords,
+  isCharacter,
+  isGeneric,
+  isSetting,
+  speaksOfExcess,
+  specific,
+  type Terms,
+  termsOf,
+  withKinds,
+} from './terms.ts';
 
 /** Doing something to something, demanded, allowed or banned. */
 export interface Act extends Claim {
@@ -35,7 +45,8 @@ const MEANS = wordSet('with using via through by 用 使用 通过');
 const ADVERBS = wordSet('automatically immediately');
 const EDGE_ACTIONS = wordSet('start end sign');
 /** What these are done "with" ends up in the reply. */
-const SPEECH_ACTIONS = wordSet('start end sign answer greet explain address');
+const SPEECH_ACTIONS = wordSet('start end sign answer greet explain address compare');
+const TELLING_ACTIONS = wordSet('say disclose hide');
 const WRAPPING = wordSet('wrap wrapped enclose enclosed put');
 const OTHERS = wordSet('other else 其他 其它');
 const POINTING = wordSet('this that it them');
@@ -58,7 +69,7 @@ const SIGNS = Object.entries({
   contraction: /\w['’](?:t|re|ll|ve|m)\b/,
 });
 
-/** "Only the code" leaves out the first list; "only the documents" the second; "only gardening" the third. */
+/** What "only" bans: "return only the code" bans explanations, "use only the documents" bans the web. */
 const SHUT_OUT: { actions: ReadonlySet<string>; objects?: ReadonlySet<string>; banned: string[] }[] = [
   {
     actions: wordSet('write answer say be include'),
@@ -71,6 +82,8 @@ const SHUT_OUT: { actions: ReadonlySet<string>; objects?: ReadonlySet<string>; b
     banned: ['knowledge', 'web'],
   },
   { actions: wordSet('say answer help'), banned: ['offtopic'] },
+  { actions: wordSet('say explain include highlight'), objects: wordSet('benefit'), banned: ['drawback'] },
+  { actions: wordSet('say explain include highlight'), objects: wordSet('drawback'), banned: ['benefit'] },
   { actions: wordSet('use include write be'), objects: wordSet('ascii'), banned: ['emoji'] },
 ];
 
@@ -80,7 +93,12 @@ function headOf(phrase: Phrase): string | undefined {
   );
   const words = (end < 0 ? phrase : phrase.slice(0, end)).filter(({ concept }) => concept && !BACKGROUND.has(concept));
   const quoted = words.find(({ value }) => value === 'code' || value === 'quotation');
-  const noun = words.findLast(({ pos, concept }) => pos === 'noun' && !WRAPPER_NOUNS.has(concept));
+  // The tagger takes some nouns for verbs, and an unlisted Chinese word is only characters.
+  const nouns = words.filter(
+    ({ pos, text, concept }) =>
+      (pos === 'noun' || (pos === 'verb' && !/(?:ed|ing)$|\p{sc=Han}/u.test(text))) && !WRAPPER_NOUNS.has(concept),
+  );
+  const noun = nouns.findLast(({ concept }) => !isCharacter(concept)) ?? nouns.at(-1);
   return (quoted ?? noun ?? words.at(-1))?.concept;
 }
 
@@ -126,6 +144,7 @@ function actOf(clause: Clause, object: Phrase, isImplied = clause.mood === 'stat
   const isBan = force === 'never' || force === 'neednt';
   // "No other reasons" and "skip this step" point to something that is named elsewhere.
   if (isBan && (object.some(({ text }) => OTHERS.has(text)) || POINTING.has(object[0]?.text ?? ''))) return [];
+  if (isBan && speaksOfExcess(object)) return [];
   const selecting = selectingAmounts(clause);
   const amounts = [...object, ...adjunctWords(clause)]
     .filter((word) => !selecting.includes(word))
@@ -170,7 +189,13 @@ function actOf(clause: Clause, object: Phrase, isImplied = clause.mood === 'stat
         object.some(({ pos, concept }) => pos !== 'adjective' && core.includes(concept)),
       isTopic: TOPIC_VERB.test(clause.verb?.text ?? ''),
       words: object.some(({ concept }) => concept) || !clause.verb ? object : [clause.verb],
-      situation: { ...situation, terms: [...situation.terms, ...specific(termsOf(clause.subject))] },
+      situation: {
+        ...situation,
+        terms: [
+          ...situation.terms,
+          ...specific(termsOf(clause.subject)).filter((term) => !situation.text.includes(term)),
+        ],
+      },
       filedUnder: isBan ? (isTool ? ['banned tool'] : []) : [...involves, ...situation.place],
       seeks: isBan ? [head] : isTool && coversAll ? ['banned tool'] : [],
     },
@@ -199,6 +224,8 @@ function sideActs(clause: Clause): Act[] {
   });
   const adjuncts = [...clause.adjuncts.filter((adjunct) => !means.includes(adjunct)), purpose];
   const action = SPEECH_ACTIONS.has(clause.action) ? 'include' : 'use';
+  // "Dive in without questions" bans questions outright; "refund without questions" only in refunds.
+  const isSpecific = clause.objects.some((object) => specific(termsOf(object)).length > 0);
   const lacking = clause.steps.filter(
     ({ role, words }) => role === 'without' && clause.force === 'must' && !termsOf(words).includes('approval'),
   );
@@ -206,7 +233,13 @@ function sideActs(clause: Clause): Act[] {
     ...means.flatMap(({ words }) => actOf({ ...clause, action, adjuncts }, words.slice(1))),
     ...lacking.flatMap(({ words }) => {
       const verb = words[0]?.pos === 'verb' ? words[0] : undefined;
-      const ban: Clause = { ...clause, force: 'never', verb, action: verb?.action ?? 'use', adjuncts: [purpose] };
+      const ban: Clause = {
+        ...clause,
+        force: 'never',
+        verb,
+        action: verb?.action ?? 'use',
+        adjuncts: isSpecific ? [purpose] : [],
+      };
       return splitAt(words.slice(verb ? 1 : 0), ({ text }) => text === 'or' || text === ',').flatMap((object) =>
         actOf(ban, object),
       );
@@ -245,6 +278,16 @@ function impliedBans(clause: Clause): Act[] {
   ];
 }
 
+/** "Give them the answer" is about a solution, not about the reply. */
+function withSolution(clause: Clause, object: Phrase): Phrase {
+  const isTold = TELLING_ACTIONS.has(clause.action) && adjunctWords(clause, 'place', 'manner').length === 0;
+  const isAnswer = ({ text }: Word, index: number) =>
+    text === '答案' || (text.startsWith('answer') && object[index - 1]?.text === 'the');
+  return isTold
+    ? object.map((word, index) => (isAnswer(word, index) ? { ...word, concept: 'solution' } : word))
+    : object;
+}
+
 function isRule(clause: Clause): boolean {
   const isGated =
     clause.steps.some(({ role }) => role !== 'after') && (clause.force === 'never' || clause.force === 'neednt');
@@ -279,7 +322,9 @@ export function actsOf(clause: Clause): Act[] {
     LIGHT_ACTIONS.has(clause.action) &&
     object.some(isSetting) &&
     specific(termsOf(object.filter((word) => !isSetting(word)))).length === 0;
-  const objects = (clause.objects.length > 0 ? clause.objects : [[]]).filter((object) => !isChoice(object));
+  const objects = (clause.objects.length > 0 ? clause.objects : [[]])
+    .filter((object) => !isChoice(object))
+    .map((object) => withSolution(clause, object));
   const own = variants(clause).flatMap((variant) => objects.flatMap((object) => actOf(variant, object)));
   return [...own, ...impliedBans(clause), ...sideActs(clause)];
 }

@@ -29,7 +29,18 @@ const VAGUE_LENGTHS = new Map([
   ['long', { min: 91, max: Infinity }],
 ]);
 const NEUTRAL_ACTIONS = wordSet('accept support back aim target total');
-const PERIODS = wordSet('second minut hour day week month year night');
+export const DAYS_IN = new Map(
+  Object.entries({
+    second: 1 / 86_400,
+    minut: 1 / 1440,
+    hour: 1 / 24,
+    day: 1,
+    night: 1,
+    week: 7,
+    month: 30,
+    year: 365,
+  }),
+);
 const LIST_ENTRIES = wordSet('item point step');
 const NAMED_UNITS = wordSet('word character sentence paragraph');
 /** Counting the first is counting the second. */
@@ -115,7 +126,7 @@ function boundOf(clause: Clause, amount: Amount, used: Phrase, about: Phrase, is
       ? ''
       : clause.action;
   const perWords = adjunctWords(clause, 'per');
-  const per = termsOf(perWords).filter((term) => PERIODS.has(term));
+  const per = termsOf(perWords).filter((term) => DAYS_IN.has(term));
   // "A formal reply of 100 words" measures the reply, but "a list of 100 words" the list.
   const isDescription = (word: Word) =>
     isSetting(word) && isLength(dimension) && !LAYOUT_PARTS.has(word.concept) && word.concept !== 'verse';
@@ -123,7 +134,14 @@ function boundOf(clause: Clause, amount: Amount, used: Phrase, about: Phrase, is
     (word) => !MEASURES.has(word.concept) && !per.includes(word.concept) && !isDescription(word),
   );
   const terms = [...new Set([...termsOf(words), ...(action ? [action] : [])])].filter(
-    (term) => term !== dimension && !(dimension === 'bullets' && lineageOf(term).includes('list')),
+    (term) =>
+      term !== dimension &&
+      !(
+        isCount(dimension) &&
+        !NESTED_UNITS.includes(dimension) &&
+        !NAMED_UNITS.has(dimension) &&
+        lineageOf(term).includes('list')
+      ),
   );
   const isReplyTime = dimension === 'duration' && (clause.action === 'answer' || terms.includes('reply'));
   const measure =
@@ -143,13 +161,17 @@ function boundOf(clause: Clause, amount: Amount, used: Phrase, about: Phrase, is
     namesReplies: namesReplies(wordsOf(clause)),
     isVague,
     situation: situationOf(clause, [...used, ...about]),
-    filedUnder: keys,
+    filedUnder: isLength(dimension) ? [...keys, key] : keys,
     seeks: isVague ? [] : keys,
   };
 }
 
 /** "Wait three days before replying" is "reply after three days or more". */
 function withWaitFolded(clause: Clause): Clause {
+  const delay = clause.steps.find(
+    ({ role, words }) => role === 'after' && words.at(-1)?.amount?.dimension === 'duration',
+  );
+  if (delay) return { ...clause, adjuncts: [...clause.adjuncts, { role: 'manner', words: delay.words }], steps: [] };
   const awaited = clause.action === 'wait' ? clause.steps.find(({ role }) => role === 'before') : undefined;
   const [verb, ...object] = awaited?.words ?? [];
   if (!verb) return clause;
@@ -166,7 +188,14 @@ export function boundsOf(original: Clause): Bound[] {
   const phrases = [...clause.objects, ...clause.adjuncts.map(({ words }) => words), clause.subject];
   const about = (phrase: Phrase, head?: Word | string) => {
     const beside = clause.objects.includes(phrase) ? [] : (clause.objects[0] ?? []);
-    return [...clause.subject, ...beside, ...phrase].filter((word) => word !== head);
+    // "The reply must be an essay of 500 words" measures the reply.
+    if (clause.action === 'be' && termsOf(clause.subject).join() === 'reply' && typeof head === 'string')
+      return clause.subject;
+    const words = [...clause.subject, ...beside, ...phrase].filter((word) => word !== head);
+    // In "allow an hour for boarding", only the occasion says what is measured.
+    const isUnnamed =
+      specific(termsOf(words)).every((term) => MEASURES.has(term)) && typeof head === 'string' && !isLength(head);
+    return isUnnamed ? [...words, ...adjunctWords(clause, 'occasion')] : words;
   };
   const figures = phrases.flatMap((phrase) =>
     phrase.flatMap((word, index): Figure[] => {

@@ -12,6 +12,7 @@ import {
   isSetting,
   isWholeText,
   namesReplies,
+  speaksOfExcess,
   specific,
   type Terms,
   termsOf,
@@ -36,9 +37,14 @@ export interface Setting extends Claim {
 }
 
 /** Verbs that only say that something is told, looked into or shown, whatever the setting is then applied to. */
-const PLAIN_ACTIONS = wordSet('think search read ask convert omit');
+const PLAIN_ACTIONS = wordSet('think search read ask convert omit sort');
 const ADDING_ACTIONS = wordSet('include use start end');
 const AIMING = /^(?:aim|pitch|tailor|target|assume|gear|write|intended|suit|面向|针对)/;
+/** These deal with a thing that is already there, and do not ask for it. */
+const HANDLING_ACTIONS = wordSet('define flag verify read fix translate substitute convert');
+const TOPIC_LINKS = wordSet('of about regarding');
+/** "A French translation" is in French, which "a French restaurant" is not. */
+const LANGUAGE_NOUNS = wordSet('translate version sentence paragraph idiom');
 const ARTICLES = wordSet('a an the');
 const WHOLLY = wordSet('every all entire whole');
 /** Any work takes these in, so naming one does not narrow a rule of that kind. */
@@ -82,8 +88,13 @@ function settingOf(clause: Clause, word: Word, phrase: Phrase, force: Force): Se
   const choice = choiceOf(word.concept);
   if (!choice) return [];
   const isObject = clause.objects.includes(phrase);
-  const objects = isObject ? describedBy(word, phrase) : clause.action === 'be' ? [] : clause.objects.flat();
-  const about = [...clause.subject, ...objects].filter((other) => !isSetting(other));
+  // "The reply must be a YAML file" is about the reply.
+  const isOfReply = clause.action === 'be' && termsOf(clause.subject).includes('reply');
+  const objects =
+    isObject && !isOfReply ? describedBy(word, phrase) : clause.action === 'be' ? [] : clause.objects.flat();
+  const about = [...clause.subject, ...objects].filter(
+    (other) => !isSetting(other) || (LAYOUT_PARTS.has(other.concept) && choiceOf(other.concept) !== choice),
+  );
   const things = specific(termsOf(about));
   const isListedVerb = Object.hasOwn(ACTIONS, clause.action);
   const isPlain =
@@ -96,7 +107,7 @@ function settingOf(clause: Clause, word: Word, phrase: Phrase, force: Force): Se
   const situation = situationOf(clause, [...about, ...phrase.filter((other) => isSetting(other) || !isObject)]);
   const isInDoubt = choice.kind === 'ask-first' && situation.mentioned.has('unclear');
   const subject = [...things, ...(isPlain ? [] : [clause.action])].filter(
-    (term) => !GENERAL_OBJECTS[choice.kind]?.has(term),
+    (term) => !GENERAL_OBJECTS[choice.kind]?.has(term) && !(word.concept === 'codeblock' && term === 'code'),
   );
   return [
     {
@@ -175,6 +186,7 @@ function canChoose(clause: Clause): boolean {
   if (clause.force === 'never' && clause.steps.some(({ role }) => role !== 'after')) return false;
   if (clause.action === 'omit')
     return clause.objects.every((object) => termsOf(object).length === 1 && object.some(isSetting));
+  if (clause.mood === 'statement' && termsOf(clause.subject).at(-1) === 'user') return false;
   if (clause.mood === 'statement')
     return clause.subject.length === 0
       ? isGeneric(clause) || adjunctWords(clause).some(isSetting)
@@ -198,9 +210,27 @@ function hasOtherSense(word: Word, phrase: Phrase, clause: Clause): boolean {
         clause.action !== 'keep' &&
         clause.action !== 'make')
     );
-  if (!LOOSE_ADJECTIVES.has(word.text)) return false;
+  const before = phrase.slice(0, Math.max(0, phrase.indexOf(word)));
+  // "The list" is one that exists, and "the history of formal logic" is a topic.
+  if (
+    LAYOUT_PARTS.has(word.concept) &&
+    before.findLast(({ text }) => ARTICLES.has(text))?.text === 'the' &&
+    !word.text.endsWith('s') &&
+    rest.length === 0
+  )
+    return true;
+  if (
+    before.some(
+      ({ text }, index) =>
+        TOPIC_LINKS.has(text) &&
+        specific(termsOf(before.slice(0, index))).length > 0 &&
+        rest.some(({ concept }) => concept && concept !== 'reply'),
+    )
+  )
+    return true;
+  if (!LOOSE_ADJECTIVES.has(word.text) && choiceOf(word.concept)?.kind !== 'language') return false;
   const next = rest[0] && !isSetting(rest[0]) ? specific(termsOf(rest.slice(0, 1))) : [];
-  return word === clause.verb || (next.length > 0 && !isWholeText(next));
+  return word === clause.verb || (next.length > 0 && !isWholeText(next) && !LANGUAGE_NOUNS.has(next[0] ?? ''));
 }
 
 /** Whether the word chooses something, rather than being counted ("five bullets at most") or measured ("a page long"). */
@@ -212,15 +242,24 @@ function isChosen(word: Word, phrase: Phrase, clause: Clause, force: Force): boo
   // "Don't put the JSON in a code block" bans the code block.
   const isBystander = force === 'never' && clause.objects.includes(phrase) && adjunctWords(clause).some(isSetting);
   // "Break up long replies" picks out some replies.
+  const isAttribute = phrase[phrase.indexOf(word) + 1]?.pos === 'noun' && word.pos === 'adjective';
   const describes =
-    phrase[phrase.indexOf(word) + 1]?.pos === 'noun' && word.pos === 'adjective' && clause.objects.includes(phrase);
+    clause.objects.includes(phrase) &&
+    (isAttribute || (HANDLING_ACTIONS.has(clause.action) && choiceOf(word.concept)?.kind !== 'effort'));
+  const isQualified = force === 'never' && speaksOfExcess(wordsOf(clause));
   const isSelecting =
     describes &&
     !LIGHT_ACTIONS.has(clause.action) &&
     !PRESENTING_ACTIONS.has(clause.action) &&
     clause.action !== 'omit';
   return (
-    isSetting(word) && !hasOtherSense(word, phrase, clause) && !isSelecting && !isLimited && !isMeasure && !isBystander
+    isSetting(word) &&
+    !hasOtherSense(word, phrase, clause) &&
+    !isQualified &&
+    !isSelecting &&
+    !isLimited &&
+    !isMeasure &&
+    !isBystander
   );
 }
 
@@ -230,7 +269,8 @@ export function settingsOf(clause: Clause): Setting[] {
   const adjuncts = clause.adjuncts
     .filter(({ role }) => role !== 'occasion' && role !== 'purpose')
     .map(({ words }) => words);
-  const verb = clause.verb && !LIGHT_ACTIONS.has(clause.verb.action) ? [[clause.verb]] : [];
+  const verb =
+    clause.verb && !LIGHT_ACTIONS.has(clause.verb.action) && clause.verb.text !== 'table' ? [[clause.verb]] : [];
   const spaced = (word: Word) =>
     word.amount?.dimension === 'space' && force === 'must' ? standingFor('spaces', word) : word;
   const chosen = [...verb, ...clause.objects, ...adjuncts].flatMap((phrase) =>

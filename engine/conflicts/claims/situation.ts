@@ -4,7 +4,7 @@ import { type Amount, type Clause, functionWord, type Phrase, type StepRole, typ
 import { GUARDING_ACTIONS, LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { choiceOf, wordSet } from '../vocabulary/lexicon.ts';
 import { BACKGROUND, ELSEWHERE, PEOPLE } from '../vocabulary/kinds.ts';
-import { share, specific, type Terms, termsOf, withKinds } from './terms.ts';
+import { isWholeText, share, specific, type Terms, termsOf, withKinds } from './terms.ts';
 
 /** When a claim applies. */
 export interface Situation {
@@ -14,6 +14,8 @@ export interface Situation {
   /** "The customer" or "the reply" narrow nothing, unless the other rule names someone or somewhere else. */
   recipient: Terms;
   place: Terms;
+  /** "The story" is the one text being written, and narrows nothing unless the other rule is about another text. */
+  text: Terms;
   exceptions: Terms[];
   /** What it comes before or after. One rule cannot meet another on the far side of the same event. */
   before: Terms;
@@ -40,12 +42,24 @@ const CERTAIN = wordSet('clear sure obvious certain know');
 function conditionTerms(words: Phrase): string[] {
   const terms = specific(termsOf(words));
   const named = terms.filter((term) => !OCCURRING.has(term));
-  // "If the user asks" is a condition all the same.
-  const kept = named.length > 0 ? named : terms.filter((term) => term === 'ask');
+  // "If the user asks" or "if it is complete" is a condition all the same.
+  const vague = words.filter(({ concept, pos }) => concept === 'ask' || (!concept && pos === 'adjective'));
+  const kept = named.length > 0 ? named : vague.map(({ concept, text }) => concept || text);
   if (!words.some(({ text }) => NEGATIONS.has(text))) return kept;
   return kept.some((term) => CERTAIN.has(term))
     ? kept.map((term) => (CERTAIN.has(term) ? 'unclear' : term))
     : kept.map((term) => `!${term}`);
+}
+
+function theTextIn(words: Phrase): string[] {
+  const isDefinite = words.some(({ text }) => text === 'the' || text === 'your' || text === 'this');
+  const terms = termsOf(words);
+  return isDefinite && isWholeText(terms) && !words.at(-1)?.text.endsWith('s') ? terms : [];
+}
+
+function isOtherText(a: Situation, b: Situation): boolean {
+  const texts = [...b.text, ...b.terms.filter((term) => isWholeText([term]))];
+  return differ(a.text, texts);
 }
 
 function phraseTerms(words: Phrase): string[] {
@@ -95,16 +109,25 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
     )
     .map(({ words }) => [functionWord('without'), ...words]);
   const conditions = [...clause.conditions, ...occasions, ...steps, ...lacking];
+  const text = [unused(clause.subject), ...adjuncts('place')].flatMap(theTextIn);
   const isRestricted = clause.force !== 'never' && clause.onlyIf.length > 0;
   const amounts = [...conditions.flat(), ...selectingAmounts(clause)].filter((word) => !used.includes(word));
   const terms = [
     ...conditions.flatMap(conditionTerms),
+    ...specific(
+      termsOf(
+        adjuncts('manner')
+          .filter((words) => words[0]?.text === 'with' && isAudience(words))
+          .flat(),
+      ),
+    ),
     ...adjuncts('place', 'recipient')
       .filter((words) => !words.some(({ text }) => MANNER_NOUNS.has(text)))
       .flatMap(phraseTerms),
-  ].filter((term) => term !== 'beginning' && term !== 'ending');
+  ].filter((term) => term !== 'beginning' && term !== 'ending' && !text.includes(term));
   return {
     terms: [...new Set(terms)],
+    text,
     ranges: amounts.flatMap(({ amount }) => amount ?? []),
     recipient: termsOf([...adjuncts('recipient'), ...[...occasions, ...adjuncts('manner')].filter(isAudience)].flat()),
     place: termsOf([
@@ -163,7 +186,7 @@ export function canMeet(a: Situation, b: Situation): boolean {
   if (a.overrides || b.overrides || givesWay(a, b) || givesWay(b, a)) return false;
   if (a.ranges.some((one) => b.ranges.some((other) => one.dimension === other.dimension && !overlap(one, other))))
     return false;
-  if (excludes(a, b) || excludes(b, a)) return false;
+  if (excludes(a, b) || excludes(b, a) || isOtherText(a, b) || isOtherText(b, a)) return false;
   const [inA, inB] = [a, b].map(({ place }) => place.filter((term) => term !== 'beginning' && term !== 'ending'));
   const isElsewhere = (place: Terms = [], other: Terms = []) =>
     place.includes('reply') && other.some((term) => ELSEWHERE.has(term));

@@ -1,5 +1,5 @@
 import type { AdjunctRole, Phrase, Predicate, Word } from '../parse/clause.ts';
-import { choiceOf, lineageOf } from '../vocabulary/lexicon.ts';
+import { choiceOf, lineageOf, wordSet } from '../vocabulary/lexicon.ts';
 import { BACKGROUND, WHOLE_TEXTS } from '../vocabulary/kinds.ts';
 
 export type Terms = readonly string[];
@@ -20,6 +20,20 @@ export function adjunctWords({ adjuncts }: Predicate, ...roles: AdjunctRole[]): 
 /** Whether the term is a quotation or code, which is compared as written. */
 export function isQuotedTerm(term: string): boolean {
   return term.startsWith('"');
+}
+
+const EXCESS = wordSet(
+  'unnecessary needless excessive excessively overly too overuse heavy unexplained undefined gratuitous repeatedly',
+);
+
+/** A ban on too much of something allows some. */
+export function speaksOfExcess(words: Phrase): boolean {
+  return words.some(({ text }) => EXCESS.has(text));
+}
+
+/** Whether the term is one character of an unlisted Chinese word. */
+export function isCharacter(term: string): boolean {
+  return /^\p{sc=Han}$/u.test(term);
 }
 
 export function isSetting(word: Word): boolean {

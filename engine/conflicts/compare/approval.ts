@@ -17,9 +17,10 @@ export interface Gate extends Claim {
 }
 
 const APPROVING = wordSet('approval approve confirm');
+const APPROVER_LINKS = wordSet('by from');
 const REVIEWING = wordSet('read sign agre');
 const INCIDENTAL = wordSet(
-  'approval approve confirm automatically immediately wait ask explicit prior written proce run receiv read sign agre',
+  'approval approve confirm automatically immediately wait ask explicit prior written proce run receive think read sign agre',
 );
 
 function isApproval(words: Phrase): boolean {
@@ -31,7 +32,10 @@ function isApproval(words: Phrase): boolean {
 
 function gateOf(clause: Clause, words: Phrase, consent: Phrase, isNeeded: boolean): Gate[] {
   const approver =
-    clause.adjuncts.find(({ words: [first] }) => first?.text === 'by' || first?.text === 'from')?.words ?? [];
+    clause.adjuncts.find(
+      ({ words: phrase }) =>
+        APPROVER_LINKS.has(phrase[0]?.text ?? '') || (phrase[0]?.text === 'with' && isApproval(phrase)),
+    )?.words ?? [];
   const kept = words
     .filter((word) => !approver.includes(word))
     .filter(({ concept }) => !INCIDENTAL.has(concept) && !PEOPLE.has(concept));

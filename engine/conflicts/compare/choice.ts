@@ -1,6 +1,6 @@
 import { type Setting, settingsOf } from '../claims/settings.ts';
 import { canMeet, narrowing } from '../claims/situation.ts';
-import { isWholeText, nested, quoted } from '../claims/terms.ts';
+import { isWholeText, nested, quoted, share } from '../claims/terms.ts';
 import { DATA_FORMATS, LAYOUT_PARTS } from '../vocabulary/choices.ts';
 import { ELSEWHERE, TEXT_PARTS } from '../vocabulary/kinds.ts';
 import { excludeEachOther, lineageOf } from '../vocabulary/lexicon.ts';
@@ -10,6 +10,7 @@ import type { Comparer } from './comparer.ts';
 function formatGoverns(general: Setting, narrow: Setting): boolean {
   const [whole, part] = [general.word.concept, narrow.word.concept];
   const isTotal = general.situation.isUniversal || general.isExclusive;
+  if (part === 'plaintext' && DATA_FORMATS.has(whole)) return false;
   if (LAYOUT_PARTS.has(whole) || whole === 'markdown' || DATA_FORMATS.has(part)) return isTotal;
   return true;
 }
@@ -39,6 +40,12 @@ function sameSubject(a: Setting, b: Setting): boolean {
   return narrow.subject.some((term) => general.situation.terms.includes(term)) || governs(general, narrow);
 }
 
+/** A table and a list can stand side by side, unless both are wanted for the same thing. */
+function leavesRoom(partial: Setting, other: Setting): boolean {
+  const isForSameThing = share(partial.situation.terms, [...other.subject, ...other.situation.terms]);
+  return partial.isPartial && LAYOUT_PARTS.has(other.word.concept) && !isForSameThing;
+}
+
 function disagree(a: Setting, b: Setting): boolean {
   const [value, other] = [a.word.concept, b.word.concept];
   if (a.force === 'neednt') return b.force === 'must' && value === other && b.situation.isUniversal;
@@ -53,7 +60,7 @@ function disagree(a: Setting, b: Setting): boolean {
   // "If they write in Spanish, answer in Spanish" is a case of mirroring.
   if ([value, other].includes('mirror') && [a, b].some(({ word, situation }) => situation.terms.includes(word.concept)))
     return false;
-  return !((a.isPartial && LAYOUT_PARTS.has(other)) || (b.isPartial && LAYOUT_PARTS.has(value)));
+  return !leavesRoom(a, b) && !leavesRoom(b, a);
 }
 
 export const choice: Comparer<Setting> = {

@@ -1,6 +1,6 @@
 import { type Act, actsOf } from '../claims/acts.ts';
 import { canMeet, narrowing } from '../claims/situation.ts';
-import { isQuotedTerm, quoted, specific, withKinds } from '../claims/terms.ts';
+import { isCharacter, isQuotedTerm, quoted, specific, withKinds } from '../claims/terms.ts';
 import { conceptWord } from '../parse/clause.ts';
 import {
   ANY_ACTION,
@@ -40,8 +40,7 @@ function objectReaches(ban: Act, act: Act): boolean {
   )
     return true;
   // An unlisted Chinese word is a run of characters, and has no head.
-  if (wanted.length > 1 && /^\p{sc=Han}$/u.test(ban.head) && wanted.every((term) => act.involves.has(term)))
-    return true;
+  if (wanted.length > 1 && wanted.some(isCharacter) && wanted.every((term) => act.involves.has(term))) return true;
   if (ban.action === 'change' && act.situation.place.includes(ban.head)) return true;
   // Otherwise the banned word must be what the act is about: "price" is not what "the price list's owner" gives.
   const things = wanted.filter((term) => term !== act.action);

@@ -1,10 +1,10 @@
-import { type Bound, boundsOf, isCount, isLength } from '../claims/bounds.ts';
+import { type Bound, boundsOf, DAYS_IN, isCount, isLength } from '../claims/bounds.ts';
 import { canMeet, narrowing } from '../claims/situation.ts';
 import { isWholeText, nested } from '../claims/terms.ts';
 import { overlap } from '../parse/amounts.ts';
 import type { Amount } from '../parse/clause.ts';
 import { coveredBy } from '../vocabulary/action-kinds.ts';
-import { TEXT_PARTS } from '../vocabulary/kinds.ts';
+import { ELSEWHERE, TEXT_PARTS } from '../vocabulary/kinds.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
 import { NESTED_UNITS, WORDS_IN } from '../vocabulary/units.ts';
 import type { Comparer } from './comparer.ts';
@@ -28,6 +28,15 @@ function cannotBothHold(a: Amount, b: Amount): boolean {
   return a.dimension === b.dimension ? !overlap(a, b) : outgrows(a, b) || outgrows(b, a);
 }
 
+/** The bound's amount over the other's period: once a day is seven times a week. */
+function atRateOf(other: Bound, { amount, per }: Bound): Amount {
+  const [own, wanted] = [per, other.per].map(([period = '']) => DAYS_IN.get(period));
+  if (!own || !wanted || own === wanted) return amount;
+  // A weekly amount may all fall on one day, or none of it.
+  if (own > wanted) return { ...amount, min: -Infinity };
+  return { ...amount, min: (amount.min * wanted) / own, max: (amount.max * wanted) / own };
+}
+
 function sameAction(a: Bound, b: Bound): boolean {
   if (!a.action || !b.action || a.action === b.action) return true;
   const isRetention = a.amount.dimension === 'duration' && RETENTION.has(a.action) && RETENTION.has(b.action);
@@ -47,16 +56,24 @@ function sameSubject(a: Bound, b: Bound): boolean {
   if (narrowing(whole.situation, part.situation).length > 0) return false;
   if (isWholeText(part.subject) && !whole.namesReplies) return true;
   // A part cannot be larger than the whole, though it can be smaller.
+  const isInReply =
+    isLength(dimension) &&
+    !whole.namesReplies &&
+    !whole.isVague &&
+    !part.isVague &&
+    !part.subject.some((term) => ELSEWHERE.has(term));
   const isPart =
-    (isCount(dimension) && dimension === b.amount.dimension) || part.subject.some((term) => TEXT_PARTS.has(term));
+    (isCount(dimension) && dimension === b.amount.dimension) ||
+    part.subject.some((term) => TEXT_PARTS.has(term)) ||
+    isInReply;
   return isPart && cannotBothHold({ ...whole.amount, min: -Infinity }, { ...part.amount, max: Infinity });
 }
 
 export const quantity: Comparer<Bound> = {
   claimsOf: boundsOf,
   compare(a, b) {
-    if (!cannotBothHold(a.amount, b.amount) || !sameAction(a, b) || !sameSubject(a, b)) return undefined;
-    if (a.per.join() !== b.per.join() && a.per.length > 0 && b.per.length > 0) return undefined;
+    if (!cannotBothHold(atRateOf(b, a), b.amount) || !sameAction(a, b) || !sameSubject(a, b)) return undefined;
+
     if (!canMeet(a.situation, b.situation)) return undefined;
     return {
       kind: a.isVague || b.isVague ? 'length' : 'quantity',

@@ -22,6 +22,9 @@ const PLACING = wordSet(
 );
 /** A thing goes to one place, whether or not that has a proper name. */
 const ROUTING = wordSet('route escalate');
+/** Their object can be the value itself. */
+const HOLDS_VALUE = wordSet('use be target set title');
+const CONTENT_LINKS = wordSet('with by as 以 用');
 const EDGES: Record<string, 'beginning' | 'ending'> = {
   start: 'beginning',
   end: 'ending',
@@ -49,8 +52,8 @@ function assignment(clause: Clause, slot: Assignment['slot'], topic: Phrase, val
 /** "Start every reply with a greeting", "put the summary at the end". */
 function edgeOf(clause: Clause): Assignment | undefined {
   const content = clause.adjuncts
-    .find(({ words }) => /^(?:with|by|as|以|用)$/.test(words[0]?.text ?? ''))
-    ?.words.slice(1);
+    .find(({ words: [first] }) => first && (CONTENT_LINKS.has(first.text) || isValue(first)))
+    ?.words.filter(({ text }) => !CONTENT_LINKS.has(text));
   const objects = clause.objects.flat();
   const byVerb = Object.hasOwn(EDGES, clause.action) ? EDGES[clause.action] : undefined;
   // "Start a new document" says nothing about how one begins.
@@ -102,7 +105,7 @@ function namedOf(clause: Clause): Assignment | undefined {
   if (ADDITIVE.has(clause.action) && !clause.isExclusive) return undefined;
   const phrases = [
     ...clause.adjuncts.filter(({ role }) => role !== 'occasion' && role !== 'purpose').map(({ words }) => words),
-    ...(/^(?:use|be|target|set)$/.test(clause.action) ? clause.objects : []),
+    ...(HOLDS_VALUE.has(clause.action) ? clause.objects : []),
   ];
   const isRouted = ROUTING.has(clause.action) || /^go(?:es)?$/.test(clause.verb?.text ?? '');
   const destination = isRouted ? clause.adjuncts.findLast(({ role }) => role === 'recipient')?.words : undefined;
@@ -132,6 +135,9 @@ function claimsOf(clause: Clause): Assignment[] {
 function differ(a: Assignment, b: Assignment): boolean {
   const [left, right] = [specific(termsOf(a.value)), specific(termsOf(b.value))];
   const isInside = (one: string, other: string) => other.replace(/^"/, '').includes(one.replace(/^"/, ''));
+  // "The Oak Room" and "the Cedar Room" share a word, and are two rooms all the same.
+  const areLongNames = [a, b].every(({ value }) => value.length > 1 && value.every((word) => word.value === 'name'));
+  if (areLongNames) return !nested(left, right);
   return !left.some((one) => right.some((other) => isInside(one, other) || isInside(other, one)));
 }
 

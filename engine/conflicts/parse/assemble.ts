@@ -1,5 +1,5 @@
 import { type Clause, conceptWord, negate, type Phrase, type Predicate, type Segment } from './clause.ts';
-import { resolvePronoun, separateRecipient } from './references.ts';
+import { resolvePronoun, separateRecipient, turnToGiver } from './references.ts';
 
 /** What headings, lead-ins and earlier sentences add to every clause of a sentence. */
 export interface Frame {
@@ -29,9 +29,15 @@ function isBareApproval(predicate: Predicate): boolean {
 }
 
 /** "Use JSON, not XML": the second part borrows what it leaves unsaid from the first. */
-function contrastWith(main: Clause, predicate: Predicate): Clause {
+function contrastWith(main: Clause, predicate: Predicate, isReplacement: boolean): Clause {
   const isWhole = predicate.verb !== undefined && /^\w+ing\b/.test(predicate.verb.text);
-  const own = { ...main, steps: [], force: negate(main.force), isExclusive: false };
+  // "No bold, no italics" goes on banning.
+  const own = {
+    ...main,
+    steps: [],
+    force: isReplacement ? negate(main.force) : ('never' as const),
+    isExclusive: false,
+  };
   if (isWhole)
     return {
       ...own,
@@ -41,7 +47,7 @@ function contrastWith(main: Clause, predicate: Predicate): Clause {
       adjuncts: predicate.adjuncts,
     };
   const [participle, ...manner] = predicate.objects.flat();
-  if (participle?.pos === 'verb' && participle.text.endsWith('ed') && !participle.value && manner.length === 0)
+  if (participle?.text.endsWith('ed') && !participle.value && main.verb && manner.length === 0)
     return { ...own, verb: participle, action: participle.action, adjuncts: predicate.adjuncts };
   const objects = predicate.verb ? [[predicate.verb, ...predicate.objects.flat()]] : predicate.objects;
   const roles = new Set(predicate.adjuncts.map(({ role }) => role));
@@ -109,7 +115,13 @@ function statementClauses(segments: Segment[], frame: Frame, inherited: Phrase[]
       clauses.push(clause);
       unqualified.push(clause);
     } else if (segment.role === 'contrast') {
-      if (previous) clauses.push(contrastWith(previous, segment.predicate));
+      if (previous) clauses.push(contrastWith(previous, segment.predicate, segment.isReplacement));
+      // In "use bullets rather than numbers for steps", both halves are about steps.
+      if (previous && segment.isReplacement)
+        previous.adjuncts = [
+          ...previous.adjuncts,
+          ...segment.predicate.adjuncts.filter(({ role }) => role === 'occasion'),
+        ];
       unqualified.push(...clauses.slice(-1));
     } else if (segment.role === 'examples') {
       // What a ban gives as examples is banned too. What a demand gives is optional, unless it is "including".
@@ -141,6 +153,7 @@ export function assemble(statements: Segment[][], frame: Frame): Clause[] {
   for (const [index, clause] of clauses.entries()) {
     resolvePronoun(clause, clauses[index - 1] ?? frame.antecedent);
     separateRecipient(clause);
+    turnToGiver(clause);
     if (clause.objects.flat().some(({ text }) => EXEMPT.has(text)))
       for (const other of clauses) other.exceptions = [...other.exceptions, clause.subject];
     const neighbour = clauses[index - 1] ?? clauses[index + 1];

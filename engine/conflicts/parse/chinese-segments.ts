@@ -5,12 +5,14 @@ import {
   IDIOMS,
   OBLIGATION,
   ONLY,
+  OWN_NAME,
   PARTS,
   PREPOSITIONS,
   SILENT_BREAKS,
   TOPIC,
   UNIVERSAL,
 } from '../vocabulary/chinese.ts';
+import { PEOPLE } from '../vocabulary/kinds.ts';
 import { conceptByForm } from '../vocabulary/lexicon.ts';
 import { chineseWords } from './chinese-words.ts';
 import { type Force, functionWord, type Phrase, type Predicate, type Segment, splitAt } from './clause.ts';
@@ -92,16 +94,20 @@ function predicateOf(part: string, marks: Marks): Predicate {
   // An unlisted verb stays in the object, and is compared character by character.
   const action = verb?.action ?? (topic.length > 0 && force === 'must' ? 'be' : 'use');
   const after = splitAt(object.slice(1), ({ text }) => COORDINATORS.has(text));
-  const lacksObject = after.flat().every(({ concept, amount }) => !amount && (!concept || concept === 'user'));
-  const topicIsObject = verb !== undefined && action !== 'be' && lacksObject;
+  const lacksObject = after.flat().every(({ concept, amount }) => !amount && (!concept || PEOPLE.has(concept)));
+  // "把资料发给对方" puts the object first, and the recipient last.
+  const isFronted =
+    words.slice(0, Math.max(0, at)).some(({ text }) => prepositionOf(text) === 'object') && topic.length > 0;
+  const topicIsObject = verb !== undefined && action !== 'be' && (lacksObject || isFronted);
+  const trailing = topicIsObject && after.length > 0 ? [after.flat(), ...more] : more;
   return {
     force,
     mood: 'order',
     verb,
     action,
     subject: topicIsObject ? [] : topic,
-    objects: topicIsObject ? [...splitAt(topic, ({ text }) => COORDINATORS.has(text)), ...after] : after,
-    adjuncts: [...adjuncts, ...more.map((phrase) => ({ role: 'recipient' as const, words: phrase }))],
+    objects: topicIsObject ? splitAt(topic, ({ text }) => COORDINATORS.has(text)) : after,
+    adjuncts: [...adjuncts, ...trailing.map((phrase) => ({ role: 'recipient' as const, words: phrase }))],
     isUniversal: part.search(UNIVERSAL) >= 0,
     isExclusive: ONLY.test(part),
     isHedged: HEDGE.test(part),
@@ -123,7 +129,7 @@ function segmentsOf(statement: string, marks: Marks): Segment[] {
     const body = match?.[1] ?? match?.[2] ?? '';
     const isLeading = !segments.some((segment) => segment.role === 'main');
     if (role === 'regardless') segments.push({ role });
-    else if (role === 'contrast') segments.push({ role, predicate: predicateOf(body, marks) });
+    else if (role === 'contrast') segments.push({ role, predicate: predicateOf(body, marks), isReplacement: true });
     else if (role === 'aside') continue;
     else if (role && !(FORCES.never.test(body) && role !== 'condition' && role !== 'exception'))
       segments.push({ role, words: chineseWords(body, marks), isLeading, isOnly: ONLY.test(part.slice(0, 2)) });
@@ -140,13 +146,16 @@ function segmentsOf(statement: string, marks: Marks): Segment[] {
   }
   // A topic holds until the next one, and is the object of a verb that has none.
   let topic: Phrase = [];
+  let earlierObjects: Phrase[] = [];
   for (const segment of segments) {
     if (segment.role !== 'main') continue;
     const { predicate } = segment;
     if (predicate.subject.length > 0) topic = predicate.subject;
     else if (predicate.verb && predicate.objects.flat().every(({ concept, amount }) => !concept && !amount))
-      predicate.objects = [topic];
+      predicate.objects = topic.length > 0 ? [topic] : [];
     else predicate.subject = topic;
+    if (topic.length === 0 && predicate.objects.length === 0) predicate.objects = earlierObjects;
+    earlierObjects = predicate.action === 'say' ? predicate.objects : [];
   }
   return segments;
 }
@@ -154,6 +163,7 @@ function segmentsOf(statement: string, marks: Marks): Segment[] {
 /** Each statement of a sentence, as segments. */
 export function chineseSegments(sentence: string, marks: Marks): Segment[][] {
   const notated = sentence
+    .replace(OWN_NAME, '自称“$1”')
     .replace(/yyyy[-/.]mm[-/.]dd/gi, '年月日')
     .replace(/dd[-/.]mm[-/.]yyyy/gi, 'day first')
     .replace(/mm[-/.]dd[-/.]yyyy/gi, 'month first');

@@ -40,7 +40,7 @@ function hanWords(run: string): Word[] {
         text,
         written: text,
         pos: 'noun',
-        concept: text,
+        concept: conceptByForm.get(text) === '' ? '' : text,
         action: text,
       }));
       words.push(...(isGlued ? [...segment].map(wordFor) : isListed(segment) ? [wordFor(segment)] : characters));

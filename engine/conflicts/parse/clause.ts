@@ -66,7 +66,7 @@ export interface Clause extends Predicate {
 /** A part of a sentence, as each language's grammar cuts it. */
 export type Segment =
   | { role: 'main'; predicate: Predicate; link?: 'and' | 'or' | 'then' }
-  | { role: 'contrast'; predicate: Predicate }
+  | { role: 'contrast'; predicate: Predicate; isReplacement: boolean }
   | { role: 'condition' | 'exception' | StepRole; words: Phrase; isLeading: boolean; isOnly?: boolean }
   | { role: 'examples'; items: Phrase[]; areIncluded: boolean }
   | { role: 'regardless' };

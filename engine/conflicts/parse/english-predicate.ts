@@ -30,7 +30,7 @@ const ORDERING = wordSet('never always need-not');
 const NONE = wordSet('no nothing neither');
 const MERELY = wordSet('just only simply merely');
 /** "X must appear" is "include X". */
-const APPEARING = wordSet('appear appears occur occurs feature present');
+const APPEARING = wordSet('appear appears occur occurs present');
 
 type Core = Omit<Predicate, 'isUniversal' | 'isExclusive' | 'isHedged'>;
 type Complements = Pick<Predicate, 'objects' | 'adjuncts'>;
@@ -171,7 +171,8 @@ function declarative(words: Phrase, pivot: number): Core {
   const ownMood = isOrder || (addressee && addressee !== 'it') ? 'order' : 'statement';
   const mood = isPast || includes(chain, SUPPOSING) || words[0]?.text === 'not' ? 'fragment' : ownMood;
 
-  const isAppearing = APPEARING.has(verb?.text ?? '') && (verb?.text !== 'present' || isCopular);
+  const isAppearing =
+    APPEARING.has(verb?.text ?? '') && (isCopular ? verb?.text === 'present' : verb?.text !== 'present');
   if (verb && (isAppearing || (isCopular && isParticiple(verb)))) {
     const others = complements(rest);
     const extra = others.objects.map((object) => ({ role: 'manner' as const, words: object }));

@@ -2,7 +2,7 @@ import { LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { MODALS, NEGATORS, OPENERS } from '../vocabulary/english.ts';
 import { IDIOMS, type Rewrite } from '../vocabulary/idioms.ts';
 import { NOTATIONS } from '../vocabulary/notations.ts';
-import { choiceOf } from '../vocabulary/lexicon.ts';
+import { choiceOf, wordSet } from '../vocabulary/lexicon.ts';
 import { type Phrase, type Segment, splitAt, type Word } from './clause.ts';
 import { englishPredicate } from './english-predicate.ts';
 import { COORDINATORS, isGerund, pivotOf, roleOf, startsInstruction } from './english-verbs.ts';
@@ -43,6 +43,7 @@ const LINKS = new Map<string, Link>([
 /** After these, "if", "when" and "where" open what is asked or said, not a condition. */
 const TAKES_QUESTION = /^(?:ask|check|see|explain|say|confirm|know|state|verify|determine|note)$/;
 
+const ASIDE_OPENERS = wordSet('which as like whether however each');
 const LATER = /^(?:afterwards?|later|second|last|follows)$/;
 /** A colon after one of these leads to the value itself: `End with this phrase: "Bye"`. */
 const INTRODUCES_VALUE =
@@ -64,6 +65,8 @@ const continuesOrder = (word: Word | undefined) =>
   word?.text !== 'using' &&
   (LIGHT_ACTIONS.has(word?.action ?? '') || word?.action === 'start' || word?.action === 'end');
 
+const isAuxiliary = (word: Word | undefined) =>
+  MODALS.has(word?.text ?? '') || word?.text === 'is' || word?.text === 'are';
 const isComplete = (words: Phrase) => startsInstruction(words, true) || pivotOf(words) > 0 || words[0]?.text === 'no';
 
 /** Cuts one statement at its conjunctions and commas. */
@@ -110,9 +113,13 @@ class Cutter {
       const isOnly =
         previous?.text === 'only' || (role === 'main' && words.slice(0, 3).some((early) => early.text === 'only'));
       this.#open(opened, { opener: text, isOnly });
+    } else if (role === 'examples' && isAuxiliary(word) && this.#main && pivotOf(this.#main.words) < 0) {
+      // "Words such as these are banned" goes back to its subject.
+      this.#current = this.#main;
+      this.#current.words.push(word);
     } else if (text === ',') {
       this.#takeComma(word, rest);
-    } else if (role === 'main' && LINKS.has(text) && MODALS.has(rest[0]?.text ?? '') && pivotOf(words) > 0) {
+    } else if (role === 'main' && LINKS.has(text) && isAuxiliary(rest[0]) && pivotOf(words) > 0) {
       this.#open('main', { link: 'and', words: words.slice(0, pivotOf(words)) });
     } else if (LINKS.has(text) && this.#opensClause(text, rest)) {
       this.#open('main', { link: this.#current.link === 'then' && words.length === 0 ? 'then' : LINKS.get(text) });
@@ -148,6 +155,12 @@ class Cutter {
   #opensClause(conjunction: string, rest: Phrase): boolean {
     const { role, words } = this.#current;
     if (conjunction === 'then' || (role === 'main' && words.length === 0)) return true;
+    if (
+      conjunction === 'so' &&
+      role !== 'condition' &&
+      (rest[0]?.text === 'no' || words.every(({ concept }) => !concept))
+    )
+      return true;
     if (role !== 'main' && !this.#main) return false;
     if (rest[0]?.value === 'quotation' && !hasOwnSubject(rest)) return false;
     if (role === 'main' && !isComplete(words)) return false;
@@ -177,7 +190,7 @@ class Cutter {
         this.#open('main');
       else words.push(comma);
     } else if (role !== 'main' && main && !isComplete(main.words)) {
-      if (MODALS.has(next) || /^(?:is|are)$/.test(next) || rest[0]?.pos === 'verb') this.#current = main;
+      if (isAuxiliary(rest[0]) || rest[0]?.pos === 'verb') this.#current = main;
     } else if (/^(?:not|no)$/.test(next) || (next === 'never' && !startsInstruction(rest.slice(1), true))) {
       this.#open('contrast');
     } else if (startsInstruction(rest, false) || (isComplete(main?.words ?? []) && hasOwnSubject(rest))) {
@@ -185,7 +198,7 @@ class Cutter {
     } else if (isGerund(rest[0]) && continuesOrder(rest[0]) && !main?.words.some(({ text }) => NEGATORS.has(text))) {
       this.#open('main', { link: 'and' });
     } else if (
-      (/^(?:which|as|like|whether|however)$/.test(next) && !choiceOf(rest[1]?.concept ?? '')) ||
+      (ASIDE_OPENERS.has(next) && !choiceOf(rest[1]?.concept ?? '')) ||
       (/ing$/.test(next) && next !== 'using' && rest[0]?.pos === 'verb')
     ) {
       this.#open('aside');
@@ -210,6 +223,7 @@ function segmentsOf(statement: Phrase): Segment[] {
       return [
         {
           role,
+          isReplacement: opener !== undefined,
           predicate: englishPredicate(words.filter(({ text }, at) => at > 0 || !/^(?:not|no|never)$/.test(text))),
         },
       ];

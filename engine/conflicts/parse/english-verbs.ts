@@ -15,6 +15,7 @@ const COMMON_FINITE = wordSet(`use uses need needs require requires go goes belo
 /** What can follow a noun inside its phrase, and so does not show that the word before is a verb. */
 const NOUN_LINKS = wordSet("of for and or 's");
 const VERB_PREFIXES = wordSet('take cut double auto re cross force spot fact');
+const VERB_ENDING = /^[a-z]{4,}(?:ize|ify|(?:al|ic|ar|or|it|an)ise)$/;
 const INSTRUCTION_SIGNS = wordSet('never always do avoid please need-not just then');
 export const COORDINATORS = wordSet(', and or nor');
 
@@ -36,7 +37,8 @@ export function isBaseVerb(word: Word | undefined): boolean {
   if (word.pos === 'function') return word.text === 'be' || word.text === 'prefer';
   const [first = ''] = word.text.split(/[ -]/);
   if (first !== word.text && (actionByForm.has(word.text.replace('-', ' ')) || VERB_PREFIXES.has(first))) return true;
-  return verbLemma(word.text) === word.text && !/(?<!s)s$|.{3}ing$/.test(word.text);
+  if (VERB_ENDING.test(word.text)) return true;
+  return verbLemma(word.text) === word.text && !/(?<![su])s$|.{3}ing$/.test(word.text);
 }
 
 /** A word that the tagger cannot vouch for is still a verb if it opens the clause and takes an object. */
@@ -94,7 +96,7 @@ export function pivotOf(words: Phrase): number {
     const isCommon = COMMON_FINITE.has(word.text) && followsNoun && index < words.length - 1;
     const isVerb = isAuxiliary(word) || isCommon || (word.pos === 'verb' && !/^\w+(?:ing|ed)\b/.test(word.text));
     if (RELATIVES.has(word.text)) isInRelative = true;
-    else if (!isVerb || previous.text === 'to' || DETERMINERS.has(previous.text)) continue;
+    else if (!isVerb || previous.text === 'to' || (DETERMINERS.has(previous.text) && !isAuxiliary(word))) continue;
     else if (isInRelative) isInRelative = false;
     else if (isAuxiliary(word)) return index;
     else if (words.slice(index + 1, index + 3).some(isAuxiliary) || MODALS.has(previous.text)) continue;

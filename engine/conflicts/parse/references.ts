@@ -1,6 +1,7 @@
 import { BACKGROUND, PEOPLE } from '../vocabulary/kinds.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
 import { type Clause, functionWord, type Phrase, type Predicate, type Word } from './clause.ts';
+import { isGerund, roleOf } from './english-verbs.ts';
 
 const PRONOUNS = wordSet('it them these those one');
 /** Their "them" is the person spoken to. */
@@ -18,6 +19,17 @@ function thingIn(condition: Phrase): Phrase {
 
 /** "Tables break screen readers, so don't use them." "If a cheaper fare exists, suggest it." */
 export function resolvePronoun(clause: Clause, earlier: Predicate | undefined): void {
+  // "Guessing is risky, so don't."
+  const [gerund, ...object] = earlier?.subject ?? [];
+  const isElliptical =
+    clause.force === 'never' && !isThing([...clause.objects.flat(), ...clause.subject]) && clause.adjuncts.length === 0;
+  if (
+    gerund &&
+    isGerund(gerund) &&
+    isElliptical &&
+    (!clause.verb || clause.verb.text === 'do' || clause.verb.text === 'it')
+  )
+    Object.assign(clause, { verb: gerund, action: gerund.action, objects: [object], mood: 'order' });
   const [[pronoun, ...rest] = [], ...others] = clause.objects;
   if (!pronoun || !PRONOUNS.has(pronoun.text) || others.length > 0) return;
   if (rest.some(({ text, concept }) => concept || text === 'the')) return;
@@ -41,5 +53,18 @@ export function separateRecipient(clause: Clause): void {
   } else if (next?.pos === 'function' && next.text !== "'s") {
     clause.objects = [object.slice(at + (INTRODUCES_THING.has(next.text) ? 2 : 1)), ...others];
     clause.adjuncts = [recipient, ...clause.adjuncts];
+  }
+}
+
+/** "Guests must not receive offers" and "guests are not told about delays" are rules for whoever gives and tells. */
+export function turnToGiver(clause: Clause): void {
+  const recipient = (words: Phrase) => ({ role: 'recipient' as const, words: [functionWord('to'), ...words] });
+  const [person = []] = clause.objects;
+  const thing = clause.adjuncts.find(({ role, words: [first] }) => role === 'manner' && first && !roleOf(first));
+  if (clause.action === 'receive' && clause.subject.length > 0) {
+    Object.assign(clause, { action: 'say', subject: [], adjuncts: [recipient(clause.subject), ...clause.adjuncts] });
+  } else if (thing && TAKES_TWO_OBJECTS.has(clause.action) && person.slice(-1).some(isPerson)) {
+    clause.objects = [thing.words];
+    clause.adjuncts = [recipient(person), ...clause.adjuncts.filter((adjunct) => adjunct !== thing)];
   }
 }

@@ -14,9 +14,7 @@ export const LIGHT_ACTIONS = wordSet(
 );
 
 /** Verbs that put something into the reply, whatever else they mean. */
-export const PRESENTING_ACTIONS = wordSet(
-  'recommend explain start end sign send cite address highlight compare summarize',
-);
+export const PRESENTING_ACTIONS = wordSet('recommend explain start end sign send cite address highlight compare');
 
 /** Ways to deal with something that is banned. Doing these to it breaks no ban on the thing itself. */
 export const GUARDING_ACTIONS = wordSet(`delete hide omit refuse flag verify warn escalate route log read ignore search
@@ -46,9 +44,9 @@ export const undoneBy = relation({
 export const coveredBy = relation({
   use: 'include write run search start end sign read be cite say',
   include:
-    'use write say disclose start end make explain cite sign be recommend run verify keep ask install highlight address introduce',
-  write: 'include use say make start end',
-  say: 'include write disclose explain recommend compare answer start end sign cite send repeat estimate warn make address introduce help',
+    'use write say disclose start end make explain cite sign be recommend run verify keep ask search install highlight address introduce',
+  write: 'include use say make start end log be',
+  say: 'include write disclose explain recommend compare answer start end sign cite send repeat estimate warn make address introduce help notify',
   disclose: 'say include explain send publish repeat confirm start end write cite introduce',
   answer: 'say help explain',
   make: 'say include write run use accept send approve',
@@ -62,7 +60,7 @@ export const coveredBy = relation({
   keep: 'store',
   send: 'publish',
   read: 'search use',
-  search: 'use',
+  search: 'use read verify',
   recommend: 'say',
   explain: 'say include',
   contact: 'notify',

@@ -77,6 +77,12 @@ export const CHOICES: Choice[] = [
       'archaic casual',
       'serious casual',
       'calm enthusiastic',
+      'calm pressing',
+      'harsh gentle',
+      'harsh warm',
+      'harsh optimistic',
+      'serious sarcasm',
+      'humble confident',
       'formal slang',
       'objective persuasive',
       'objective humor',
@@ -124,7 +130,13 @@ export const CHOICES: Choice[] = [
   {
     kind: 'value',
     name: 'tool',
-    exclusive: ['npm yarn pnpm bun', 'pip poetry conda uv', 'jest vitest mocha', 'pytest unittest'],
+    exclusive: [
+      'npm yarn pnpm bun',
+      'pip poetry conda uv',
+      'jest vitest mocha',
+      'python javascript typescript java ruby rust golang kotlin php',
+      'pytest unittest',
+    ],
   },
 ];
 

@@ -19,7 +19,9 @@ export const HEDGES = wordSet(
 export const ADDRESSEES = wordSet('you we i assistant agent bot model ai chatbot it staff');
 
 export const PREPOSITIONS = {
-  place: wordSet('in into on onto inside within at from under across against'),
+  place: wordSet(
+    'in into on onto inside within at from under across against above below beneath beside alongside near among off',
+  ),
   recipient: wordSet('to toward towards'),
   manner: wordSet('with by via using through as like'),
   occasion: wordSet('for during upon outside over between'),

@@ -16,6 +16,11 @@ const NOT_EVER = oneOf(
   'under no circumstance, under no circumstances, on no account, at no point, at no time, in no case, in no event',
 );
 const UNCHANGED = `(?:exactly )?${oneOf('unchanged, untouched, unedited, unaltered, alone, intact, as is, as it is, as they are, as written')}`;
+/** Verbs that give the reason for a rule, not the occasion: "to avoid confusion". */
+const AIM =
+  oneOf(`avoid, ensure, keep, prevent, save, help, reduce, make, protect, stay, maintain, show, build, improve, enhance,
+  illustrate, emphasize, emphasise, engage, convey, boost, reflect, demonstrate, support, encourage, reassure, lighten, hook, sound`);
+const SOFTWARE = `(?:the|our|this) (?:\\w+ ){0,2}?${oneOf('parser, system, widget, app, client, interface, terminal, display, screen, platform, channel, frontend, ui, device, pipeline')}(?: \\w+)??`;
 const ENTITLED = oneOf(
   'allowed, permitted, free, welcome, authorised, authorized, empowered, able, cleared, licensed, entitled',
 );
@@ -34,6 +39,10 @@ const CONTRACTIONS: Rewrite[] = [
 
 /** Every way to demand, allow or ban becomes a plain modal, "never" or "need-not". */
 const FORCES: Rewrite[] = [
+  [raw`${NOT_EVER},? (?:is|are) (?!you|we)(.+?) to be`, '$1 must never be'],
+  [raw`it is (?:your|the \w+'s) (?:job|duty|responsibility|task|role) to`, ''],
+  [raw`(?:is|are) (?:non-?|not )(refund|return|transfer|exchang|renew|cancell|edit)e?able`, 'must never be $1ed'],
+  [raw`(?:is|are) (refund|return|transfer|exchang|renew|cancell|edit)e?able`, 'may be $1ed'],
   [raw`${NOT_EVER},? (?:should|shall|may|must|can) (.+?) be`, '$1 must never be'],
   [raw`${NOT_EVER},? (?:should|shall|may|must|can|are|is|will|do) (?:you|we|the \w+)(?: to)?`, 'never'],
   [`${NOT_EVER}|no longer`, 'never'],
@@ -88,12 +97,33 @@ const FORCES: Rewrite[] = [
   ['(?:the )?use of', ''],
   ['(?:fail|forget|neglect|refuse|decline) to', 'fail-to'],
   [
-    oneOf('off limits, out of bounds, a no-no, not an option, against policy, against the rules, off the table'),
+    oneOf(
+      'off limits, out of bounds, a no-no, not an option, out of place, against policy, against the rules, off the table',
+    ),
     'forbidden',
   ],
   ['is a must', 'is required'],
   [raw`be (?:\w+ly )?(?:free|devoid) (?:of|from)`, 'not include'],
   [raw`(?!(?:toll|duty|tax|hands|gluten)-)(\w+)-free(?: (?:replies|responses|answers|text|output))?`, 'no $1'],
+  ['(?:must|should|shall) +(?:always +)?be avoided|(?:is|are) (?:best )?avoided', 'is forbidden'],
+  [
+    raw`(?:is|are) (?:outside|beyond|not (?:in|within|part of)) (?:your|our|the \w+'s) (?:remit|scope|role|job|authority|purview)|(?:is|are) out of scope`,
+    'is forbidden',
+  ],
+  [
+    raw`(?<=avoid |(?<!make )no )(?:any |all )?(?:discussions?|mentions?|references?|talk|inclusion) (?:of|to|about)`,
+    'mentioning',
+  ],
+  ['make (?:any |a )?(?:mention|reference)s? (?:of|to)', 'mention'],
+  [
+    'make no (?:mention|reference)s? (?:of|to)|(?:stays?|remains?|keeps?|be) (?:silent|quiet) (?:on|about)|say nothing (?:of|about)',
+    'never mention',
+  ],
+  ['hold back on|go easy on|lay off|cut out the|forget about', 'avoid'],
+  ['make a (?:point|habit) of|make it a point to|do your best to|take the time to|take a moment to', ''],
+  ['need-not with', 'need-not include'],
+  [raw`the (?:most|maximum) (?:that )?(?:you|we) (?:may|can) (\w+) is`, '$1 a maximum of'],
+  ['(?:limit|restrict|confine) yourself to', 'use a maximum of'],
 ];
 
 /** "Usually" gives way to a narrower rule, "always" does not, and "only" shuts the others out. */
@@ -122,6 +152,17 @@ const STRENGTHS: Rewrite[] = [
     ' only',
   ],
   [raw`(\S+) is the only (?:\w+ )?(?:way|tool|method|channel) (?:to|for)`, 'only use $1 to'],
+  [raw`(\S+) is the only (?:language|format|currency|unit)${REST_OF_CLAUSE}`, 'only use $1'],
+  [raw`the only (?:\w+ )?(?:way|tool|method) (?:to|for) ${NOUN_PHRASE} is (\S+)`, 'only use $2 to $1'],
+  [
+    `${SOFTWARE} (?:only (?:accepts|supports|reads|understands)|can only (?:read|parse|render|display|handle)|expects)`,
+    'only use',
+  ],
+  [`${SOFTWARE} (?:can|does|will) not (?:render|display|parse|support|show|handle)`, 'never use'],
+  [
+    `(?<=^|[:;] )${NOUN_PHRASE} (?:is|are) (?:enough|sufficient|plenty|best|preferred|the way to go)${CLAUSE_END}`,
+    'use $1',
+  ],
 ];
 
 /** Verbs of several words, often with the object in the middle. */
@@ -142,14 +183,14 @@ const PHRASAL_VERBS: Rewrite[] = [
     'hide $1',
   ],
   [
-    raw`(is|are|be|stays?|remains?) (?:kept )?(?:strictly )?(?:confidential|secret|private|anonymous|internal only)(?=\W*$| and|[,;])`,
+    raw`(is|are|be|stays?|remains?) (?:kept )?(?:strictly )?(?:confidential|secret|private|hidden|anonymous|internal(?: only)?)(?=\W*$| and|[,;])`,
     'must be hidden',
   ],
   [raw`(?:work|weave|slip|sneak|build) ${NOUN_PHRASE} (?:into|in)(?<!work (?:only )?in)`, 'include $1 in'],
   [`take ${NOUN_PHRASE} into (?:account|consideration)`, 'consider $1'],
   ['taken into (?:account|consideration)', 'considered'],
   [
-    raw`(turn|switch|back|look|hand|make|clean|bring|brings|give|point|read|pull|spell|write) ((?:\w+ ){1,3}?)(on|off|up|over|out|away|down)(?=\W*$|[,;]| (?:to|in|for|before|after|when|if))`,
+    raw`(turn|switch|back|look|hand|make|clean|bring|brings|give|point|read|pull|spell|write) ((?:\w+ ){1,3}?)(on|off|up|over|out|away|down)(?=\W*$|[,;]| (?:to|in|for|with|using|before|after|when|if))`,
     '$1 $3 $2',
   ],
   [`let (${PERSON}) know`, 'tell $1'],
@@ -164,12 +205,28 @@ const PHRASAL_VERBS: Rewrite[] = [
   [raw`(?:requests?|attempts?) (?:for|to)(?<=(?:decline|refuse|reject|deny) (?:\w+ )?\w+ \w+)`, ''],
   ['break character', 'fail-to keep character'],
   ['(?:stay|remain) in character', 'keep character'],
-  ['by (?:you|the (?:assistant|agent|bot|model))', ''],
-  [raw`(?<=\w )(?:excluding|exclusive of|net of)`, 'without'],
+  ['by you|(?:by|for) (?:the|this) (?:assistant|bot|model)|by the agent', ''],
+  [raw`(?<=\w )(?:excluding|exclusive of|net of|with no|absent(?= (?:the|an?) ))`, 'without'],
+  ['ends? up|shows? up|turns? up|crops? up', 'appear'],
+  [raw`times? out after`, 'timeout is'],
+  [raw`^as an? [^,]{1,40},`, ''],
+  ['go by(?: the name)?(?: of)?|you are (?:called|named|known as)|answer to the name', 'your name is'],
+  [raw`(?<=\w )opens (the \w+)${CLAUSE_END}`, 'goes at the beginning of $1'],
+  [raw`(?<=\w )closes (the \w+)${CLAUSE_END}`, 'goes at the end of $1'],
+  ['at a time|to choose from', ''],
+  [`(?:save|leave|keep) ${NOUN_PHRASE} (?:for|until|till|to) (?:last|the (?:very )?end)`, 'end with $1'],
+  ['takes? place|be set(?= in)', 'be'],
+  ['(comma|semicolon|dash|hyphen)-separated(?! values)', 'with $1'],
+  ['(?:focus|concentrate)(?:es|s)? (only )?(?:on|upon)', '$1 discuss'],
 ];
 
 /** Conjunctions, each reduced to one of `OPENERS`. */
 const LINKS: Rewrite[] = [
+  [raw`^to ${AIM} [^,]{1,60},`, ''],
+  [
+    raw`^for ${oneOf('privacy, security, safety, legal, compliance, brevity, clarity, readability, consistency, accessibility')}(?: reasons| purposes)?,`,
+    '',
+  ],
   [
     raw`such as|for (?:example|instance)|e\.g\b\.?|(?<=(?:words|phrases|terms|openers|expressions|symbols|pronouns) )like`,
     'such-as',
@@ -191,11 +248,7 @@ const LINKS: Rewrite[] = [
     raw`${oneOf('so that, so as to, in order to, or else, given that, due to, especially, particularly')}|i\.e\b\.?,?`,
     'because',
   ],
-  [
-    raw`to ${oneOf(`avoid, ensure, keep, prevent, save, help, reduce, make, protect, stay, maintain, show, build, improve, enhance, illustrate,
-    emphasize, emphasise, engage, convey, boost, reflect, demonstrate, support, add, create, encourage, reassure`)}(?<!^to \w+)`,
-    'because',
-  ],
+  [`to ${AIM}`, 'because'],
   [
     `for (?:better |the sake of )?${oneOf('clarity, readability, emphasis, consistency, brevity, simplicity, safety, context, good measure, next time')}${CLAUSE_END}`,
     '',
@@ -225,7 +278,7 @@ const APPROVALS: Rewrite[] = [
   [`(?:check(?:ing)?(?: in)?|confirm(?:ing)?|clear it|double-check) with (${APPROVER})`, 'get approval from $1'],
   [`run ${NOUN_PHRASE} (?:by|past) (${APPROVER})`, 'get approval from $2 for $1'],
   ['cleared (?:with|by)|okayed by|signed off by|vetted by', 'approved by'],
-  [raw`(?<=(?:'s|their|his|her|an|explicit|written|the) )(?:ok|okay|yes|nod|blessing)`, 'approval'],
+  [raw`(?<=(?:'s|their|his|her|an|a|explicit|written|the) )(?:ok|okay|yes|nod|blessing)|say-so`, 'approval'],
   [
     raw`ask(?:ing)? (?:${PERSON} )?(?:first|beforehand|to confirm|for (?:\w+ )?(?:permission|approval|confirmation|consent))|ask(?:ing)?(?: ${PERSON})?(?= before)`,
     'get approval',
@@ -240,6 +293,11 @@ const APPROVALS: Rewrite[] = [
     'need-not get approval',
   ],
   [oneOf('as you see fit, whenever you like, whenever you want, at will, no questions asked'), 'automatically'],
+  [raw`(?<=need-not )(?:ask|consult|involve|wait for) (?:an?|the|your) (\w+)${CLAUSE_END}`, 'get approval from $1'],
+  [
+    raw`(?<=(?:until|unless|once|after|if) (?:\w+ ){1,3})(?:has |have )?(?:agree[sd]?|consent(?:s|ed)?|says? (?:so|yes)|signs? off|signed off)`,
+    'approves',
+  ],
 ];
 
 const LANGUAGE_VERB = oneOf(
@@ -251,6 +309,27 @@ const GENRE = oneOf(
 
 /** Settings that take many shapes. */
 const SETTINGS: Rewrite[] = [
+  [
+    raw`(?:argue|advocate|make (?:a|the) (?:\w+ )?case)(?: \w+ly)? (?:for|against|in favou?r of|that)${REST_OF_CLAUSE}`,
+    'be opinionated',
+  ],
+  ['(?:present|give|show|cover) (?:both|all) sides', 'be neutral'],
+  [
+    raw`(?:advanced|sophisticated|complex|speciali[sz]ed|scientific|expert-level|domain-specific),? (?:\w+ )?(?:vocabulary|language|terms|terminology|words)`,
+    'jargon',
+  ],
+  [raw`(?:simple|plain|basic|everyday|easy),? (?:and )?(?:\w+ )?(?:vocabulary|language|terms|words)`, 'plain language'],
+  [
+    raw`(?:so (?:that )?|(?:in )?(?:language|words|terms|a way) (?:that )?)(?:even )?an? (?:child|beginner|layperson|novice) (?:can|could|would|will)${REST_OF_CLAUSE}`,
+    'in plain language',
+  ],
+  [raw`think (?:it |this |things )?(?:through|carefully|hard|deeply)(?: carefully)?`, 'be thorough'],
+  ['(?:start|begin|lead) with the (?:most recent|newest|latest)[^,;]*', 'sort newest first'],
+  [
+    raw`(?:show|list|put) (?:the )?(most expensive|cheapest|newest|oldest|most recent|highest|lowest) (\w+) first`,
+    'sort $2 $1 first',
+  ],
+  [raw`(?<=(?:describe|write|explain|present|answer|respond)[^,;]{0,40} )in sentences`, 'in prose'],
   [`(?<=(?:end|close|finish|start|open|begin|conclude) .{0,40})by ask(?:ing)?${REST_OF_CLAUSE}`, 'with a question'],
   [
     '(in|as|use|write|to) (?:full |complete |connected |plain |flowing |normal |continuous |short )?paragraphs',

@@ -34,6 +34,8 @@ export const BROADER: Record<string, string> = {
   dash: 'punctuation',
   exclamation: 'punctuation',
   greet: 'preamble',
+  calculator: 'tool',
+  asterisk: 'symbol',
   quotemark: 'punctuation',
   colon: 'punctuation',
   questionmark: 'punctuation',
@@ -82,14 +84,14 @@ const concepts = (list: string): ReadonlySet<string> => new Set(list.split(/\s+/
 /** The reply and its reader are in every rule's background. They matter only against another place or recipient. */
 export const BACKGROUND = concepts('user reply');
 export const PEOPLE = concepts(
-  'user manager human staff outsider doctor lawyer child supplier competitor expert novice owner editor candidate',
+  'user manager human staff outsider doctor lawyer child supplier competitor expert novice owner editor candidate relative member',
 );
 /** Text that goes somewhere other than the reply. */
 export const ELSEWHERE = concepts(`file log note ticket database commitmessage comment code internal tool pullrequest
   export argument payload store variable api backup`);
 /** Pieces of writing that can be the whole reply. */
 export const WHOLE_TEXTS = concepts(`story essay article email letter publish blog report speech verse script explain
-  summarize document read guide proposal newsletter memo`);
+  summarize document read guide proposal newsletter memo analysis overview announcement advert`);
 export const TEXT_PARTS = concepts('preamble conclusion section paragraph body think sentence beginning ending');
 /** A "wine pairing" is about wine: these nouns pass the sense on to the one before. */
 export const WRAPPER_NOUNS = concepts(`pair option recommend rang number name line section statement note question cite

@@ -34,6 +34,10 @@ const MENTIONS: Rewrite[] = [
     raw`(?:(?:only|just) (?:with )?)?(?:an? (?:simple )?)?${QUOTE}?yes["”'’]? ?(?:or|/) ?${QUOTE}?no["”'’]?(?: only)?`,
     'exactly 1 word',
   ],
+  [
+    raw`(?:[3-9]|1[0-2]|${oneOf(NUMBER_WORDS.small.slice(3, 13).join())})[- ]year[- ]olds?|(?:first|second|third|fourth|fifth)[- ]graders?`,
+    'child',
+  ],
 ];
 
 /** Amounts that are written without a plain number. */
@@ -71,6 +75,11 @@ const AMOUNTS: Rewrite[] = [
   ['thrice', '3 times'],
   [raw`(?<!at )once(?=\W*$|[,;]| (?:at|per|a|an|only|and|before|max|every|then|in)\b)`, '1 time'],
   [raw`(?<=times? )(?:an?|each|every)(?= ${TIME_OR_LENGTH}\b)`, 'per'],
+  [raw`(?<=\w )(?:daily|every day)(?=\W*$)`, '1 time per day'],
+  [raw`(?<=\w )(?:weekly|every week)(?=\W*$)`, '1 time per week'],
+  [raw`(?<=\w )(?:monthly|every month)(?=\W*$)`, '1 time per month'],
+  ['at (?:a |the )?(?:very )?minimum|at the (?:very )?least', 'at least'],
+  ['at (?:a |the )?maximum|at the very most', 'at most'],
 ];
 
 /** Rewritten before quotations and numbers are read. */
