@@ -27,4 +27,6 @@ export default defineConfig(
     rules: { 'react-hooks/rules-of-hooks': 'error', 'react-hooks/exhaustive-deps': 'error' },
   },
   { files: ['**/*.test.{ts,tsx}', 'e2e/**', '**/*.{js,cjs}'], extends: [ts.configs.disableTypeChecked] },
+  // The compiler checks these, and knows Node's globals.
+  { files: ['scripts/*.js'], rules: { 'no-undef': 'off' } },
 );

@@ -30,3 +30,9 @@ it('opens although the preferences are damaged, and names their file', async () 
   expect(await api.app.state()).toMatchObject({ root, theme: 'system' });
   await expect(api.app.setTheme({ theme: 'dark' })).rejects.toThrow('preferences.json cannot be read');
 });
+
+it('reads preferences that were saved with a byte-order mark', () => {
+  const [home, mine] = [tempFolder(), tempWorkspace()];
+  writeFiles(home, { 'preferences.json': `\uFEFF${JSON.stringify({ recent: [mine] })}\r\n` });
+  expect(firstWorkspace(home)).toBe(mine);
+});
