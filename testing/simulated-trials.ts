@@ -50,7 +50,11 @@ export interface World {
 export function simulatedModel({ seed, flips, harm }: World): (spec: TrialSpec) => Outcome {
   const random = seededRandom(seed);
   const draws = new Map<string, number>();
-  const fixed = (key: string) => draws.get(key) ?? (draws.set(key, random()).get(key) as number);
+  const fixed = (key: string) => {
+    const draw = draws.get(key) ?? random();
+    draws.set(key, draw);
+    return draw;
+  };
   return (spec) => {
     const ease = fixed(`${spec.suite} ${spec.case}`) ** (1 / 9);
     const chance = spec.variant === spec.suite ? 0.1 : ease * (1 - (harm?.(spec) ?? 0) / 0.9);

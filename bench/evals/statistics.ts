@@ -42,12 +42,13 @@ export async function detectionRows(): Promise<Row[]> {
   const quick = await simulate('quick', {}, HARM);
   const full = await simulate('full', {}, HARM);
   const found = average(quick, (run) => run.found);
+  const deterministic = average(await simulate('quick', { flips: 0 }, HARM), (run) => run.found);
   const quickTrials = average(quick, (run) => run.trials);
   const fullTrials = average(full, (run) => run.trials);
   return [
     {
       measure: `quick finds a planted 35-point harm (${SEEDS.length} workspaces)`,
-      result: `${percent(found)} (full: ${percent(average(full, (run) => run.found))})`,
+      result: `${percent(found)} (full: ${percent(average(full, (run) => run.found))}; on a deterministic model: ${percent(deterministic)})`,
       target: '90% or more',
       met: found >= 0.9,
     },

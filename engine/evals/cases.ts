@@ -19,7 +19,7 @@ import type { JobSpec } from './store/job-types.ts';
 import { jobsOf } from './store/jobs.ts';
 import { type BriefTrial, type StoredTrial, tracesOf, trialsOf } from './store/trials.ts';
 
-export interface CaseQuery {
+interface CaseQuery {
   run: string;
   suite: string;
   removed?: string[];

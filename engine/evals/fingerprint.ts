@@ -9,7 +9,7 @@ import { type Draft, needsJudge, possessive } from './draft.ts';
 import { cachedFile } from './file-cache.ts';
 
 /** Hashes of all that an eval's result describes, by `owner/part`. */
-export type Fingerprint = Record<string, string>;
+type Fingerprint = Record<string, string>;
 
 const fileHash = cachedFile(hashOf);
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { evalStudio, harmedModel, harmedWorkspace, oneBundle, plainCases } from '#testing/evals.ts';
+import { testServer } from '#testing/scripted-model.ts';
 import { testStudio } from '#testing/studio.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
 import { databaseOf } from '../store/database.ts';
@@ -117,6 +118,22 @@ describe('an eval', () => {
       ({ user }) => user,
     );
     expect(await evaluate(once)).toMatchObject({ suites: [{ cases: 1, score: 1 }], usage: { modelCalls: 2 } });
+  });
+
+  it('sends the agent and the judge to the endpoint and API of the flags', async () => {
+    const server = await testServer(({ system }) => (system.includes('judge') ? '{"verdict": "pass"}' : 'right'));
+    const files = {
+      ...oneBundle(plainCases('tax', 1, [{ judge: 'Is right.' }])),
+      'studio.yaml': { format: 1, judge: 'openai/other' },
+    };
+    const { evaluate } = await evalStudio(files, () => 'wrong', {
+      modelOverride: { ...server.override, api: 'responses' },
+    });
+    expect((await evaluate(once)).gate?.verdict).toBe('pass');
+    expect(server.requests.map(({ api, model }) => `${api} ${model}`)).toEqual([
+      'responses scripted',
+      'responses scripted',
+    ]);
   });
 
   it('never passes on Dry run', async () => {

@@ -5,11 +5,11 @@ export type CheckEntry = { [K in CheckKind]: { kind: K; value: CheckValue<K> } }
 
 /** A check in a form that `switch` can narrow. */
 export function entryOf(check: Check): CheckEntry {
-  const [kind, value] = Object.entries(check)[0] ?? [];
+  const [kind, value] = Object.entries<unknown>(check)[0] ?? [];
   return { kind, value } as CheckEntry;
 }
 
-export interface ExpectedCall {
+interface ExpectedCall {
   tool: string;
   with?: Record<string, unknown>;
 }

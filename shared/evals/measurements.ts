@@ -46,7 +46,7 @@ const suiteResultSchema = z.object({
 });
 
 /** A paired difference between two arms. */
-export const differenceSchema = z.object({
+const differenceSchema = z.object({
   /** Null until a case has been scored on both arms. */
   effect: known,
   interval: interval.nullable(),

@@ -3,8 +3,7 @@ import type { RunEvent } from '../runs/events.ts';
 import type { Case, CheckKind } from '../workspace/suite.ts';
 
 /** Only `pass` and `fail` are scored. `unsure` waits for a person; `error` and `unscored` can be retried. */
-export const outcomeSchema = z.enum(['pass', 'fail', 'error', 'unscored', 'unsure']);
-export type Outcome = z.infer<typeof outcomeSchema>;
+export type Outcome = 'pass' | 'fail' | 'error' | 'unscored' | 'unsure';
 
 export type JudgeVerdict = 'pass' | 'fail' | 'unsure';
 

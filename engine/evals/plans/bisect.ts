@@ -20,7 +20,7 @@ const CONFIRM_NUMBERS = 2000;
 /** The share of the harm that must go for a score to count as recovered. */
 const RECOVERED = 0.7;
 
-export interface BlameDesign {
+interface BlameDesign {
   /** The harming bundle, which is also the variant without it. */
   bundle: string;
   suite: string;
@@ -36,7 +36,7 @@ export interface Bisection {
   confirmed: boolean;
 }
 
-export function variantWithoutParts(parts: readonly number[]): Variant {
+function variantWithoutParts(parts: readonly number[]): Variant {
   return `#${parts.toSorted((a, b) => a - b).join(',')}`;
 }
 

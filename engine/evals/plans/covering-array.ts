@@ -1,6 +1,6 @@
 import { range } from './trials.ts';
 
-function* subsets(from: number, size: number): Generator<number[]> {
+function* subsets(from: number, size: number): Generator<number[], void, void> {
   if (size === 0) return yield [];
   for (const last of range(from - size + 1, size - 1)) {
     for (const rest of subsets(last, size - 1)) yield [...rest, last];

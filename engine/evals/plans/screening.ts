@@ -30,7 +30,7 @@ function recoveredIn(arm: Arm): number {
 }
 
 /** Cases that did not always pass on the whole config, and a sample of them that starts with the worst. */
-export function failingCases(design: Design, log: TrialLog, suite: SuiteDesign): { count: number; sample: number[] } {
+function failingCases(design: Design, log: TrialLog, suite: SuiteDesign): { count: number; sample: number[] } {
   const cases = range(suite.cases);
   const failures = log
     .arm(WHOLE, suite.id, cases, (number) => number <= design.trials)

@@ -18,48 +18,36 @@ export function outcomeOf({ gate, halt, kind, status, progress }: EvalRun): {
   return { verdict: 'inconclusive', sentence, reasons: [sentence] };
 }
 
+function waivedIn({ gate }: EvalRun) {
+  return gate?.reasons.flatMap(({ id, text, waiver }) => (waiver ? { reason: id, text, note: waiver.note } : [])) ?? [];
+}
+
+function notesOf({ gate, notices }: EvalRun): string[] {
+  return [...(gate?.notes ?? []), ...notices];
+}
+
 /** The document of `eval --json`. Scripts depend on its names. */
 export function jsonReport(run: EvalRun) {
-  const {
-    id,
-    agent,
-    status,
-    plan,
-    model,
-    reasoning,
-    dryRun,
-    stale,
-    suites,
-    effects,
-    groups,
-    regressions,
-    context,
-    usage,
-  } = run;
   const { verdict, reasons } = outcomeOf(run);
-  const waived =
-    run.gate?.reasons.flatMap(({ id: reason, text, waiver }) => (waiver ? { reason, text, note: waiver.note } : [])) ??
-    [];
-  const notes = [...(run.gate?.notes ?? []), ...run.notices];
   return {
-    id,
+    id: run.id,
     verdict,
     reasons,
-    suites,
-    effects,
-    usage,
-    agent,
-    status,
-    plan,
-    model,
-    reasoning,
-    dryRun,
-    stale,
-    waived,
-    notes,
-    groups,
-    regressions,
-    context,
+    suites: run.suites,
+    effects: run.effects,
+    usage: run.usage,
+    agent: run.agent,
+    status: run.status,
+    plan: run.plan,
+    model: run.model,
+    reasoning: run.reasoning,
+    dryRun: run.dryRun,
+    stale: run.stale,
+    waived: waivedIn(run),
+    notes: notesOf(run),
+    groups: run.groups,
+    regressions: run.regressions,
+    context: run.context,
   };
 }
 
@@ -94,8 +82,8 @@ export function summaryOf(run: EvalRun) {
       ...(run.stale.length > 0
         ? [`Changed since this run: ${run.stale.join(', ')}. This result does not approve the changes.`]
         : []),
-      ...jsonReport(run).waived.map(({ text, note }) => `Waived: ${text} Note: ${note}`),
-      ...jsonReport(run).notes,
+      ...waivedIn(run).map(({ text, note }) => `Waived: ${text} Note: ${note}`),
+      ...notesOf(run),
       ...run.context.crowding.map(
         ({ tool, tokens: most }) => `Results of ${tool} crowd the window, with up to ${formatCount(most)} tokens.`,
       ),

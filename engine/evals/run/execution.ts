@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '#shared/errors.ts';
 import type { Halt, JobStatus } from '#shared/evals/run.ts';
 import { formatCost, plural } from '#shared/format.ts';
@@ -73,9 +74,13 @@ export class Execution implements Laboratory, RunningJob {
     const queue = [...new Map(wanted.map((spec) => [slotOf(spec), spec])).values()].reverse();
     Object.assign(this.state.progress, { stage, total: this.state.usage.trials + queue.length });
     for (;;) {
-      while (queue.length > 0 && this.#mayStart()) this.#start(queue.pop() as TrialSpec);
-      if (this.#inFlight.size === 0) break;
-      await new Promise<void>((resolve) => (this.#wake = resolve));
+      const next = queue.length > 0 && this.#mayStart() ? queue.pop() : undefined;
+      if (next) {
+        this.#start(next);
+        // Trials started in one turn would all wait for the last to be prepared, and then move in step for good.
+        await nextTurn();
+      } else if (this.#inFlight.size === 0) break;
+      else await new Promise<void>((resolve) => (this.#wake = resolve));
     }
     if (this.#ending === 'failed' || wanted.some((spec) => !this.log.find(spec))) throw STOPPED;
   }

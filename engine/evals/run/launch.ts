@@ -156,7 +156,7 @@ export function launch(studio: Studio, { agent, rig, about, cap, problems }: Pre
   });
 }
 
-export interface Resumption {
+interface Resumption {
   /** Replaces the job's own; null lifts it. */
   cap?: Cap | null;
   concurrency?: number;

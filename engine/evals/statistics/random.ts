@@ -1,5 +1,5 @@
 /** Uniform in [0, 1). */
-export type Random = () => number;
+type Random = () => number;
 
 /** A Weyl sequence through an integer mixer: the same seed gives the same numbers on every machine. */
 export function seededRandom(seed: number): Random {

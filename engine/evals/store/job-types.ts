@@ -59,7 +59,7 @@ export interface JobSpec {
   task: Task;
 }
 
-export type AboutEval = z.infer<typeof aboutEvalSchema>;
+type AboutEval = z.infer<typeof aboutEvalSchema>;
 
 /** What lists and cards need of a job without reading its spec. */
 export interface About {
