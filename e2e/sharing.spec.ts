@@ -15,7 +15,7 @@ test('a shared thread replays from one file with the network off', async ({ stud
     await page.getByRole('button', { name: 'No fixed term' }).click();
     await page.getByText('Finished in 5 steps').waitFor();
     await page.getByRole('textbox', { name: 'Message' }).fill('Show some markup');
-    await page.getByRole('button', { name: 'Send' }).click();
+    await page.getByRole('button', { name: 'Send', exact: true }).click();
     await page.getByText(MARKUP).waitFor();
   } finally {
     await server.close();

@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { defined } from '#testing/defined.ts';
 import { storeThreads, THREADS } from '#testing/long-threads.ts';
 import { type ScriptedServer, startScriptedServer } from '#testing/scripted-server.ts';
 import { expect, test } from './support/fixture.ts';
@@ -64,7 +65,7 @@ test('a trace explains a run, step by step', async ({ studio }) => {
   await page.getByRole('searchbox', { name: 'Filter' }).fill('invoice 00417');
   await expect(steps).toHaveText([/read_file/, /edit_file/]);
   await tree.press('Escape');
-  const { x, y, width } = (await page.getByRole('img', { name: 'Overview of the run' }).boundingBox())!;
+  const { x, y, width } = defined(await page.getByRole('img', { name: 'Overview of the run' }).boundingBox());
   await page.mouse.move(x + width * 0.95, y + 10);
   await page.mouse.down();
   await page.mouse.move(x + width + 5, y + 10);

@@ -49,7 +49,9 @@ function repeated(events: RunEvent[], count: number): RunEvent[] {
 /** Runs real threads against local servers, and stores their events under the titles of `THREADS`. */
 export async function storeThreads(root: string, home: string): Promise<void> {
   let ledgerBytes = 0;
-  const ledger = await startLocalServer(() => Array(Math.ceil(ledgerBytes / JSON.stringify(ROW).length)).fill(ROW));
+  const ledger = await startLocalServer(() =>
+    Array<object>(Math.ceil(ledgerBytes / JSON.stringify(ROW).length)).fill(ROW),
+  );
   const model = await startScriptedServer(script);
   model.connect(home);
   writeWorkspace(root, workspaceFiles(ledger.url));

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { eventsOf } from '#shared/runs/events.ts';
+import { defined } from '#testing/defined.ts';
 import type { ScriptedRequest } from '#testing/scripted-server.ts';
 import { testStudio } from '#testing/studio.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
@@ -65,7 +66,7 @@ describe('on-demand bundles', () => {
     const { system, bundles, total } = await testStudio(workspace).api.threads.context({ agent: 'a' });
     expect(bundles[0]).toMatchObject({ id: 'tax', instructions: 6, schemas: 0 });
     expect(bundles[0]?.onDemand).toBeGreaterThan(15);
-    expect(total).toBe(system + 6 + bundles[1]!.instructions);
+    expect(total).toBe(system + 6 + defined(bundles[1]).instructions);
   });
 });
 

@@ -31,7 +31,7 @@ function functionTool<Context>(tool: BoundTool, { conversationOf, interrupts }: 
     isEnabled: async (context) => conversationOf(context).view.tools.has(name),
     needsApproval: interrupts && policy === 'ask' ? async (_context, args) => !validateArguments(input, args) : NEVER,
     async invoke(context, json, details) {
-      const conversation = conversationOf(context as RunContext<Context>);
+      const conversation = conversationOf(context);
       const callId = details?.toolCall?.callId ?? '';
       const call = conversation.announced.get(callId) ?? announce(conversation, { callId, name, arguments: json });
       const result = await settle(conversation, call, conversation.view.tools.get(name) ?? tool);

@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { eventsOf } from '#shared/runs/events.ts';
+import { defined } from '#testing/defined.ts';
 import type { Script } from '#testing/scripted-server.ts';
 import { tempFolder } from '#testing/studio.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
@@ -165,7 +166,7 @@ describe('a question', () => {
     expect(eventsOf(events, 'question')).toMatchObject([{ text: 'Where?', options: ['DE', 'UK'] }]);
     await thread.restart();
     await expect(thread.decide(pending[0], true)).rejects.toThrow('no longer waiting');
-    await thread.api.answer({ id: thread.id, question: pending[0]!, text: 'UK' });
+    await thread.api.answer({ id: thread.id, question: defined(pending[0]), text: 'UK' });
     expect((await thread.settled()).results[0]?.result.payload).toEqual({ answer: 'UK' });
   });
 });

@@ -1,5 +1,6 @@
 import { describe, expect, it, vi } from 'vitest';
 import { eventsOf } from '#shared/runs/events.ts';
+import { defined } from '#testing/defined.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
 import { withTimeLimit } from './time-limit.ts';
@@ -153,14 +154,14 @@ describe('a thread’s sandbox', () => {
     await thread.restart();
     expect((await thread.say('Edit')).results.map(({ guard }) => guard)).toEqual(['unread', undefined, undefined]);
     const [file] = await thread.files();
-    expect([file?.by, (await thread.api.blob({ hash: file!.hash })).text]).toEqual(['agent', 'old text']);
+    expect([file?.by, (await thread.api.blob({ hash: defined(file).hash })).text]).toEqual(['agent', 'old text']);
   });
 
   it('refuses an edit to a file that the user changed since it was read, and the user’s stale save', async () => {
     const thread = await testThread(workspace(), inTurn(read, 'Read it.', edit));
     await thread.say('Look');
     const [file] = await thread.files();
-    const save = { id: thread.id, path: 'note.txt', text: 'my words', base: file!.hash };
+    const save = { id: thread.id, path: 'note.txt', text: 'my words', base: defined(file).hash };
     await thread.api.writeFile(save);
     await expect(thread.api.writeFile(save)).rejects.toThrow('has changed since you opened it');
     expect((await thread.say('Edit')).results.at(-1)?.guard).toBe('changed');

@@ -2,6 +2,7 @@ import { Runner } from '@openai/agents-core';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { resolveConfig } from '#shared/config/resolve.ts';
 import { eventsOf } from '#shared/runs/events.ts';
+import { defined } from '#testing/defined.ts';
 import { testServer } from '#testing/scripted-model.ts';
 import type { Script } from '#testing/scripted-server.ts';
 import { testStudio } from '#testing/studio.ts';
@@ -61,7 +62,7 @@ describe('a trial', () => {
       ({ user, toolResults }) =>
         [call('write_file', { path: 'draft.txt', content: user }), call('read_file', { path: 'draft.txt' })][
           toolResults.length
-        ] ?? toolResults[1]!.text,
+        ] ?? defined(toolResults[1]).text,
     );
     writeFiles(setup.root, { 'bundles/desk/files/note.txt': 'second' });
     const names = ['alpha', 'beta', 'gamma'];
@@ -146,7 +147,7 @@ describe('the agent under the SDK’s own runner', () => {
     const [runner, context] = [new Runner({ tracingDisabled: true }), {}];
     const { interruptions, state } = await runner.run(agent, 'Go', { context });
     expect(setup.server.requests[3]?.body).toEqual(setup.server.requests[0]?.body);
-    state.approve(interruptions[0]!);
+    state.approve(defined(interruptions[0]));
     expect((await runner.run(agent, state)).finalOutput).toBe('Sent.');
     expect(resultsOf(runOf(context).journal.events).map(({ guard }) => guard)).toEqual(['unread', undefined]);
   });

@@ -23,9 +23,9 @@ interface Described {
 export type ProviderOf = (model: string) => string;
 
 function encode(attributes: Attributes) {
-  return Object.entries(attributes).flatMap(([key, value]) => {
+  return Object.entries(attributes).flatMap(([key, value]): { key: string; value: object }[] => {
     if (value === null || value === undefined || value === false) return [];
-    if (typeof value === 'object') return [{ key, value: { doubleValue: value.double } as object }];
+    if (typeof value === 'object') return [{ key, value: { doubleValue: value.double } }];
     return [{ key, value: typeof value === 'string' ? { stringValue: value } : { intValue: String(value) } }];
   });
 }

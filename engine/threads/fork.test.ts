@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { eventsOf } from '#shared/runs/events.ts';
+import { defined } from '#testing/defined.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
 import { agentFiles, bundleFiles } from '#testing/workspace.ts';
 
@@ -17,10 +18,10 @@ describe('a fork', () => {
     const thread = await testThread(workspace, inTurn(write('one'), 'Wrote.', write('two'), 'Rewrote.'));
     await thread.say('Write');
     const { events } = await thread.say('Rewrite');
-    const at = eventsOf(events, 'message').find(({ text }) => text === 'Rewrite')!.id;
+    const at = defined(eventsOf(events, 'message').find(({ text }) => text === 'Rewrite')).id;
     const fork = await thread.api.fork({ id: thread.id, at, text: 'Leave it' });
     await thread.settled(fork.id);
-    const draftOf = async (id: string) => (await thread.api.blob((await thread.files(id))[0]!)).text;
+    const draftOf = async (id: string) => (await thread.api.blob(defined((await thread.files(id))[0]))).text;
     expect([await draftOf(fork.id), await draftOf(thread.id)]).toEqual(['one', 'two']);
     const said = thread.server.requests.at(-1)?.messages.filter(({ role }) => role === 'user');
     expect(said?.map(({ text }) => text)).toEqual(['Write', 'Leave it']);
@@ -30,7 +31,7 @@ describe('a fork', () => {
   it('can switch the agent, and never inherits live effects', async () => {
     const thread = await testThread(workspace, inTurn(), { options: { live: true } });
     const { events } = await thread.say('Hello');
-    const fork = await thread.api.fork({ id: thread.id, at: events[0]!.id, agent: 'other' });
+    const fork = await thread.api.fork({ id: thread.id, at: defined(events[0]).id, agent: 'other' });
     expect(await thread.settled(fork.id)).toMatchObject({ agent: 'other', options: { live: false } });
     expect(thread.server.requests[1]).toMatchObject({ system: 'Be formal.', user: 'Hello', tools: [] });
   });
@@ -39,15 +40,15 @@ describe('a fork', () => {
     const thread = await testThread(workspace, inTurn('First.', 'Second.'));
     const { events } = await thread.say('One');
     await thread.say('Two');
-    const fork = await thread.api.fork({ id: thread.id, at: eventsOf(events, 'message')[1]!.id });
+    const fork = await thread.api.fork({ id: thread.id, at: defined(eventsOf(events, 'message')[1]).id });
     expect(await thread.settled(fork.id)).toMatchObject({ status: 'idle', events });
   });
 
   it('at a changed result keeps the other results of that step', async () => {
-    const both = { calls: [...call('get_rate').calls!, ...write('one').calls!] };
+    const both = { calls: [...defined(call('get_rate').calls), ...defined(write('one').calls)] };
     const thread = await testThread(workspace, inTurn(both));
     const { results } = await thread.say('Go');
-    const at = results.find(({ result }) => result.payload === '19%')!.id;
+    const at = defined(results.find(({ result }) => result.payload === '19%')).id;
     const fork = await thread.api.fork({ id: thread.id, at, text: '{"rate": "7%"}' });
     await thread.settled(fork.id);
     const [original, forked] = thread.server.requests
@@ -58,7 +59,7 @@ describe('a fork', () => {
 
   it('at a write that is made to fail does not have the file', async () => {
     const thread = await testThread(workspace, inTurn(write('one')));
-    const at = (await thread.say('Write')).results[0]!.id;
+    const at = defined((await thread.say('Write')).results[0]).id;
     const fork = await thread.api.fork({ id: thread.id, at, text: '{"status":"failure","error":"Disk full"}' });
     await thread.settled(fork.id);
     expect(thread.server.requests.at(-1)?.toolResults[0]?.text).toContain('Disk full');
@@ -70,7 +71,7 @@ describe('a fork', () => {
       result ? result.text : call(tools.includes('helper') ? 'helper' : 'get_rate', { task: 'Rate?' }),
     );
     const { results } = await thread.say('Go');
-    const fork = await thread.api.fork({ id: thread.id, at: results[0]!.id, text: 'seven' });
+    const fork = await thread.api.fork({ id: thread.id, at: defined(results[0]).id, text: 'seven' });
     expect((await thread.settled(fork.id)).ending?.output).toContain('seven');
   });
 });
@@ -83,7 +84,7 @@ describe('reasoning state', () => {
     const { results, events } = await thread.say('Rate?');
     await thread.restart();
     await thread.say('More');
-    await thread.settled((await thread.api.fork({ id: thread.id, at: results[0]!.id })).id);
+    await thread.settled((await thread.api.fork({ id: thread.id, at: defined(results[0]).id })).id);
     const sent = thread.server.requests.slice(1).map(({ body }) => (body.input as { type?: string }[])[1]);
     expect(sent[0]).toMatchObject({ type: 'reasoning', encrypted_content: expect.any(String) });
     expect(sent).toEqual([sent[0], sent[0], sent[0]]);

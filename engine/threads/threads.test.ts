@@ -4,6 +4,7 @@ import { eventsOf } from '#shared/runs/events.ts';
 import { requestParts } from '#shared/runs/requests.ts';
 import { spansOf } from '#shared/runs/spans.ts';
 import { cacheHitRate } from '#shared/runs/totals.ts';
+import { defined } from '#testing/defined.ts';
 import { startCli } from '#testing/cli.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
@@ -40,7 +41,7 @@ describe.each(['chat', 'responses'] as const)('a thread over the %s API', (api) 
     writeFiles(thread.root, { 'bundles/tax/instructions.md': 'Look every rate up twice.' });
     await thread.restart();
     const { events } = await thread.say('Again?');
-    const requests = eventsOf(events, 'model-call').map(({ id }) => requestParts(events, id)!);
+    const requests = eventsOf(events, 'model-call').map(({ id }) => defined(requestParts(events, id)));
     const bodies = await Promise.all(requests.map(({ parts }) => thread.api.request(parts)));
     expect(bodies).toEqual(thread.server.requests.map(({ body }) => JSON.stringify(body, null, 2)));
     const calls = spansOf(events).filter((span) => span.kind === 'model');

@@ -9,7 +9,7 @@ const MIN_GAP_MS = 40;
 const LOOK_AGAIN_MS = 1000;
 
 export async function* watchThread(threads: Threads, id: string, signal?: AbortSignal): AsyncGenerator<ThreadUpdate> {
-  let isStale = true;
+  let isStale: boolean;
   let wake = () => {};
   const onChange = () => {
     isStale = true;

@@ -72,6 +72,8 @@ export function Composer({ placeholder, onSend, onStop, className }: ComposerPro
           value={text}
           className="block field-sizing-content max-h-52 min-h-10 w-full resize-none bg-transparent px-3 pt-2.5 outline-none placeholder:text-faint"
           onChange={({ target }) => setText(target.value)}
+          // Coming back to the message, the user has read the error and may have dealt with its cause.
+          onFocus={() => setError(undefined)}
           onPaste={({ clipboardData }) => !clipboardData.getData('text/plain') && attach(clipboardData.files)}
           onKeyDown={(event) => {
             if (!isSubmitKey(event)) return;

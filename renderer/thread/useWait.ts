@@ -5,10 +5,9 @@ const TICK_MS = 250;
 /** A wait that is still going on is among the latest events, even while parallel calls add theirs. */
 const RECENT_EVENTS = 50;
 
-const WORDS: Record<EventOf<'wait'>['reason'], string> = {
+const RETRIES = {
   'rate-limit': 'The model is at its rate limit. Trying again in',
   retry: 'The model did not answer. Trying again in',
-  job: 'The job is still running. Looking again in',
 };
 
 function latestWait(events: readonly RunEvent[]): EventOf<'wait'> | undefined {
@@ -22,13 +21,14 @@ function latestWait(events: readonly RunEvent[]): EventOf<'wait'> | undefined {
 export function useWait(events: readonly RunEvent[]): { text: string; detail: string } | null {
   const wait = useMemo(() => latestWait(events), [events]);
   const [now, setNow] = useState(Date.now);
-  const left = wait ? wait.time + wait.ms - Math.max(now, wait.time) : 0;
+  const left = wait && wait.reason !== 'job' ? wait.time + wait.ms - Math.max(now, wait.time) : 0;
   const isCounting = left > 0;
   useEffect(() => {
     const timer = isCounting ? setInterval(() => setNow(Date.now()), TICK_MS) : undefined;
     return () => clearInterval(timer);
   }, [isCounting]);
-  return wait && isCounting
-    ? { text: `${WORDS[wait.reason]} ${Math.ceil(left / 1000)} s.`, detail: wait.detail }
-    : null;
+  if (!wait) return null;
+  // A job is looked at again and again, and nobody knows for how long.
+  if (wait.reason === 'job') return { text: 'Waiting for a job to finish.', detail: wait.detail };
+  return isCounting ? { text: `${RETRIES[wait.reason]} ${Math.ceil(left / 1000)} s.`, detail: wait.detail } : null;
 }

@@ -1,10 +1,13 @@
 import { create } from 'zustand';
 import { Switch } from '../../ui/Toggles.tsx';
 
-export type ModelTab = 'usage' | 'request' | 'changes' | 'response';
+interface DetailsView {
+  modelTab: 'usage' | 'request' | 'changes' | 'response';
+  asJson: boolean;
+}
 
 /** How steps are read. It lasts from one step to the next, so that the arrow keys compare like with like. */
-export const useDetailsView = create(() => ({ modelTab: 'usage' as ModelTab, asJson: false }));
+export const useDetailsView = create<DetailsView>(() => ({ modelTab: 'usage', asJson: false }));
 
 export function JsonSwitch() {
   const asJson = useDetailsView((view) => view.asJson);
