@@ -22,7 +22,7 @@ export interface Arm {
   home: string;
 }
 
-export interface Launched {
+interface Launched {
   page: Page;
   /** Milliseconds from the start of the process to the first paint of text with this `elementtiming` attribute. */
   paintOf(identifier: string): Promise<number>;

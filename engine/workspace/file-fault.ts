@@ -8,7 +8,7 @@ export function placeAt(file: string, text: string, offset: number): Place {
   return { file, line: before.length, column: start.length + 1, text: (start.slice(-200) + rest).trim() };
 }
 
-export function describeProblem({ place, message }: Problem): string {
+function describeProblem({ place, message }: Problem): string {
   return `${place.file}:${place.line}:${place.column}: ${message}`;
 }
 

@@ -30,7 +30,7 @@ export type CardData = {
   hovering?: string;
 };
 
-export type LinkData = Link & {
+type LinkData = Link & {
   findings: Finding[];
   /** From the middle of the agent's port, so that its edges arrive side by side. */
   offset: number;

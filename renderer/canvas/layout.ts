@@ -6,7 +6,7 @@ export interface Box extends Position {
   height: number;
 }
 
-export const CARD_SIZES = { bundle: { width: 248, height: 84 }, agent: { width: 440, height: 162 } };
+const CARD_SIZES = { bundle: { width: 248, height: 84 }, agent: { width: 440, height: 162 } };
 /** The space between bundles and agents, in which the edges bend. */
 export const LANE = 190;
 const BUNDLE_GAP = 14;

@@ -2,7 +2,7 @@ import { create } from 'zustand';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import type { Problem } from '#shared/workspace/workspace.ts';
 
-export type WorkspaceDialog =
+type WorkspaceDialog =
   /** `connectTo` is an object of the other kind. */
   | { purpose: 'create'; kind: ObjectRef['kind']; name?: string; connectTo?: string }
   | { purpose: 'rename'; target: ObjectRef }

@@ -21,7 +21,7 @@ interface Row extends Revision {
   files: string;
 }
 
-export interface RevisionNote extends Pick<Revision, 'label' | 'source'> {
+interface RevisionNote extends Pick<Revision, 'label' | 'source'> {
   typing?: string;
 }
 

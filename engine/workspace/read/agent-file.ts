@@ -6,7 +6,7 @@ import { refuseMergeMarkers } from '../text-file.ts';
 import { YamlSource } from './yaml-source.ts';
 
 /** Joined in this order, these are the file. */
-export interface AgentFileParts {
+interface AgentFileParts {
   opening: string;
   frontMatter: string;
   closing: string;

@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { z } from 'zod';
 import { StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -24,7 +25,7 @@ export function refuseUnlessWorkspace(disk: Disk): void {
   if (format > WORKSPACE_FORMAT) {
     throw new StudioError(
       'refused',
-      `${paths.studio} is of format ${format}, from a newer Bundle Studio; this one reads format ${WORKSPACE_FORMAT}. Update the app to open it.`,
+      `${join(disk.root, paths.studio)} is of format ${format}, from a newer Bundle Studio; this one reads format ${WORKSPACE_FORMAT}. Update the app to open it.`,
     );
   }
 }

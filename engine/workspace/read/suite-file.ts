@@ -47,7 +47,7 @@ function refuseDuplicates(cases: Case[], placeOf: (index: number) => Place): voi
   }
 }
 
-export interface CaseLine {
+interface CaseLine {
   place: Place;
   /** Everything on the line, unknown keys included. */
   written: unknown;

@@ -16,7 +16,7 @@ import { patchSuite, setCases, suiteSource } from './suite-edits.ts';
 import type { Transaction } from './transaction.ts';
 
 /** One field of one object, wherever in the files it lives. */
-export interface FieldSlot {
+interface FieldSlot {
   file: string;
   /** As `load` would give it. */
   current: unknown;

@@ -7,7 +7,7 @@ import type { Transaction } from './transaction.ts';
 import { patchYaml } from './yaml-patch.ts';
 
 /** An object's settings, whether they are an agent's front matter or a whole bundle.yaml. */
-export interface SettingsBlock {
+interface SettingsBlock {
   source: YamlSource;
   /** Changes these keys and leaves the others. An undefined value removes its key. */
   update: (fields: JsonObject) => YamlSource;

@@ -1,7 +1,7 @@
 import { isCollection, isNode, isPair, type YAMLMap, type YAMLSeq } from 'yaml';
 
 /** One key or item of a block collection, as text. */
-export interface EntrySpan {
+interface EntrySpan {
   /** The comment and blank lines above it, which move with it. */
   lead: string;
   /** At the key or the dash. */
@@ -40,7 +40,7 @@ function commentsAbove(text: string, start: number): number {
   return start > 0 && text.slice(above, start).trimStart().startsWith('#') ? commentsAbove(text, above) : start;
 }
 
-export interface BlockLayout {
+interface BlockLayout {
   entries: EntrySpan[];
   indent: string;
   /** False where the first entry follows a dash on the same line. */
