@@ -89,6 +89,12 @@ test('a dropped PDF and a spreadsheet become a bundle that gives a cited answer'
   await studio.review('tools-try');
   await page.keyboard.press('Escape');
 
+  await page.getByRole('tab', { name: 'Parameters' }).click();
+  await page.getByRole('group', { name: 'Parameter country' }).getByLabel('Name').fill('market');
+  await page.keyboard.press('Enter');
+  await expect.poll(() => studio.read('bundles/parts/bundle.yaml')).toContain('{{market}}');
+  await expect.poll(() => studio.read('agents/desk.md')).toContain('market: UK');
+
   await page.getByRole('button', { name: 'Test', exact: true }).click();
   await say(page, 'How long is the guarantee on part 00417?');
   const chat = page.getByRole('log', { name: 'Conversation' });

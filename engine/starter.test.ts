@@ -89,6 +89,18 @@ describe('the starter workspace', () => {
     }
   });
 
+  it('has no finding but those that the over-eager sentence causes', async () => {
+    const findings = await (await starter()).api.conflicts.findings({});
+    const overEager = 'bundles/exhaustive-search/instructions.md';
+    const summaries = findings.map(({ severity, places }) => [severity, ...places.map(({ file }) => file).sort()]);
+    expect(summaries.sort()).toEqual([
+      ['conflict', 'agents/embedded.md', overEager],
+      ['conflict', 'bundles/drafting/instructions.md', overEager],
+      ['conflict', overEager, 'bundles/mail/instructions.md'],
+      ['warning', overEager],
+    ]);
+  });
+
   it('expects only what its data says or implies, and nothing that the question gives away', async () => {
     const { workspace, read, casesOf, dataFor } = await starter();
     const computed = await computedAnswers(read);

@@ -3,7 +3,7 @@ import { Check, KeyRound } from 'lucide-react';
 import { useState } from 'react';
 import type { ToolAddress } from '#shared/api/tools.ts';
 import { looksLikeCredential, secretName } from '#shared/tools/credential.ts';
-import type { SecretState } from '#shared/tools/reach.ts';
+import type { OutsideTool, SecretState } from '#shared/tools/reach.ts';
 import type { SecretOrText } from '#shared/workspace/tools.ts';
 import { rpc } from '../../app/api.ts';
 import { Badge } from '../../ui/Badge.tsx';
@@ -80,6 +80,21 @@ export function SecretPairs({ bundleId, ...pairs }: SecretPairsProps) {
     <Pairs<SecretOrText> {...pairs} blank="" onRename={onRename}>
       {(name, value, set) => <SecretOrTextInput bundleId={bundleId} name={name} value={value} onChange={set} />}
     </Pairs>
+  );
+}
+
+interface RequestValuesProps {
+  bundleId: string;
+  tool: OutsideTool;
+  set: (change: Pick<OutsideTool, 'headers' | 'query'>) => void;
+}
+
+export function RequestValues({ bundleId, tool, set }: RequestValuesProps) {
+  return (
+    <>
+      <SecretPairs bundleId={bundleId} noun="header" pairs={tool.headers} onChange={(headers) => set({ headers })} />
+      <SecretPairs bundleId={bundleId} noun="query parameter" pairs={tool.query} onChange={(query) => set({ query })} />
+    </>
   );
 }
 

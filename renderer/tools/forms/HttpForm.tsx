@@ -9,7 +9,7 @@ import { Notice } from '../../ui/Notice.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Switch } from '../../ui/Toggles.tsx';
 import { ListInput, PublicInput } from '../controls/inputs.tsx';
-import { SecretPairs, SecretsSection } from '../controls/Secrets.tsx';
+import { RequestValues, SecretsSection } from '../controls/Secrets.tsx';
 import { fieldsOf, withField, withRequired } from '../input-fields.ts';
 import { unlessEmpty, withKey } from '../records.ts';
 import { InputSection, SecondsField } from './Behaviour.tsx';
@@ -161,18 +161,7 @@ export function HttpForm({ tool, address, set }: FormProps<'http'>) {
         title="Sent with every request"
         hint="The key button makes a value secret, which keeps it out of the workspace."
       >
-        <SecretPairs
-          bundleId={address.bundleId}
-          noun="header"
-          pairs={tool.headers}
-          onChange={(headers) => set({ headers })}
-        />
-        <SecretPairs
-          bundleId={address.bundleId}
-          noun="query parameter"
-          pairs={tool.query}
-          onChange={(query) => set({ query })}
-        />
+        <RequestValues bundleId={address.bundleId} tool={tool} set={set} />
       </Section>
       <SecretsSection address={address} />
       <InputSection input={input} onChange={(next) => set({ input: next })} />

@@ -11,7 +11,7 @@ import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { Checkbox, Segmented } from '../../ui/Toggles.tsx';
 import { PublicInput } from '../controls/inputs.tsx';
 import { AddButton, Row } from '../controls/Rows.tsx';
-import { SecretOrTextInput, SecretPairs, SecretsSection } from '../controls/Secrets.tsx';
+import { RequestValues, SecretOrTextInput, SecretPairs, SecretsSection } from '../controls/Secrets.tsx';
 import { unlessEmpty } from '../records.ts';
 import { useConsent } from '../trust/consent.ts';
 import { useServerTools } from '../useServerTools.ts';
@@ -74,18 +74,7 @@ function AddressFields({ tool, address, set }: FormProps<'mcp'>) {
       <Field label="Address" hint="Streamable HTTP.">
         <PublicInput placeholder="https://example.com/mcp" value={tool.url ?? ''} onChange={(url) => set({ url })} />
       </Field>
-      <SecretPairs
-        bundleId={address.bundleId}
-        noun="header"
-        pairs={tool.headers}
-        onChange={(headers) => set({ headers })}
-      />
-      <SecretPairs
-        bundleId={address.bundleId}
-        noun="query parameter"
-        pairs={tool.query}
-        onChange={(query) => set({ query })}
-      />
+      <RequestValues bundleId={address.bundleId} tool={tool} set={set} />
     </>
   );
 }
