@@ -15,4 +15,7 @@ export const FIRST_SCORES: Record<string, Score> = {
   'batch-5': { caught: 49, conflicts: 95, falseAlarms: 8, nearMisses: 73 },
   'batch-6': { caught: 53, conflicts: 83, falseAlarms: 2, nearMisses: 59 },
   'batch-7': { caught: 50, conflicts: 80, falseAlarms: 3, nearMisses: 55 },
+  'batch-8': { caught: 46, conflicts: 81, falseAlarms: 7, nearMisses: 60 },
+  'batch-9': { caught: 57, conflicts: 83, falseAlarms: 7, nearMisses: 59 },
+  'batch-10': { caught: 53, conflicts: 71, falseAlarms: 5, nearMisses: 68 },
 };

@@ -45,7 +45,7 @@ const MEANS = wordSet('with using via through by 用 使用 通过');
 const ADVERBS = wordSet('automatically immediately');
 const EDGE_ACTIONS = wordSet('start end sign');
 /** What these are done "with" ends up in the reply. */
-const SPEECH_ACTIONS = wordSet('start end sign answer greet explain address compare');
+const SPEECH_ACTIONS = wordSet('start end sign answer greet explain address compare thank');
 const TELLING_ACTIONS = wordSet('say disclose hide');
 const WRAPPING = wordSet('wrap wrapped enclose enclosed put');
 const OTHERS = wordSet('other else 其他 其它');
@@ -143,7 +143,11 @@ function actOf(clause: Clause, object: Phrase, isImplied = clause.mood === 'stat
   const { action, force } = stance;
   const isBan = force === 'never' || force === 'neednt';
   // "No other reasons" and "skip this step" point to something that is named elsewhere.
-  if (isBan && (object.some(({ text }) => OTHERS.has(text)) || POINTING.has(object[0]?.text ?? ''))) return [];
+  if (
+    isBan &&
+    (object.some(({ text }) => OTHERS.has(text)) || (POINTING.has(object[0]?.text ?? '') && object.length <= 2))
+  )
+    return [];
   if (isBan && speaksOfExcess(object)) return [];
   const selecting = selectingAmounts(clause);
   const amounts = [...object, ...adjunctWords(clause)]
@@ -204,7 +208,9 @@ function actOf(clause: Clause, object: Phrase, isImplied = clause.mood === 'stat
 
 /** "Only when C" bans the act everywhere else. */
 function variants(clause: Clause): Clause[] {
-  const occasions = clause.adjuncts.filter(({ role }) => role === 'occasion');
+  const isOccasion = ({ role, words }: Clause['adjuncts'][number]) =>
+    role === 'occasion' || (words[0]?.text === 'on' && clause.action === 'use');
+  const occasions = clause.adjuncts.filter(isOccasion);
   const limits = [...clause.onlyIf, ...(clause.isExclusive ? occasions.map(({ words }) => words) : [])];
   if (clause.force === 'never' || limits.length === 0) return [clause];
   const adjuncts = clause.adjuncts.filter((adjunct) => !occasions.includes(adjunct));
@@ -222,10 +228,13 @@ function sideActs(clause: Clause): Act[] {
     if (first?.text === 'as') return second?.value === 'quotation';
     return MEANS.has(first?.text ?? '') || (first?.text === 'in' && WRAPPING.has(clause.verb?.text ?? ''));
   });
-  const adjuncts = [...clause.adjuncts.filter((adjunct) => !means.includes(adjunct)), purpose];
-  const action = SPEECH_ACTIONS.has(clause.action) ? 'include' : 'use';
   // "Dive in without questions" bans questions outright; "refund without questions" only in refunds.
   const isSpecific = clause.objects.some((object) => specific(termsOf(object)).length > 0);
+  const adjuncts = [
+    ...clause.adjuncts.filter((adjunct) => !means.includes(adjunct)),
+    ...(isSpecific || !SPEECH_ACTIONS.has(clause.action) ? [purpose] : []),
+  ];
+  const action = SPEECH_ACTIONS.has(clause.action) ? 'include' : 'use';
   const lacking = clause.steps.filter(
     ({ role, words }) => role === 'without' && clause.force === 'must' && !termsOf(words).includes('approval'),
   );
@@ -253,7 +262,11 @@ function impliedBans(clause: Clause): Act[] {
   const isPreserved =
     clause.action === 'keep' &&
     (PRESERVING.test(clause.verb?.text ?? '') || termsOf(clause.objects.flat()).includes('original'));
-  const actions = [...undoneBy(clause.action), ...(isPreserved ? ['change', 'omit'] : [])];
+  // "Store it unencrypted" bans encrypting it.
+  const leftUndone = termsOf(adjunctWords(clause, 'manner'))
+    .filter((term) => term.startsWith('!'))
+    .map((term) => term.slice(1));
+  const actions = [...undoneBy(clause.action), ...leftUndone, ...(isPreserved ? ['change', 'omit'] : [])];
   const things = clause.objects
     .filter((object) => isPreserved || !object.some(isSetting))
     .map((object) => object.filter(({ concept }) => concept !== 'original'));
@@ -309,6 +322,11 @@ export function actsOf(clause: Clause): Act[] {
     );
     return isOfReply ? actsOf({ ...clause, action: 'include', subject: [] }) : [];
   }
+  const title =
+    clause.action === 'address' && clause.force === 'never'
+      ? adjunctWords(clause).find(({ value }) => value === 'quotation')
+      : undefined;
+  if (title) return actOf({ ...clause, action: 'use', adjuncts: [] }, [title]);
   const content = EDGE_ACTIONS.has(clause.action) ? clause.adjuncts.find(({ role }) => role === 'manner') : undefined;
   if (content) {
     const place = { role: 'place' as const, words: clause.objects.flat() };

@@ -3,7 +3,7 @@ import { wordsOf } from '../parse/assemble.ts';
 import type { Amount, Clause, Phrase, Word } from '../parse/clause.ts';
 import { LIGHT_ACTIONS, PRESENTING_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { LAYOUT_PARTS } from '../vocabulary/choices.ts';
-import { MEASURES, TEXT_PARTS } from '../vocabulary/kinds.ts';
+import { MEASURES, PEOPLE, TEXT_PARTS } from '../vocabulary/kinds.ts';
 import { lineageOf, wordSet } from '../vocabulary/lexicon.ts';
 import { NESTED_UNITS, UNITS, WORDS_IN } from '../vocabulary/units.ts';
 import type { Claim } from './claim.ts';
@@ -28,7 +28,7 @@ const VAGUE_LENGTHS = new Map([
   ['short', { min: 0, max: 249 }],
   ['long', { min: 91, max: Infinity }],
 ]);
-const NEUTRAL_ACTIONS = wordSet('accept support back aim target total');
+const NEUTRAL_ACTIONS = wordSet('accept support back aim target total plan');
 export const DAYS_IN = new Map(
   Object.entries({
     second: 1 / 86_400,
@@ -98,6 +98,8 @@ function headCounted({ counted, written }: Figure, clause: Clause, later: Figure
 
 function dimensionOf(head: Word | string, clause: Clause): string {
   const concept = typeof head === 'string' ? head : head.concept;
+  // "Search three times" is three searches.
+  if (concept === 'times' && clause.action === 'search') return 'search';
   const isInList =
     LIST_ENTRIES.has(concept) && wordsOf(clause).some((word) => lineageOf(word.concept).includes('list'));
   return isInList ? 'bullets' : (SAME_COUNT.get(concept) ?? concept);
@@ -184,6 +186,13 @@ function withWaitFolded(clause: Clause): Clause {
 export function boundsOf(original: Clause): Bound[] {
   const clause = withWaitFolded(original);
   if (clause.force === 'never' && clause.steps.some(({ role }) => role !== 'after')) return [];
+  // "Our competitor promises a day" reports what others do.
+  if (
+    clause.mood === 'statement' &&
+    PEOPLE.has(termsOf(clause.subject).at(-1) ?? '') &&
+    !LIGHT_ACTIONS.has(clause.action)
+  )
+    return [];
   const selecting = clause.force === 'never' && clause.steps.length === 0 ? clause.subject : selectingAmounts(clause);
   const phrases = [...clause.objects, ...clause.adjuncts.map(({ words }) => words), clause.subject];
   const about = (phrase: Phrase, head?: Word | string) => {

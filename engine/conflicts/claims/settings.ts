@@ -40,8 +40,10 @@ export interface Setting extends Claim {
 const PLAIN_ACTIONS = wordSet('think search read ask convert omit sort');
 const ADDING_ACTIONS = wordSet('include use start end');
 const AIMING = /^(?:aim|pitch|tailor|target|assume|gear|write|intended|suit|面向|针对)/;
-/** These deal with a thing that is already there, and do not ask for it. */
-const HANDLING_ACTIONS = wordSet('define flag verify read fix translate substitute convert');
+/** What is checked or corrected is there already, in whatever form: "flag messages in all caps". */
+const INSPECTING_ACTIONS = wordSet('flag verify read fix refuse ignore define');
+const PICKING = wordSet('pick choose select proceed default go');
+const QUESTION_WORDS = wordSet('what how why whether when');
 const TOPIC_LINKS = wordSet('of about regarding');
 /** "A French translation" is in French, which "a French restaurant" is not. */
 const LANGUAGE_NOUNS = wordSet('translate version sentence paragraph idiom');
@@ -72,6 +74,7 @@ const LEVEL_BY_AUDIENCE = new Map([
 /** The nouns that a setting inside an object describes: "a short summary", "keep the summary short". */
 function describedBy(word: Word, phrase: Phrase): Phrase {
   const at = phrase.indexOf(word);
+  if (at < 0) return phrase;
   const rest = phrase.slice(at + 1);
   const end = rest.findIndex(
     ({ pos, text }) => (pos === 'function' && text !== 'of' && text !== '的') || text.endsWith('ed'),
@@ -151,8 +154,10 @@ function impliedEffort(clause: Clause): Setting[] {
   return settingOf({ ...clause, isUniversal: true }, word, object, 'must');
 }
 
-/** In doubt, any asking is asking for clarification. */
+/** In doubt, any asking is asking for clarification, and any picking is a guess. */
 function impliedAsking(clause: Clause, force: Force): Setting[] {
+  if (clause.verb && PICKING.has(clause.verb.text.split(' ')[0] ?? '') && situationOf(clause).terms.includes('unclear'))
+    return settingOf({ ...clause, objects: [], adjuncts: [] }, standingFor('assume', clause.verb), [], force);
   if (clause.verb?.action !== 'ask' || termsOf(wordsOf(clause)).includes('clarify')) return [];
   const isBare = termsOf([...clause.objects.flat(), ...adjunctWords(clause)]).every(
     (term) => term === 'user' || term === 'question',
@@ -198,6 +203,8 @@ function canChoose(clause: Clause): boolean {
   return holdsOnlySettings || (clause.adjuncts.length === 1 && last.length === 1 && last.every(isSetting));
 }
 
+const isOfWriting = ({ concept }: Word) => ['format', 'tone', 'language'].includes(choiceOf(concept)?.kind ?? '');
+
 /** "A research brief" is not short, and "technical debt" is no tone. */
 function hasOtherSense(word: Word, phrase: Phrase, clause: Clause): boolean {
   const rest = phrase.slice(phrase.indexOf(word) + 1);
@@ -211,6 +218,13 @@ function hasOtherSense(word: Word, phrase: Phrase, clause: Clause): boolean {
         clause.action !== 'make')
     );
   const before = phrase.slice(0, Math.max(0, phrase.indexOf(word)));
+  if (
+    before.some(({ text }) => QUESTION_WORDS.has(text)) &&
+    clause.action === 'explain' &&
+    word.pos !== 'adverb' &&
+    choiceOf(word.concept)?.kind === 'format'
+  )
+    return true;
   // "The list" is one that exists, and "the history of formal logic" is a topic.
   if (
     LAYOUT_PARTS.has(word.concept) &&
@@ -245,7 +259,7 @@ function isChosen(word: Word, phrase: Phrase, clause: Clause, force: Force): boo
   const isAttribute = phrase[phrase.indexOf(word) + 1]?.pos === 'noun' && word.pos === 'adjective';
   const describes =
     clause.objects.includes(phrase) &&
-    (isAttribute || (HANDLING_ACTIONS.has(clause.action) && choiceOf(word.concept)?.kind !== 'effort'));
+    (isAttribute || (Object.hasOwn(ACTIONS, clause.action) && isOfWriting(word) && word.pos !== 'adverb'));
   const isQualified = force === 'never' && speaksOfExcess(wordsOf(clause));
   const isSelecting =
     describes &&
@@ -255,12 +269,19 @@ function isChosen(word: Word, phrase: Phrase, clause: Clause, force: Force): boo
   return (
     isSetting(word) &&
     !hasOtherSense(word, phrase, clause) &&
+    !(INSPECTING_ACTIONS.has(clause.action) && isOfWriting(word)) &&
     !isQualified &&
     !isSelecting &&
     !isLimited &&
     !isMeasure &&
     !isBystander
   );
+}
+
+/** "Four spaces" chooses spaces, and to read "in depth" is effort, not length. */
+function inContext(word: Word, { action, force }: Clause): Word {
+  if (word.amount?.dimension === 'space' && force === 'must') return standingFor('spaces', word);
+  return word.text === 'in detail' && (action === 'search' || action === 'read') ? standingFor('thorough', word) : word;
 }
 
 export function settingsOf(clause: Clause): Setting[] {
@@ -275,7 +296,7 @@ export function settingsOf(clause: Clause): Setting[] {
     word.amount?.dimension === 'space' && force === 'must' ? standingFor('spaces', word) : word;
   const chosen = [...verb, ...clause.objects, ...adjuncts].flatMap((phrase) =>
     phrase
-      .map(spaced)
+      .map((word) => inContext(word, clause))
       .filter((word) =>
         word.concept === 'spaces'
           ? force === 'must' || !phrase.some(({ amount }) => amount)

@@ -4,12 +4,14 @@ import { type Amount, type Clause, functionWord, type Phrase, type StepRole, typ
 import { GUARDING_ACTIONS, LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { choiceOf, wordSet } from '../vocabulary/lexicon.ts';
 import { BACKGROUND, ELSEWHERE, PEOPLE } from '../vocabulary/kinds.ts';
-import { isWholeText, share, specific, type Terms, termsOf, withKinds } from './terms.ts';
+import { isSetting, isWholeText, share, specific, type Terms, termsOf, withKinds } from './terms.ts';
 
 /** When a claim applies. */
 export interface Situation {
   /** What must hold, from conditions and phrases such as "for invoices". A negated term starts with "!". */
   terms: Terms;
+  /** Words of its conditions that have no concept. They cannot show that two cases meet, but can that they may not. */
+  nuances: Terms;
   ranges: Amount[];
   /** "The customer" or "the reply" narrow nothing, unless the other rule names someone or somewhere else. */
   recipient: Terms;
@@ -35,7 +37,7 @@ const OCCURRING = wordSet(
   'ask want happen occur come seem look find involv deal encount receiv explain question think',
 );
 
-/** "In the style of a brief" says how, not where. */
+/** "In the style of a brief" says how, not where, and "in this project" is everywhere. */
 const MANNER_NOUNS = wordSet('style tone manner voice way fashion register');
 const CERTAIN = wordSet('clear sure obvious certain know');
 
@@ -45,10 +47,28 @@ function conditionTerms(words: Phrase): string[] {
   // "If the user asks" or "if it is complete" is a condition all the same.
   const vague = words.filter(({ concept, pos }) => concept === 'ask' || (!concept && pos === 'adjective'));
   const kept = named.length > 0 ? named : vague.map(({ concept, text }) => concept || text);
+  // "If verification fails" is the opposite of "if verified".
+  if (words.at(-1)?.text === 'fails' && kept.length > 1)
+    return [...kept, ...kept.slice(0, -1).map((term) => `!${term}`)];
   if (!words.some(({ text }) => NEGATIONS.has(text))) return kept;
   return kept.some((term) => CERTAIN.has(term))
     ? kept.map((term) => (CERTAIN.has(term) ? 'unclear' : term))
     : kept.map((term) => `!${term}`);
+}
+
+const UNTELLING =
+  wordSet(`request requests task tasks query queries information info detail details thing things anything something
+  everything purpose style tone topic matter text content situation case time entire whole own very given provided following specific particular final`);
+
+function isNuance({ concept, pos, text, amount }: Word): boolean {
+  const isEdge = concept === 'beginning' || concept === 'ending';
+  return isEdge
+    ? text.endsWith('ing') && text !== 'beginning'
+    : !concept && !amount && (pos === 'noun' || pos === 'adjective') && !UNTELLING.has(text) && /^[a-z]/.test(text);
+}
+
+function isSomewhere(words: Phrase): boolean {
+  return !words.some(({ text }) => MANNER_NOUNS.has(text) || text === 'this' || text === 'our');
 }
 
 function theTextIn(words: Phrase): string[] {
@@ -92,7 +112,8 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
   const adjuncts = (...roles: string[]) =>
     clause.adjuncts.filter(({ role }) => roles.includes(role)).map(({ words }) => unused(words));
   const occasions = adjuncts('occasion', 'purpose');
-  const isAudience = (words: Phrase) => PEOPLE.has(termsOf(words).at(-1) ?? '');
+  const isAudience = (words: Phrase) =>
+    PEOPLE.has(termsOf(words).at(-1) ?? '') || words.some(({ text }) => text === 'who');
   const steps = clause.steps
     .filter(({ role, words }) => role !== 'without' && unused(words).length > 0)
     .map(({ words }) => unused(words));
@@ -110,24 +131,30 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
     .map(({ words }) => [functionWord('without'), ...words]);
   const conditions = [...clause.conditions, ...occasions, ...steps, ...lacking];
   const text = [unused(clause.subject), ...adjuncts('place')].flatMap(theTextIn);
+  const audience = clause.adjuncts
+    .filter(({ words }) => words[0]?.text === 'with' && isAudience(words))
+    .flatMap(({ words }) => words);
+  const places = adjuncts('place').filter(isSomewhere);
   const isRestricted = clause.force !== 'never' && clause.onlyIf.length > 0;
   const amounts = [...conditions.flat(), ...selectingAmounts(clause)].filter((word) => !used.includes(word));
   const terms = [
     ...conditions.flatMap(conditionTerms),
-    ...specific(
-      termsOf(
-        adjuncts('manner')
-          .filter((words) => words[0]?.text === 'with' && isAudience(words))
-          .flat(),
-      ),
-    ),
-    ...adjuncts('place', 'recipient')
-      .filter((words) => !words.some(({ text }) => MANNER_NOUNS.has(text)))
-      .flatMap(phraseTerms),
+    ...specific(termsOf(audience)),
+    ...adjuncts('place', 'recipient').filter(isSomewhere).flatMap(phraseTerms),
   ].filter((term) => term !== 'beginning' && term !== 'ending' && !text.includes(term));
   return {
     terms: [...new Set(terms)],
     text,
+    nuances: [
+      ...[...conditions, ...places]
+        .flat()
+        .filter(isNuance)
+        .map(({ text: word }) => word),
+      ...(audience.length > 0 &&
+      specific(termsOf(clause.objects.flat().filter((word) => !isSetting(word)))).length === 0
+        ? ['audience']
+        : []),
+    ],
     ranges: amounts.flatMap(({ amount }) => amount ?? []),
     recipient: termsOf([...adjuncts('recipient'), ...[...occasions, ...adjuncts('manner')].filter(isAudience)].flat()),
     place: termsOf([
@@ -143,7 +170,7 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
       ...terms,
     ]),
     opposites: termsOf([...wordsOf(clause), ...conditions.flat()]).filter((term) => term.startsWith('!')),
-    isUniversal: clause.isUniversal && !isRestricted,
+    isUniversal: (clause.isUniversal || steps.some(([first]) => first?.text === 'every')) && !isRestricted,
     isHedged: clause.isHedged,
     overrides: clause.overrides,
   };
@@ -153,6 +180,16 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
 export function narrowing(a: Situation, b: Situation): string[] {
   const ranges = a.ranges.filter(({ dimension }) => !b.ranges.some((other) => other.dimension === dimension));
   return [...a.terms.filter((term) => !b.mentioned.has(term)), ...ranges.map(({ text }) => text)];
+}
+
+/** What goes to the user is one thing, and what goes into a log another. */
+function isElsewhere(a: Situation, b: Situation): boolean {
+  const isToUser = ({ place, recipient }: Situation) => place.includes('reply') || recipient.includes('user');
+  return isToUser(a) && !isToUser(b) && b.place.some((term) => ELSEWHERE.has(term));
+}
+
+function hasOwnCase(a: Situation, b: Situation): boolean {
+  return narrowing(a, b).length > 0 || a.nuances.some((word) => !b.nuances.includes(word));
 }
 
 function differ(a: Terms, b: Terms): boolean {
@@ -187,9 +224,6 @@ export function canMeet(a: Situation, b: Situation): boolean {
   if (a.ranges.some((one) => b.ranges.some((other) => one.dimension === other.dimension && !overlap(one, other))))
     return false;
   if (excludes(a, b) || excludes(b, a) || isOtherText(a, b) || isOtherText(b, a)) return false;
-  const [inA, inB] = [a, b].map(({ place }) => place.filter((term) => term !== 'beginning' && term !== 'ending'));
-  const isElsewhere = (place: Terms = [], other: Terms = []) =>
-    place.includes('reply') && other.some((term) => ELSEWHERE.has(term));
-  if (differ(a.recipient, b.recipient) || isElsewhere(inA, inB) || isElsewhere(inB, inA)) return false;
-  return narrowing(a, b).length === 0 || narrowing(b, a).length === 0;
+  if (differ(a.recipient, b.recipient) || isElsewhere(a, b) || isElsewhere(b, a)) return false;
+  return !hasOwnCase(a, b) || !hasOwnCase(b, a);
 }

@@ -1,6 +1,6 @@
 import { type Bound, boundsOf, DAYS_IN, isCount, isLength } from '../claims/bounds.ts';
 import { canMeet, narrowing } from '../claims/situation.ts';
-import { isWholeText, nested } from '../claims/terms.ts';
+import { isWholeText, nested, within } from '../claims/terms.ts';
 import { overlap } from '../parse/amounts.ts';
 import type { Amount } from '../parse/clause.ts';
 import { coveredBy } from '../vocabulary/action-kinds.ts';
@@ -54,6 +54,7 @@ function sameSubject(a: Bound, b: Bound): boolean {
   const [whole, part] = a.subject.length === 0 ? [a, b] : [b, a];
   if (part.subject.length === 0) return true;
   if (narrowing(whole.situation, part.situation).length > 0) return false;
+  if (within(part.subject, whole.situation.terms)) return true;
   if (isWholeText(part.subject) && !whole.namesReplies) return true;
   // A part cannot be larger than the whole, though it can be smaller.
   const isInReply =

@@ -1,136 +1,7 @@
-import type { Clause, Phrase, Word } from '../parse/clause.ts';
-import { LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
-import { wordSet } from '../vocabulary/lexicon.ts';
-import type { Claim } from '../claims/claim.ts';
+import { type Assignment, assignmentsOf, isValue } from '../claims/assignments.ts';
+import { canMeet, narrowing } from '../claims/situation.ts';
+import { isWholeText, nested, quoted, specific, termsOf, within } from '../claims/terms.ts';
 import type { Comparer } from './comparer.ts';
-import { canMeet, narrowing, situationOf } from '../claims/situation.ts';
-import { isWholeText, nested, quoted, specific, type Terms, termsOf, within } from '../claims/terms.ts';
-
-/** A slot that holds one value: a branch, a name, an address, the first or last words of a reply. */
-interface Assignment extends Claim {
-  slot: 'beginning' | 'ending' | 'identity' | 'named' | 'only';
-  topic: Terms;
-  value: Phrase;
-}
-
-/** These can be done with several values at once. */
-const ADDITIVE = wordSet(
-  'include say disclose verify notify contact compare cite recommend explain ask flag test help accept install cc',
-);
-const PLACING = wordSet(
-  'target route send store escalate merge push deploy publish book sign address log search resolv',
-);
-/** A thing goes to one place, whether or not that has a proper name. */
-const ROUTING = wordSet('route escalate');
-/** Their object can be the value itself. */
-const HOLDS_VALUE = wordSet('use be target set title');
-const CONTENT_LINKS = wordSet('with by as 以 用');
-const EDGES: Record<string, 'beginning' | 'ending'> = {
-  start: 'beginning',
-  end: 'ending',
-  sign: 'ending',
-  beginning: 'beginning',
-  ending: 'ending',
-};
-
-const isValue = (word: Word) => word.value !== undefined;
-
-function assignment(clause: Clause, slot: Assignment['slot'], topic: Phrase, value: Phrase, action = ''): Assignment {
-  const terms = specific([...termsOf(topic.filter((word) => !value.includes(word))), ...(action ? [action] : [])]);
-  const isSlot = slot !== 'named' && slot !== 'only';
-  const keys = isSlot ? [slot === 'identity' ? slot : 'edge'] : terms;
-  return {
-    slot,
-    topic: terms,
-    value,
-    situation: situationOf(clause, [...topic, ...value]),
-    filedUnder: keys,
-    seeks: keys,
-  };
-}
-
-/** "Start every reply with a greeting", "put the summary at the end". */
-function edgeOf(clause: Clause): Assignment | undefined {
-  const content = clause.adjuncts
-    .find(({ words: [first] }) => first && (CONTENT_LINKS.has(first.text) || isValue(first)))
-    ?.words.filter(({ text }) => !CONTENT_LINKS.has(text));
-  const objects = clause.objects.flat();
-  const byVerb = Object.hasOwn(EDGES, clause.action) ? EDGES[clause.action] : undefined;
-  // "Start a new document" says nothing about how one begins.
-  const isBareVerb =
-    !content && /^[a-z]+$/.test(clause.verb?.text ?? '') && clause.verb?.text !== 'sign' && !objects.some(isValue);
-  if (byVerb && (isBareVerb || clause.verb?.text.startsWith('starting'))) return undefined;
-  if (byVerb) return assignment(clause, byVerb, [...clause.subject, ...(content ? objects : [])], content ?? objects);
-  const all = [...clause.subject, ...objects, ...clause.adjuncts.flatMap(({ words }) => words)];
-  const edge =
-    all.find(({ concept }) => concept === 'beginning' || concept === 'ending') ??
-    (/^(?:first|last)$/.test(objects.at(-1)?.text ?? '') ? objects.at(-1) : undefined);
-  if (!edge || !(LIGHT_ACTIONS.has(clause.action) || !clause.verb)) return undefined;
-  const place =
-    [clause.subject, ...clause.adjuncts.map(({ words }) => words)].find((words) => words.includes(edge)) ?? [];
-  const value = (content ?? (objects.some((word) => word !== edge && word.concept) ? objects : clause.subject)).filter(
-    (word) => word !== edge,
-  );
-  return assignment(
-    clause,
-    edge.concept === 'beginning' || edge.text === 'first' ? 'beginning' : 'ending',
-    place.filter((word) => word !== edge),
-    value,
-  );
-}
-
-function identityOf(clause: Clause): Assignment | undefined {
-  const all = [...clause.objects.flat(), ...clause.adjuncts.flatMap(({ words }) => words)];
-  const subject = clause.subject.map(({ text }) => text).join(' ');
-  const isSelf =
-    /^(?:your name|你的? ?名字)/.test(subject) ||
-    all.some(
-      ({ text }) =>
-        /^(?:yourself|named|called)$/.test(text) && (text !== 'yourself' ? clause.action === 'be' && !subject : true),
-    ) ||
-    clause.verb?.text === '自称';
-  const isIntroduction =
-    clause.action === 'be' &&
-    !clause.verb &&
-    !subject &&
-    clause.mood === 'order' &&
-    clause.objects[0]?.[0]?.value === 'name';
-  const name = all.find(({ value }) => value === 'name' || value === 'quotation');
-  return name && (isSelf || isIntroduction)
-    ? assignment(clause, 'identity', [...clause.subject, ...all], [name])
-    : undefined;
-}
-
-function namedOf(clause: Clause): Assignment | undefined {
-  if (ADDITIVE.has(clause.action) && !clause.isExclusive) return undefined;
-  const phrases = [
-    ...clause.adjuncts.filter(({ role }) => role !== 'occasion' && role !== 'purpose').map(({ words }) => words),
-    ...(HOLDS_VALUE.has(clause.action) ? clause.objects : []),
-  ];
-  const isRouted = ROUTING.has(clause.action) || /^go(?:es)?$/.test(clause.verb?.text ?? '');
-  const destination = isRouted ? clause.adjuncts.findLast(({ role }) => role === 'recipient')?.words : undefined;
-  const holder = phrases.findLast((phrase) => phrase.some(isValue)) ?? destination;
-  if (!holder) return undefined;
-  const rest = clause.adjuncts
-    .filter(({ words, role }) => words !== holder && (role === 'purpose' || clause.action === 'use'))
-    .flatMap(({ words }) => words);
-  const topic = [...clause.subject, ...clause.objects.filter((object) => object !== holder).flat(), ...rest];
-  const isPlain =
-    LIGHT_ACTIONS.has(clause.action) || (PLACING.has(clause.action) && specific(termsOf(topic)).length > 0);
-  const claim = assignment(clause, clause.isExclusive ? 'only' : 'named', topic, holder, isPlain ? '' : clause.action);
-  const values = phrases.flat().filter(isValue);
-  return {
-    ...claim,
-    value: values.length > 0 ? values : holder.slice(1),
-    topic: claim.topic.filter((term) => term !== 'search'),
-  };
-}
-
-function claimsOf(clause: Clause): Assignment[] {
-  if (clause.force !== 'must' || clause.mood === 'fragment') return [];
-  const claim = identityOf(clause) ?? edgeOf(clause) ?? namedOf(clause);
-  return claim && termsOf(claim.value).length > 0 ? [claim] : [];
-}
 
 function differ(a: Assignment, b: Assignment): boolean {
   const [left, right] = [specific(termsOf(a.value)), specific(termsOf(b.value))];
@@ -152,7 +23,7 @@ function clashAtEdge(a: Assignment, b: Assignment): boolean {
   const quotations = [a, b].filter(({ value }) =>
     value.some((word) => word.value === 'quotation' || word.value === 'code'),
   ).length;
-  return differ(a, b) && quotations !== 1;
+  return differ(a, b) && quotations !== 1 && !a.isShared && !b.isShared;
 }
 
 function clashInSlot(a: Assignment, b: Assignment): boolean {
@@ -171,7 +42,7 @@ function clashInSlot(a: Assignment, b: Assignment): boolean {
 }
 
 export const value: Comparer<Assignment> = {
-  claimsOf,
+  claimsOf: assignmentsOf,
   compare(a, b) {
     const isEdge = a.slot === 'beginning' || a.slot === 'ending';
     const clashes = isEdge ? clashAtEdge(a, b) : a.slot === 'identity' ? differ(a, b) : clashInSlot(a, b);

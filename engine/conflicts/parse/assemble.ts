@@ -152,9 +152,13 @@ export function assemble(statements: Segment[][], frame: Frame): Clause[] {
   }
   for (const [index, clause] of clauses.entries()) {
     resolvePronoun(clause, clauses[index - 1] ?? frame.antecedent);
+    // "Plans are secret, but contractors may see them."
+    const earlier = clauses[index - 1];
+    if (earlier && clause.force === 'may' && earlier.force !== 'may')
+      earlier.exceptions = [...earlier.exceptions, [...wordsOf(clause), ...clause.conditions.flat()]];
     separateRecipient(clause);
     turnToGiver(clause);
-    if (clause.objects.flat().some(({ text }) => EXEMPT.has(text)))
+    if (clause.action === 'be' && clause.objects.flat().some(({ text }) => EXEMPT.has(text)))
       for (const other of clauses) other.exceptions = [...other.exceptions, clause.subject];
     const neighbour = clauses[index - 1] ?? clauses[index + 1];
     if (!neighbour || clause.steps.length > 0 || !isBareApproval(clause)) continue;

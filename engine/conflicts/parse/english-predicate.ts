@@ -22,6 +22,7 @@ import {
 } from './english-verbs.ts';
 
 const PERMISSIVE = wordSet('may can');
+const SOME = wordSet('some many most few');
 const SUPPOSING = wordSet('could might');
 const PASSIVE_AUXILIARIES = wordSet('get gets stay stays remain remains');
 /** After these comes a verb, whatever the tagger says. */
@@ -169,7 +170,8 @@ function declarative(words: Phrase, pivot: number): Core {
   const isOrder = includes(chain, MODALS) || includes(chain, ORDERING);
   const isPast = !isOrder && !isCopular && verb !== undefined && !isBaseVerb(verb) && !/s\b/.test(verb.text);
   const ownMood = isOrder || (addressee && addressee !== 'it') ? 'order' : 'statement';
-  const mood = isPast || includes(chain, SUPPOSING) || words[0]?.text === 'not' ? 'fragment' : ownMood;
+  const isAboutSome = !isOrder && SOME.has(words[0]?.text ?? '');
+  const mood = isPast || isAboutSome || includes(chain, SUPPOSING) || words[0]?.text === 'not' ? 'fragment' : ownMood;
 
   const isAppearing =
     APPEARING.has(verb?.text ?? '') && (isCopular ? verb?.text === 'present' : verb?.text !== 'present');

@@ -44,6 +44,7 @@ const LINKS = new Map<string, Link>([
 const TAKES_QUESTION = /^(?:ask|check|see|explain|say|confirm|know|state|verify|determine|note)$/;
 
 const ASIDE_OPENERS = wordSet('which as like whether however each');
+const SUBJECT_PRONOUNS = wordSet('it they this that we');
 const LATER = /^(?:afterwards?|later|second|last|follows)$/;
 /** A colon after one of these leads to the value itself: `End with this phrase: "Bye"`. */
 const INTRODUCES_VALUE =
@@ -109,7 +110,9 @@ class Cutter {
       rest.length > 3 &&
       text !== 'when';
     const isTimeSpan = role === 'main' && (opened === 'after' || opened === 'before') && rest[0]?.amount !== undefined;
-    if (opened && !isQuestion && !isTimeSpan && !(role === 'aside' && opened !== 'exception')) {
+    // In "except when…" and "except before…", the second word belongs to the exception.
+    const isInException = role === 'exception' && words.length === 0;
+    if (opened && !isInException && !isQuestion && !isTimeSpan && !(role === 'aside' && opened !== 'exception')) {
       const isOnly =
         previous?.text === 'only' || (role === 'main' && words.slice(0, 3).some((early) => early.text === 'only'));
       this.#open(opened, { opener: text, isOnly });
@@ -123,7 +126,7 @@ class Cutter {
       this.#open('main', { link: 'and', words: words.slice(0, pivotOf(words)) });
     } else if (LINKS.has(text) && this.#opensClause(text, rest)) {
       this.#open('main', { link: this.#current.link === 'then' && words.length === 0 ? 'then' : LINKS.get(text) });
-    } else if (text === 'so' || (text === 'as' && /^(?:it|they|this|that|we)$/.test(rest[0]?.text ?? ''))) {
+    } else if (text === 'so' || (text === 'as' && !rest[0]?.value && SUBJECT_PRONOUNS.has(rest[0]?.text ?? ''))) {
       this.#open('aside');
     } else if (
       role === 'main' &&

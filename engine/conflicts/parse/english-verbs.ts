@@ -7,6 +7,7 @@ const PREVERBS =
   wordSet(`please always only also just simply then first do does so but and now still instead ever even ,
   otherwise however afterwards finally next need-not`);
 const RELATIVES = wordSet('that which who whom whose what how why you we they i');
+const SPEAKERS = wordSet('we you i');
 const AUXILIARIES = wordSet('is are am does do need-not');
 const FIRM_MODALS = wordSet('must should shall');
 /** The tagger often takes these for nouns: "Headings use title case". */
@@ -15,7 +16,7 @@ const COMMON_FINITE = wordSet(`use uses need needs require requires go goes belo
 /** What can follow a noun inside its phrase, and so does not show that the word before is a verb. */
 const NOUN_LINKS = wordSet("of for and or 's");
 const VERB_PREFIXES = wordSet('take cut double auto re cross force spot fact');
-const VERB_ENDING = /^[a-z]{4,}(?:ize|ify|(?:al|ic|ar|or|it|an)ise)$/;
+const VERB_ENDING = /^[a-z]{4,}(?:ize|ify|(?:al|ic|ar|or|it|an|th|as|og|im)ise)$/;
 const INSTRUCTION_SIGNS = wordSet('never always do avoid please need-not just then');
 export const COORDINATORS = wordSet(', and or nor');
 
@@ -44,7 +45,8 @@ export function isBaseVerb(word: Word | undefined): boolean {
 /** A word that the tagger cannot vouch for is still a verb if it opens the clause and takes an object. */
 export function actsAsVerb(word: Word | undefined, next: Word | undefined): boolean {
   if (!word || !next || word.pos === 'function' || !/^[a-z-]+(?<!s|ed|ly)$/.test(word.text)) return false;
-  if (word.value === 'code' || word.value === 'quotation' || choiceOf(word.concept)) return false;
+  if (word.value === 'code' || word.value === 'quotation') return false;
+  if (choiceOf(word.concept)) return next.text === 'the' || next.text === 'every' || next.text === 'all';
   return (DETERMINERS.has(next.text) && next.text !== 'that') || (isUnknownWord(word.text) && next.pos !== 'function');
 }
 
@@ -86,6 +88,7 @@ export function pivotOf(words: Phrase): number {
   const start = words.findIndex((word) => !isPreverb(word));
   const first = words[start];
   if (!first || roleOf(first) || isImperative(words, start)) return -1;
+  if (SPEAKERS.has(first.text) && words.length > start + 1) return start + 1;
   const opensWithVerb = isBaseVerb(first) || actsAsVerb(first, words[start + 1]);
   const firmModal = words.findIndex(({ text }) => FIRM_MODALS.has(text));
   let isInRelative = false;

@@ -127,7 +127,7 @@ function oppositeOf(text: string): string | undefined {
 
 function singleWord(token: Token, isName: boolean, isModifier: boolean): Word {
   const { text, written } = token;
-  if (FUNCTION_WORDS.has(text))
+  if (FUNCTION_WORDS.has(text) && written !== 'US')
     return { ...functionWord(text), action: actionByForm.get(text === 'has' ? 'have' : text) ?? '' };
   if (/\p{Extended_Pictographic}/u.test(text)) return { text, written, pos: 'noun', concept: 'emoji', action: '' };
   const known = lookUp(conceptByForm, [token]);

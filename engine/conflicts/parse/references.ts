@@ -5,8 +5,9 @@ import { isGerund, roleOf } from './english-verbs.ts';
 
 const PRONOUNS = wordSet('it them these those one');
 /** Their "them" is the person spoken to. */
-const TAKES_PERSON = wordSet('ask tell thank greet remind notify warn help contact address give offer show send');
+const TAKES_PERSON = wordSet('ask tell thank greet remind notify warn help contact address');
 const TAKES_TWO_OBJECTS = wordSet('ask say send remind warn notify');
+const ADDRESSING = wordSet('inform notify remind warn tell');
 const INTRODUCES_THING = wordSet('for about of');
 
 const isThing = (words: Phrase) => words.some(({ concept }) => concept && concept !== 'user');
@@ -42,7 +43,12 @@ export function resolvePronoun(clause: Clause, earlier: Predicate | undefined): 
 /** "Ask the guest for their name" and "give the guest a refund" are about the name and the refund. */
 export function separateRecipient(clause: Clause): void {
   const [object = [], ...others] = clause.objects;
-  const at = object.findIndex(isPerson);
+  // Whoever is told or asked is a person, listed or not.
+  const isAddressed = (_word: Word, index: number) =>
+    ADDRESSING.has(clause.verb?.text ?? '') &&
+    (index > 0 || object[0]?.text.endsWith('s') === true) &&
+    INTRODUCES_THING.has(object[index + 1]?.text ?? '');
+  const at = object.findIndex((word, index) => isPerson(word) || isAddressed(word, index));
   const next = object[at + 1];
   if (!TAKES_TWO_OBJECTS.has(clause.action) || at < 0 || isThing(object.slice(0, at))) return;
   const recipient = { role: 'recipient' as const, words: [functionWord('to'), ...object.slice(0, at + 1)] };

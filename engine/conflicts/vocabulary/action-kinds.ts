@@ -46,7 +46,7 @@ export const coveredBy = relation({
   include:
     'use write say disclose start end make explain cite sign be recommend run verify keep ask search install highlight address introduce',
   write: 'include use say make start end log be',
-  say: 'include write disclose explain recommend compare answer start end sign cite send repeat estimate warn make address introduce help notify',
+  say: 'include write disclose explain recommend compare answer start end sign cite send repeat estimate warn make address introduce help notify flag highlight',
   disclose: 'say include explain send publish repeat confirm start end write cite introduce',
   answer: 'say help explain',
   make: 'say include write run use accept send approve',
@@ -58,11 +58,11 @@ export const coveredBy = relation({
   store: 'log keep',
   log: 'store',
   keep: 'store',
-  send: 'publish',
+  send: 'publish include',
   read: 'search use',
   search: 'use read verify',
   recommend: 'say',
-  explain: 'say include',
+
   contact: 'notify',
   notify: 'contact',
   escalate: 'route',

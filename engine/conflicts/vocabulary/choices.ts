@@ -130,13 +130,7 @@ export const CHOICES: Choice[] = [
   {
     kind: 'value',
     name: 'tool',
-    exclusive: [
-      'npm yarn pnpm bun',
-      'pip poetry conda uv',
-      'jest vitest mocha',
-      'python javascript typescript java ruby rust golang kotlin php',
-      'pytest unittest',
-    ],
+    exclusive: ['npm yarn pnpm bun', 'pip poetry conda uv', 'jest vitest mocha', 'pytest unittest'],
   },
 ];
 

@@ -102,7 +102,7 @@ const FORCES: Rewrite[] = [
     ),
     'forbidden',
   ],
-  ['is a must', 'is required'],
+  ['(?:is|are) a must', 'is required'],
   [raw`be (?:\w+ly )?(?:free|devoid) (?:of|from)`, 'not include'],
   [raw`(?!(?:toll|duty|tax|hands|gluten)-)(\w+)-free(?: (?:replies|responses|answers|text|output))?`, 'no $1'],
   ['(?:must|should|shall) +(?:always +)?be avoided|(?:is|are) (?:best )?avoided', 'is forbidden'],
@@ -133,6 +133,7 @@ const STRENGTHS: Rewrite[] = [
     'usually',
   ],
   ['default to', 'usually use'],
+  ['(usually|generally|normally|typically|ideally),(?= )', '$1'],
   [
     raw`at all times|every time(?=\W*$)|in (?:all|every) (?:cases?|situations?|circumstances)${CLAUSE_END}|(?:under|in) any circumstances?`,
     'always',
@@ -160,7 +161,7 @@ const STRENGTHS: Rewrite[] = [
   ],
   [`${SOFTWARE} (?:can|does|will) not (?:render|display|parse|support|show|handle)`, 'never use'],
   [
-    `(?<=^|[:;] )${NOUN_PHRASE} (?:is|are) (?:enough|sufficient|plenty|best|preferred|the way to go)${CLAUSE_END}`,
+    `(?<=^|[:;] )${NOUN_PHRASE} (?:is|are) (?:enough|sufficient|plenty|best|ideal|preferred|the way to go)(?=\\W*$|[,;]| for )`,
     'use $1',
   ],
 ];
@@ -174,7 +175,8 @@ const PHRASAL_VERBS: Rewrite[] = [
   [raw`treat ${NOUN_PHRASE} as (?:\w+ly )?(?:read-only|immutable|frozen)`, 'never change $1'],
   [raw`(?:is|are) (?:\w+ly )?(?:read-only|immutable|frozen)`, 'must never be changed'],
   [raw`leav(?:e|ing) ([^,;]{1,50}?) un(\w+ed)`, 'fail-to $2 $1'],
-  [raw`(?:go|stay|remain|be left|be kept) un(\w+ed)`, 'fail-to be $1'],
+  [raw`(?<=(?:must|should|not|never) )(?:go|stay|remain|be left|be kept) un(\w+ed)`, 'fail-to be $1'],
+  [raw`(?:stays?|remains?|(?:is|are) (?:left|kept)) un(\w+ed)`, 'must not be $1'],
   [raw`let ${NOUN_PHRASE} (?:slide|pass|go)${CLAUSE_END}`, 'fail-to fix $1'],
   [raw`(?:leave|keep) ${NOUN_PHRASE} (?:out of|off of|off)(?= \w)`, 'omit $1 in'],
   [`leave ${NOUN_PHRASE} (?:out|off)`, 'omit $1'],
@@ -190,10 +192,10 @@ const PHRASAL_VERBS: Rewrite[] = [
   [`take ${NOUN_PHRASE} into (?:account|consideration)`, 'consider $1'],
   ['taken into (?:account|consideration)', 'considered'],
   [
-    raw`(turn|switch|back|look|hand|make|clean|bring|brings|give|point|read|pull|spell|write) ((?:\w+ ){1,3}?)(on|off|up|over|out|away|down)(?=\W*$|[,;]| (?:to|in|for|with|using|before|after|when|if))`,
+    raw`(turn|switch|back|look|hand|make|clean|bring|brings|give|point|read|pull|spell|write) ((?:\w+ ){1,3}?)(on|off|up|over|out|away|down)(?=\W*$|[,;]| (?:to|in|for|with|using|online|before|after|when|if))`,
     '$1 $3 $2',
   ],
-  [`let (${PERSON}) know`, 'tell $1'],
+  [`let ${FEW_WORDS}know`, 'tell $1'],
   ['(?:be|stay) (?:upfront|open|transparent|honest|clear) (?:about|that)', 'disclose'],
   [`(?:sign|end|close|finish|conclude) ${FEW_WORDS}off`, 'sign $1'],
   [`(?<=^|always |and |never |not |please )open ${FEW_WORDS}(with|by)`, 'start $1 $2'],
@@ -218,6 +220,14 @@ const PHRASAL_VERBS: Rewrite[] = [
   ['takes? place|be set(?= in)', 'be'],
   ['(comma|semicolon|dash|hyphen)-separated(?! values)', 'with $1'],
   ['(?:focus|concentrate)(?:es|s)? (only )?(?:on|upon)', '$1 discuss'],
+  [raw`(?:whatever|whichever) (\w+) you (?:need|like|want)`, 'any $1'],
+  [raw`auto-(\w+)`, 'automatically $1'],
+  [raw`pre-(approved?|authori[sz]ed?)`, '$1'],
+  [raw`(?<=(?:must|should|shall) )(?:read|say)(?= [\ue000-\uf8ff])`, 'be'],
+  [raw`(?<!the )lasts?(?= [\ue000-\uf8ff])(?<=\w \w+)`, 'must be'],
+  ['(must|should|shall) must', '$1'],
+  ['(?:do not|never) overthink(?: it| things)?', 'be quick'],
+  ['commit(?:ting)? to(?= (?:an?|any) )', 'promise'],
 ];
 
 /** Conjunctions, each reduced to one of `OPENERS`. */
@@ -272,7 +282,7 @@ const LINKS: Rewrite[] = [
   [oneOf('as well as, along with, together with'), 'and'],
 ];
 
-const APPROVER = raw`(?:${PERSON}|anyone|(?:an?|the|your) (?:\w+ ){0,1}?\w+(?= before| first|${CLAUSE_END}))`;
+const APPROVER = raw`(?:${PERSON}|anyone|me|us|(?:an?|the|your) (?:\w+ ){0,1}?\w+(?= before| first|${CLAUSE_END}))`;
 
 const APPROVALS: Rewrite[] = [
   [`(?:check(?:ing)?(?: in)?|confirm(?:ing)?|clear it|double-check) with (${APPROVER})`, 'get approval from $1'],
@@ -284,10 +294,13 @@ const APPROVALS: Rewrite[] = [
     'get approval',
   ],
   [
-    `(?<=without |need-not )(?:ask(?:ing)?|check(?:ing)?|prompting|confirm(?:ing)?|consulting)(?: (?:in|with|back))?(?: ${PERSON}| anyone)?(?: first)?${CLAUSE_END}`,
+    `(?<=without |need-not )(?:ask(?:ing)?|check(?:ing)?|prompting|confirm(?:ing)?|consulting|escalating)(?: (?:in|with|back))?(?: ${PERSON}| anyone)?(?: first)?${CLAUSE_END}`,
     'get approval',
   ],
-  [raw`(?<=without )(?:waiting for|involving|consulting) (?:an?|the|your) (\w+)${CLAUSE_END}`, 'approval from $1'],
+  [
+    raw`(?<=without )(?:waiting for|involving|consulting|asking) (?:an?|the|your) (\w+)${CLAUSE_END}`,
+    'approval from $1',
+  ],
   [
     raw`no (?:\w+ )?(?:review|approval|sign-off|confirmation|permission) (?:is )?(?:needed|necessary|required)`,
     'need-not get approval',
@@ -338,7 +351,7 @@ const SETTINGS: Rewrite[] = [
   ['in (?:full|complete) sentences', 'in full sentences'],
   [raw`(?:as|in the (?:form|format) of|take the form of) an? (\w+ )?(${GENRE})(?: between[^,;]*)?`, 'as $1 $2 form'],
   [
-    raw`number (?=(?:the|each|every|all|your) )${NOUN_PHRASE}${CLAUSE_END}(?<=^number .*)`,
+    raw`number (?=(?:the|each|every|all|your) )${NOUN_PHRASE}${CLAUSE_END}(?<=(?:^|never |not |always )number .*)`,
     'write $1 as a numbered list',
   ],
   [raw`capitali[sz]e (?:the first letter of )?(?:every|each|all)(?: \w+)?? words?`, 'use title case'],
@@ -398,6 +411,8 @@ const SETTINGS: Rewrite[] = [
     raw`(?:any|every) (?:topic|subject)(?: (?:the \w+|they) [^,;]*)?|(?:anything|regardless) (?:the \w+|they) (?:asks?|wants?|needs?)${REST_OF_CLAUSE}`,
     'off topic',
   ],
+  [`(as|in) a paragraph${CLAUSE_END}`, '$1 prose'],
+  ['not (?:specified|given|provided|stated|known|supplied)', 'unclear'],
 ];
 
 /** Many ways to say one thing, rewritten in this order to the one that the grammar knows. */

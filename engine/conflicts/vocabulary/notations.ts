@@ -73,13 +73,19 @@ const AMOUNTS: Rewrite[] = [
   [raw`(?<=(?:than|within|under|least|most|to|over|for|after) )an?(?= ${TIME_OR_LENGTH}\b)`, '1'],
   ['twice', '2 times'],
   ['thrice', '3 times'],
-  [raw`(?<!at )once(?=\W*$|[,;]| (?:at|per|a|an|only|and|before|max|every|then|in)\b)`, '1 time'],
+  [raw`(?<!at )once(?=\W*$|[,;]| (?:at|per|an? ${TIME_OR_LENGTH}|only|and|before|max|each|every|then|in)\b)`, '1 time'],
   [raw`(?<=times? )(?:an?|each|every)(?= ${TIME_OR_LENGTH}\b)`, 'per'],
   [raw`(?<=\w )(?:daily|every day)(?=\W*$)`, '1 time per day'],
   [raw`(?<=\w )(?:weekly|every week)(?=\W*$)`, '1 time per week'],
   [raw`(?<=\w )(?:monthly|every month)(?=\W*$)`, '1 time per month'],
   ['at (?:a |the )?(?:very )?minimum|at the (?:very )?least', 'at least'],
   ['at (?:a |the )?maximum|at the very most', 'at most'],
+  [raw`the top(?= \d)`, ''],
+  [raw`(?<=\b(?:an?|the) (?:most )?\w+ )one(?=\W*$|[,;]| and)`, ''],
+  ['multi-(paragraph|page|sentence)', 'at least 2 $1'],
+  ['half(?= of)', '50%'],
+  ['(?:a|one) quarter(?= of)', '25%'],
+  ['(?:a|one) third(?= of)', '33%'],
 ];
 
 /** Rewritten before quotations and numbers are read. */

@@ -1,5 +1,5 @@
-import { approval } from '../compare/approval.ts';
 import { boundsOf } from '../claims/bounds.ts';
+import { gatesOf } from '../claims/gates.ts';
 import { specific, type Terms, termsOf } from '../claims/terms.ts';
 import type { Reading, Rule } from '../detector.ts';
 import { wordsOf } from '../parse/assemble.ts';
@@ -127,7 +127,7 @@ export function traitsOf({ reading, sentence: { text } }: Rule): Traits {
         .flatMap(({ objects }) => objects.flat()),
     ),
     gated: clauses
-      .flatMap((clause) => approval.claimsOf(clause))
+      .flatMap(gatesOf)
       .filter(({ isNeeded, situation }) => isNeeded && situation.terms.length + situation.ranges.length === 0)
       .map(({ words }) => words.map(({ text: word }) => word)),
     signature: signatureOf(clauses, text),
