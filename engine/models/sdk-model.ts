@@ -43,7 +43,8 @@ export function sdkModel<Body extends JsonObject>(
         const { usage, cost, incomplete } = step.value;
         if (usage) observer.onUsage?.(usage, cost ?? costOf(usage));
         if (incomplete) throw new ModelError('provider', incomplete);
-        return yield step.value;
+        yield step.value;
+        return;
       } catch (error) {
         // A second attempt would show its text after the first one's.
         if (hasShownText) throw error;
