@@ -1,74 +1,15 @@
-import { type Clause, conceptWord, type Force, negate, type Phrase, splitAt, type Word } from '../parse/clause.ts';
-import { valueConcept } from '../parse/marks.ts';
-import { ANY_ACTION, LIGHT_ACTIONS, OPPOSITE_ACTIONS, undoneBy } from '../vocabulary/action-kinds.ts';
-import { BACKGROUND, PEOPLE, WRAPPER_NOUNS } from '../vocabulary/kinds.ts';
-import { conceptByForm, wordSet } from '../vocabulary/lexicon.ts';
-import type { Claim } from './claim.ts';
-import { selectingAmounts, situationOf } from './situation.ts';
-import {
-  adjunctWords,
-  isCharacter,
-  isGeneric,
-  isSetting,
-  speaksOfExcess,
-  specific,
-  type Terms,
-  termsOf,
-  withKinds,
-} from './terms.ts';
+import { type Clause, conceptWord, type Phrase, splitAt, type Word } from '../parse/clause.ts';
+import { LIGHT_ACTIONS, undoneBy } from '../vocabulary/action-kinds.ts';
+import { wordSet } from '../vocabulary/lexicon.ts';
+import { type Act, actOf, EDGE_ACTIONS } from './act.ts';
+import { adjunctWords, isGeneric, isSetting, specific, termsOf } from './terms.ts';
 
-/** Doing something to something, demanded, allowed or banned. */
-export interface Act extends Claim {
-  force: Force;
-  action: string;
-  /** The object's concepts, with the action's unless that is a light verb. */
-  core: Terms;
-  head: string;
-  /** How it is done. A ban on one way leaves the others open. */
-  manner: Terms;
-  /** Everything that the act involves, for a ban to reach. */
-  involves: ReadonlySet<string>;
-  coversAll: boolean;
-  isTool: boolean;
-  /** False for "vague language", where only the adjective has a concept. */
-  hasNoun: boolean;
-  /** A ban on mentioning something reaches all talk about it. */
-  isTopic: boolean;
-  /** It was read from a plain statement, or follows from another rule. */
-  isImplied: boolean;
-  words: Phrase;
-}
-
-const EVERY = wordSet('every all each any');
-const AFTER_HEAD = wordSet('that which who you we they of about');
 const MEANS = wordSet('with using via through by 用 使用 通过');
-const ADVERBS = wordSet('automatically immediately');
-const EDGE_ACTIONS = wordSet('start end sign');
 /** What these are done "with" ends up in the reply. */
 const SPEECH_ACTIONS = wordSet('start end sign answer greet explain address compare thank');
 const TELLING_ACTIONS = wordSet('say disclose hide');
 const WRAPPING = wordSet('wrap wrapped enclose enclosed put');
-const OTHERS = wordSet('other else 其他 其它');
-const POINTING = wordSet('this that it them');
-const NEGATIONS = wordSet('not never 不');
-const TOPIC_VERB = /^(?:mention|discuss|talk|bring|comment|refer|touch|提|讨论|谈|聊|涉及)/;
 const PRESERVING = /^(?:preserv|retain|保留)/;
-const TOOL_NAME = /^"[a-z][\w.-]*_[\w.-]*$/;
-const MAX_QUOTED_WORDS = 12;
-
-/** What a quotation shows by its characters. */
-const SIGNS = Object.entries({
-  comma: /[,，]./,
-  exclamation: /[!！]/,
-  question: /[?？]/,
-  questionmark: /[?？]/,
-  emoji: /\p{Extended_Pictographic}/u,
-  apologize: /sorry|apolog|抱歉|对不起/,
-  thank: /thank|谢谢|感谢/,
-  greet: /^(?:hello|hi|hey|dear|good morning)\b|您好|你好/,
-  contraction: /\w['’](?:t|re|ll|ve|m)\b/,
-});
-
 /** What "only" bans: "return only the code" bans explanations, "use only the documents" bans the web. */
 const SHUT_OUT: { actions: ReadonlySet<string>; objects?: ReadonlySet<string>; banned: string[] }[] = [
   {
@@ -86,125 +27,6 @@ const SHUT_OUT: { actions: ReadonlySet<string>; objects?: ReadonlySet<string>; b
   { actions: wordSet('say explain include highlight'), objects: wordSet('drawback'), banned: ['benefit'] },
   { actions: wordSet('use include write be'), objects: wordSet('ascii'), banned: ['emoji'] },
 ];
-
-function headOf(phrase: Phrase): string | undefined {
-  const end = phrase.findIndex(
-    (word, index) => AFTER_HEAD.has(word.text) && termsOf(phrase.slice(0, index)).length > 0,
-  );
-  const words = (end < 0 ? phrase : phrase.slice(0, end)).filter(({ concept }) => concept && !BACKGROUND.has(concept));
-  const quoted = words.find(({ value }) => value === 'code' || value === 'quotation');
-  // The tagger takes some nouns for verbs, and an unlisted Chinese word is only characters.
-  const nouns = words.filter(
-    ({ pos, text, concept }) =>
-      (pos === 'noun' || (pos === 'verb' && !/(?:ed|ing)$|\p{sc=Han}/u.test(text))) && !WRAPPER_NOUNS.has(concept),
-  );
-  const noun = nouns.findLast(({ concept }) => !isCharacter(concept)) ?? nouns.at(-1);
-  return (quoted ?? noun ?? words.at(-1))?.concept;
-}
-
-/** A demanded quotation brings its words, letters and punctuation with it. */
-function contentsOf({ value, text, concept }: Word): string[] {
-  if (value === 'code' && TOOL_NAME.test(concept)) return ['tool'];
-  if (value === 'address') return text.startsWith('#') ? ['hashtag'] : text.includes('@') ? [] : ['link'];
-  if (value === 'name') return [valueConcept(text)];
-  if (value !== 'quotation' || text.startsWith('letter ')) return [];
-  const isChinese = /\p{sc=Han}/u.test(text);
-  const words = text.match(/\p{sc=Han}|[\p{L}']+/gu)?.slice(0, MAX_QUOTED_WORDS) ?? [];
-  const runs = words.flatMap((_word, start) =>
-    [1, 2, 3, 4].map((length) => valueConcept(words.slice(start, start + length).join(isChinese ? '' : ' '))),
-  );
-  const letters = [...new Set(text.match(/[a-z]/g))].map((letter) => valueConcept(`letter ${letter}`));
-  const signs = SIGNS.filter(([, pattern]) => pattern.test(text)).map(([sign]) => sign);
-  return [...runs, ...letters, ...signs, ...(words.length === 1 ? [conceptByForm.get(text) ?? text] : [])];
-}
-
-/** "Omit X" is "never include X", and a ban with no verb is a ban on doing anything with its object. */
-function stanceOf({ action, force, verb }: Clause): Pick<Act, 'action' | 'force'> | undefined {
-  const opposite = OPPOSITE_ACTIONS.get(action);
-  if (opposite)
-    return force === 'neednt' ? undefined : { action: opposite, force: force === 'may' ? 'neednt' : negate(force) };
-  if (!verb && action === 'use' && force === 'never') return { action: ANY_ACTION, force };
-  return { action: action === 'require' ? 'include' : action, force };
-}
-
-/** Leaves out adverbs, whose thing it is, and the "name" of "the name Zephyr". */
-function withoutIncidentals(object: Phrase): Phrase {
-  return object.filter(({ concept }, index) => {
-    const next = object[index + 1];
-    const isOwner = PEOPLE.has(concept) && next?.text === "'s";
-    return !ADVERBS.has(concept) && !isOwner && !(WRAPPER_NOUNS.has(concept) && next?.value);
-  });
-}
-
-function actOf(clause: Clause, object: Phrase, isImplied = clause.mood === 'statement'): Act[] {
-  const stance = stanceOf(clause);
-  // "Explain that you cannot refund" does nothing to refunds.
-  if (!stance || object.slice(1).some(({ text }) => NEGATIONS.has(text))) return [];
-  const { action, force } = stance;
-  const isBan = force === 'never' || force === 'neednt';
-  // "No other reasons" and "skip this step" point to something that is named elsewhere.
-  if (
-    isBan &&
-    (object.some(({ text }) => OTHERS.has(text)) || (POINTING.has(object[0]?.text ?? '') && object.length <= 2))
-  )
-    return [];
-  if (isBan && speaksOfExcess(object)) return [];
-  const selecting = selectingAmounts(clause);
-  const amounts = [...object, ...adjunctWords(clause)]
-    .filter((word) => !selecting.includes(word))
-    .flatMap(({ amount }) => amount ?? []);
-  // A ban with a figure is a limit, and a demand for "at most three" is met by none.
-  if (
-    amounts.some((amount) =>
-      isBan
-        ? amount.max !== 0
-        : amount.min <= 0 && amount.dimension !== 'duration' && object.some((word) => word.amount === amount),
-    )
-  )
-    return [];
-  const isLight = LIGHT_ACTIONS.has(action) || (EDGE_ACTIONS.has(action) && !isBan);
-  const core = specific([...new Set([...(isLight ? [] : [action]), ...termsOf(withoutIncidentals(object))])]);
-  const head = headOf(object.filter(({ concept, pos }) => core.includes(concept) || pos === 'function')) ?? core.at(-1);
-  if (head === undefined) return [];
-  const situation = situationOf(clause);
-  const isMentioned = !isBan && TOPIC_VERB.test(clause.verb?.text ?? '');
-  const involves = withKinds([
-    ...core,
-    ...object.flatMap(contentsOf),
-    ...(isMentioned ? object.map(({ text }) => valueConcept(text)) : []),
-  ]);
-  const isTool = involves.has('tool') && (action === 'use' || action === 'run' || action === ANY_ACTION);
-  const coversAll =
-    object.some(({ text }) => EVERY.has(text)) || (clause.isUniversal && /\p{sc=Han}/u.test(object[0]?.text ?? ''));
-  const manner = [...adjunctWords(clause, 'manner'), ...object.filter(({ concept }) => ADVERBS.has(concept))];
-  return [
-    {
-      force,
-      action,
-      core,
-      head,
-      manner: specific(termsOf(manner)),
-      involves,
-      coversAll,
-      isTool,
-      isImplied,
-      hasNoun:
-        object.at(-1)?.concept !== '' ||
-        object.some(({ pos, concept }) => pos !== 'adjective' && core.includes(concept)),
-      isTopic: TOPIC_VERB.test(clause.verb?.text ?? ''),
-      words: object.some(({ concept }) => concept) || !clause.verb ? object : [clause.verb],
-      situation: {
-        ...situation,
-        terms: [
-          ...situation.terms,
-          ...specific(termsOf(clause.subject)).filter((term) => !situation.text.includes(term)),
-        ],
-      },
-      filedUnder: isBan ? (isTool ? ['banned tool'] : []) : [...involves, ...situation.place],
-      seeks: isBan ? [head] : isTool && coversAll ? ['banned tool'] : [],
-    },
-  ];
-}
 
 /** "Only when C" bans the act everywhere else. */
 function variants(clause: Clause): Clause[] {
@@ -276,10 +98,13 @@ function impliedBans(clause: Clause): Act[] {
       .flatMap((object) => actOf({ ...clause, action, force: 'never' }, object, true)),
   );
   const named = termsOf([...clause.objects.flat(), ...adjunctWords(clause)]);
+  // In "only two sections", the "only" is the number's.
+  const isCounted = [...clause.objects.flat(), ...adjunctWords(clause)].some(({ amount }) => amount);
   const shutOut = SHUT_OUT.filter(
     ({ actions: verbs, objects }) =>
       clause.isExclusive &&
       clause.force !== 'never' &&
+      !isCounted &&
       verbs.has(clause.action) &&
       named.some((term) => objects?.has(term) ?? true),
   );

@@ -73,7 +73,8 @@ function edgeOf(clause: Clause): Assignment | undefined {
     (word) => word !== edge,
   );
   const slot = edge.concept === 'beginning' || edge.text === 'first' ? 'beginning' : 'ending';
-  const isShared = clause.verb !== undefined && !LIGHT_ACTIONS.has(clause.action);
+  const isShared =
+    clause.verb !== undefined && (!LIGHT_ACTIONS.has(clause.action) || (clause.action === 'write' && !edge.concept));
   return {
     ...assignment(
       clause,

@@ -7,6 +7,7 @@ import { MEASURES, PEOPLE, TEXT_PARTS } from '../vocabulary/kinds.ts';
 import { lineageOf, wordSet } from '../vocabulary/lexicon.ts';
 import { NESTED_UNITS, UNITS, WORDS_IN } from '../vocabulary/units.ts';
 import type { Claim } from './claim.ts';
+import { isChosen } from './senses.ts';
 import { selectingAmounts, situationOf } from './situation.ts';
 import { adjunctWords, isSetting, isWholeText, namesReplies, specific, type Terms, termsOf } from './terms.ts';
 
@@ -79,9 +80,14 @@ function isLabel({ isBare, dimension, text }: Amount, phrase: Phrase, index: num
 }
 
 /** What a figure without a unit counts. In "limit the examples to three" that is named earlier. */
-function headCounted({ counted, written }: Figure, clause: Clause, later: Figure | undefined): Word | string {
+function headCounted(
+  { counted, written, word, phrase }: Figure,
+  clause: Clause,
+  later: Figure | undefined,
+): Word | string {
   const head = counted.at(-1);
   if (head) return head;
+  if (phrase[phrase.indexOf(word) + 1]?.pos === 'noun' && written.isBare && clause.mood !== 'order') return 'number';
   if (later && !written.isBare) return later.written.dimension || (later.counted.at(-1) ?? 'number');
   const unit = wordsOf(clause)
     .map(({ text }) => text.replace(/s$/, ''))
@@ -232,7 +238,7 @@ export function boundsOf(original: Clause): Bound[] {
   if (figures.length > 0 || clause.force !== 'must' || clause.mood !== 'order') return bounds;
   return phrases.flatMap((phrase) =>
     phrase.flatMap((word) => {
-      const range = VAGUE_LENGTHS.get(word.concept);
+      const range = isChosen(word, phrase, clause) ? VAGUE_LENGTHS.get(word.concept) : undefined;
       const amount = range && { ...range, dimension: 'word', isBare: false, canSelect: false, text: word.written };
       return amount ? [boundOf(clause, amount, [word], about(phrase), true)] : [];
     }),

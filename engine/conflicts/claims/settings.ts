@@ -1,10 +1,11 @@
 import { wordsOf } from '../parse/assemble.ts';
 import { type Clause, conceptWord, type Force, negate, type Phrase, type Word } from '../parse/clause.ts';
 import { LIGHT_ACTIONS, PRESENTING_ACTIONS } from '../vocabulary/action-kinds.ts';
-import { type Choice, LAYOUT_PARTS, LOOSE_ADJECTIVES } from '../vocabulary/choices.ts';
 import { ACTIONS } from '../vocabulary/actions.ts';
+import { type Choice, LAYOUT_PARTS } from '../vocabulary/choices.ts';
 import { choiceOf, wordSet } from '../vocabulary/lexicon.ts';
 import type { Claim } from './claim.ts';
+import { isChosen } from './senses.ts';
 import { situationOf } from './situation.ts';
 import {
   adjunctWords,
@@ -12,7 +13,6 @@ import {
   isSetting,
   isWholeText,
   namesReplies,
-  speaksOfExcess,
   specific,
   type Terms,
   termsOf,
@@ -40,14 +40,7 @@ export interface Setting extends Claim {
 const PLAIN_ACTIONS = wordSet('think search read ask convert omit sort');
 const ADDING_ACTIONS = wordSet('include use start end');
 const AIMING = /^(?:aim|pitch|tailor|target|assume|gear|write|intended|suit|面向|针对)/;
-/** What is checked or corrected is there already, in whatever form: "flag messages in all caps". */
-const INSPECTING_ACTIONS = wordSet('flag verify read fix refuse ignore define');
 const PICKING = wordSet('pick choose select proceed default go');
-const QUESTION_WORDS = wordSet('what how why whether when');
-const TOPIC_LINKS = wordSet('of about regarding');
-/** "A French translation" is in French, which "a French restaurant" is not. */
-const LANGUAGE_NOUNS = wordSet('translate version sentence paragraph idiom');
-const ARTICLES = wordSet('a an the');
 const WHOLLY = wordSet('every all entire whole');
 /** Any work takes these in, so naming one does not narrow a rule of that kind. */
 const GENERAL_OBJECTS: Record<string, ReadonlySet<string>> = {
@@ -197,85 +190,11 @@ function canChoose(clause: Clause): boolean {
       ? isGeneric(clause) || adjunctWords(clause).some(isSetting)
       : clause.isUniversal || clause.action === 'be' || clause.action === 'use' || clause.action === 'write';
   if (clause.mood === 'order') return true;
+  if (clause.subject.length > 0) return false;
   // A fragment is a rule if it holds nothing else ("Plain text only") or ends in its setting ("Dates in UTC").
   const last = clause.adjuncts.at(-1)?.words.filter(({ concept }) => concept) ?? [];
   const holdsOnlySettings = specific(termsOf(wordsOf(clause).filter((word) => !isSetting(word)))).length === 0;
   return holdsOnlySettings || (clause.adjuncts.length === 1 && last.length === 1 && last.every(isSetting));
-}
-
-const isOfWriting = ({ concept }: Word) => ['format', 'tone', 'language'].includes(choiceOf(concept)?.kind ?? '');
-
-/** "A research brief" is not short, and "technical debt" is no tone. */
-function hasOtherSense(word: Word, phrase: Phrase, clause: Clause): boolean {
-  const rest = phrase.slice(phrase.indexOf(word) + 1);
-  if (word.text.startsWith('brief') && word.text !== 'briefly')
-    return (
-      word.text !== 'brief' ||
-      (rest[0]?.pos !== 'noun' &&
-        rest[0]?.pos !== 'adjective' &&
-        phrase.some(({ text }) => ARTICLES.has(text)) &&
-        clause.action !== 'keep' &&
-        clause.action !== 'make')
-    );
-  const before = phrase.slice(0, Math.max(0, phrase.indexOf(word)));
-  if (
-    before.some(({ text }) => QUESTION_WORDS.has(text)) &&
-    clause.action === 'explain' &&
-    word.pos !== 'adverb' &&
-    choiceOf(word.concept)?.kind === 'format'
-  )
-    return true;
-  // "The list" is one that exists, and "the history of formal logic" is a topic.
-  if (
-    LAYOUT_PARTS.has(word.concept) &&
-    before.findLast(({ text }) => ARTICLES.has(text))?.text === 'the' &&
-    !word.text.endsWith('s') &&
-    rest.length === 0
-  )
-    return true;
-  if (
-    before.some(
-      ({ text }, index) =>
-        TOPIC_LINKS.has(text) &&
-        specific(termsOf(before.slice(0, index))).length > 0 &&
-        rest.some(({ concept }) => concept && concept !== 'reply'),
-    )
-  )
-    return true;
-  if (!LOOSE_ADJECTIVES.has(word.text) && choiceOf(word.concept)?.kind !== 'language') return false;
-  const next = rest[0] && !isSetting(rest[0]) ? specific(termsOf(rest.slice(0, 1))) : [];
-  return word === clause.verb || (next.length > 0 && !isWholeText(next) && !LANGUAGE_NOUNS.has(next[0] ?? ''));
-}
-
-/** Whether the word chooses something, rather than being counted ("five bullets at most") or measured ("a page long"). */
-function isChosen(word: Word, phrase: Phrase, clause: Clause, force: Force): boolean {
-  const isLimited = phrase
-    .slice(0, phrase.indexOf(word))
-    .some(({ amount }) => amount && (force === 'never' || amount.min <= 0));
-  const isMeasure = choiceOf(word.concept)?.kind === 'length' && wordsOf(clause).some(({ amount }) => amount);
-  // "Don't put the JSON in a code block" bans the code block.
-  const isBystander = force === 'never' && clause.objects.includes(phrase) && adjunctWords(clause).some(isSetting);
-  // "Break up long replies" picks out some replies.
-  const isAttribute = phrase[phrase.indexOf(word) + 1]?.pos === 'noun' && word.pos === 'adjective';
-  const describes =
-    clause.objects.includes(phrase) &&
-    (isAttribute || (Object.hasOwn(ACTIONS, clause.action) && isOfWriting(word) && word.pos !== 'adverb'));
-  const isQualified = force === 'never' && speaksOfExcess(wordsOf(clause));
-  const isSelecting =
-    describes &&
-    !LIGHT_ACTIONS.has(clause.action) &&
-    !PRESENTING_ACTIONS.has(clause.action) &&
-    clause.action !== 'omit';
-  return (
-    isSetting(word) &&
-    !hasOtherSense(word, phrase, clause) &&
-    !(INSPECTING_ACTIONS.has(clause.action) && isOfWriting(word)) &&
-    !isQualified &&
-    !isSelecting &&
-    !isLimited &&
-    !isMeasure &&
-    !isBystander
-  );
 }
 
 /** "Four spaces" chooses spaces, and to read "in depth" is effort, not length. */
@@ -290,18 +209,11 @@ export function settingsOf(clause: Clause): Setting[] {
   const adjuncts = clause.adjuncts
     .filter(({ role }) => role !== 'occasion' && role !== 'purpose')
     .map(({ words }) => words);
-  const verb =
-    clause.verb && !LIGHT_ACTIONS.has(clause.verb.action) && clause.verb.text !== 'table' ? [[clause.verb]] : [];
-  const spaced = (word: Word) =>
-    word.amount?.dimension === 'space' && force === 'must' ? standingFor('spaces', word) : word;
+  const verb = clause.verb && !LIGHT_ACTIONS.has(clause.verb.action) ? [[clause.verb]] : [];
   const chosen = [...verb, ...clause.objects, ...adjuncts].flatMap((phrase) =>
     phrase
       .map((word) => inContext(word, clause))
-      .filter((word) =>
-        word.concept === 'spaces'
-          ? force === 'must' || !phrase.some(({ amount }) => amount)
-          : isChosen(word, phrase, clause, force),
-      )
+      .filter((word) => isChosen(word, phrase, clause))
       .flatMap((word) => settingOf(clause, word, phrase, force)),
   );
   const lacking = clause.steps.filter(({ role }) => role === 'without' && force === 'must');

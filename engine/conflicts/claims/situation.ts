@@ -39,6 +39,7 @@ const OCCURRING = wordSet(
 
 /** "In the style of a brief" says how, not where, and "in this project" is everywhere. */
 const MANNER_NOUNS = wordSet('style tone manner voice way fashion register');
+const SWITCHED_OFF = wordSet('off false');
 const CERTAIN = wordSet('clear sure obvious certain know');
 
 function conditionTerms(words: Phrase): string[] {
@@ -50,7 +51,7 @@ function conditionTerms(words: Phrase): string[] {
   // "If verification fails" is the opposite of "if verified".
   if (words.at(-1)?.text === 'fails' && kept.length > 1)
     return [...kept, ...kept.slice(0, -1).map((term) => `!${term}`)];
-  if (!words.some(({ text }) => NEGATIONS.has(text))) return kept;
+  if (!words.some(({ text }) => NEGATIONS.has(text)) && !SWITCHED_OFF.has(words.at(-1)?.text ?? '')) return kept;
   return kept.some((term) => CERTAIN.has(term))
     ? kept.map((term) => (CERTAIN.has(term) ? 'unclear' : term))
     : kept.map((term) => `!${term}`);

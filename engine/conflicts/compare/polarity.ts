@@ -1,4 +1,5 @@
-import { type Act, actsOf } from '../claims/acts.ts';
+import type { Act } from '../claims/act.ts';
+import { actsOf } from '../claims/acts.ts';
 import { canMeet, narrowing } from '../claims/situation.ts';
 import { isCharacter, isQuotedTerm, quoted, specific, withKinds } from '../claims/terms.ts';
 import { conceptWord } from '../parse/clause.ts';
@@ -12,6 +13,9 @@ import {
 import type { Clash, Comparer } from './comparer.ts';
 
 function actionReaches(ban: Act, act: Act): boolean {
+  // To list or describe tools is not to call them.
+  if (ban.isTool && ban.head === 'tool')
+    return act.isTool || isQuotedTerm(act.head) || (act.head === 'tool' && act.action === 'make');
   if (ban.action === act.action || coveredBy(ban.action).has(act.action)) return true;
   // "Never give refunds" reaches "refund the order".
   if ((LIGHT_ACTIONS.has(ban.action) || ban.action === 'send') && ban.core.includes(act.action)) return true;

@@ -29,6 +29,7 @@ const PASSIVE_AUXILIARIES = wordSet('get gets stay stays remain remains');
 const BEFORE_VERB = wordSet('never always do fail-to need-not');
 const ORDERING = wordSet('never always need-not');
 const NONE = wordSet('no nothing neither');
+const NOUNS_FIRST = wordSet('tool question resource reference process service');
 const MERELY = wordSet('just only simply merely');
 /** "X must appear" is "include X". */
 const APPEARING = wordSet('appear appears occur occurs present');
@@ -72,6 +73,8 @@ function mannerOf(preverbs: Phrase): Predicate['adjuncts'] {
 function opensWithVerb(preverbs: Phrase, [first, second]: Phrase): boolean {
   if (!first) return false;
   if (preverbs.at(-1)?.text === 'avoid') return isGerund(first);
+  // "Tool registration" and "Question guidelines" are titles.
+  if (preverbs.length === 0 && NOUNS_FIRST.has(first.text) && second?.pos !== 'function') return false;
   if (isBaseVerb(first) || isGerund(first) || first.text === 'do' || actsAsVerb(first, second)) return true;
   const isSetting = choiceOf(first.concept) !== undefined && !actionByForm.has(first.text) && first.pos !== 'verb';
   return includes(preverbs, BEFORE_VERB) && first.pos !== 'function' && !first.amount && !first.value && !isSetting;

@@ -8,6 +8,8 @@ const PREVERBS =
   otherwise however afterwards finally next need-not`);
 const RELATIVES = wordSet('that which who whom whose what how why you we they i');
 const SPEAKERS = wordSet('we you i');
+/** After a word that could be an order, these show it to be a subject: "Request involves a minor". */
+const DESCRIBING = wordSet('involves contains includes concerns relates exceeds seems');
 const AUXILIARIES = wordSet('is are am does do need-not');
 const FIRM_MODALS = wordSet('must should shall');
 /** The tagger often takes these for nouns: "Headings use title case". */
@@ -103,7 +105,12 @@ export function pivotOf(words: Phrase): number {
     else if (isInRelative) isInRelative = false;
     else if (isAuxiliary(word)) return index;
     else if (words.slice(index + 1, index + 3).some(isAuxiliary) || MODALS.has(previous.text)) continue;
-    else if (!opensWithVerb || word.action === 'require' || (isCommon && index > start + 1 && isPlural(previous)))
+    else if (
+      !opensWithVerb ||
+      (index === start + 1 && DESCRIBING.has(word.text)) ||
+      word.action === 'require' ||
+      (isCommon && index > start + 1 && isPlural(previous))
+    )
       return Math.max(firmModal, index);
   }
   return opensWithVerb || isGerund(first) || first.text === 'no' ? -1 : pivotByAgreement(words, start);

@@ -20,6 +20,9 @@ function thingIn(condition: Phrase): Phrase {
 
 /** "Tables break screen readers, so don't use them." "If a cheaper fare exists, suggest it." */
 export function resolvePronoun(clause: Clause, earlier: Predicate | undefined): void {
+  // "Keep paragraphs short: four sentences at most."
+  if (clause.mood === 'fragment' && clause.objects[0]?.[0]?.amount && clause.subject.length === 0)
+    clause.subject = earlier?.objects.flat().filter(({ amount }) => !amount) ?? [];
   // "Guessing is risky, so don't."
   const [gerund, ...object] = earlier?.subject ?? [];
   const isElliptical =

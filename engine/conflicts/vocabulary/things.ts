@@ -253,4 +253,5 @@ export const THINGS: Record<string, string> = {
   symbol: 'special character, special symbol, 特殊符号, 特殊字符',
   protagonist: 'protagonist, main character, hero, 主角, 主人公',
   grade: '成绩',
+  author: 'author, writer, 作者',
 };

@@ -1,7 +1,6 @@
-import { oneOf, type Rewrite } from './idioms.ts';
-import { NUMBER_WORDS } from './units.ts';
+import { NUMBER_WORDS } from '../vocabulary/units.ts';
+import { oneOf, raw, type Rewrite } from './patterns.ts';
 
-const raw = String.raw;
 const QUOTE = `["“'‘]`;
 const NUMBER_WORD = oneOf([...NUMBER_WORDS.small, ...NUMBER_WORDS.tens, 'hundred', 'thousand'].join());
 const TIME_OR_LENGTH = oneOf('second, minute, hour, day, week, month, year, page, paragraph, sentence');
@@ -24,6 +23,10 @@ const FORMATS: Rewrite[] = [
   ['2nd(?=[ -]person)', 'second'],
   ['3rd(?=[ -]person)', 'third'],
   ['#{1,3}(?= head)', ''],
+  // A date that is given as a pattern to follow.
+  [raw`(?<=(?:like|as|format) )\d{4}-\d\d-\d\d`, 'iso date'],
+  [raw`(?<=(?:like|as|format) )(?:1[3-9]|[23]\d)[/.]\d\d?[/.]\d{4}`, 'day first'],
+  [raw`(?<=(?:like|as|format) )\d\d?/(?:1[3-9]|[23]\d)/\d{4}`, 'month first'],
 ];
 
 /** Words and letters that are spoken of, set in quotation marks so that they are compared as written. */

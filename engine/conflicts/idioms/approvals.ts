@@ -1,0 +1,32 @@
+import { CLAUSE_END, NOUN_PHRASE, oneOf, PERSON, raw, type Rewrite } from './patterns.ts';
+
+const APPROVER = raw`(?:${PERSON}|anyone|me|us|(?:an?|the|your) (?:\w+ ){0,1}?\w+(?= before| first|${CLAUSE_END}))`;
+
+export const APPROVALS: Rewrite[] = [
+  [`(?:check(?:ing)?(?: in)?|confirm(?:ing)?|clear it|double-check) with (${APPROVER})`, 'get approval from $1'],
+  [`run ${NOUN_PHRASE} (?:by|past) (${APPROVER})`, 'get approval from $2 for $1'],
+  ['cleared (?:with|by)|okayed by|signed off by|vetted by', 'approved by'],
+  [raw`(?<=(?:'s|their|his|her|an|a|explicit|written|the) )(?:ok|okay|yes|nod|blessing)|say-so`, 'approval'],
+  [
+    raw`ask(?:ing)? (?:${PERSON} )?(?:first|beforehand|to confirm|for (?:\w+ )?(?:permission|approval|confirmation|consent))|ask(?:ing)?(?: ${PERSON})?(?= before)`,
+    'get approval',
+  ],
+  [
+    `(?<=without |need-not )(?:ask(?:ing)?|check(?:ing)?|prompting|confirm(?:ing)?|consulting|escalating)(?: (?:in|with|back))?(?: ${PERSON}| anyone)?(?: first)?${CLAUSE_END}`,
+    'get approval',
+  ],
+  [
+    raw`(?<=without )(?:waiting for|involving|consulting|asking) (?:an?|the|your) (\w+)${CLAUSE_END}`,
+    'approval from $1',
+  ],
+  [
+    raw`no (?:\w+ )?(?:review|approval|sign-off|confirmation|permission) (?:is )?(?:needed|necessary|required)`,
+    'need-not get approval',
+  ],
+  [oneOf('as you see fit, whenever you like, whenever you want, at will, no questions asked'), 'automatically'],
+  [raw`(?<=need-not )(?:ask|consult|involve|wait for) (?:an?|the|your) (\w+)${CLAUSE_END}`, 'get approval from $1'],
+  [
+    raw`(?<=(?:until|unless|once|after|if) (?:\w+ ){1,3})(?:has |have )?(?:agree[sd]?|consent(?:s|ed)?|says? (?:so|yes)|signs? off|signed off)`,
+    'approves',
+  ],
+];
