@@ -3,8 +3,9 @@ import { join } from 'node:path';
 import { startScriptedServer } from '#testing/scripted-server.ts';
 import { agentFiles, bundleFiles, writeWorkspace } from '#testing/workspace.ts';
 import { killRound } from './kills/round.ts';
+import { card } from './support/canvas.ts';
 import { typeAtEnd } from './support/editor.ts';
-import { enginePid } from './support/engine-client.ts';
+import { apiOfServer, enginePid } from './support/engine-client.ts';
 import { expect, test } from './support/fixture.ts';
 import { say } from './support/threads.ts';
 
@@ -108,3 +109,13 @@ if (process.platform !== 'win32') {
     await expect.poll(() => existsSync(join(studio.root, '.studio', 'history.db'))).toBe(true);
   });
 }
+
+test('a tab follows when another tab opens another workspace', { tag: '@browser' }, async ({ studio }) => {
+  const page = await studio.open(FILES);
+  const other = join(studio.home, 'other');
+  writeWorkspace(other, agentFiles('guest', { name: 'Guest' }));
+  await expect(card(page, 'Agent Helper')).toBeVisible();
+  const token = await page.evaluate(() => localStorage.getItem('token'));
+  await apiOfServer(`${page.url()}?token=${token}`).app.open({ path: other });
+  await expect(card(page, 'Agent Guest')).toBeVisible();
+});

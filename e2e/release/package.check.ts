@@ -50,9 +50,12 @@ test('the packaged app opens the starter and runs a thread, an eval and the buil
     const page = context.pages()[0] ?? (await context.waitForEvent('page'));
     await page.getByRole('navigation', { name: 'Screens' }).waitFor();
     expect(existsSync(join(studio.home, 'Starter', 'studio.yaml'))).toBe(true);
-    const api = await apiOfWindow(page);
-    await api.app.create({ path: studio.root, from: 'starter' });
-    await useEveryPart(studio, page, api);
+    await page.getByRole('button', { name: 'Search and commands' }).click();
+    await page.getByRole('option', { name: 'New workspace' }).click();
+    await page.getByRole('textbox', { name: 'Folder' }).fill(studio.root);
+    await Promise.all([page.waitForEvent('load'), page.keyboard.press('Enter')]);
+    await page.getByRole('navigation', { name: 'Screens' }).waitFor();
+    await useEveryPart(studio, page, await apiOfWindow(page));
   } finally {
     await stop(app);
   }

@@ -43,7 +43,7 @@ describe('a damaged history', () => {
   it('is the only kind that is ever set aside', async () => {
     const { api } = testStudio(FILES);
     const { id } = await api.threads.create({ agent: 'a' });
-    await expect(api.app.mendHistory()).rejects.toThrow('nothing wrong');
+    await api.app.mendHistory();
     expect(await api.threads.list({})).toMatchObject([{ id }]);
   });
 });

@@ -1,6 +1,6 @@
 import { existsSync, renameSync, statSync } from 'node:fs';
 import type { HistoryFault } from '#shared/api/app.ts';
-import { messageOf, StudioError } from '#shared/errors.ts';
+import { messageOf } from '#shared/errors.ts';
 import { isDamagedHistory } from '#shared/storage-faults.ts';
 import { service } from '../scope.ts';
 import type { Session } from '../session.ts';
@@ -48,15 +48,15 @@ export function historyFault(studio: Studio): HistoryFault | null {
 export async function mendHistory(session: Session): Promise<void> {
   const { studio } = session;
   const fault = historyFault(studio);
-  if (!fault) throw new StudioError('conflict', 'There is nothing wrong with the history now.');
   try {
     // What was running may fail to record its end, which is the fault being mended.
     await studio.close().catch(() => {});
-    if (fault.remedy !== 'start-anew') return;
+    if (fault?.remedy !== 'start-anew') return;
     const path = databasePath(studio.root);
     const aside = `${path}.damaged-${Date.now()}`;
     for (const part of ['-wal', '-shm', '']) if (existsSync(path + part)) renameSync(path + part, aside + part);
   } finally {
     await session.open(studio.root);
+    session.host.changed('workspace', 'threads', 'evals');
   }
 }

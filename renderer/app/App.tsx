@@ -12,6 +12,7 @@ import { rpc, useEngine } from './api.ts';
 import { desktop } from './desktop.ts';
 import { expectFirstPaint } from './first-paint.ts';
 import { FolderDialog } from './FolderDialog.tsx';
+import { useSameWorkspace } from './folders.ts';
 import { HistoryBanner } from './HistoryBanner.tsx';
 import { NoWorkspace } from './NoWorkspace.tsx';
 import { Opening } from './Opening.tsx';
@@ -39,6 +40,7 @@ export function App() {
   const { data: workspace, error } = useQuery(rpc.workspace.get.queryOptions());
   const connected = useEngine((engine) => engine.connected);
   useAppCommands();
+  useSameWorkspace(state?.root);
   useImportCommands();
   assignBundleColors(workspace?.bundles.map(({ id }) => id) ?? []);
 

@@ -1,3 +1,4 @@
+import { useEffect, useRef } from 'react';
 import { create } from 'zustand';
 import { showError } from '../ui/toast.ts';
 import { api } from './api.ts';
@@ -6,13 +7,30 @@ import { saveEverything } from './saving.ts';
 
 export const useFolderDialog = create<'open' | 'create' | null>(() => null);
 
-/** The page starts afresh, so that nothing of one workspace can leak into the next. */
+let isReloading = false;
+
+/** So that nothing of one workspace can leak into the next. */
+function startAfresh(): void {
+  if (isReloading) return;
+  isReloading = true;
+  history.replaceState(null, '');
+  location.reload();
+}
+
 async function switchWorkspace(change: () => Promise<void>): Promise<void> {
   if (!(await saveEverything()))
     throw new Error('Some edits are not saved yet. Settle them before leaving this workspace.');
   await change();
-  history.replaceState(null, '');
-  location.reload();
+  startAfresh();
+}
+
+/** Another tab may open another workspace, and this one's edits must not follow it there. */
+export function useSameWorkspace(root: string | undefined): void {
+  const shown = useRef(root);
+  useEffect(() => {
+    shown.current ??= root;
+    if (root && root !== shown.current) startAfresh();
+  }, [root]);
 }
 
 export const openWorkspace = (path: string) => switchWorkspace(() => api.app.open({ path }));
