@@ -59,4 +59,11 @@ describe('import and export on the command line', () => {
     await runCli(['import', kind, out, '-w', other]);
     expect(readFileSync(join(other, 'bundles/fees/instructions.md'), 'utf8')).toBe('Quote fees.\n');
   });
+
+  it.each(['SKILL.md', 'fees.skill'])('exports a skill when the file is named %s', async (name) => {
+    const [out, other] = [join(tempFolder(), name), tempWorkspace()];
+    await runCli(['export', 'bundle', 'fees', '--out', out, '-w', tempWorkspace(files)]);
+    await runCli(['import', 'skill', out, '-w', other]);
+    expect(readFileSync(join(other, 'bundles/fees/instructions.md'), 'utf8')).toBe('Quote fees.\n');
+  });
 });

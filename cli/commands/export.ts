@@ -7,7 +7,8 @@ import { messageOf, StudioError } from '#shared/errors.ts';
 import { positiveInteger, withStudio } from '../command.ts';
 
 const DEFAULT_FORMATS = { thread: 'html', eval: 'html', agent: 'typescript', bundle: 'zip' };
-const FORMATS_BY_ENDING = { json: 'json', csv: 'csv', xml: 'junit', md: 'markdown' };
+const FORMATS_BY_ENDING = { '.json': 'json', '.csv': 'csv', '.xml': 'junit', '.md': 'markdown' };
+const SKILL_ENDING = /\.(?:md|skill|skill\.zip)$/i;
 
 type Kind = keyof typeof DEFAULT_FORMATS;
 
@@ -19,9 +20,11 @@ interface ExportFlags {
   toolData: boolean;
 }
 
-function formatOf(kind: Kind, { format, out }: ExportFlags): string {
-  const byEnding = Object.entries(FORMATS_BY_ENDING).find(([ending]) => out?.toLowerCase().endsWith(`.${ending}`));
-  return format ?? byEnding?.[1] ?? DEFAULT_FORMATS[kind];
+function formatOf(kind: Kind, { format, out = '' }: ExportFlags): string {
+  if (format) return format;
+  if (kind === 'bundle' && SKILL_ENDING.test(out)) return 'skill';
+  const byEnding = Object.entries(FORMATS_BY_ENDING).find(([ending]) => out.toLowerCase().endsWith(ending));
+  return byEnding?.[1] ?? DEFAULT_FORMATS[kind];
 }
 
 async function exported(studio: Studio, kind: Kind, id: string, flags: ExportFlags): Promise<Exported> {

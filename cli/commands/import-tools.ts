@@ -1,8 +1,7 @@
-import { readFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
-import { messageOf, StudioError } from '#shared/errors.ts';
+import { StudioError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import { toolCountWarning, type ToolImport, type ToolImportReport, toolImportSchema } from '#shared/tools/import.ts';
@@ -46,9 +45,8 @@ async function runImport(format: ToolImport['format'], path: string, command: Co
       name: path === '-' ? 'input' : basename(path),
     });
     if (!request.success) throw new StudioError('invalid', `--bundle: ${request.error.issues[0]?.message}.`);
-    const bytes = await (path === '-' ? buffer(process.stdin) : readFile(path)).catch((error: unknown) => {
-      throw new StudioError('invalid', `${path} cannot be read: ${messageOf(error)}`);
-    });
+    const { readUserFile } = await import('#engine/exchange/file-set.ts');
+    const bytes = await (path === '-' ? buffer(process.stdin) : readUserFile(path));
     const { importTools } = await import('#engine/tools/import/import-tools.ts');
     const report = await importTools(studio, bytes, request.data);
     return { json: report, text: describe(report, request.data) };

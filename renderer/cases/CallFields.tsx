@@ -26,7 +26,8 @@ export function CallFields({
   onChange: (call: Call) => void;
 }) {
   const { tool, with: args } = expectedCall(call);
-  const [showsArguments, setShowsArguments] = useState(args !== undefined);
+  const [wantsArguments, setWantsArguments] = useState(false);
+  const showsArguments = wantsArguments || args !== undefined;
   const input = tools.find(({ name }) => name === tool)?.input;
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-2">
@@ -39,7 +40,7 @@ export function CallFields({
           onChange={onChange}
         />
         {tool && !showsArguments && (
-          <Button variant="ghost" onClick={() => setShowsArguments(true)}>
+          <Button variant="ghost" onClick={() => setWantsArguments(true)}>
             With arguments…
           </Button>
         )}
@@ -51,7 +52,11 @@ export function CallFields({
             label="argument"
             schema={{ ...input, required: [] }}
             value={args}
-            onChange={(next) => onChange(isJsonObject(next) ? { tool, with: next } : tool)}
+            onChange={(next) => {
+              // The fields stay while the last argument is retyped.
+              setWantsArguments(true);
+              onChange(isJsonObject(next) ? { tool, with: next } : tool);
+            }}
           />
         </div>
       )}

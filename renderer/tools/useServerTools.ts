@@ -7,13 +7,14 @@ import { saveEverything } from '../app/saving.ts';
 
 /** What an MCP server offers. It is started only on `refetch` or when `enabled`, never because a form was opened. */
 export function useServerTools(tool: ToolDefinition, address: ToolAddress, enabled = false) {
+  // One command may offer other tools under other settings.
+  const launch = tool.kind === 'mcp' && [commandLine(tool), tool.env, tool.url, tool.headers, tool.query];
   return useQuery({
-    queryKey: ['mcp-server', address.bundleId, address.agent, tool.kind === 'mcp' && [commandLine(tool), tool.url]],
+    queryKey: ['mcp-server', address.bundleId, address.agent, launch],
     queryFn: async () => {
       await saveEverything();
       return api.tools.connect(address);
     },
     enabled,
-    retry: false,
   });
 }

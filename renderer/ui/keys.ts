@@ -18,11 +18,14 @@ type Keystroke = Pick<KeyboardEvent, 'key' | 'ctrlKey' | 'metaKey' | 'altKey' | 
 export function matchesShortcut(event: Keystroke, shortcut: string): boolean {
   const parts = shortcut.split(/\+(?=.)/);
   const key = parts.at(-1) ?? '';
+  // On macOS, Control with a letter moves the cursor or edits the text.
+  const [mod, otherMod] = isMac ? [event.metaKey, event.ctrlKey] : [event.ctrlKey, event.metaKey];
   // Which symbols need Shift depends on the keyboard.
   const isSymbol = /^[^a-z]$/i.test(key);
   return (
     (event.key === ' ' ? 'space' : event.key.toLowerCase()) === key.toLowerCase() &&
-    (event.ctrlKey || event.metaKey) === parts.includes('Mod') &&
+    mod === parts.includes('Mod') &&
+    !otherMod &&
     event.altKey === parts.includes('Alt') &&
     (isSymbol || event.shiftKey === parts.includes('Shift'))
   );

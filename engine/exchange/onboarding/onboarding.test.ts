@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, vi } from 'vitest';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { recommend } from '#shared/exchange/onboarding.ts';
 import { DEPOT_HANDBOOK, onboardingScript } from '#testing/onboarding-script.ts';
 import { scriptedConnection } from '#testing/scripted-model.ts';
@@ -8,6 +8,7 @@ import type { Script } from '#testing/scripted-server.ts';
 import { testStudio } from '#testing/studio.ts';
 import { uploadFiles } from '#testing/uploads.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
+import { OnboardingJob } from './job.ts';
 import { pickPassages } from './source.ts';
 
 const request = { name: 'Depots', model: 'default', questions: 20 };
@@ -102,6 +103,17 @@ describe('onboarding a source', () => {
     await vi.waitUntil(() => server.requests.length > 0, 60_000);
     await onboarding.cancel();
     expect((await settled()).status).toBe('cancelled');
+  });
+
+  it('leaves no test running unseen when two are started at once', async () => {
+    const { api } = await scriptedConnection(() => ({ hang: true }));
+    const { onboarding } = api.exchange;
+    const upload = await uploadFiles(api, { 'handbook.md': DEPOT_HANDBOOK });
+    const run = vi.spyOn(OnboardingJob.prototype, 'run');
+    onTestFinished(() => run.mockRestore());
+    await Promise.all([onboarding.start({ ...request, upload }), onboarding.start({ ...request, upload })]);
+    await onboarding.discard();
+    expect(run.mock.contexts).toMatchObject([{ state: { status: 'cancelled' } }, { state: { status: 'cancelled' } }]);
   });
 
   it('refuses Dry run', async () => {

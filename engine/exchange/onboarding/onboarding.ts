@@ -43,14 +43,17 @@ export const onboardingOf = service((studio: Studio) => {
     throw new StudioError('refused', 'No source has finished its test.');
   }
 
-  async function discard(): Promise<void> {
-    await job?.cancel();
-    job = undefined;
+  /** The change is made before any waiting, so that a second call finds this job and stops it. */
+  async function replaceJob(next?: OnboardingJob): Promise<void> {
+    const previous = job;
+    job = next;
+    next?.run();
     studio.host.changed('exchange');
+    await previous?.cancel();
   }
 
   return {
-    discard,
+    discard: () => replaceJob(),
     state: () => structuredClone(job?.state ?? null),
     cancel: async () => job?.cancel(),
     resume: () => job?.run(),
@@ -65,9 +68,7 @@ export const onboardingOf = service((studio: Studio) => {
       }
       const judge = await chooseModel(studio.host, (await workspace.load()).judge ?? DEFAULT_MODEL).catch(() => model);
       const files = new Map([...input.files].filter(([path]) => !isPrivateFile(path)));
-      await discard();
-      job = new OnboardingJob(studio, { ...input, files, model, judge: judge.isDryRun ? model : judge });
-      job.run();
+      await replaceJob(new OnboardingJob(studio, { ...input, files, model, judge: judge.isDryRun ? model : judge }));
     },
 
     review(index: number, outcome: Outcome): void {
@@ -93,7 +94,7 @@ export const onboardingOf = service((studio: Studio) => {
         { op: 'create', target: { kind: 'bundle', id }, fields },
         ...documents,
       ]);
-      await discard();
+      await replaceJob();
       return { bundle: id, cases: cases.length };
     },
   };

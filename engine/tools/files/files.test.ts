@@ -6,6 +6,7 @@ import { tempFolder } from '#testing/studio.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
 import { testTool } from '#testing/tools.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
+import { buildXlsx } from '#testing/xlsx.ts';
 
 const definition = { kind: 'files', folder: 'files' };
 const workspace = {
@@ -103,4 +104,10 @@ describe('the file tools', () => {
       warnings: [expect.stringContaining('b.png')],
     });
   });
+});
+
+it('reads a workbook whole, with the notes above its table', async () => {
+  const Fees = [['All fees are net'], [], ['Item', 'Unit', 'Fee'], ['Audit', 'day', 900], ['Call', 'hour', 80]];
+  const { payload } = await fileTools({ 'fees.xlsx': buildXlsx({ Fees }) })('read_file', { path: 'fees.xlsx' });
+  expect(payload).toMatchObject({ content: 'All fees are net\t\t\nItem\tUnit\tFee\nAudit\tday\t900\nCall\thour\t80' });
 });

@@ -17,8 +17,9 @@ export function editableText(path: string, content: Buffer): string {
 
 async function workbookText(name: string, content: Buffer): Promise<string> {
   const { readTable } = await import('../../exchange/table/read-table.ts');
-  const { columns, rows, sheet, sheets = [] } = await readTable(content, { name });
-  const lines = [columns, ...rows.map(({ cells }) => cells)].map((cells) => cells.join('\t'));
+  // With no header, a title or a note above the table is a row like any other.
+  const { rows, sheet, sheets = [] } = await readTable(content, { name, headerRow: 0 });
+  const lines = rows.map(({ cells }) => cells.join('\t'));
   return [...(sheets.length > 1 ? [`Sheet “${sheet}” of: ${sheets.join(', ')}`] : []), ...lines].join('\n');
 }
 

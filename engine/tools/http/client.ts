@@ -26,11 +26,21 @@ export interface HttpAnswer {
 
 export type Send = (request: HttpRequest, signal: AbortSignal) => Promise<HttpAnswer>;
 
+/** Undefined unless the header names a known character set. Servers also send labels such as `utf8mb4`. */
+function declaredDecoder(contentType: string | null) {
+  try {
+    const charset = new MIMEType(contentType ?? '').params.get('charset');
+    return charset ? new TextDecoder(charset) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 function decode(bytes: Buffer, contentType: string | null): unknown {
   if (bytes.length === 0) return null;
-  const charset = /charset=/i.test(contentType ?? '') ? new MIMEType(contentType ?? '').params.get('charset') : null;
-  if (!charset && !isUtf8(bytes)) return `${formatBytes(bytes.length)} of ${contentType ?? 'binary data'}, not shown.`;
-  const text = new TextDecoder(charset ?? 'utf-8').decode(bytes);
+  const decoder = declaredDecoder(contentType);
+  if (!decoder && !isUtf8(bytes)) return `${formatBytes(bytes.length)} of ${contentType ?? 'binary data'}, not shown.`;
+  const text = (decoder ?? new TextDecoder()).decode(bytes);
   return /json/i.test(contentType ?? '') || /^\s*[[{]/.test(text) ? jsonOrText(text) : text;
 }
 

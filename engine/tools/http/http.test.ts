@@ -46,6 +46,17 @@ describe('a request', () => {
     expect(server.requests).toMatchObject([{ body: '{"ids":[9007199254740993,7],"code":"9007199254740993"}' }]);
   });
 
+  it.each([
+    ['text/plain; charset=iso-8859-1', 'latin1'],
+    ['text/plain; charset=utf8mb4', 'utf8'],
+    ['json; charset=utf-8', 'utf8'],
+  ] as const)('reads an answer that is labelled %s', async (type, encoding) => {
+    const server = await localServer(
+      (_, response) => void response.setHeader('content-type', type).end(Buffer.from('Gebühr', encoding)),
+    );
+    expect(await http(server.url).run()).toMatchObject({ status: 'success', payload: 'Gebühr' });
+  });
+
   it('says that it has no address, instead of asking for consent to nothing', async () => {
     await expect(http('').load()).rejects.toThrow('“h” of the bundle “b” needs an http or https address');
   });

@@ -62,6 +62,11 @@ describe('function definitions', () => {
 });
 
 describe('an MCP config', () => {
+  it('takes a password with a percent sign from an address', () => {
+    const { pasted } = readMcpConfig(json({ shop: { url: 'https://ann:50%off%21@example.com/mcp' } }), 'm.json');
+    expect([...(pasted?.get('shop')?.values() ?? [])]).toEqual(['ann:50%off!']);
+  });
+
   it('leaves no credential in the workspace or the report', async () => {
     const { studio, host, root } = testStudio();
     const mcpServers = {

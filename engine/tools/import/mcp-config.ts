@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { StudioError } from '#shared/errors.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { splitCommand } from '#shared/tools/command.ts';
@@ -62,7 +63,7 @@ function remote(address: string, server: JsonObject, values: Values): Partial<Mc
     return 'It uses the retired SSE transport. Give its Streamable HTTP address.';
   if (looksLikeCredential('', url.pathname))
     return 'Its address has a credential in the path, which cannot be kept secret. Send it in a header.';
-  const login = url.username && { Authorization: `Basic ${decodeURIComponent(`${url.username}:${url.password}`)}` };
+  const login = url.username && { Authorization: `Basic ${unescape(`${url.username}:${url.password}`)}` };
   return {
     url: url.origin + url.pathname,
     headers: values.all({ ...login, ...objectIn(server.headers) }),

@@ -9,6 +9,7 @@ import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
 import { Card, Page, Section } from '../../ui/Layout.tsx';
+import { ErrorNotice } from '../../ui/Notice.tsx';
 import { Loading } from '../../ui/Progress.tsx';
 import { Score } from '../figures/Score.tsx';
 import { ScorePlot } from '../figures/ScorePlot.tsx';
@@ -115,17 +116,17 @@ function ComparisonView({ comparison }: { comparison: Comparison }) {
 }
 
 export function CompareTab({ agent }: { agent: Agent }) {
-  const { data: comparisons, isPending } = useQuery(rpc.evals.comparisons.queryOptions({ input: { agent: agent.id } }));
+  const { data: comparisons, error } = useQuery(rpc.evals.comparisons.queryOptions({ input: { agent: agent.id } }));
   const [starting, setStarting] = useState(false);
   const start = (
     <Button variant="primary" icon={Plus} className="self-end" onClick={() => setStarting(true)}>
       New comparison
     </Button>
   );
-  if (isPending) return <Loading />;
+  if (!comparisons) return error ? <ErrorNotice error={error} className="m-6" /> : <Loading />;
   return (
     <>
-      {comparisons?.length ? (
+      {comparisons.length > 0 ? (
         <Page className="max-w-5xl gap-5">
           {start}
           {comparisons.map((comparison) => (

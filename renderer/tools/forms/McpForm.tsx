@@ -8,6 +8,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { CodeBlock, Section } from '../../ui/Layout.tsx';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
+import { showError } from '../../ui/toast.ts';
 import { Checkbox, Segmented } from '../../ui/Toggles.tsx';
 import { PublicInput } from '../controls/inputs.tsx';
 import { AddButton, Row } from '../controls/Rows.tsx';
@@ -125,7 +126,7 @@ export function McpForm(props: FormProps<'mcp'>) {
         title={server.data ? plural(tools.length, 'tool') : 'Tools'}
         hint="Each counts as an outside effect until you mark it as only reading."
         actions={
-          <Button size="sm" icon={PlugZap} busy={server.isFetching} onClick={listTools}>
+          <Button size="sm" icon={PlugZap} busy={server.isFetching} onClick={() => listTools().catch(showError)}>
             List its tools
           </Button>
         }

@@ -1,5 +1,6 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { useId, useState } from 'react';
+import { requireSize } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import { type ToolImport, type ToolImportReport, toolCountWarning } from '#shared/tools/import.ts';
@@ -52,6 +53,7 @@ export function ImportToolsDialog({ format, bundleId, onClose, onImported }: Imp
   const hasSource = file !== undefined || pasted.trim() !== '';
 
   const send = async (more: Partial<ToolImport>) => {
+    if (file) requireSize(file.name, file.size);
     const base64 = await toBase64(file ?? new Blob([pasted]));
     return api.tools.import({ format, name: file?.name ?? 'Pasted text', base64, bundle: bundleId, server, ...more });
   };
@@ -67,7 +69,6 @@ export function ImportToolsDialog({ format, bundleId, onClose, onImported }: Imp
     queryFn: () => send({ dryRun: true }),
     enabled: hasSource,
     placeholderData: keepPreviousData,
-    retry: false,
     gcTime: 0,
   });
   const report = hasSource && !preview.error ? preview.data : undefined;

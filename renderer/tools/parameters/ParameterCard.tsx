@@ -2,6 +2,7 @@ import { Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import type { Agent } from '#shared/workspace/agent.ts';
 import type { Parameter } from '#shared/workspace/parameters.ts';
+import { api } from '../../app/api.ts';
 import { saveEverything } from '../../app/saving.ts';
 import { IconButton } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
@@ -55,24 +56,24 @@ function AgentValue({ agent, bundleId, name, parameter }: ParameterProps & { age
 
 async function renameOrRemove(bundleId: string, from: string, to?: string): Promise<boolean> {
   await saveEverything();
+  // A suite that cannot be read cannot be edited either, and need not hold up the rest.
+  const suite = await api.workspace.suite({ kind: 'bundle', id: bundleId }).catch(() => null);
   const workspace = currentWorkspace();
-  return (
-    !!workspace &&
-    applyEdits(`${to ? 'Rename' : 'Remove'} the parameter ${from}`, parameterEdits(workspace, bundleId, from, to))
-  );
+  if (!workspace) return false;
+  const edits = parameterEdits({ ...workspace, cases: suite?.cases ?? [] }, bundleId, from, to);
+  return applyEdits(`${to ? 'Rename' : 'Remove'} the parameter ${from}`, edits);
+}
+
+function faultOfName(name: string, taken: string[]): string | null {
+  if (!/^[\p{L}_][\p{L}\p{N}_-]*$/u.test(name)) return 'Use letters, digits and _.';
+  return taken.includes(name) ? 'This name is taken.' : null;
 }
 
 /** A rename reaches other files, so it happens once, when the field is left. */
 function NameField({ bundleId, name, taken }: { bundleId: string; name: string; taken: string[] }) {
   const [typed, setTyped] = useState<string>();
   const isChanged = typed !== undefined && typed !== name;
-  const problem = !isChanged
-    ? null
-    : !/^[\p{L}_][\p{L}\p{N}_-]*$/u.test(typed)
-      ? 'Use letters, digits and _.'
-      : taken.includes(typed)
-        ? 'This name is taken.'
-        : null;
+  const problem = isChanged ? faultOfName(typed, taken) : null;
   const commit = async () => {
     if (isChanged && !problem) await renameOrRemove(bundleId, name, typed);
     setTyped(undefined);
