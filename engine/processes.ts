@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { errorCode } from '#shared/errors.ts';
 
 /** In a container with no init to reap it, a killed process keeps its id for good. */
 function isZombie(pid: number): boolean {
@@ -15,6 +16,6 @@ export function isProcessRunning(pid: number): boolean {
     // Signal 0 sends nothing: it only asks whether the process exists. Ids below 1 name groups.
     return pid > 0 && process.kill(pid, 0) && !isZombie(pid);
   } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
+    return errorCode(error) === 'EPERM';
   }
 }

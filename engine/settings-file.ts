@@ -2,7 +2,7 @@ import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { z } from 'zod';
-import { messageOf, StudioError } from '#shared/errors.ts';
+import { errorCode, messageOf, StudioError } from '#shared/errors.ts';
 
 export interface SettingsFile<T> {
   read(): T;
@@ -16,7 +16,7 @@ export function settingsFile<T>(home: string, name: string, schema: z.ZodType<T>
     try {
       return schema.parse(JSON.parse(new TextDecoder().decode(readFileSync(path))));
     } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOENT') return schema.parse({});
+      if (errorCode(error) === 'ENOENT') return schema.parse({});
       const reason = error instanceof z.ZodError ? z.prettifyError(error) : messageOf(error);
       throw new StudioError('invalid', `${path} cannot be read. Mend or delete it. ${reason}`);
     }

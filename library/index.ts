@@ -24,6 +24,11 @@ function requireRecentNode(): void {
   );
 }
 
+function pathOf(release: string | URL | object): string | undefined {
+  if (release instanceof URL) return fileURLToPath(release);
+  return typeof release === 'string' ? release : undefined;
+}
+
 /** A release file lies at `releases/<agent>/<n>.json` in its workspace. */
 function workspaceAround(file: string | undefined): string {
   const releases = file && dirname(dirname(resolve(file)));
@@ -41,7 +46,7 @@ function modelId(ref: string): string | undefined {
  */
 export async function loadRelease(release: string | URL | object, options: LoadOptions = {}): Promise<LoadedRelease> {
   requireRecentNode();
-  const file = release instanceof URL ? fileURLToPath(release) : typeof release === 'string' ? release : undefined;
+  const file = pathOf(release);
   const text = file === undefined ? JSON.stringify(release) : await readFile(file, 'utf8');
   const { config, data, settings, number } = parseVersioned(
     portableAgentSchema,

@@ -17,3 +17,9 @@ export class StudioError extends Error {
 export function messageOf(error: unknown): string {
   return error instanceof Error ? (explainStorageFault(error) ?? error.message) : String(error);
 }
+
+/** The code that Node and SQLite give their errors, such as `ENOENT`. */
+export function errorCode(error: unknown): string | undefined {
+  const code = (error as { code?: unknown } | null | undefined)?.code;
+  return typeof code === 'string' ? code : undefined;
+}

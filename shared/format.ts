@@ -6,6 +6,12 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
   return `${isShort ? count : count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
 }
 
+/** The first few, and how many more there are. */
+export function listSome(items: readonly (string | number)[], shown = 5): string {
+  const first = items.slice(0, shown).join(', ');
+  return items.length > shown ? `${first} and ${items.length - shown} more` : first;
+}
+
 export function formatCount(count: number | null): string {
   if (count === null) return UNKNOWN;
   if (count < 1000) return String(Math.round(count));

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-export const MENUS = ['File', 'Edit', 'Go', 'View', 'Help'] as const;
+const MENUS = ['File', 'Edit', 'Go', 'View', 'Help'] as const;
 
 export const menuItemSchema = z.object({
   id: z.string(),

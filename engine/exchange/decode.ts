@@ -9,6 +9,9 @@ export interface DecodeOptions {
 }
 
 const SAMPLE_BYTES = 200_000;
+const UTF16_SAMPLE_BYTES = 4000;
+/** Low, because a Chinese table has ASCII only in its delimiters and line ends. */
+const LEAST_SHARE_OF_ZEROS = 1 / 40;
 
 function count(text: string, pattern: RegExp): number {
   return text.match(pattern)?.length ?? 0;
@@ -27,10 +30,12 @@ function markedEncoding(bytes: Uint8Array): string | undefined {
 
 /** Without a mark, UTF-16 shows by the zero that goes with each ASCII character. */
 function unmarkedUtf16(bytes: Uint8Array): string | undefined {
-  const zeros = (parity: number) => bytes.subarray(0, 4000).filter((byte, at) => !byte && at % 2 === parity).length;
+  const sample = bytes.subarray(0, UTF16_SAMPLE_BYTES);
+  const zeros = (parity: number) => sample.filter((byte, at) => !byte && at % 2 === parity).length;
   const [even, odd] = [zeros(0), zeros(1)];
-  if (Math.max(even, odd) * 40 < Math.min(bytes.length, 4000)) return undefined;
-  return odd > even * 3 ? 'utf-16le' : even > odd * 3 ? 'utf-16be' : undefined;
+  if (Math.max(even, odd) < sample.length * LEAST_SHARE_OF_ZEROS) return undefined;
+  if (odd > even * 3) return 'utf-16le';
+  return even > odd * 3 ? 'utf-16be' : undefined;
 }
 
 /** Statistical detectors need more text than a short test sheet has, so this looks at the shape of the byte runs. */

@@ -1,10 +1,9 @@
 import fs from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { messageOf, StudioError } from '#shared/errors.ts';
+import { errorCode, messageOf, StudioError } from '#shared/errors.ts';
 import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
-import { errorCode } from '../workspace/disk.ts';
 import { isZip, openArchive } from './archive.ts';
 
 /** Files that the user handed over, by relative path with forward slashes. Nothing outside them can be read. */

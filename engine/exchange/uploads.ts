@@ -23,11 +23,12 @@ export const uploadsOf = service((_studio: Studio) => {
       if (!path) throw new StudioError('invalid', `“${name}” is not a usable file name.`);
       const upload: Upload = uploads.get(id) ?? { files: new Map(), bytes: 0 };
       const file = upload.files.get(path) ?? { pieces: [], bytes: 0 };
-      requireSize(path, (file.bytes += piece.length));
-      if ((upload.bytes += piece.length) > LIMITS.unpackedBytes)
-        throw overLimit('The selection', formatBytes(LIMITS.unpackedBytes));
-      if (upload.files.set(path, file).size > LIMITS.files)
-        throw overLimit('The selection', plural(LIMITS.files, 'file'));
+      file.bytes += piece.length;
+      upload.bytes += piece.length;
+      upload.files.set(path, file);
+      requireSize(path, file.bytes);
+      if (upload.bytes > LIMITS.unpackedBytes) throw overLimit('The selection', formatBytes(LIMITS.unpackedBytes));
+      if (upload.files.size > LIMITS.files) throw overLimit('The selection', plural(LIMITS.files, 'file'));
       file.pieces.push(piece);
       uploads.set(id, upload);
       for (const old of [...uploads.keys()].slice(0, -KEPT_UPLOADS)) uploads.delete(old);

@@ -1,4 +1,5 @@
 import { createContext, Script } from 'node:vm';
+import { errorCode } from '#shared/errors.ts';
 
 const context = createContext({ work: undefined });
 const script = new Script('work()');
@@ -9,7 +10,7 @@ export function bounded<T>(ms: number, work: () => T): T | undefined {
   try {
     return script.runInContext(context, { timeout: ms }) as T;
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
+    if (errorCode(error) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return undefined;
     throw error;
   } finally {
     context.work = undefined;

@@ -1,5 +1,6 @@
 import type { BundleGuards } from '#shared/api/tools.ts';
 import type { ResolvedBundle } from '#shared/config/resolve.ts';
+import { listSome } from '#shared/format.ts';
 import { describeTools } from '#shared/tools/describe.ts';
 import { allowedHosts } from '#shared/tools/reach.ts';
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
@@ -19,9 +20,7 @@ interface Guard {
 }
 
 function listOf(names: string[]): string {
-  return names.length > 4
-    ? `${names.slice(0, 3).join(', ')} and ${names.length - 3} more`
-    : new Intl.ListFormat('en').format(names);
+  return names.length > 4 ? listSome(names, 3) : new Intl.ListFormat('en').format(names);
 }
 
 function guardsOfKind(definition: ToolDefinition): Guard[] {

@@ -1,5 +1,5 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { isJsonObject, type JsonObject, objectIn } from '#shared/json.ts';
 import { mapSubschemas, resolvePointer, standardSchema } from '#shared/tools/schema.ts';
 import { bounded } from './bounded.ts';
 
@@ -70,7 +70,7 @@ function reasonFor({ instancePath, keyword, params, message, data, parentSchema 
     case 'required':
       return `${at(params.missingProperty)} is required.`;
     case 'additionalProperties': {
-      const known = Object.keys(isJsonObject(parentSchema?.properties) ? parentSchema.properties : {});
+      const known = Object.keys(objectIn(parentSchema?.properties));
       return `${at(params.additionalProperty)} is not an argument (known: ${known.join(', ') || 'none'}).`;
     }
     case 'enum':

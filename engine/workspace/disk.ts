@@ -1,14 +1,10 @@
 import fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { StudioError } from '#shared/errors.ts';
+import { errorCode, StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { DataFiles } from './data-files.ts';
 
 const PRIVATE_FOLDERS = ['.git', paths.history];
-
-export function errorCode(error: unknown): string | undefined {
-  return (error as NodeJS.ErrnoException | null)?.code;
-}
 
 /** Runs a read that may find nothing there. */
 export function unlessAbsent<T>(read: () => T): T | null {

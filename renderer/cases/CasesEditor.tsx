@@ -1,6 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { Import, ListChecks, Plus } from 'lucide-react';
 import { useState } from 'react';
+import { clamp } from '#shared/numbers.ts';
 import { freshId, type ObjectRef } from '#shared/workspace/ids.ts';
 import { type Case, turnsOf } from '#shared/workspace/suite.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
@@ -48,14 +49,7 @@ function SuiteForm({ target, opensOn }: CasesEditorProps) {
   const { data: problems = [] } = useQuery(rpc.evals.suiteProblems.queryOptions({ input: target }));
   const [chosen, setChosen] = useState<number>();
   const [search, setSearch] = useState('');
-  const selected = Math.min(
-    chosen ??
-      Math.max(
-        0,
-        cases.findIndex(({ id }) => id === opensOn),
-      ),
-    cases.length - 1,
-  );
+  const selected = clamp(chosen ?? cases.findIndex(({ id }) => id === opensOn), 0, cases.length - 1);
   const current = cases[selected];
   const ids = cases.map(({ id }) => id);
   const wanted = search.trim().toLowerCase();

@@ -51,6 +51,11 @@ function describeTokens(split: ContextSplit | undefined, { origin, source }: Pro
     .join(' + ');
 }
 
+function segmentName(workspace: Workspace, origin: PromptSegment['origin']): string {
+  if (origin === null) return 'Directory of on-demand bundles';
+  return origin === SYSTEM_ID ? 'System prompt' : nameOf(workspace, { kind: 'bundle', id: origin });
+}
+
 const copy = (text: string) =>
   navigator.clipboard.writeText(text).then(() => toast.success('Copied the composed prompt'), showError);
 
@@ -99,12 +104,7 @@ function Prompt({ target, text, agent, findings, onAgentChange, onOpenFinding }:
           const { origin } = segment;
           const owner: ObjectRef =
             origin === SYSTEM_ID || origin === null ? { kind: 'agent', id: agent } : { kind: 'bundle', id: origin };
-          const name =
-            origin === null
-              ? 'Directory of on-demand bundles'
-              : origin === SYSTEM_ID
-                ? 'System prompt'
-                : nameOf(workspace, owner);
+          const name = segmentName(workspace, origin);
           return (
             <section
               key={origin}

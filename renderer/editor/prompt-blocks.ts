@@ -24,8 +24,11 @@ function markedRanges({ source, offset }: PromptSegment, findings: Finding[]) {
         : [],
     ),
   );
-  let reached = 0;
-  return ranges.sort((a, b) => a.start - b.start).filter(({ start, end }) => start >= reached && (reached = end));
+  const kept: typeof ranges = [];
+  for (const range of ranges.sort((a, b) => a.start - b.start)) {
+    if (range.start >= (kept.at(-1)?.end ?? 0) && range.end > 0) kept.push(range);
+  }
+  return kept;
 }
 
 function blockEnd(text: string, start: number): number {

@@ -46,10 +46,10 @@ function explain({ finding, place }: Mark): string {
   return [`**${heading}.** ${literal(finding.message)}`, ...quotes, where].filter(Boolean).join('\n\n');
 }
 
-/** Underlines findings in one editor, with a hover and quick fixes. The marks follow edits until the next check. */
 /** The interval and the model stay in the hover, so that the note beside the sentence is short. */
 const withoutAside = (message: string) => message.replace(/ \(95%.*$/, '');
 
+/** Underlines findings in one editor, with a hover and quick fixes. The marks follow edits until the next check. */
 export function markSentences(editor: Editor, open: OpenFinding) {
   const decorations = editor.createDecorationsCollection();
   let marks: Mark[] = [];

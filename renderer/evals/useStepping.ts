@@ -9,10 +9,8 @@ export function keepInView(element: HTMLElement | null): void {
 /** The selected case of a list that J and K step through. It starts on the first. */
 export function useStepping<T>(items: T[], keyOf: (item: T) => string): [T | undefined, (item: T | undefined) => void] {
   const [key, setKey] = useState<string>();
-  const index = Math.max(
-    0,
-    items.findIndex((item) => keyOf(item) === key),
-  );
+  const found = items.findIndex((item) => keyOf(item) === key);
+  const index = Math.max(0, found);
   const select = (item: T | undefined) => void (item && setKey(keyOf(item)));
   useCommands([
     {

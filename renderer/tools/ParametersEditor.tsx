@@ -1,10 +1,10 @@
 import { Plus, SlidersHorizontal } from 'lucide-react';
+import { freshName } from '#shared/fresh-name.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Page, Section } from '../ui/Layout.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { useField } from '../workspace/useField.ts';
-import { freshName } from './kinds.ts';
 import { ParameterCard } from './parameters/ParameterCard.tsx';
 
 const PURPOSE = 'One bundle can serve many countries or customers. Each agent sets its own values.';

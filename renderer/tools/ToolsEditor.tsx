@@ -127,9 +127,8 @@ export function ToolsEditor({ bundleId }: { bundleId: string }) {
         header={<AddToolMenu {...adding} />}
       />
       <div className="@container flex min-w-0 flex-1 flex-col">
-        {selection === 'references' ? (
-          <References bundleId={bundleId} />
-        ) : tool ? (
+        {selection === 'references' ? <References bundleId={bundleId} /> : !tool && <KindGallery {...adding} />}
+        {selection !== 'references' && tool && (
           <ToolPane
             key={`${bundleId} ${selection} ${tool.kind}`}
             bundleId={bundleId}
@@ -138,8 +137,6 @@ export function ToolsEditor({ bundleId }: { bundleId: string }) {
             index={selection}
             onRearrange={rearrange}
           />
-        ) : (
-          <KindGallery {...adding} />
         )}
       </div>
       {importing && (

@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { type JsonObject, listIn, objectIn } from '#shared/json.ts';
 import { unlessEmpty, withKey, withKeyRenamed } from './records.ts';
 
 export const FIELD_TYPES = {
@@ -37,17 +37,11 @@ const TYPE_KEYWORDS = [
   'default',
 ];
 
-export function schemaIn(value: unknown): JsonObject {
-  return isJsonObject(value) ? value : {};
-}
-
-const requiredOf = (group: JsonObject): unknown[] => (Array.isArray(group.required) ? group.required : []);
-
 export function fieldsOf(group: JsonObject | undefined = {}): InputField[] {
-  return Object.entries(schemaIn(group.properties)).map(([name, schema]) => ({
+  return Object.entries(objectIn(group.properties)).map(([name, schema]) => ({
     name,
-    schema: schemaIn(schema),
-    isRequired: requiredOf(group).includes(name),
+    schema: objectIn(schema),
+    isRequired: listIn(group.required).includes(name),
   }));
 }
 
@@ -75,16 +69,16 @@ function withFields(group: JsonObject, properties: JsonObject, required: unknown
 
 /** Sets a field's schema or, for undefined, removes the field. */
 export function withField(group: JsonObject, name: string, schema: JsonObject | undefined): JsonObject {
-  const required = requiredOf(group).filter((other) => schema !== undefined || other !== name);
-  return withFields(group, withKey(schemaIn(group.properties), name, schema), required);
+  const required = listIn(group.required).filter((other) => schema !== undefined || other !== name);
+  return withFields(group, withKey(objectIn(group.properties), name, schema), required);
 }
 
 export function withRequired(group: JsonObject, name: string, isRequired: boolean): JsonObject {
-  const others = requiredOf(group).filter((other) => other !== name);
-  return withFields(group, schemaIn(group.properties), isRequired ? [...others, name] : others);
+  const others = listIn(group.required).filter((other) => other !== name);
+  return withFields(group, objectIn(group.properties), isRequired ? [...others, name] : others);
 }
 
 export function withFieldRenamed(group: JsonObject, from: string, to: string): JsonObject {
-  const required = requiredOf(group).map((name) => (name === from ? to : name));
-  return withFields(group, withKeyRenamed(schemaIn(group.properties), from, to), required);
+  const required = listIn(group.required).map((name) => (name === from ? to : name));
+  return withFields(group, withKeyRenamed(objectIn(group.properties), from, to), required);
 }

@@ -11,6 +11,7 @@ import {
   Plug,
   Table2,
 } from 'lucide-react';
+import { freshName } from '#shared/fresh-name.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import type { ToolDefinition, ToolKind, ToolOfKind } from '#shared/workspace/tools.ts';
 
@@ -86,12 +87,6 @@ export const KINDS: { [K in ToolKind]: Kind<K> } = {
 
 export const KIND_NAMES = Object.keys(KINDS) as ToolKind[];
 
-export function freshName(stem: string, taken: readonly string[]): string {
-  let name = stem;
-  for (let n = 2; taken.includes(name); n++) name = `${stem}_${n}`;
-  return name;
-}
-
 export function renamedAmong(tool: ToolDefinition, others: ToolDefinition[]): ToolDefinition {
   return tool.kind === 'files' ? tool : { ...tool, name: freshName(tool.name, others.map(definitionName)) };
 }
@@ -99,11 +94,6 @@ export function renamedAmong(tool: ToolDefinition, others: ToolDefinition[]): To
 export function blankTool(kind: ToolKind, others: ToolDefinition[]): ToolDefinition {
   const tool = renamedAmong(KINDS[kind].blank, others);
   if (tool.kind !== 'knowledge') return tool;
-  return {
-    ...tool,
-    folder: freshName(
-      tool.folder,
-      others.flatMap((other) => ('folder' in other && other.folder) || []),
-    ),
-  };
+  const folders = others.flatMap((other) => ('folder' in other && other.folder) || []);
+  return { ...tool, folder: freshName(tool.folder, folders) };
 }

@@ -4,7 +4,8 @@ import type { Configuration } from 'electron-builder';
 import manifest from '../../package.json' with { type: 'json' };
 
 const { platform, arch } = process;
-const llamaPlatform = platform === 'darwin' ? 'mac' : platform === 'win32' ? 'win' : platform;
+const LLAMA_PLATFORMS: Partial<Record<typeof platform, string>> = { darwin: 'mac', win32: 'win' };
+const llamaPlatform = LLAMA_PLATFORMS[platform] ?? platform;
 const llamaBinaries = `${llamaPlatform}-${arch}${platform === 'darwin' && arch === 'arm64' ? '-metal' : ''}`;
 
 const LEFT_OUT = [

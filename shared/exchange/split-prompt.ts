@@ -55,7 +55,8 @@ function headingsIn(text: string, style: HeadingStyle): Heading[] {
   let offset = 0;
   for (const [index, line] of lines.entries()) {
     const marker = /^\s*(`{3,}(?!.*`)|~{3,})/.exec(line)?.[1];
-    if (marker) fence = !fence ? marker : marker.startsWith(fence) ? '' : fence;
+    if (!fence) fence = marker ?? '';
+    else if (marker?.startsWith(fence)) fence = '';
     const heading = !fence && style(line.trimEnd(), lines[index + 1]?.trim() ?? '', lines[index - 1]?.trim() ?? '');
     const title =
       heading &&
@@ -108,7 +109,10 @@ export function assignSections(sections: Section[], choices: SectionChoices = {}
     const to = destinationOf({ heading, text }, choices[index]);
     const name = choices[index]?.name;
     if (to === 'system') part = system;
-    if (to === 'bundle') bundles.push((part = { name: name?.trim() || (heading ?? 'Introduction'), instructions: '' }));
+    if (to === 'bundle') {
+      part = { name: name?.trim() || (heading ?? 'Introduction'), instructions: '' };
+      bundles.push(part);
+    }
     part.instructions += text;
   }
   return { prompt: system.instructions, bundles };

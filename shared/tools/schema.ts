@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { isJsonObject, type JsonObject, objectIn } from '../json.ts';
 
 const TYPE_NAMES = new Map(
   Object.entries({
@@ -18,8 +18,10 @@ const SCHEMA_MAPS = ['properties', 'patternProperties', '$defs', 'definitions'];
 
 /** A copy with `change` applied to each schema directly inside this one. Defaults and examples are not schemas. */
 export function mapSubschemas(schema: JsonObject, change: (inner: JsonObject) => JsonObject): JsonObject {
-  const visit = (inner: unknown): unknown =>
-    Array.isArray(inner) ? inner.map(visit) : isJsonObject(inner) ? change(inner) : inner;
+  const visit = (inner: unknown): unknown => {
+    if (Array.isArray(inner)) return inner.map(visit);
+    return isJsonObject(inner) ? change(inner) : inner;
+  };
   return Object.fromEntries(
     Object.entries(schema).map(([key, value]) => {
       if (ONE_SCHEMA.includes(key) || SCHEMA_LISTS.includes(key)) return [key, visit(value)];
@@ -85,7 +87,7 @@ export function standardSchema(written: JsonObject): JsonObject {
     delete schema.items;
   }
   if (!Array.isArray(schema.required)) delete schema.required;
-  const flagged = Object.entries(isJsonObject(written.properties) ? written.properties : {})
+  const flagged = Object.entries(objectIn(written.properties))
     .filter(([, property]) => isJsonObject(property) && property.required === true)
     .map(([name]) => name);
   if (flagged.length > 0) schema.required = [...new Set([schema.required ?? [], flagged].flat())];

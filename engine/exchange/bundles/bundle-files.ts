@@ -1,7 +1,7 @@
 import { StudioError } from '#shared/errors.ts';
 import type { BundleImport, ImportedBundle } from '#shared/exchange/bundles.ts';
 import { LIMITS, overLimit } from '#shared/exchange/limits.ts';
-import { formatBytes, plural } from '#shared/format.ts';
+import { formatBytes, listSome, plural } from '#shared/format.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { declaredToolNames } from '#shared/workspace/tools.ts';
@@ -30,12 +30,8 @@ export function isPrivateFile(path: string): boolean {
   return /(?:^|\/)(?:\.[^/]|id_(?:rsa|ed25519|ecdsa)$|(?:secrets?|credentials)\.(?:json|ya?ml)$)|\.(?:pem|key|p12|pfx|env)$/i.test(path);
 }
 
-export function nameSome(names: string[]): string {
-  return names.slice(0, 5).join(', ') + (names.length > 5 ? ` and ${names.length - 5} more` : '');
-}
-
 /** The folders, each `''` or ending in a slash, that hold a marker file and lie in no other such folder. */
-export function foldersWith(all: string[], marker: string): string[] {
+function foldersWith(all: string[], marker: string): string[] {
   const folders = all
     .filter((path) => `/${path}`.toLowerCase().endsWith(`/${marker.toLowerCase()}`))
     .map((path) => path.slice(0, -marker.length));
@@ -58,7 +54,7 @@ export async function readFolders(source: FileSet, marker: string, notes: string
       if (size > LIMITS.unpackedBytes) throw overLimit('The folder', formatBytes(LIMITS.unpackedBytes));
     }
   }
-  if (left.length > 0) notes.push(`Hidden files, key files and links to other folders are left out: ${nameSome(left)}.`);
+  if (left.length > 0) notes.push(`Hidden files, key files and links to other folders are left out: ${listSome(left)}.`);
   return folders;
 }
 

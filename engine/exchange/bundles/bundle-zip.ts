@@ -71,8 +71,10 @@ export async function importBundles(studio: Studio, source: FileSet, options: In
     }
     const used = [...taken, ...arriving.map(({ id }) => id)];
     const id = used.some((other) => other.toLowerCase() === own.toLowerCase()) ? freshId(own, used) : own;
-    if (id !== own) ids.set(own, id);
-    if (id !== own) notes.push(`The workspace has another bundle “${own}”, so this one is “${id}”.`);
+    if (id !== own) {
+ids.set(own, id);
+notes.push(`The workspace has another bundle “${own}”, so this one is “${id}”.`);
+}
     arriving.push({ id, files, text, bundle });
   }
   const moved: ReturnType<typeof bundleWithNamedSecrets>['tools'] = [];

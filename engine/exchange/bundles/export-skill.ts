@@ -1,6 +1,7 @@
 import { stringify } from 'yaml';
 import { fillText } from '#shared/config/fill.ts';
-import { isJsonObject } from '#shared/json.ts';
+import { listSome } from '#shared/format.ts';
+import { isJsonObject, objectIn } from '#shared/json.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import type { ParameterValues } from '#shared/workspace/parameters.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -9,7 +10,7 @@ import type { Studio } from '../../studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { bundleIn } from '../objects.ts';
 import { asText, parseYaml } from '../structured.ts';
-import { BUNDLE_FILE, type BundleFiles, INSTRUCTIONS_FILE, nameSome } from './bundle-files.ts';
+import { BUNDLE_FILE, type BundleFiles, INSTRUCTIONS_FILE } from './bundle-files.ts';
 import { shareableFiles } from './shareable.ts';
 import { isLicence, MAX_DESCRIPTION, MAX_NAME, SKILL_FILE } from './skill-format.ts';
 
@@ -46,7 +47,7 @@ export async function exportSkill(studio: Studio, id: string): Promise<{ name: s
   const tools = bundle.tools.flatMap((tool) => (tool.kind === 'mcp' ? tool.name : declaredToolNames(tool)));
   if (tools.length > 0) notes.push(`Tools and their guards do not carry over: ${tools.join(', ')}.`);
   const written = parseYaml((await workspaceOf(studio).readText(paths.bundle(id))) ?? '', paths.bundle(id));
-  const { license, compatibility, metadata } = isJsonObject(written) ? written : {};
+  const { license, compatibility, metadata } = objectIn(written);
   const labels = Object.entries({
     ...(isJsonObject(metadata) && metadata),
     ...(bundle.name !== name && { title: bundle.name }),
@@ -66,6 +67,6 @@ export async function exportSkill(studio: Studio, id: string): Promise<{ name: s
     if (isLicence(path) || path.startsWith('references/')) files.set(skillPath(path, bundle.instructions), bytes);
     else if (path !== BUNDLE_FILE && path !== INSTRUCTIONS_FILE) left.push(path);
   }
-  if (left.length > 0) notes.push(`The suite and data files do not carry over: ${nameSome(left)}.`);
+  if (left.length > 0) notes.push(`The suite and data files do not carry over: ${listSome(left)}.`);
   return { name, files, notes };
 }

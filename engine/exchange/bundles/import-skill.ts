@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { stringify } from 'yaml';
 import { StudioError } from '#shared/errors.ts';
 import type { BundleImport } from '#shared/exchange/bundles.ts';
+import { listSome } from '#shared/format.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { freshId } from '#shared/workspace/ids.ts';
 import type { Studio } from '../../studio.ts';
@@ -11,7 +12,7 @@ import { decodeText, withUnixLineEnds } from '../decode.ts';
 import type { FileSet } from '../file-set.ts';
 import { takenIds } from '../objects.ts';
 import { asText, parseYaml } from '../structured.ts';
-import { BUNDLE_FILE, type BundleFiles, installBundles, type InstallOptions, INSTRUCTIONS_FILE, nameSome, readFolders } from './bundle-files.ts';
+import { BUNDLE_FILE, type BundleFiles, installBundles, type InstallOptions, INSTRUCTIONS_FILE, readFolders } from './bundle-files.ts';
 import { isLicence, MAX_DESCRIPTION, SKILL_FILE } from './skill-format.ts';
 
 const FRONT_MATTER = /^\s*---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$\n?/ms;
@@ -51,8 +52,8 @@ function carryFiles(skill: BundleFiles, note: (text: string) => void): BundleFil
     else if (isUtf8(bytes) && !bytes.includes(0)) files.set(inner, bytes);
     else left.binary.push(path);
   }
-  if (left.code.length > 0) note(`scripts do not carry over, since a bundle runs no programs: ${nameSome(left.code)}.`);
-  if (left.binary.length > 0) note(`files that are not text do not carry over: ${nameSome(left.binary)}.`);
+  if (left.code.length > 0) note(`scripts do not carry over, since a bundle runs no programs: ${listSome(left.code)}.`);
+  if (left.binary.length > 0) note(`files that are not text do not carry over: ${listSome(left.binary)}.`);
   return files;
 }
 
@@ -70,7 +71,7 @@ function toBundle(folder: string, skill: BundleFiles, notes: string[]): { name: 
   const absent = [...body.matchAll(/\]\((?:\.\/)?([^\s():#]+\.\w+)(?:#[^)]*)?\)/g)]
     .map(([, path = '']) => path)
     .filter((path) => !skill.has(path));
-  if (absent.length > 0) note(`it links to files that are not in its folder: ${nameSome([...new Set(absent)])}.`);
+  if (absent.length > 0) note(`it links to files that are not in its folder: ${listSome([...new Set(absent)])}.`);
   const labels = isJsonObject(metadata) ? Object.entries(metadata).map(([key, value]) => [key, asText(value)] as const) : [];
   const { author, title, ...rest } = Object.fromEntries(labels);
   const bundle = {

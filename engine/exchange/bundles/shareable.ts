@@ -1,4 +1,5 @@
 import { isUtf8 } from 'node:buffer';
+import { listSome } from '#shared/format.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -6,7 +7,7 @@ import { secretsOf } from '../../models/secrets.ts';
 import type { Studio } from '../../studio.ts';
 import { secretStates } from '../../tools/credentials.ts';
 import { decodeFile } from '../../workspace/text-file.ts';
-import { BUNDLE_FILE, type BundleFiles, filesOfBundle, isPrivateFile, nameSome } from './bundle-files.ts';
+import { BUNDLE_FILE, type BundleFiles, filesOfBundle, isPrivateFile } from './bundle-files.ts';
 import { bundleWithNamedSecrets } from './credentials.ts';
 
 /** A bundle's files without key files, credentials written into its tools, or the values of its secrets. */
@@ -14,7 +15,7 @@ export async function shareableFiles(studio: Studio, { id, tools }: Bundle, note
   const files = await filesOfBundle(studio, id);
   const left = [...files.keys()].filter(isPrivateFile);
   for (const path of left) files.delete(path);
-  if (left.length > 0) notes.push(`Hidden files and key files are left out: ${nameSome(left)}.`);
+  if (left.length > 0) notes.push(`Hidden files and key files are left out: ${listSome(left)}.`);
 
   const secrets = secretsOf(studio.host);
   const named = bundleWithNamedSecrets(id, decodeFile(paths.bundle(id), files.get(BUNDLE_FILE) ?? Buffer.of()), notes);

@@ -1,6 +1,6 @@
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { CaseImport, Mapping } from '#shared/exchange/cases.ts';
-import { plural } from '#shared/format.ts';
+import { listSome, plural } from '#shared/format.ts';
 import { canonicalJson } from '#shared/json.ts';
 import { type Case, caseSchema } from '#shared/workspace/suite.ts';
 import { FileFault } from '../../workspace/file-fault.ts';
@@ -8,7 +8,7 @@ import { conform } from '../../workspace/read/schema-issues.ts';
 import { breathe, type Pace } from '../pace.ts';
 import { answerChecks } from './answer-checks.ts';
 import { caseIds } from './case-ids.ts';
-import { inRows, listSome, readingNotes } from './import-notes.ts';
+import { inRows, LISTED_ROWS, readingNotes } from './import-notes.ts';
 import { fillVariables, variablesIn } from './mapping.ts';
 import { type CaseSource, cellText, type SourceRow } from './source.ts';
 
@@ -116,7 +116,7 @@ export async function buildCases(
     );
   }
   if (renamed.length > 0)
-    result.notes.push(`${plural(renamed.length, 'id was', 'ids were')} taken: ${listSome(renamed)}.`);
+    result.notes.push(`${plural(renamed.length, 'id was', 'ids were')} taken: ${listSome(renamed, LISTED_ROWS)}.`);
   if (unchecked.length > 0)
     result.notes.push(`${plural(unchecked.length, 'case has', 'cases have')} no check yet: ${inRows(unchecked)}.`);
   result.notes.push(...readingNotes(source, mapping));

@@ -1,5 +1,5 @@
 import { StudioError } from '#shared/errors.ts';
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { type JsonObject, objectIn } from '#shared/json.ts';
 import { asText } from '../structured.ts';
 import { isKnownColumn, roleOf } from './column-names.ts';
 import { asList, isChat, isRecord, isWrapper } from './values.ts';
@@ -52,7 +52,7 @@ function listsBelow(root: JsonObject, prefix = ''): { path: string; items: unkno
   });
 }
 
-function listIn(root: JsonObject, name: string): unknown[] {
+function casesIn(root: JsonObject, name: string): unknown[] {
   if (typeof root.cases === 'string') {
     throw new StudioError('invalid', `${name} keeps its cases in ${root.cases}. Import that file.`);
   }
@@ -77,7 +77,7 @@ function listIn(root: JsonObject, name: string): unknown[] {
 
 /** The numbered items of a parsed JSON or YAML file. In a list of lists, the first names the columns. */
 export function caseList(value: unknown, name: string): { row: number; item: unknown }[] {
-  const list: unknown[] = Array.isArray(value) ? value : listIn(isJsonObject(value) ? value : {}, name);
+  const list: unknown[] = Array.isArray(value) ? value : casesIn(objectIn(value), name);
   const items = list.map((item, index) => ({ row: index + 1, item }));
   const header = Array.isArray(list[0]) ? list[0].map(asText) : [];
   if (!header.some(isKnownColumn)) return items;

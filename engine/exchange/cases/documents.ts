@@ -1,7 +1,7 @@
 import { StudioError } from '#shared/errors.ts';
 import { LIMITS, overLimit } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { type JsonObject, objectIn } from '#shared/json.ts';
 import { breathe, type Pace } from '../pace.ts';
 import { parseJson, parseYaml } from '../structured.ts';
 import { caseList } from './case-list.ts';
@@ -48,7 +48,7 @@ export async function readDocument(
   if (!text.trim()) throw new StudioError('invalid', `${name} is empty.`);
   if (format === 'JSON Lines') return { format, items: await readLines(text, name, pace), root: {} };
   const value = format === 'JSON' ? parseJson(text, name) : parseYaml(text, name);
-  const root = isJsonObject(value) ? value : {};
+  const root = objectIn(value);
   const items = caseList(value, name);
   if (items.length > LIMITS.rows) throw overLimit(name, plural(LIMITS.rows, 'row'));
   return { format, items, root };

@@ -1,8 +1,9 @@
 import type { Mapping } from '#shared/exchange/cases.ts';
+import { listSome } from '#shared/format.ts';
 import { variablesIn } from './mapping.ts';
 import { type CaseSource, cellText } from './source.ts';
 
-const LISTED = 3;
+export const LISTED_ROWS = 3;
 
 /** Cells that were probably spoilt before the file was saved. They are imported as written, but not silently. */
 const SIGNS_OF_DAMAGE: [sign: RegExp, what: string][] = [
@@ -11,12 +12,8 @@ const SIGNS_OF_DAMAGE: [sign: RegExp, what: string][] = [
   [/^\d[.,]\d+E\+[1-9]\d$/, 'A spreadsheet seems to have shortened a long number, as in 9.0072E+15'],
 ];
 
-export function listSome(items: (string | number)[]): string {
-  return items.slice(0, LISTED).join(', ') + (items.length > LISTED ? ` and ${items.length - LISTED} more` : '');
-}
-
 export function inRows(rows: number[]): string {
-  return `${rows.length === 1 ? 'row' : 'rows'} ${listSome(rows)}`;
+  return `${rows.length === 1 ? 'row' : 'rows'} ${listSome(rows, LISTED_ROWS)}`;
 }
 
 /** What the user should know about how the source was read under this mapping. */

@@ -15,12 +15,14 @@ const OTHER_TYPES = `answer-relevance bleu classifier contains-html contains-jso
   levenshtein max-score meteor moderation perplexity perplexity-score pi rouge-n select-best tool-call-f1 word-count`;
 
 function listOf(value: unknown): string[] {
-  const items = Array.isArray(value) ? value.map(asText) : (asText(value).match(/\s*"[^"]*"\s*(?=,|$)|[^,]+/g) ?? []);
-  return Array.isArray(value) ? items : items.map((item) => item.trim().replace(/^"(.*)"$/s, '$1')).filter(Boolean);
+  if (Array.isArray(value)) return value.map(asText);
+  const items = asText(value).match(/\s*"[^"]*"\s*(?=,|$)|[^,]+/g) ?? [];
+  return items.map((item) => item.trim().replace(/^"(.*)"$/s, '$1')).filter(Boolean);
 }
 
 function jsonCheck(value: unknown): unknown[] {
-  if (isJsonObject(value) || !asText(value)) return [{ json: isJsonObject(value) ? value : true }];
+  if (isJsonObject(value)) return [{ json: value }];
+  if (!asText(value)) return [{ json: true }];
   try {
     return [{ json: JSON.parse(asText(value)) as unknown }];
   } catch {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { StudioError } from '#shared/errors.ts';
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { isJsonObject, type JsonObject, objectIn } from '#shared/json.ts';
 import { decodeText, withUnixLineEnds } from '../decode.ts';
 import type { FileSet } from '../file-set.ts';
 import { asText } from '../structured.ts';
@@ -90,7 +90,7 @@ export async function promptOf(context: PromptfooContext): Promise<string | unde
 }
 
 export async function promptfooRow(test: JsonObject, row: number, context: PromptfooContext): Promise<SourceRow> {
-  const defaults = isJsonObject(context.config.defaultTest) ? context.config.defaultTest : {};
+  const defaults = objectIn(context.config.defaultTest);
   const objectAt = (value: unknown) => (isJsonObject(value) ? (dereference(value, context) as JsonObject) : {});
   const options = { ...objectAt(defaults.options), ...objectAt(test.options) };
   const cells = new Map<string, string>();

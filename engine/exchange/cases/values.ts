@@ -16,5 +16,5 @@ export function isWrapper(key: string, value: unknown): value is JsonObject {
 }
 
 export function asList(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : value === undefined || value === null ? [] : [value];
+  return [value ?? []].flat();
 }

@@ -37,6 +37,17 @@ export interface Table {
 
 type Grid = Omit<Table, 'columns' | 'headerRow'> & { merges?: Merge[] };
 
+const RANK = { empty: 0, headerOnly: 1, oneColumn: 2, wideTable: 3, perKnownColumn: 2 };
+
+/** How much a sheet looks like the table that is wanted. */
+function rankOf(rows: Row[], isKnownColumn?: KnownColumn): number {
+  const header = rows[findHeader(rows, isKnownColumn)];
+  if (!header) return RANK.empty;
+  if (header === rows.at(-1)) return RANK.headerOnly;
+  const shape = header.cells.filter(isFilled).length > 1 ? RANK.wideTable : RANK.oneColumn;
+  return shape + RANK.perKnownColumn * knownCount(header, isKnownColumn);
+}
+
 async function readWorkbook(bytes: Uint8Array, options: TableOptions): Promise<Grid> {
   const { openWorkbook } = await import('./xlsx.ts');
   const workbook = await openWorkbook(bytes, options.name);
@@ -47,15 +58,13 @@ async function readWorkbook(bytes: Uint8Array, options: TableOptions): Promise<G
     if (sheet !== undefined) return { ...(await workbook.read(sheet, options)), sheet, sheets };
     throw new StudioError('invalid', `${options.name} has no sheet “${options.sheet}”. It has: ${sheets.join(', ')}.`);
   }
+  const enough = RANK.wideTable + (options.isKnownColumn ? 2 * RANK.perKnownColumn : 0);
   let best = { rank: -1, grid: { rows: [], sheets } as Grid };
   for (const { name: sheet } of workbook.sheets.filter(({ hidden }) => !hidden)) {
     const { rows, merges } = await workbook.read(sheet, options);
-    const header = rows[findHeader(rows, options.isKnownColumn)];
-    const hasData = header !== rows.at(-1);
-    const isWide = (header?.cells.filter(isFilled).length ?? 0) > 1;
-    const rank = hasData ? 2 + Number(isWide) + 2 * knownCount(header, options.isKnownColumn) : Number(!!header);
+    const rank = rankOf(rows, options.isKnownColumn);
     if (rank > best.rank) best = { rank, grid: { rows, merges, sheet, sheets } };
-    if (rank >= (options.isKnownColumn ? 7 : 3)) break;
+    if (rank >= enough) break;
   }
   return best.grid;
 }
@@ -141,7 +150,9 @@ export async function readTable(bytes: Uint8Array, options: TableOptions): Promi
   fillMergedCells(rows, merges);
   const filled = new Set<number>();
   for (const { cells } of grid.rows.slice(Math.max(0, at))) {
-    cells.forEach((cell, index) => filled.has(index) || (isFilled(cell) && filled.add(index)));
+    cells.forEach((cell, index) => {
+      if (!filled.has(index) && isFilled(cell)) filled.add(index);
+    });
   }
   const used = [...filled].sort((a, b) => a - b);
   return {

@@ -7,6 +7,9 @@ import type { Merge } from './merged-cells.ts';
 import { collectRow, columnLetter, type Row } from './rows.ts';
 import { displayNumber, numberFormat, unescapeText } from './xlsx-values.ts';
 
+/** Excel's last column is XFD. */
+const MAX_COLUMNS = 16_384;
+
 interface Sheet {
   rows: Row[];
   merges: Merge[];
@@ -130,7 +133,7 @@ async function readSheet(
         );
       }
       if (tag !== 'c' || !text) return;
-      if (!(column >= 0 && column < 16_384)) throw new Error(`${cell.r} is not a cell address`);
+      if (!(column >= 0 && column < MAX_COLUMNS)) throw new Error(`${cell.r} is not a cell address`);
       while (row.cells.length < column) row.cells.push('');
       row.cells[column] = display(text);
     },

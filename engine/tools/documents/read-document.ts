@@ -1,7 +1,7 @@
 import { parse } from 'yaml';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { requireSize } from '#shared/exchange/limits.ts';
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { isJsonObject, type JsonObject, objectIn } from '#shared/json.ts';
 import { workerUrl } from '../../entry.ts';
 import { decodeText, withUnixLineEnds } from '../../exchange/decode.ts';
 import { hashOf } from '../../hash.ts';
@@ -40,7 +40,7 @@ function textDocument(path: string, bytes: Uint8Array, name: string): Document {
   const whole = withUnixLineEnds(decodeText(bytes, { name: path }));
   const [block = '', yaml = ''] = FRONT_MATTER.exec(whole) ?? [];
   const found = frontMatter(path, yaml);
-  const labels = isJsonObject(found) ? found : {};
+  const labels = objectIn(found);
   const text = isJsonObject(found) ? whole.slice(block.length) : whole;
   if (!text.trim()) throw new StudioError('invalid', `${path} is empty.`);
   const title = typeof labels.title === 'string' ? labels.title : /^# +(.+)/m.exec(text)?.[1]?.trim();

@@ -11,7 +11,7 @@ import { allRevealed } from '../credentials.ts';
 import { Refusal } from '../refusal.ts';
 import type { HttpRequest } from './request.ts';
 
-const MAX_REDIRECTS = 5;
+export const MAX_REDIRECTS = 5;
 export const MAX_RESPONSE_BYTES = 25_000_000;
 
 export interface HttpAnswer {

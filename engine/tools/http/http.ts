@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { isJsonObject, type JsonObject, objectIn } from '#shared/json.ts';
 import { success, type ToolResult } from '#shared/runs/result.ts';
 import { describeTool } from '#shared/tools/describe.ts';
 import { jsonOrText } from '#shared/tools/exact-json.ts';
@@ -20,7 +20,7 @@ function nextPage(
 ): Pick<ToolResult, 'next' | 'warnings'> {
   const link = /<([^>]*)>[^,<]*\brel="?next\b/i.exec(headers.get('link') ?? '')?.[1];
   if (link === undefined) return {};
-  const properties = isJsonObject(input.properties) ? input.properties : {};
+  const properties = objectIn(input.properties);
   const changed = [...(URL.parse(link, url.href)?.searchParams ?? [])].flatMap(([name, text]) => {
     const property = properties[name];
     if (!isJsonObject(property) || url.searchParams.get(name) === text) return [];

@@ -47,8 +47,10 @@ export function buildRequest(
 ): HttpRequest {
   const url = fillUrl(template, (name) => args[name]);
   const inUrl = new Set([...template.matchAll(URL_PLACEHOLDER)].map(([, name]) => name));
-  const placeOf = (name: string) =>
-    Object.hasOwn(send, name) ? send[name] : inUrl.has(name) ? 'url' : usualPlace(method);
+  const placeOf = (name: string) => {
+    if (Object.hasOwn(send, name)) return send[name];
+    return inUrl.has(name) ? 'url' : usualPlace(method);
+  };
   const argsIn = (place: string) => Object.entries(args).filter(([name]) => placeOf(name) === place);
 
   // An argument cannot replace or repeat what the author wrote into the address.

@@ -1,4 +1,3 @@
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import type { ToolImportReport } from '#shared/tools/import.ts';
 
 /** What a reader found in a file. */
@@ -7,14 +6,6 @@ export interface Draft extends Pick<ToolImportReport, 'tools' | 'skipped'> {
   summary?: string;
   /** Credentials taken out of the definitions: tool name, then secret name. */
   pasted?: Map<string, Map<string, string>>;
-}
-
-export function objectIn(value: unknown): JsonObject {
-  return isJsonObject(value) ? value : {};
-}
-
-export function listIn(value: unknown): unknown[] {
-  return Array.isArray(value) ? value : [];
 }
 
 /** Undefined unless it is text with something in it. */

@@ -1,9 +1,9 @@
 import { StudioError } from '#shared/errors.ts';
-import { canonicalJson, isJsonObject, type JsonObject } from '#shared/json.ts';
+import { canonicalJson, isJsonObject, type JsonObject, objectIn } from '#shared/json.ts';
 import { jsonOrText } from '#shared/tools/exact-json.ts';
 import { standardSchema } from '#shared/tools/schema.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
-import { type Draft, objectIn, textIn } from './draft.ts';
+import { type Draft, textIn } from './draft.ts';
 import { jsonValues } from './json-values.ts';
 
 /** Where requests, data sets and SDKs keep definitions: OpenAI, Berkeley, Gemini, Bedrock and MCP. */

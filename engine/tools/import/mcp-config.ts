@@ -1,12 +1,12 @@
 import { unescape } from 'node:querystring';
 import { StudioError } from '#shared/errors.ts';
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { isJsonObject, type JsonObject, listIn, objectIn } from '#shared/json.ts';
 import { splitCommand } from '#shared/tools/command.ts';
 import { looksLikeCredential, secretName, splitScheme } from '#shared/tools/credential.ts';
 import { textOf } from '#shared/tools/exact-json.ts';
 import { fixedOrigin } from '#shared/tools/reach.ts';
 import type { SecretOrText, ToolOfKind } from '#shared/workspace/tools.ts';
-import { type Draft, listIn, objectIn, textIn } from './draft.ts';
+import { type Draft, textIn } from './draft.ts';
 import { jsonValues } from './json-values.ts';
 
 type McpTool = ToolOfKind<'mcp'>;

@@ -1,9 +1,9 @@
 import { StudioError } from '#shared/errors.ts';
-import type { JsonObject } from '#shared/json.ts';
+import { type JsonObject, listIn, objectIn } from '#shared/json.ts';
 import { secretName } from '#shared/tools/credential.ts';
 import { usualPlace } from '#shared/tools/reach.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
-import { listIn, objectIn, textIn } from './draft.ts';
+import { textIn } from './draft.ts';
 import { dereferenced, inlinedSchema } from './openapi-schema.ts';
 
 type HttpTool = ToolOfKind<'http'>;

@@ -1,7 +1,6 @@
 import { StudioError } from '#shared/errors.ts';
-import type { JsonObject } from '#shared/json.ts';
+import { type JsonObject, listIn, objectIn } from '#shared/json.ts';
 import { mapSubschemas, resolvePointer, standardSchema } from '#shared/tools/schema.ts';
-import { listIn, objectIn } from './draft.ts';
 
 /** References multiply: past these a schema says only that something goes there. */
 const MAX_DEPTH = 10;

@@ -1,11 +1,12 @@
 import { parse, YAMLParseError } from 'yaml';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { LIMITS, requireSize } from '#shared/exchange/limits.ts';
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { freshName } from '#shared/fresh-name.ts';
+import { isJsonObject, type JsonObject, listIn, objectIn } from '#shared/json.ts';
 import { jsonOrText, textOf } from '#shared/tools/exact-json.ts';
 import { fixedOrigin, URL_PLACEHOLDER } from '#shared/tools/reach.ts';
 import { HTTP_METHODS } from '#shared/workspace/tools.ts';
-import { type Draft, listIn, objectIn, textIn, withoutCodeFence } from './draft.ts';
+import { type Draft, textIn, withoutCodeFence } from './draft.ts';
 import { operationTool } from './openapi-operation.ts';
 import { dereferenced } from './openapi-schema.ts';
 
@@ -81,8 +82,7 @@ export function readOpenApi(text: string, name: string, server?: string): Draft 
       const stem = (textIn(operation.operationId) ?? `${method.toLowerCase()} ${path}`)
         .replace(/[^\p{L}\p{N}_-]+/gu, '_')
         .replace(/_$/, '');
-      let tool = stem;
-      for (let n = 2; names.has(tool); n++) tool = `${stem}_${n}`;
+      const tool = freshName(stem, names);
       names.add(tool);
       const url = baseAddress(server?.trim() || serverOf(document, operation, item), name) + path;
       const definition = attempt(tool, () => operationTool(document, item, { name: tool, method, url }));

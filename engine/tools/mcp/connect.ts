@@ -8,7 +8,7 @@ import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import type { Host } from '../../host.ts';
 import { VERSION } from '../../package.ts';
 import { allRevealed, redacted, revealed } from '../credentials.ts';
-import { MAX_RESPONSE_BYTES } from '../http/client.ts';
+import { MAX_REDIRECTS, MAX_RESPONSE_BYTES } from '../http/client.ts';
 import { searchPathFor } from './search-path.ts';
 
 /** How long a server on a pipe may ignore the newer handshake before the older one is tried. */
@@ -52,7 +52,7 @@ function confinedFetch(host: Host, origin: string) {
     if (url.origin !== origin) throw new StudioError('refused', `It redirects to ${url.host}, which is not allowed.`);
     const response = await host.fetch(url, { ...init, redirect: 'manual' });
     const location = response.status >= 300 && response.status < 400 && response.headers.get('location');
-    if (location && hops < 5) {
+    if (location && hops < MAX_REDIRECTS) {
       await response.body?.cancel();
       return send(new URL(location, url), init, hops + 1);
     }

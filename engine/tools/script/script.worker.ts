@@ -1,5 +1,5 @@
 import { newQuickJSWASMModuleFromVariant, newVariant, RELEASE_SYNC } from 'quickjs-emscripten';
-import { isJsonObject } from '#shared/json.ts';
+import { objectIn } from '#shared/json.ts';
 import { serveTasks } from '../worker-pool.ts';
 
 export interface ScriptTask {
@@ -15,7 +15,7 @@ const STACK_BYTES = 256 * 1024;
 declare const WebAssembly: { Memory: new (size: { initial: number; maximum: number }) => never };
 
 function describe(thrown: unknown): string {
-  const error = isJsonObject(thrown) ? thrown : {};
+  const error = objectIn(thrown);
   // With no memory left for an error object, QuickJS throws null.
   if (thrown === null || thrown === '' || error.message === 'out of memory') {
     return `The script used more than ${MEMORY_MB} MB of memory and was stopped.`;

@@ -61,11 +61,11 @@ export class TableQuery {
     }
   }
 
-  /** Empty cells come last either way. */
+  /** Numbers come first and empty cells last, either way. */
   sort(column: string, descending: boolean): void {
     const { cellOf, numberOf, dateOf } = this.#column(column);
     const keyed = this.rows.map((row) => ({ row, text: dateOf(row) ?? cellOf(row).trim(), number: numberOf(row) }));
-    const rank = ({ text, number }: (typeof keyed)[number]) => (number ? 0 : text ? 1 : 2);
+    const rank = ({ text, number }: (typeof keyed)[number]) => Number(!number) + Number(!text);
     keyed.sort((a, b) => {
       const order = a.number && b.number ? a.number.comparedTo(b.number) : collator.compare(a.text, b.text);
       return rank(a) - rank(b) || (descending ? -order : order);

@@ -30,8 +30,8 @@ export const trustOf = service(({ host, root }: Studio) => {
     const key = hashJson(terms);
     if (host.options.trustAll) return { ...terms, key, state: 'granted' };
     const earlier = grants().filter((grant) => isSameTool(grant, terms));
-    const state = earlier.some((grant) => grant.key === key) ? 'granted' : earlier.length > 0 ? 'changed' : 'new';
-    return { ...terms, key, state };
+    if (earlier.length === 0) return { ...terms, key, state: 'new' };
+    return { ...terms, key, state: earlier.some((grant) => grant.key === key) ? 'granted' : 'changed' };
   }
 
   return {

@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
-import { messageOf, StudioError } from '#shared/errors.ts';
+import { errorCode, messageOf, StudioError } from '#shared/errors.ts';
 import { hashOf } from '../../hash.ts';
 import { isProcessRunning } from '../../processes.ts';
-import { type Disk, errorCode, unlessAbsent } from '../disk.ts';
+import { type Disk, unlessAbsent } from '../disk.ts';
 import { type FileChange, type FileState, isSameState, stateAt } from './transaction.ts';
 
 /*

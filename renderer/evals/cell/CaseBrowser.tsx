@@ -31,17 +31,16 @@ const FILTERS: Record<CaseFilter, string> = {
 function Tally({ label, arm }: { label: string; arm: CaseArm }) {
   const count = (outcome: string) => arm.trials.filter((trial) => trial.outcome === outcome).length;
   const [passed, scored] = [count('pass'), count('pass') + count('fail')];
-  if (scored === 0)
-    return (
-      <Badge
-        tone={arm.trials.length > 0 ? 'warning' : 'neutral'}
-      >{`${label} ${arm.trials.length > 0 ? 'no result' : 'not run'}`}</Badge>
-    );
-  return (
-    <Badge
-      tone={passed === scored ? 'success' : passed === 0 ? 'danger' : 'warning'}
-    >{`${label} ${passed}/${scored}`}</Badge>
-  );
+  if (arm.trials.length === 0) return <Badge>{`${label} not run`}</Badge>;
+  if (scored === 0) return <Badge tone="warning">{`${label} no result`}</Badge>;
+  const toneOfFailure = passed === 0 ? 'danger' : 'warning';
+  return <Badge tone={passed === scored ? 'success' : toneOfFailure}>{`${label} ${passed}/${scored}`}</Badge>;
+}
+
+/** The cases that say most about a cell. */
+function tellingFilter({ suite, removed }: EvalCell): CaseFilter {
+  if (!removed) return 'failing';
+  return removed.includes(suite) ? 'pass-without' : 'flipped';
 }
 
 function CaseButton({ row, selected, onSelect }: { row: CaseRow; selected: boolean; onSelect: () => void }) {
@@ -68,7 +67,7 @@ export function CaseBrowser({ run, cell: { suite, removed } }: { run: EvalRun; c
   const scope = { run: run.id, suite, removed };
   const overview = useQuery(rpc.evals.cases.queryOptions({ input: { ...scope, limit: 1 } }));
   const counts = overview.data?.counts;
-  const telling: CaseFilter = !removed ? 'failing' : removed.includes(suite) ? 'pass-without' : 'flipped';
+  const telling = tellingFilter({ suite, removed });
   const filter = chosen ?? (counts?.[telling] ? telling : 'all');
   const page = useQuery(
     rpc.evals.cases.queryOptions({

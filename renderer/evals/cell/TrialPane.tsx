@@ -11,7 +11,8 @@ import { showError } from '../../ui/toast.ts';
 import { OUTCOME_LOOK, OutcomeIcon } from './Outcome.tsx';
 
 function CheckLine({ run, check: { label, status, detail, review } }: { run: string; check: CheckResult }) {
-  const verdict = review?.person ? null : status === 'pass' ? 'fail' : 'pass';
+  const opposite = status === 'pass' ? 'fail' : 'pass';
+  const verdict = review?.person ? null : opposite;
   return (
     <li className="flex gap-2">
       <OutcomeIcon outcome={status} className="mt-0.75" />
@@ -69,6 +70,13 @@ export function TrialPane({ title, arm }: { title: string; arm: CaseArm }) {
   const { data: trial, error } = useQuery(
     rpc.evals.trial.queryOptions({ input: id === undefined ? skipToken : { id } }),
   );
+
+  function content() {
+    if (trial) return <TrialBody trial={trial} />;
+    if (error) return <ErrorNotice error={error} className="m-3" />;
+    return id === undefined ? <p className="m-auto text-muted">This case was not run here.</p> : <Loading />;
+  }
+
   return (
     <section aria-label={title} className="flex min-w-0 flex-1 basis-0 flex-col bg-surface">
       <div className="flex h-10 shrink-0 items-center gap-2 border-b px-3">
@@ -90,15 +98,7 @@ export function TrialPane({ title, arm }: { title: string; arm: CaseArm }) {
           ))}
         </div>
       </div>
-      {trial ? (
-        <TrialBody trial={trial} />
-      ) : error ? (
-        <ErrorNotice error={error} className="m-3" />
-      ) : id === undefined ? (
-        <p className="m-auto text-muted">This case was not run here.</p>
-      ) : (
-        <Loading />
-      )}
+      {content()}
     </section>
   );
 }

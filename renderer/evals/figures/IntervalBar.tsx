@@ -1,4 +1,8 @@
 import type { Interval } from '#shared/evals/measurements.ts';
+import { clamp } from '#shared/numbers.ts';
+
+/** Room for the dot at either end. */
+const INSET = 4;
 
 interface IntervalBarProps {
   value: number | null;
@@ -13,7 +17,7 @@ interface IntervalBarProps {
 
 /** A dot with its 95% interval, in the current text colour. The same figures are always given in words nearby. */
 export function IntervalBar({ value, interval, domain: [low, high], mark, width = 56, className }: IntervalBarProps) {
-  const x = (at: number) => 4 + ((Math.min(high, Math.max(low, at)) - low) / (high - low)) * (width - 8);
+  const x = (at: number) => INSET + ((clamp(at, low, high) - low) / (high - low)) * (width - 2 * INSET);
   return (
     <svg width={width} height={14} aria-hidden className={className} style={{ flex: 'none' }}>
       <path d={`M${x(low)} 7H${x(high)}`} stroke="var(--color-line)" strokeLinecap="round" />

@@ -1,7 +1,7 @@
 import type { Interval } from '#shared/evals/measurements.ts';
 import { formatPercent } from '#shared/format.ts';
 
-export interface PlotPoint {
+interface PlotPoint {
   x: number;
   score: number;
   interval?: Interval | null;

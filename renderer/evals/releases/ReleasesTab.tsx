@@ -65,16 +65,17 @@ function ReleaseRow({ agent, release }: { agent: string; release: ReleaseListing
   );
 }
 
+function obstacleToRelease(card: ReturnType<typeof useCard>): string | null {
+  if (!card) return 'A release needs a current pass of a leave-one-out eval.';
+  return card.released === null ? card.releaseBlock : `The latest run is release ${card.released}.`;
+}
+
 export function ReleasesTab({ agent }: { agent: Agent }) {
   const card = useCard(agent.id);
   const { data, error } = useQuery(rpc.evals.releases.queryOptions({ input: { agent: agent.id } }));
   const [releasing, setReleasing] = useState(false);
   const releases = data?.releases ?? [];
-  const block = card
-    ? card.released === null
-      ? card.releaseBlock
-      : `The latest run is release ${card.released}.`
-    : 'A release needs a current pass of a leave-one-out eval.';
+  const block = obstacleToRelease(card);
   return (
     <Page className="max-w-5xl">
       <Card className="flex items-center gap-4 p-4">

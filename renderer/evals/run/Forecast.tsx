@@ -16,6 +16,11 @@ function Figure({ label, value, note }: { label: string; value: string; note: st
   );
 }
 
+function costNote({ cost, dryRun, model }: NonNullable<Estimate['forecast']>): string {
+  if (cost === null) return 'this model has no known price';
+  return dryRun ? 'Dry run is free, and never passes' : model;
+}
+
 export function canStart({ data, error, isPlaceholderData }: UseQueryResult<Estimate>): boolean {
   return (
     !error && !isPlaceholderData && !!data?.forecast && data.problems.every(({ severity }) => severity !== 'error')
@@ -54,17 +59,7 @@ export function Forecast({ estimate: { data, error } }: { estimate: UseQueryResu
             value={formatCount(forecast.tokens)}
             note={forecast.basis === 'last-run' ? 'going by the last run' : 'going by the prompt’s size'}
           />
-          <Figure
-            label="Cost"
-            value={formatCost(forecast.cost)}
-            note={
-              forecast.cost === null
-                ? 'this model has no known price'
-                : forecast.dryRun
-                  ? 'Dry run is free, and never passes'
-                  : forecast.model
-            }
-          />
+          <Figure label="Cost" value={formatCost(forecast.cost)} note={costNote(forecast)} />
         </dl>
       )}
       {problems.slice(0, MAX_PROBLEMS).map(({ severity, message }, index) => (

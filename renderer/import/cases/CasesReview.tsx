@@ -144,15 +144,13 @@ export function CasesReview({ upload, firstTarget, onStartOver }: CasesReviewPro
           {preview && <MappingForm preview={preview} choice={mapping} onChange={setMapping} />}
           {(preview ?? error) && <ReadingForm reading={preview?.reading} options={read} onChange={readAgain} />}
         </div>
-        {preview ? (
-          <PreviewTabs preview={preview} />
-        ) : error ? (
+        {preview && <PreviewTabs preview={preview} />}
+        {!preview && error && (
           <EmptyState icon={CircleAlert} title="Nothing was imported">
             <span role="alert">{error.message}</span>
           </EmptyState>
-        ) : (
-          <ReadingProgress />
         )}
+        {!preview && !error && <ReadingProgress />}
       </div>
     </>
   );

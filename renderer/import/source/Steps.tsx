@@ -18,11 +18,9 @@ export function Steps({ current }: { current: number }) {
           <span
             className={cn(
               'grid size-5 place-items-center rounded-full text-2xs font-medium',
-              index === current
-                ? 'bg-accent-solid text-white'
-                : index < current
-                  ? 'bg-accent-soft text-accent'
-                  : 'border border-line-strong',
+              index < current && 'bg-accent-soft text-accent',
+              index === current && 'bg-accent-solid text-white',
+              index > current && 'border border-line-strong',
             )}
           >
             {index < current ? <Check className="size-3" /> : index + 1}

@@ -1,4 +1,5 @@
-import type { JsonObject } from '#shared/json.ts';
+import { freshName } from '#shared/fresh-name.ts';
+import { type JsonObject, objectIn } from '#shared/json.ts';
 import { jsonOrText, textOf } from '#shared/tools/exact-json.ts';
 import { Input } from '../../ui/Input.tsx';
 import { Select } from '../../ui/Select.tsx';
@@ -8,14 +9,12 @@ import {
   fieldsOf,
   type FieldType,
   hiddenKeywords,
-  schemaIn,
   typeOf,
   withField,
   withFieldRenamed,
   withRequired,
   withType,
 } from '../input-fields.ts';
-import { freshName } from '../kinds.ts';
 import { withKey } from '../records.ts';
 import { ListInput, NameInput } from './inputs.tsx';
 import { AddButton, Row } from './Rows.tsx';
@@ -61,7 +60,7 @@ function TypeDetails({ label, schema, onChange }: SchemaProps) {
   if (type !== 'array' || Array.isArray(schema.items)) return null;
   const item = {
     label: `each item of ${label}`,
-    schema: schemaIn(schema.items),
+    schema: objectIn(schema.items),
     onChange: (items: JsonObject) => onChange({ ...schema, items }),
   };
   return (

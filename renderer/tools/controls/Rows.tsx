@@ -1,7 +1,7 @@
 import { Plus, X } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
+import { freshName } from '#shared/fresh-name.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
-import { freshName } from '../kinds.ts';
 import { unlessEmpty, withKey, withKeyRenamed } from '../records.ts';
 import { NameInput, Suggestions } from './inputs.tsx';
 

@@ -1,8 +1,8 @@
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { type JsonObject, listIn, objectIn } from '#shared/json.ts';
 import { jsonOrText, textOf } from '#shared/tools/exact-json.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Select } from '../../ui/Select.tsx';
-import { fieldsOf, schemaIn, typeOf } from '../input-fields.ts';
+import { fieldsOf, typeOf } from '../input-fields.ts';
 import { unlessEmpty, withKey } from '../records.ts';
 import { TypedInput, TypedTextarea } from './inputs.tsx';
 import { AddButton, Pairs, Row } from './Rows.tsx';
@@ -16,7 +16,7 @@ interface ValueProps {
 }
 
 function ListValue({ label, schema, value, onChange }: ValueProps) {
-  const items: unknown[] = Array.isArray(value) ? value : [];
+  const items = listIn(value);
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-2">
       {items.map((item, index) => (
@@ -27,7 +27,7 @@ function ListValue({ label, schema, value, onChange }: ValueProps) {
         >
           <ValueInput
             label={`${label} ${index + 1}`}
-            schema={schemaIn(schema.items)}
+            schema={objectIn(schema.items)}
             value={item}
             onChange={(next) => onChange(items.with(index, next ?? ''))}
           />
@@ -40,17 +40,17 @@ function ListValue({ label, schema, value, onChange }: ValueProps) {
 
 /** A control for each field of a group, or free pairs if it names none. */
 export function GroupValue({ label, schema, value, onChange }: ValueProps) {
-  const values = isJsonObject(value) ? value : {};
+  const values = objectIn(value);
   const fields = fieldsOf(schema);
   if (fields.length === 0) {
-    const names = schemaIn(schema.propertyNames).enum;
+    const names = objectIn(schema.propertyNames).enum;
     return (
       <Pairs<unknown>
         noun={`${label} entry`}
         pairs={values}
         onChange={onChange}
         blank=""
-        suggestions={Array.isArray(names) ? names.map(String) : []}
+        suggestions={listIn(names).map(String)}
       >
         {(name, item, set) => <ValueInput label={name} schema={{}} value={item} onChange={(next) => set(next ?? '')} />}
       </Pairs>

@@ -67,7 +67,7 @@ export function RulesSection({ definition, described, set }: BehaviourProps) {
       <div className="grid gap-3 @md:grid-cols-2">
         {showsEffect && (
           <Field label="Effect" hint={EFFECTS.find(({ value }) => value === described.effect)?.hint}>
-            <Select value={described.effect} options={effects} onChange={(next) => set({ effect: next })} />{' '}
+            <Select value={described.effect} options={effects} onChange={(next) => set({ effect: next })} />
           </Field>
         )}
         <Field label="When the model calls it">

@@ -3,7 +3,7 @@ import { Play, ShieldAlert } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { ToolAddress } from '#shared/api/tools.ts';
 
-import type { JsonObject } from '#shared/json.ts';
+import { type JsonObject, objectIn } from '#shared/json.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
 
@@ -18,7 +18,7 @@ import { Select } from '../../ui/Select.tsx';
 import { Checkbox } from '../../ui/Toggles.tsx';
 
 import { GroupValue } from '../controls/ValueInput.tsx';
-import { fieldsOf, schemaIn } from '../input-fields.ts';
+import { fieldsOf } from '../input-fields.ts';
 
 import { Outcome } from './Outcome.tsx';
 import { useTrySubject } from './useTrySubject.ts';
@@ -129,7 +129,7 @@ export function TryDialog({ tool, address, onClose }: TryProps) {
               label="input"
               schema={input}
               value={args}
-              onChange={(next) => setArgs(schemaIn(next))}
+              onChange={(next) => setArgs(objectIn(next))}
             />
           ) : (
             chosen && <p className="text-muted">It takes no input.</p>
