@@ -4,7 +4,7 @@ import { testServer } from '#testing/scripted-model.ts';
 import { testStudio } from '#testing/studio.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
 import { databaseOf } from '../store/database.ts';
-import { evalHistorySize, pruneEvalHistory } from './store/history.ts';
+import { pruneEvalHistory } from './store/history.ts';
 
 const once = { plan: 'baseline', trials: 1 } as const;
 const tool = (name: string, fields = {}) => ({ kind: 'canned', name, replies: [{ result: 'ok' }], ...fields });
@@ -239,9 +239,9 @@ describe('reuse', () => {
     const { evaluate, evals, studio } = await evalStudio(oneBundle(plainCases('tax', 2)), () => 'right');
     await evaluate({ plan: 'baseline', trials: 2 });
     const { id } = await evaluate(once);
-    const before = evalHistorySize(studio);
+
     expect(await pruneEvalHistory(studio, Date.now() + 1)).toBe(1);
-    expect([before.trials, evalHistorySize(studio).trials]).toEqual([6, 2]);
+    expect(await evals.runs({ agent: 'assistant' })).toMatchObject([{ id }]);
     expect(databaseOf(studio).prepare('SELECT count(*) FROM eval_traces').pluck().get()).toBe(2);
     const { rows } = await evals.cases({ run: id, suite: 'tax' });
     expect((await evals.trial({ id: rows[0].with.trials[0].id })).output).toBe('right');

@@ -19,6 +19,8 @@ import { Throttle } from './throttle.ts';
 const TICK_MS = 500;
 /** Summaries take at most about this share of the engine's time, however large the run. */
 const SUMMARY_SHARE = 0.02;
+/** Trials that start together wait for each other to be prepared, but end together and so share one transaction. */
+const STARTS_A_TURN = 4;
 const MOST_ERRORS_IN_A_ROW = 50;
 const STOPPED = new Error('The job was stopped.');
 
@@ -77,8 +79,7 @@ export class Execution implements Laboratory, RunningJob {
       const next = queue.length > 0 && this.#mayStart() ? queue.pop() : undefined;
       if (next) {
         this.#start(next);
-        // Trials started in one turn would all wait for the last to be prepared, and then move in step for good.
-        await nextTurn();
+        if (queue.length % STARTS_A_TURN === 0) await nextTurn();
       } else if (this.#inFlight.size === 0) break;
       else await new Promise<void>((resolve) => (this.#wake = resolve));
     }
