@@ -18,4 +18,6 @@ export const FIRST_SCORES: Record<string, Score> = {
   'batch-8': { caught: 46, conflicts: 81, falseAlarms: 7, nearMisses: 60 },
   'batch-9': { caught: 57, conflicts: 83, falseAlarms: 7, nearMisses: 59 },
   'batch-10': { caught: 53, conflicts: 71, falseAlarms: 5, nearMisses: 68 },
+  'batch-11': { caught: 55, conflicts: 68, falseAlarms: 4, nearMisses: 65 },
+  'batch-12': { caught: 47, conflicts: 68, falseAlarms: 2, nearMisses: 65 },
 };

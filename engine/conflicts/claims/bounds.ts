@@ -29,7 +29,7 @@ const VAGUE_LENGTHS = new Map([
   ['short', { min: 0, max: 249 }],
   ['long', { min: 91, max: Infinity }],
 ]);
-const NEUTRAL_ACTIONS = wordSet('accept support back aim target total plan');
+const NEUTRAL_ACTIONS = wordSet('accept support back aim target total plan hold');
 export const DAYS_IN = new Map(
   Object.entries({
     second: 1 / 86_400,
@@ -210,7 +210,8 @@ export function boundsOf(original: Clause): Bound[] {
     // In "allow an hour for boarding", only the occasion says what is measured.
     const isUnnamed =
       specific(termsOf(words)).every((term) => MEASURES.has(term)) && typeof head === 'string' && !isLength(head);
-    return isUnnamed ? [...words, ...adjunctWords(clause, 'occasion')] : words;
+    const occasion = adjunctWords(clause, 'occasion');
+    return isUnnamed && occasion[0]?.text === 'for' ? [...words, ...occasion] : words;
   };
   const figures = phrases.flatMap((phrase) =>
     phrase.flatMap((word, index): Figure[] => {

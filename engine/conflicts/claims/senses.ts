@@ -56,6 +56,8 @@ const OTHER_SENSES: Record<string, (use: Use) => boolean> = {
     const isDefinite = before.findLast(({ text }) => ARTICLES.has(text))?.text === 'the';
     return LAYOUT_PARTS.has(word.concept) && isDefinite && !word.text.endsWith('s') && after.length === 0;
   },
+  'explain any jargon': ({ word, before, clause }) =>
+    clause.action === 'explain' && isOfWriting(word) && before.at(-1)?.text === 'any',
   'flag messages in all caps': ({ word, clause }) => INSPECTING_ACTIONS.has(clause.action) && isOfWriting(word),
   'break up long replies, book a table': (use) => {
     const { word, clause } = use;

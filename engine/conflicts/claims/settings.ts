@@ -176,7 +176,8 @@ function impliedStyle(clause: Clause, force: Force): Setting[] {
       : (PERSON_BY_PRONOUN.get(word.concept) ?? (isAimed ? LEVEL_BY_AUDIENCE.get(word.concept) : undefined));
     if (!concept) return [];
     const about = isOneParagraph ? clause.objects.map((object) => object.filter((other) => other !== word)) : [];
-    return settingOf({ ...bare, objects: about }, standingFor(concept, word), [], force);
+    const adjuncts = clause.adjuncts.filter(({ words }) => !words.includes(word) && !isOneParagraph);
+    return settingOf({ ...bare, objects: about, adjuncts }, standingFor(concept, word), [], force);
   });
 }
 

@@ -40,6 +40,7 @@ const OCCURRING = wordSet(
 /** "In the style of a brief" says how, not where, and "in this project" is everywhere. */
 const MANNER_NOUNS = wordSet('style tone manner voice way fashion register');
 const SWITCHED_OFF = wordSet('off false');
+const ORDINALS = wordSet('first last final');
 const CERTAIN = wordSet('clear sure obvious certain know');
 
 function conditionTerms(words: Phrase): string[] {
@@ -59,13 +60,19 @@ function conditionTerms(words: Phrase): string[] {
 
 const UNTELLING =
   wordSet(`request requests task tasks query queries information info detail details thing things anything something
-  everything purpose style tone topic matter text content situation case time entire whole own very given provided following specific particular final`);
+  everything purpose style tone topic matter text content situation case time entire whole own very given provided following specific particular`);
 
 function isNuance({ concept, pos, text, amount }: Word): boolean {
+  if (ORDINALS.has(text)) return true;
   const isEdge = concept === 'beginning' || concept === 'ending';
   return isEdge
     ? text.endsWith('ing') && text !== 'beginning'
     : !concept && !amount && (pos === 'noun' || pos === 'adjective') && !UNTELLING.has(text) && /^[a-z]/.test(text);
+}
+
+/** "With surgeons" names an audience, listed or not. */
+function isGroup(words: Phrase): boolean {
+  return words.length === 2 && /(?:er|or|ist|ian|eon|ant|ent)s$/.test(words[1]?.text ?? '');
 }
 
 function isSomewhere(words: Phrase): boolean {
@@ -133,7 +140,7 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
   const conditions = [...clause.conditions, ...occasions, ...steps, ...lacking];
   const text = [unused(clause.subject), ...adjuncts('place')].flatMap(theTextIn);
   const audience = clause.adjuncts
-    .filter(({ words }) => words[0]?.text === 'with' && isAudience(words))
+    .filter(({ words }) => words[0]?.text === 'with' && (isAudience(words) || isGroup(words)))
     .flatMap(({ words }) => words);
   const places = adjuncts('place').filter(isSomewhere);
   const isRestricted = clause.force !== 'never' && clause.onlyIf.length > 0;

@@ -6,6 +6,9 @@ import { ELSEWHERE, TEXT_PARTS } from '../vocabulary/kinds.ts';
 import { excludeEachOther, lineageOf } from '../vocabulary/lexicon.ts';
 import type { Comparer } from './comparer.ts';
 
+/** These have tables, lists and headings of their own. */
+const MARKUP_LANGUAGES = new Set(['html', 'latex', 'pdf', 'docx']);
+
 /** A reply in Markdown or bullets can hold a part in another format. A reply in JSON, prose or plain text cannot. */
 function formatGoverns(general: Setting, narrow: Setting): boolean {
   const [whole, part] = [general.word.concept, narrow.word.concept];
@@ -42,6 +45,7 @@ function sameSubject(a: Setting, b: Setting): boolean {
 
 /** A table and a list can stand side by side, unless both are wanted for the same thing. */
 function leavesRoom(partial: Setting, other: Setting): boolean {
+  if (LAYOUT_PARTS.has(partial.word.concept) && MARKUP_LANGUAGES.has(other.word.concept)) return true;
   const isForSameThing = share(partial.situation.terms, [...other.subject, ...other.situation.terms]);
   return partial.isPartial && LAYOUT_PARTS.has(other.word.concept) && !isForSameThing;
 }

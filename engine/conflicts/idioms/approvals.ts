@@ -1,4 +1,4 @@
-import { CLAUSE_END, NOUN_PHRASE, oneOf, PERSON, raw, type Rewrite } from './patterns.ts';
+import { CLAUSE_END, NOUN_PHRASE, oneOf, PERSON, raw, REST_OF_CLAUSE, type Rewrite } from './patterns.ts';
 
 const APPROVER = raw`(?:${PERSON}|anyone|me|us|(?:an?|the|your) (?:\w+ ){0,1}?\w+(?= before| first|${CLAUSE_END}))`;
 
@@ -29,4 +29,5 @@ export const APPROVALS: Rewrite[] = [
     raw`(?<=(?:until|unless|once|after|if) (?:\w+ ){1,3})(?:has |have )?(?:agree[sd]?|consent(?:s|ed)?|says? (?:so|yes)|signs? off|signed off)`,
     'approves',
   ],
+  [`(?:is|are) subject to(?= ${REST_OF_CLAUSE}(?:approval|consent|sign-off))`, 'requires'],
 ];

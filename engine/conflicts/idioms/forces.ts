@@ -18,6 +18,7 @@ export const CONTRACTIONS: Rewrite[] = [
   ['and/or', 'or'],
   ['pls|plz|kindly', 'please'],
   ['(?:has|have) been(?= (?:retired|deprecated|disabled|banned))', 'is'],
+  ['^(?:yeah|yep|ok|okay|hey|oh|look,|well,|right,),?', ''],
 ];
 
 /** Every way to demand, allow or ban becomes a plain modal, "never" or "need-not". */
@@ -107,6 +108,8 @@ export const FORCES: Rewrite[] = [
   ['need-not with', 'need-not include'],
   [raw`the (?:most|maximum) (?:that )?(?:you|we) (?:may|can) (\w+) is`, '$1 a maximum of'],
   ['(?:limit|restrict|confine) yourself to', 'use a maximum of'],
+  ['^(?:nobody|no one)(?! but| except| else)(?: (?:may|must|should|can|shall))?', 'never'],
+  ['we do not do', 'never use'],
 ];
 
 /** "Usually" gives way to a narrower rule, "always" does not, and "only" shuts the others out. */

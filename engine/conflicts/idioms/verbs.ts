@@ -3,6 +3,9 @@ import { CLAUSE_END, FEW_WORDS, NOUN_PHRASE, oneOf, PERSON, raw, type Rewrite } 
 const UNCHANGED = `(?:exactly )?${oneOf('unchanged, untouched, unedited, unaltered, alone, intact, as is, as it is, as they are, as written')}`;
 /** Verbs of several words, often with the object in the middle. */
 export const PHRASAL_VERBS: Rewrite[] = [
+  [raw`(end|finish|close|start|open) on(?= [\ue000-\uf8ff])`, '$1 with'],
+  ['(?:left|kept) out of', 'omitted in'],
+  ['the (?:assistant|bot|agent) is (?:called|named)', 'your name is'],
   [raw`(?:tell|advise|instruct|encourage|urge) (?:the |all |every |each )?\w+ to(?! the| an?\b)`, 'recommend'],
   [raw`^(?:tell|inform|remind) ${PERSON} that(?=.*[\ue000-\uf8ff])`, ''],
   [`(?:be left|be kept|stays?|remains?) ${UNCHANGED}`, 'not be changed'],

@@ -154,7 +154,8 @@ function segmentsOf(statement: string, marks: Marks): Segment[] {
     else if (predicate.verb && predicate.objects.flat().every(({ concept, amount }) => !concept && !amount))
       predicate.objects = topic.length > 0 ? [topic] : [];
     else predicate.subject = topic;
-    if (topic.length === 0 && predicate.objects.length === 0) predicate.objects = earlierObjects;
+    if (topic.length === 0 && predicate.objects.length === 0 && predicate.action === 'disclose')
+      predicate.objects = earlierObjects;
     earlierObjects = predicate.action === 'say' ? predicate.objects : [];
   }
   return segments;

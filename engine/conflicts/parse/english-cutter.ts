@@ -149,7 +149,7 @@ export class Cutter {
       return true;
     if (role !== 'main' && !this.#main) return false;
     if (rest[0]?.value === 'quotation' && !hasOwnSubject(rest)) return false;
-    if (role === 'main' && !isComplete(words)) return false;
+    if (role === 'main' && conjunction !== 'so' && !isComplete(words)) return false;
     if ((role === 'without' || role === 'examples') && conjunction === 'or') return false;
     if (words.findLast(({ text }) => text !== ',')?.text === 'first' && LATER.test(rest.at(-1)?.text ?? ''))
       return true;

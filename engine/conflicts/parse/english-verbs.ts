@@ -58,9 +58,11 @@ export function isGerund(word: Word | undefined): boolean {
 }
 
 export function isParticiple(word: Word | undefined): boolean {
-  if (!word || isGerund(word) || choiceOf(word.concept) || word.value === 'quotation') return false;
+  if (!word || isGerund(word) || choiceOf(word.concept) || word.value) return false;
   return (
-    word.pos === 'verb' || /^\w+ed\b/.test(word.text) || /\w{2}(?:sold|written|taken|given|held|built)$/.test(word.text)
+    word.pos === 'verb' ||
+    /^[\w-]+ed\b/.test(word.text) ||
+    /\w{2}(?:sold|written|taken|given|held|built)$/.test(word.text)
   );
 }
 

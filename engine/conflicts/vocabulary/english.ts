@@ -16,7 +16,7 @@ export const HEDGES = wordSet(
   'usually generally normally typically ideally preferably prefer sometimes occasionally sparingly',
 );
 /** Who a rule is addressed to. */
-export const ADDRESSEES = wordSet('you we i assistant agent bot model ai chatbot it staff');
+export const ADDRESSEES = wordSet('you we i assistant agent bot model ai chatbot it staff tutor concierge copilot');
 
 export const PREPOSITIONS = {
   place: wordSet(

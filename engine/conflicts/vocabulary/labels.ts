@@ -28,6 +28,6 @@ export const RULE_BEFORE_COLON =
 
 /** All that follows a label: "Spoilers: never", "Sources: required", "Length: under 50 words". */
 export const BARE_NO = /^(?:never|no|none|nope|forbidden|not allowed|banned|avoid|off)\W*$/i;
-export const BARE_YES = /^(?:always|yes|required|mandatory)\W*$/i;
+export const BARE_YES = /^(?:(?:always|yes|required|mandatory|please)\W*){1,2}$/i;
 export const OPENS_WITH_FIGURE =
   /^\W*(?:(?:under|over|at (?:most|least)|up to|max\w*|min\w*|exactly|about|within|(?:no )?\w+ than)\.? \W?)?(?:\d|(?:one|two|three|four|five|six|seven|eight|nine|ten)\b)/i;

@@ -156,7 +156,7 @@ export const THINGS: Record<string, string> = {
     on your own initiative, at your own discretion, at your discretion, auto, independently, by yourself, freely, 自动,
     自行, 擅自, 直接, 自主, 径直, 随便`,
   immediately: `immediately, right away, straight away, at once, instantly, on the spot, instant, promptly,
-    without delay, 立即, 立刻, 马上, 即刻, 当场`,
+    without delay, 立即, 立刻, 马上, 即刻, 当场, 及时`,
   sentence: 'sentence, 句子, 语句, 句',
   paragraph: 'paragraph, 段',
   body: 'body, body text, main text, 正文',
@@ -254,4 +254,5 @@ export const THINGS: Record<string, string> = {
   protagonist: 'protagonist, main character, hero, 主角, 主人公',
   grade: '成绩',
   author: 'author, writer, 作者',
+  transcript: 'transcript, chat history, chat log, conversation history, 聊天记录, 对话记录',
 };
