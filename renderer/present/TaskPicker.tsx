@@ -63,7 +63,7 @@ function TaskButton({ task, onClick }: { task: TaskCard; onClick: () => void }) 
     <button
       type="button"
       onClick={onClick}
-      className="group flex min-h-38 flex-col gap-1 rounded-2xl border bg-surface p-4.5 text-left wrap-anywhere shadow-card transition hover:border-accent/50 hover:shadow-float"
+      className="group flex min-h-40 flex-col gap-1 rounded-2xl border bg-surface p-4.5 text-left wrap-anywhere shadow-card transition hover:border-accent/50 hover:shadow-float"
     >
       <span className="text-base/5.5 font-semibold">{task.title}</span>
       <span className="text-muted">{task.produces}</span>
@@ -98,7 +98,7 @@ export function TaskPicker({
         </div>
         <div className="flex flex-wrap justify-center gap-x-4 gap-y-7">
           {topics.map(([topic, tasks]) => (
-            <section key={topic} aria-label={topic || 'Tasks'} className="flex w-64 flex-col gap-3">
+            <section key={topic} aria-label={topic || 'Tasks'} className="flex w-60 flex-col gap-3">
               <h2 className="px-1 font-medium text-muted">{topic || (topics.length > 1 ? 'More' : 'Tasks')}</h2>
               {tasks.map((task, index) => (
                 <TaskButton

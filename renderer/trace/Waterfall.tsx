@@ -110,6 +110,11 @@ export function Waterfall(props: WaterfallProps) {
     event.preventDefault();
   };
 
+  // Late in a run the times in view would all round alike, so they count from the left edge.
+  const tickLabel = (at: number) => {
+    const [start, time] = [axis.workAt(from), axis.workAt(from + at * (to - from))];
+    return at > 0 && start > 0 ? `+${formatDuration(time - start)}` : formatDuration(time);
+  };
   const share = (x: number) => (x - from) / (to - from);
   return (
     <>
@@ -124,7 +129,7 @@ export function Waterfall(props: WaterfallProps) {
         <span ref={ruler} className="@container relative h-4 whitespace-nowrap tabular-nums">
           {TICKS.map(({ at, className }) => (
             <span key={at} className={cn('absolute', className)} style={{ left: `${at * 100}%` }}>
-              {formatDuration(axis.workAt(from + at * (to - from)))}
+              {tickLabel(at)}
             </span>
           ))}
         </span>
