@@ -1,5 +1,3 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import { changeBatches } from '../change-batches.ts';
 import { VERSION } from '../package.ts';
 import { preferencesIn, readPreferences, rememberWorkspace } from '../preferences.ts';
@@ -8,13 +6,9 @@ import { createWorkspace, isWorkspace } from '../starter.ts';
 import { Disk } from '../workspace/disk.ts';
 import { refuseUnlessWorkspace } from '../workspace/read/studio-file.ts';
 import { os } from './base.ts';
+import { typedPath } from './typed-path.ts';
 
 const faults = () => import('../store/history-fault.ts');
-
-/** A typed path means the same wherever the studio was started from. */
-function folderAt(path: string): string {
-  return resolve(homedir(), path.trim().replace(/^~(?=$|[\\/])/, '.'));
-}
 
 async function open(session: Session, root: string): Promise<void> {
   refuseUnlessWorkspace(new Disk(root));
@@ -35,10 +29,10 @@ export default os.app.router({
     };
   }),
   changes: os.app.changes.handler(({ context, signal }) => changeBatches(context.host, signal)),
-  open: os.app.open.handler(({ context, input }) => open(context.session, folderAt(input.path))),
+  open: os.app.open.handler(({ context, input }) => open(context.session, typedPath(input.path))),
   create: os.app.create.handler(({ context, input }) => {
-    createWorkspace(folderAt(input.path), input.from);
-    return open(context.session, folderAt(input.path));
+    createWorkspace(typedPath(input.path), input.from);
+    return open(context.session, typedPath(input.path));
   }),
   historyFault: os.app.historyFault.handler(async ({ context }) => (await faults()).historyFault(context.studio)),
   mendHistory: os.app.mendHistory.handler(async ({ context }) => (await faults()).mendHistory(context.session)),

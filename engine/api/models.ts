@@ -1,5 +1,3 @@
-import { homedir } from 'node:os';
-import { resolve } from 'node:path';
 import { libraryOf } from '../models/built-in/library.ts';
 import { addModelFile, downloadModel, removeLocalModel } from '../models/built-in/setup.ts';
 import { removeConnection, saveConnection } from '../models/connections.ts';
@@ -7,6 +5,7 @@ import { describeModel, modelChoices } from '../models/describe.ts';
 import { modelsOverview, setDefaultModel, setOverride } from '../models/overview.ts';
 import { secretsOf } from '../models/secrets.ts';
 import { os } from './base.ts';
+import { typedPath } from './typed-path.ts';
 
 export default os.models.router({
   overview: os.models.overview.handler(({ context }) => modelsOverview(context.host)),
@@ -41,7 +40,7 @@ export default os.models.router({
   }),
   pauseDownload: os.models.pauseDownload.handler(({ context, input }) => libraryOf(context.host).pause(input.id)),
   addFile: os.models.addFile.handler(async ({ context, input }) => {
-    await addModelFile(context.host, resolve(homedir(), input.path.replace(/^"|"$/g, '').replace(/^~(?=[\\/])/, '.')));
+    await addModelFile(context.host, typedPath(input.path));
   }),
   removeLocalModel: os.models.removeLocalModel.handler(({ context, input }) =>
     removeLocalModel(context.host, input.id),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { StudioError } from '#shared/errors.ts';
 import type { KeyStorage } from '#shared/models/connection.ts';
+import { PROVIDER_TYPES, PROVIDERS } from '#shared/models/providers.ts';
 import type { Host } from '../host.ts';
 import { service } from '../scope.ts';
 import { type SettingsFile, settingsFile } from '../settings-file.ts';
@@ -8,6 +9,7 @@ import { type SettingsFile, settingsFile } from '../settings-file.ts';
 const REDACTED = '[redacted]';
 /** Anything shorter is no secret, and hiding it would garble ordinary words. */
 const MIN_SECRET_LENGTH = 5;
+const OWN_VARIABLE = /^BUNDLE_STUDIO_(SECRET|CONNECTION)_/;
 
 const vaultSchema = z.looseObject({
   /** The user's choice where the keychain gives no real protection. */
@@ -95,6 +97,15 @@ class Secrets {
     this.#hidden = [...new Set([...this.#hidden, ...forms, Buffer.from(bare).toString('base64')])].sort(
       (a, b) => b.length - a.length,
     );
+  }
+
+  /** For exports, whose content may date from before this process looked up any secret. */
+  async hideAll(): Promise<void> {
+    const keyVariables = PROVIDER_TYPES.map((type) => PROVIDERS[type].keyVariable);
+    for (const variable of Object.keys(this.#host.env)) {
+      if (OWN_VARIABLE.test(variable) || keyVariables.includes(variable)) this.fromEnvironment(variable);
+    }
+    for (const sealed of Object.values(this.#vault.read().sealed)) await this.#open(sealed);
   }
 
   redact(text: string): string {

@@ -3,6 +3,7 @@ import type { EvalRun } from '#shared/evals/run.ts';
 import { plural } from '#shared/format.ts';
 import { evalReport, type ReportFormat } from '../evals/reports/report.ts';
 import { readRun } from '../evals/views.ts';
+import { secretsOf } from '../models/secrets.ts';
 import { blobsOf } from '../store/stored-blobs.ts';
 import type { Studio } from '../studio.ts';
 import { examplesOf } from './eval-examples.ts';
@@ -51,6 +52,7 @@ async function asReport(studio: Studio, run: EvalRun, format: ReportFormat, { pr
 
 /** `id` is a run's, or an agent's for its latest run. */
 export async function exportEval(studio: Studio, id: string, format: ShareFormat<'eval'>, include: Include) {
+  await secretsOf(studio.host).hideAll();
   const run = await readRun(studio, id);
   const name = await agentName(studio, run.agent);
   const file = format === 'html' ? asPage(studio, run, name, include) : await asReport(studio, run, format, include);

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { describe, expect, it } from 'vitest';
 import { SHARE_FORMATS } from '#shared/api/sharing.ts';
 import { EVERYTHING, PRIVATE, recordedThread } from '#testing/sharing.ts';
+import { testStudio } from '#testing/studio.ts';
 
 describe('a thread exported', () => {
   it('as HTML shows markup as text, loads nothing, and allows only its own style and script', async () => {
@@ -43,6 +44,14 @@ describe('a thread exported', () => {
   it('never holds a key, even one that the user pasted into a message', async () => {
     const { file } = await recordedThread({ question: 'Is CANARY-123 my key?', key: 'CANARY-123' });
     for (const format of SHARE_FORMATS.thread) expect(JSON.stringify(await file(format))).not.toMatch(/canary-123/i);
+  });
+
+  it('holds no key either when a later process, which has called no model, exports it', async () => {
+    const { root, id } = await recordedThread({ question: 'Is CANARY-123 my key?' });
+    const { api } = testStudio(root, { env: { OPENAI_API_KEY: 'CANARY-123' } });
+    const { text } = await api.sharing.file({ kind: 'thread', id, format: 'json', include: EVERYTHING });
+    expect(text).toContain('Is [redacted] my key?');
+    expect(text).not.toMatch(/canary-123/i);
   });
 
   it('as JSON carries its events and the content that they name', async () => {

@@ -4,6 +4,7 @@ import { sourcesOf } from '#shared/present/citations.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import type { Source } from '#shared/runs/result.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
+import { secretsOf } from '../models/secrets.ts';
 import { blobsOf } from '../store/stored-blobs.ts';
 import type { Studio } from '../studio.ts';
 import { threadsOf } from '../threads/threads.ts';
@@ -30,6 +31,7 @@ export async function agentName(studio: Studio, agentId: string): Promise<string
 }
 
 export async function sharedThread(studio: Studio, id: string, include: Include): Promise<SharedThread> {
+  await secretsOf(studio.host).hideAll();
   const [threads, blobs] = [threadsOf(studio), blobsOf(studio)];
   const [thread, events] = hideSecrets(studio, [threads.get(id), threads.events(id)] as const);
   return {

@@ -1,17 +1,15 @@
 import { isUtf8 } from 'node:buffer';
 import { listSome } from '#shared/format.ts';
-import { reachesOutside } from '#shared/tools/reach.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { secretsOf } from '../../models/secrets.ts';
 import type { Studio } from '../../studio.ts';
-import { secretStates } from '../../tools/credentials.ts';
 import { decodeFile } from '../../workspace/text-file.ts';
 import { BUNDLE_FILE, type BundleFiles, filesOfBundle, isPrivateFile } from './bundle-files.ts';
 import { bundleWithNamedSecrets } from './credentials.ts';
 
 /** A bundle's files without key files, credentials written into its tools, or the values of its secrets. */
-export async function shareableFiles(studio: Studio, { id, tools }: Bundle, notes: string[]): Promise<BundleFiles> {
+export async function shareableFiles(studio: Studio, { id }: Bundle, notes: string[]): Promise<BundleFiles> {
   const files = await filesOfBundle(studio, id);
   const left = [...files.keys()].filter(isPrivateFile);
   for (const path of left) files.delete(path);
@@ -21,8 +19,7 @@ export async function shareableFiles(studio: Studio, { id, tools }: Bundle, note
   const named = bundleWithNamedSecrets(id, decodeFile(paths.bundle(id), files.get(BUNDLE_FILE) ?? Buffer.of()), notes);
   if (named.tools.length > 0) files.set(BUNDLE_FILE, Buffer.from(named.text));
   for (const { values } of named.tools) for (const value of values.values()) secrets.hide(value);
-  // Looking a secret up is what teaches `redact` its value.
-  await Promise.all(tools.filter(reachesOutside).map((tool) => secretStates(studio.host, tool)));
+  await secrets.hideAll();
   for (const [path, bytes] of files) {
     const text = isUtf8(bytes) ? bytes.toString() : '';
     const redacted = secrets.redact(text);

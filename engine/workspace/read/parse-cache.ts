@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import { errorCode } from '#shared/errors.ts';
 import type { Problem } from '#shared/workspace/workspace.ts';
 import type { Disk } from '../disk.ts';
 import { problemsOf } from '../file-fault.ts';
@@ -8,6 +9,9 @@ import type { ReadText } from './suite-file.ts';
 
 /** File times are coarse, so a file this young may change again without its time changing. */
 const UNSETTLED_MS = 2000;
+
+/** These can end with no change to the file, as when a virus scanner lets go of it, so they are not remembered. */
+const PASSING_FAULTS = new Set<unknown>(['EBUSY', 'EPERM', 'EMFILE', 'ENFILE', 'EIO']);
 
 export type Parsed<T> = { value: T; problems?: undefined } | { value?: undefined; problems: Problem[] };
 
@@ -71,6 +75,7 @@ export class ParseCache<T> {
       parsed = { value: parse(readText) };
     } catch (error) {
       parsed = { problems: problemsOf(error, inputs.at(-1)?.path ?? file) };
+      if (PASSING_FAULTS.has(errorCode(error))) return parsed;
     }
     this.#entries.set(file, { inputs, parsed });
     return parsed;
