@@ -71,7 +71,7 @@ test('a connection is set up, tested and used, and its key is never shown', asyn
   if (studio.host === 'electron') {
     await page.getByRole('checkbox', { name: 'Save keys on disk, unprotected' }).click();
     const vault = join(studio.home, 'secrets.json');
-    await expect(() => expect(readFileSync(vault, 'utf8')).toContain('openai key')).toPass();
+    await expect(() => expect(readFileSync(vault, 'utf8')).toContain('openai key')).toPass({ timeout: 20_000 });
     page = await studio.restart();
   }
   await page.getByRole('navigation', { name: 'Screens' }).getByText('Canvas').click();

@@ -13,6 +13,8 @@ async function isProtected(): Promise<boolean> {
 
 export async function answerKeychain(request: KeychainRequest): Promise<string | boolean> {
   if (request.method === 'isProtected') return isProtected();
+  // With no keychain, Electron refuses until it is told to. The engine asks then only if the user chose that.
+  if (process.platform === 'linux') safeStorage.setUsePlainTextEncryption(true);
   if (request.method === 'encrypt') {
     const sealed = hasAsyncCalls
       ? await safeStorage.encryptStringAsync(request.text)
