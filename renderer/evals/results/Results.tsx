@@ -7,6 +7,8 @@ import { Matrix } from './Matrix.tsx';
 import { SuiteTable } from './SuiteTable.tsx';
 import { VerdictPanel } from './VerdictPanel.tsx';
 
+const MAX_CAUSES = 2;
+
 export function Results({ run }: { run: EvalRun }) {
   return (
     <Page className="max-w-6xl">
@@ -22,6 +24,11 @@ export function Results({ run }: { run: EvalRun }) {
         {run.notices.map((notice) => (
           <Notice key={notice} tone="warning">
             {notice}
+          </Notice>
+        ))}
+        {[...new Set(run.suites.flatMap(({ problem }) => problem ?? []))].slice(0, MAX_CAUSES).map((problem) => (
+          <Notice key={problem} tone="warning" title="Some trials have no result">
+            {problem}
           </Notice>
         ))}
         {run.gate ? <VerdictPanel run={run} gate={run.gate} /> : <JobBar job={run} />}
