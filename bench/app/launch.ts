@@ -25,7 +25,7 @@ export interface Arm {
 interface Launched {
   page: Page;
   /** Milliseconds from the start of the process to the first paint of text with this `elementtiming` attribute. */
-  paintOf(identifier: string): Promise<number>;
+  paintOf: (identifier: string) => Promise<number>;
 }
 
 export function environmentFor(home: string): NodeJS.ProcessEnv {

@@ -44,7 +44,7 @@ export function isSuiteField(field: Field): boolean {
 }
 
 export function valueIn<F extends Field>(holder: Partial<FieldValues> | null | undefined, field: F): FieldValues[F] {
-  return (holder?.[field] ?? BLANK[field]) as FieldValues[F];
+  return holder?.[field] ?? BLANK[field];
 }
 
 export function savedValueIn<F extends Field>(workspace: Workspace | undefined, target: ObjectRef, field: F) {
