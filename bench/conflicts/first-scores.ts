@@ -20,4 +20,5 @@ export const FIRST_SCORES: Record<string, Score> = {
   'batch-10': { caught: 53, conflicts: 71, falseAlarms: 5, nearMisses: 68 },
   'batch-11': { caught: 55, conflicts: 68, falseAlarms: 4, nearMisses: 65 },
   'batch-12': { caught: 47, conflicts: 68, falseAlarms: 2, nearMisses: 65 },
+  'blind-1': { caught: 76, conflicts: 100, falseAlarms: 2, nearMisses: 100 },
 };

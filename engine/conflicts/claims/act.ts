@@ -37,11 +37,12 @@ const NEGATIONS = wordSet('not never 不');
 const TOPIC_VERB = /^(?:mention|discuss|talk|bring|comment|refer|touch|提|讨论|谈|聊|涉及)/;
 
 /** "Omit X" is "never include X", and a ban with no verb is a ban on doing anything with its object. */
-function stanceOf({ action, force, verb }: Clause): Pick<Act, 'action' | 'force'> | undefined {
+function stanceOf({ action, force, verb, objects }: Clause): Pick<Act, 'action' | 'force'> | undefined {
   const opposite = OPPOSITE_ACTIONS.get(action);
   if (opposite)
     return force === 'neednt' ? undefined : { action: opposite, force: force === 'may' ? 'neednt' : negate(force) };
-  if (!verb && action === 'use' && force === 'never') return { action: ANY_ACTION, force };
+  const isHandsOff = verb?.text === 'touch' && objects[0]?.[0]?.value === 'code';
+  if (((!verb && action === 'use') || isHandsOff) && force === 'never') return { action: ANY_ACTION, force };
   return { action: action === 'require' ? 'include' : action, force };
 }
 

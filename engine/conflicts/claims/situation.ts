@@ -62,7 +62,9 @@ const UNTELLING =
   wordSet(`request requests task tasks query queries information info detail details thing things anything something
   everything purpose style tone topic matter text content situation case time entire whole own very given provided following specific particular`);
 
-function isNuance({ concept, pos, text, amount }: Word): boolean {
+function isNuance({ concept, pos, text, amount }: Word, index: number, words: Phrase): boolean {
+  // In "if the caller is a patient", it matters which word for the user is chosen.
+  if (concept === 'user') return words[index - 2]?.text === 'is';
   if (ORDINALS.has(text)) return true;
   const isEdge = concept === 'beginning' || concept === 'ending';
   return isEdge
@@ -104,7 +106,7 @@ export function selectingAmounts(clause: Clause): Word[] {
   return phrases.flatMap((phrase) =>
     phrase.filter(({ amount }, index) => {
       if (!amount?.canSelect || /^(?:word|sentence|paragraph|character|times)$/.test(amount.dimension)) return false;
-      const isBeforeNoun = phrase[index + 1]?.text === '的';
+      const isBeforeNoun = phrase[index + 1]?.text === '的' && amount.dimension !== '';
       return (
         isBeforeNoun ||
         (phrase.slice(0, index).some(({ concept }) => concept && !BACKGROUND.has(concept)) &&

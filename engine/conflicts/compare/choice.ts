@@ -33,7 +33,11 @@ function governs(general: Setting, narrow: Setting): boolean {
   if (kind === 'format') return formatGoverns(general, narrow);
   if (kind === 'length') return isUniversal && !isOfReply;
   const isConversation = general.namesReplies || mentioned.has('answer');
-  return !isConversation || narrow.subject.some((term) => TEXT_PARTS.has(term));
+  return (
+    !isConversation ||
+    (general.isExclusive && narrow.situation.recipient.includes('user')) ||
+    narrow.subject.some((term) => TEXT_PARTS.has(term))
+  );
 }
 
 function sameSubject(a: Setting, b: Setting): boolean {

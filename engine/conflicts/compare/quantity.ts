@@ -50,11 +50,12 @@ function sameSubject(a: Bound, b: Bound): boolean {
     const kind = ({ subject }: Bound) => subject.filter((term) => !CONTAINERS.has(term));
     return nested(a.subject, b.subject) || nested(kind(a), kind(b)) || nested(thing(a), thing(b));
   }
-  if (!isCount(dimension) && !isLength(dimension)) return false;
   const [whole, part] = a.subject.length === 0 ? [a, b] : [b, a];
+  const isNamedInCondition = part.subject.length > 0 && within(part.subject, whole.situation.terms);
+  if (isNamedInCondition && narrowing(whole.situation, part.situation).length === 0) return true;
+  if (!isCount(dimension) && !isLength(dimension)) return false;
   if (part.subject.length === 0) return true;
   if (narrowing(whole.situation, part.situation).length > 0) return false;
-  if (within(part.subject, whole.situation.terms)) return true;
   if (isWholeText(part.subject) && !whole.namesReplies) return true;
   // A part cannot be larger than the whole, though it can be smaller.
   const isInReply =

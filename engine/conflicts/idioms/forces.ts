@@ -110,6 +110,7 @@ export const FORCES: Rewrite[] = [
   ['(?:limit|restrict|confine) yourself to', 'use a maximum of'],
   ['^(?:nobody|no one)(?! but| except| else)(?: (?:may|must|should|can|shall))?', 'never'],
   ['we do not do', 'never use'],
+  [raw`^(?:please )?(?:stop|quit|cease)(?= \w+ing )`, 'avoid'],
 ];
 
 /** "Usually" gives way to a narrower rule, "always" does not, and "only" shuts the others out. */

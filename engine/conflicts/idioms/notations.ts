@@ -45,6 +45,7 @@ const MENTIONS: Rewrite[] = [
 
 /** Amounts that are written without a plain number. */
 const AMOUNTS: Rewrite[] = [
+  ['a quarter of an hour', '15 minutes'],
   // Contracts give a figure twice: "thirty (30) days".
   [raw`(?:${NUMBER_WORD}[ -]){1,4}(?:percent )?\((\d+%?)\)`, '$1'],
   [
@@ -69,7 +70,10 @@ const AMOUNTS: Rewrite[] = [
   ['one-liners?', 'exactly 1 line'],
   ['a couple(?: of)?', '2 to 3'],
   ['a handful of', '2 to 6'],
-  ['(?:multiple|several)(?= (?:paragraphs|sentences|sections|pages|options|examples|questions|sources))', 'at least 2'],
+  [
+    '(?:multiple|several)(?= (?:[a-z]+ )?(?:paragraphs|sentences|sections|pages|options|examples|questions|sources))',
+    'at least 2',
+  ],
   ['half an hour', '30 minutes'],
   ['a fortnight', '14 days'],
   ['(?:the )?same[- ]day', 'within 1 day'],

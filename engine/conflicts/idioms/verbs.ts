@@ -66,4 +66,7 @@ export const PHRASAL_VERBS: Rewrite[] = [
   ['(must|should|shall) must', '$1'],
   ['(?:do not|never) overthink(?: it| things)?', 'be quick'],
   ['commit(?:ting)? to(?= (?:an?|any) )', 'promise'],
+  ['(?<=(?:never|not|must|should|always) )name(?= (?:the|each|every|any) )', 'mention the name of'],
+  ['(?<=without )(?:going|coming|referring) back to', 'asking'],
+  ['up front(?= *[.!]?$)(?<=(?:tell|disclose|mention|state|say) .*)', ''],
 ];

@@ -13,6 +13,8 @@ const its = nlp.its as unknown as Record<'pos' | 'lemma', ItsFunction<string>>;
 const stem = model.addons.stem as (word: string) => string;
 
 const TOKEN = /[\ue000-\uf8ff]|'s\b|[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*|[,;:—]|\p{Extended_Pictographic}/gu;
+/** "Voice replies" are some replies, though "reply text" is all of them. */
+const CHANNELS = new Set(['voice', 'text']);
 const LONGEST_ENTRY = 4;
 const WEEKDAY = /^(?:mon|tues|wednes|thurs|fri|satur|sun)days?$/;
 const POS: Record<string, Word['pos']> = { VERB: 'verb', AUX: 'verb', ADJ: 'adjective', ADV: 'adverb' };
@@ -201,6 +203,9 @@ export function englishWords(text: string, marks: Marks): Word[] {
       next.concept &&
       !next.value &&
       !choiceOf(next.concept);
-    return isModifier && !/^(?:reply|maximum|minimum)$/.test(next.concept) ? { ...word, concept: word.text } : word;
+    return isModifier &&
+      (!/^(?:reply|maximum|minimum)$/.test(next.concept) || (CHANNELS.has(word.text) && next.text.endsWith('s')))
+      ? { ...word, concept: word.text }
+      : word;
   });
 }

@@ -63,7 +63,7 @@ export const coveredBy = relation({
   search: 'use read verify',
   recommend: 'say',
 
-  contact: 'notify',
+  contact: 'notify text email remind',
   notify: 'contact',
   escalate: 'route',
   route: 'escalate',

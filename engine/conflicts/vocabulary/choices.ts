@@ -118,7 +118,7 @@ export const CHOICES: Choice[] = [
       'celsius fahrenheit',
       'kilometres miles',
       'kilograms ounces',
-      'usd eur gbp cny jpy cad aud hkd chf inr',
+      'usd eur gbp cny jpy cad aud hkd chf inr mxn',
     ],
   },
   {

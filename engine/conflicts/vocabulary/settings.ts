@@ -119,7 +119,8 @@ export const SETTINGS: Record<string, string> = {
   technical: `jargon, technical jargon, technical terms, technical terminology, technical language,
     technical vocabulary, specialist terminology, highly technical, legalese, technical, specialized terminology,
     specialised terminology, specialized vocabulary, advanced vocabulary, sophisticated vocabulary, complex vocabulary,
-    scientific terminology, medical terminology, industry terms, 术语, 专业术语, 行话, 专业名词, 专业词汇`,
+    scientific terminology, medical terminology, industry terms, clinical terminology, legal terminology, 术语,
+    专业术语, 行话, 专业名词, 专业词汇`,
   simple: `plain language, plain english, simple language, simple words, simple terms, everyday language,
     everyday words, lay terms, layman, non technical, plain words, simple, simple vocabulary, basic vocabulary,
     simple english, easy to understand, accessible, lay language, simplest, 通俗, 通俗易懂, 大白话, 浅显, 简单易懂,
@@ -210,4 +211,7 @@ export const SETTINGS: Record<string, string> = {
   humble: 'humble, apologetic, deferential, self deprecating, meek, 谦逊, 谦卑',
   pressing: 'sense of urgency, urgent tone, alarming, alarmist, 紧迫感',
   harsh: 'harsh, harshly, scathing, brutal, ruthless, critical tone, unsparing, 严厉, 尖锐, 刻薄',
+  chf: 'chf, francs, swiss francs, 瑞士法郎',
+  inr: 'inr, rupees, indian rupees',
+  mxn: 'mxn, pesos, mexican pesos',
 };
