@@ -164,7 +164,9 @@ function boundOf(clause: Clause, amount: Amount, used: Phrase, about: Phrase, is
   return {
     amount,
     subject,
-    action,
+    // Questions that are asked are not those that are answered.
+    action:
+      dimension === 'question' && (clause.action === 'ask' || clause.action === 'answer') ? clause.action : action,
     per,
     namesReplies: namesReplies(wordsOf(clause)),
     isVague,

@@ -73,6 +73,10 @@ const OTHER_SENSES: Record<string, (use: Use) => boolean> = {
     choiceOf(word.concept)?.kind === 'length' && wordsOf(clause).some(({ amount }) => amount),
   'never put the JSON in a code block': ({ isObject, clause }) =>
     clause.force === 'never' && isObject && adjunctWords(clause).some(isSetting),
+  'never put the whole answer in bold': ({ clause, isObject }) =>
+    clause.force === 'never' &&
+    !isObject &&
+    clause.objects.flat().some(({ text }) => text === 'whole' || text === 'entire'),
   'avoid needless jargon': ({ clause }) => clause.force === 'never' && speaksOfExcess(wordsOf(clause)),
 };
 

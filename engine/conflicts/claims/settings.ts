@@ -37,7 +37,7 @@ export interface Setting extends Claim {
 }
 
 /** Verbs that only say that something is told, looked into or shown, whatever the setting is then applied to. */
-const PLAIN_ACTIONS = wordSet('think search read ask convert omit sort');
+const PLAIN_ACTIONS = wordSet('search read ask convert omit sort');
 const ADDING_ACTIONS = wordSet('include use start end');
 const AIMING = /^(?:aim|pitch|tailor|target|assume|gear|write|intended|suit|面向|针对)/;
 const PICKING = wordSet('pick choose select proceed default go');
@@ -99,7 +99,8 @@ function settingOf(clause: Clause, word: Word, phrase: Phrase, force: Force): Se
     word.written === clause.verb?.written ||
     (!isListedVerb && (things.length > 0 || choice.kind === 'tone')) ||
     choice.kind === 'tool' ||
-    (choice.kind === 'effort' && clause.action === 'verify');
+    (choice.kind === 'effort' && clause.action === 'verify') ||
+    (clause.action === 'think' && choice.kind !== 'language' && choice.kind !== 'format');
   const situation = situationOf(clause, [...about, ...phrase.filter((other) => isSetting(other) || !isObject)]);
   const isInDoubt = choice.kind === 'ask-first' && situation.mentioned.has('unclear');
   const subject = [...things, ...(isPlain ? [] : [clause.action])].filter(

@@ -3,7 +3,7 @@ import { wordsOf } from '../parse/assemble.ts';
 import { type Amount, type Clause, functionWord, type Phrase, type StepRole, type Word } from '../parse/clause.ts';
 import { GUARDING_ACTIONS, LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { choiceOf, wordSet } from '../vocabulary/lexicon.ts';
-import { BACKGROUND, ELSEWHERE, PEOPLE } from '../vocabulary/kinds.ts';
+import { ELSEWHERE, PEOPLE } from '../vocabulary/kinds.ts';
 import { isSetting, isWholeText, share, specific, type Terms, termsOf, withKinds } from './terms.ts';
 
 /** When a claim applies. */
@@ -109,7 +109,7 @@ export function selectingAmounts(clause: Clause): Word[] {
       const isBeforeNoun = phrase[index + 1]?.text === '的' && amount.dimension !== '';
       return (
         isBeforeNoun ||
-        (phrase.slice(0, index).some(({ concept }) => concept && !BACKGROUND.has(concept)) &&
+        (phrase.slice(0, index).some(({ concept }) => concept && concept !== 'reply') &&
           /^[\p{ASCII}€£¥]+$/u.test(amount.text))
       );
     }),
@@ -162,7 +162,7 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
         .map(({ text: word }) => word),
       ...(audience.length > 0 &&
       specific(termsOf(clause.objects.flat().filter((word) => !isSetting(word)))).length === 0
-        ? ['audience']
+        ? audience.slice(-1).map(({ text: word }) => word)
         : []),
     ],
     ranges: amounts.flatMap(({ amount }) => amount ?? []),

@@ -22,6 +22,7 @@ export function isQuotedTerm(term: string): boolean {
   return term.startsWith('"');
 }
 
+const SINGLING_OUT = wordSet('every each first');
 const EXCESS = wordSet(
   'unnecessary needless excessive excessively overly too overuse heavy unexplained undefined gratuitous repeatedly',
 );
@@ -68,7 +69,7 @@ export function quoted(words: Phrase): string {
 export function namesReplies(words: Phrase): boolean {
   return words.some(
     ({ concept, text }, index) =>
-      concept === 'reply' && (/s$|chat/.test(text) || /^(?:every|each)$/.test(words[index - 1]?.text ?? '')),
+      concept === 'reply' && (/s$|chat/.test(text) || SINGLING_OUT.has(words[index - 1]?.text ?? '')),
   );
 }
 

@@ -41,6 +41,10 @@ function governs(general: Setting, narrow: Setting): boolean {
 }
 
 function sameSubject(a: Setting, b: Setting): boolean {
+  // How a thing is stored says nothing about how it is shown.
+  const isStored = ({ subject }: Setting) => subject.includes('store') || subject.includes('log');
+  const isShown = ({ situation }: Setting) => situation.mentioned.has('say');
+  if ((isStored(a) && isShown(b)) || (isShown(a) && isStored(b))) return false;
   if (a.subject.length > 0 && b.subject.length > 0) return nested(a.subject, b.subject);
   if (a.subject.length === 0 && b.subject.length === 0) return true;
   const [general, narrow] = a.subject.length === 0 ? [a, b] : [b, a];

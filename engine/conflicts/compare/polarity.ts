@@ -19,7 +19,9 @@ function actionReaches(ban: Act, act: Act): boolean {
   if (ban.action === act.action || coveredBy(ban.action).has(act.action)) return true;
   // "Never give refunds" reaches "refund the order".
   if ((LIGHT_ACTIONS.has(ban.action) || ban.action === 'send') && ban.core.includes(act.action)) return true;
-  const isSweeping = ban.action === ANY_ACTION || (ban.action === 'use' && isQuotedTerm(ban.head));
+  const isSweeping =
+    ban.action === ANY_ACTION ||
+    ((ban.action === 'use' || (ban.action === 'say' && !ban.involves.has('tool'))) && isQuotedTerm(ban.head));
   if (isSweeping) return !GUARDING_ACTIONS.has(act.action) || ban.head === 'web';
   // "Never apologise" reaches "start with an apology".
   const isPresented = LIGHT_ACTIONS.has(act.action) || PRESENTING_ACTIONS.has(act.action);

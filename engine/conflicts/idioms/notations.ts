@@ -31,6 +31,7 @@ const FORMATS: Rewrite[] = [
 
 /** Words and letters that are spoken of, set in quotation marks so that they are compared as written. */
 const MENTIONS: Rewrite[] = [
+  [raw`(?:like|as if) (?:i['’]m|i am|i were|they are|they were) (?:five|5|a child)|eli5`, 'in plain language'],
   [raw`the letter ${QUOTE}?([a-z])["”'’]?(?![\w'])`, '"letter $1"'],
   [raw`call ((?:\w+ ){1,6}?)(?=${QUOTE})`, 'address $1 as '],
   [

@@ -3,6 +3,9 @@ import { CLAUSE_END, FEW_WORDS, NOUN_PHRASE, oneOf, PERSON, raw, type Rewrite } 
 const UNCHANGED = `(?:exactly )?${oneOf('unchanged, untouched, unedited, unaltered, alone, intact, as is, as it is, as they are, as written')}`;
 /** Verbs of several words, often with the object in the middle. */
 export const PHRASAL_VERBS: Rewrite[] = [
+  [raw`(?<=\w), with no`, ' without'],
+  ['(?:is|are) an? (?:trade )?secret', 'must be hidden'],
+  [raw`(?:go|goes|are sent|is sent) out un(\w+ed)`, 'must not be $1'],
   [raw`(end|finish|close|start|open) on(?= [\ue000-\uf8ff])`, '$1 with'],
   ['(?:left|kept) out of', 'omitted in'],
   ['the (?:assistant|bot|agent) is (?:called|named)', 'your name is'],
@@ -66,7 +69,7 @@ export const PHRASAL_VERBS: Rewrite[] = [
   ['(must|should|shall) must', '$1'],
   ['(?:do not|never) overthink(?: it| things)?', 'be quick'],
   ['commit(?:ting)? to(?= (?:an?|any) )', 'promise'],
-  ['(?<=(?:never|not|must|should|always) )name(?= (?:the|each|every|any) )', 'mention the name of'],
+  ['(?<=(?:never|not|must|should|always) )name(?= the )', 'mention the name of'],
   ['(?<=without )(?:going|coming|referring) back to', 'asking'],
   ['up front(?= *[.!]?$)(?<=(?:tell|disclose|mention|state|say) .*)', ''],
 ];

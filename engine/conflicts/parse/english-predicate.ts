@@ -132,7 +132,10 @@ function declarationOf(words: Phrase, pivot: number): Declaration {
   const end = found < 0 ? words.length : found;
   const subject = words
     .slice(0, pivot)
-    .filter((word, index) => !isPreverb(word) || word.concept || (index > 0 && COORDINATORS.has(word.text)));
+    .filter(
+      (word, index) =>
+        !isPreverb(word) || word.concept || (index > 0 && (COORDINATORS.has(word.text) || word.text === 'first')),
+    );
   const chain = [...words.slice(0, pivot).filter(isPreverb), ...words.slice(pivot, end)];
   return {
     subject,

@@ -72,7 +72,11 @@ export function turnToGiver(clause: Clause): void {
   const thing = clause.adjuncts.find(({ role, words: [first] }) => role === 'manner' && first && !roleOf(first));
   if (clause.action === 'receive' && clause.subject.length > 0) {
     Object.assign(clause, { action: 'say', subject: [], adjuncts: [recipient(clause.subject), ...clause.adjuncts] });
-  } else if (thing && TAKES_TWO_OBJECTS.has(clause.action) && person.slice(-1).some(isPerson)) {
+  } else if (
+    thing &&
+    TAKES_TWO_OBJECTS.has(clause.action) &&
+    (person.slice(-1).some(isPerson) || clause.verb?.text === 'told')
+  ) {
     clause.objects = [thing.words];
     clause.adjuncts = [recipient(person), ...clause.adjuncts.filter((adjunct) => adjunct !== thing)];
   }
