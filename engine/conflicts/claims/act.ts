@@ -1,4 +1,4 @@
-import { type Clause, type Force, negate, type Phrase } from '../parse/clause.ts';
+import { type Clause, type Force, negate, type Phrase, type Word } from '../parse/clause.ts';
 import { valueConcept } from '../parse/marks.ts';
 import { ANY_ACTION, LIGHT_ACTIONS, OPPOSITE_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
@@ -14,6 +14,8 @@ export interface Act extends Claim {
   /** The object's concepts, with the action's unless that is a light verb. */
   core: Terms;
   head: string;
+  /** As written, in lower case. */
+  verb: string;
   /** How it is done. A ban on one way leaves the others open. */
   manner: Terms;
   /** Everything that the act involves, for a ban to reach. */
@@ -44,6 +46,13 @@ function stanceOf({ action, force, verb, objects }: Clause): Pick<Act, 'action' 
   const isHandsOff = verb?.text === 'touch' && objects[0]?.[0]?.value === 'code';
   if (((!verb && action === 'use') || isHandsOff) && force === 'never') return { action: ANY_ACTION, force };
   return { action: action === 'require' ? 'include' : action, force };
+}
+
+/** "Guests may…" and "files you created" pick out cases by words that are otherwise background. */
+function whoseCase(subject: Phrase, object: Phrase): string[] {
+  const isAgent = ({ text, concept }: Word, index: number) =>
+    index > 0 && (text === 'you' || concept === 'user') && object[index + 1]?.pos === 'verb';
+  return [...subject.filter(({ concept }) => concept === 'user'), ...object.filter(isAgent)].map(({ text }) => text);
 }
 
 export function actOf(clause: Clause, object: Phrase, isImplied = clause.mood === 'statement'): Act[] {
@@ -93,6 +102,7 @@ export function actOf(clause: Clause, object: Phrase, isImplied = clause.mood ==
       action,
       core,
       head,
+      verb: clause.verb?.text ?? '',
       manner: specific(termsOf(manner)),
       involves,
       coversAll,
@@ -105,6 +115,7 @@ export function actOf(clause: Clause, object: Phrase, isImplied = clause.mood ==
       words: object.some(({ concept }) => concept) || !clause.verb ? object : [clause.verb],
       situation: {
         ...situation,
+        nuances: [...situation.nuances, ...whoseCase(clause.subject, object)],
         terms: [
           ...situation.terms,
           ...specific(termsOf(clause.subject)).filter((term) => !situation.text.includes(term)),

@@ -7,7 +7,7 @@ import { choiceOf, wordSet } from '../vocabulary/lexicon.ts';
 import { adjunctWords, isSetting, isWholeText, speaksOfExcess, specific, termsOf } from './terms.ts';
 
 /** What is checked or corrected is there already, in whatever form. */
-const INSPECTING_ACTIONS = wordSet('flag verify read fix refuse ignore define');
+const INSPECTING_ACTIONS = wordSet('flag verify read fix refuse ignore define detect monitor');
 const QUESTION_WORDS = wordSet('what how why whether when');
 const TOPIC_LINKS = wordSet('of about regarding');
 /** "A French translation" is in French, which "a French restaurant" is not. */

@@ -37,7 +37,9 @@ export interface Setting extends Claim {
 }
 
 /** Verbs that only say that something is told, looked into or shown, whatever the setting is then applied to. */
-const PLAIN_ACTIONS = wordSet('search read ask convert omit sort');
+const PLAIN_ACTIONS = wordSet('ask convert omit sort');
+/** Nobody sees these, so their language and format are not the reply's. */
+const UNSEEN_ACTIONS = wordSet('think search read');
 const ADDING_ACTIONS = wordSet('include use start end');
 const AIMING = /^(?:aim|pitch|tailor|target|assume|gear|write|intended|suit|面向|针对)/;
 const PICKING = wordSet('pick choose select proceed default go');
@@ -100,7 +102,7 @@ function settingOf(clause: Clause, word: Word, phrase: Phrase, force: Force): Se
     (!isListedVerb && (things.length > 0 || choice.kind === 'tone')) ||
     choice.kind === 'tool' ||
     (choice.kind === 'effort' && clause.action === 'verify') ||
-    (clause.action === 'think' && choice.kind !== 'language' && choice.kind !== 'format');
+    (UNSEEN_ACTIONS.has(clause.action) && choice.kind !== 'language' && choice.kind !== 'format');
   const situation = situationOf(clause, [...about, ...phrase.filter((other) => isSetting(other) || !isObject)]);
   const isInDoubt = choice.kind === 'ask-first' && situation.mentioned.has('unclear');
   const subject = [...things, ...(isPlain ? [] : [clause.action])].filter(
@@ -186,7 +188,8 @@ function canChoose(clause: Clause): boolean {
   if (clause.force === 'never' && clause.steps.some(({ role }) => role !== 'after')) return false;
   if (clause.action === 'omit')
     return clause.objects.every((object) => termsOf(object).length === 1 && object.some(isSetting));
-  if (clause.mood === 'statement' && termsOf(clause.subject).at(-1) === 'user') return false;
+  const isAboutUser = clause.subject.at(-1)?.concept === 'user';
+  if (isAboutUser && (clause.mood === 'statement' || clause.force === 'may')) return false;
   if (clause.mood === 'statement')
     return clause.subject.length === 0
       ? isGeneric(clause) || adjunctWords(clause).some(isSetting)

@@ -2,6 +2,7 @@ import { type Setting, settingsOf } from '../claims/settings.ts';
 import { canMeet, narrowing } from '../claims/situation.ts';
 import { isWholeText, nested, quoted, share } from '../claims/terms.ts';
 import { DATA_FORMATS, LAYOUT_PARTS } from '../vocabulary/choices.ts';
+import { PRONOUNS } from '../vocabulary/english.ts';
 import { ELSEWHERE, TEXT_PARTS } from '../vocabulary/kinds.ts';
 import { excludeEachOther, lineageOf } from '../vocabulary/lexicon.ts';
 import type { Comparer } from './comparer.ts';
@@ -69,6 +70,8 @@ function disagree(a: Setting, b: Setting): boolean {
     return isBanned && (a.situation.exceptions.length === 0 || b.situation.isUniversal);
   }
   if (!excludeEachOther(value, other) || a.alternatives.includes(other) || b.alternatives.includes(value)) return false;
+  // A text can say both "we" and "you".
+  if (PRONOUNS.has(a.word.written.toLowerCase()) && PRONOUNS.has(b.word.written.toLowerCase())) return false;
   // "If they write in Spanish, answer in Spanish" is a case of mirroring.
   if ([value, other].includes('mirror') && [a, b].some(({ word, situation }) => situation.terms.includes(word.concept)))
     return false;

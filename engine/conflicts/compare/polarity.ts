@@ -10,12 +10,17 @@ import {
   LIGHT_ACTIONS,
   PRESENTING_ACTIONS,
 } from '../vocabulary/action-kinds.ts';
+import { wordSet } from '../vocabulary/lexicon.ts';
 import type { Clash, Comparer } from './comparer.ts';
+
+const SHOWING = wordSet('show list display mention state discuss 显示 展示 列出');
 
 function actionReaches(ban: Act, act: Act): boolean {
   // To list or describe tools is not to call them.
   if (ban.isTool && ban.head === 'tool')
     return act.isTool || isQuotedTerm(act.head) || (act.head === 'tool' && act.action === 'make');
+  // Not making a booking rules out giving one, but not showing one.
+  if (ban.action === 'make' && act.action === 'say' && SHOWING.has(act.verb)) return false;
   if (ban.action === act.action || coveredBy(ban.action).has(act.action)) return true;
   // "Never give refunds" reaches "refund the order".
   if ((LIGHT_ACTIONS.has(ban.action) || ban.action === 'send') && ban.core.includes(act.action)) return true;

@@ -37,7 +37,19 @@ function atRateOf(other: Bound, { amount, per }: Bound): Amount {
   return { ...amount, min: (amount.min * wanted) / own, max: (amount.max * wanted) / own };
 }
 
+/** Five sources can be read and three cited. */
+function isReadAgainstShown(a: Bound, b: Bound): boolean {
+  return (
+    (a.action === 'read' || a.action === 'search') &&
+    !b.action &&
+    isCount(a.amount.dimension) &&
+    a.amount.dimension !== a.action &&
+    a.amount.min > b.amount.max
+  );
+}
+
 function sameAction(a: Bound, b: Bound): boolean {
+  if (isReadAgainstShown(a, b) || isReadAgainstShown(b, a)) return false;
   if (!a.action || !b.action || a.action === b.action) return true;
   const isRetention = a.amount.dimension === 'duration' && RETENTION.has(a.action) && RETENTION.has(b.action);
   return isRetention || coveredBy(a.action).has(b.action) || coveredBy(b.action).has(a.action);

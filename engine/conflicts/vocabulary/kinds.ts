@@ -88,7 +88,7 @@ export const PEOPLE = concepts(
 );
 /** Text that goes somewhere other than the reply. */
 export const ELSEWHERE = concepts(`file log note ticket database commitmessage comment code internal tool pullrequest
-  export argument payload store variable api backup bug think`);
+  export argument payload store variable api backup bug think search`);
 /** Pieces of writing that can be the whole reply. */
 export const WHOLE_TEXTS = concepts(`story essay article email letter publish blog report speech verse script explain
   summarize document read guide proposal newsletter memo analysis overview announcement advert`);
