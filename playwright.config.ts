@@ -1,4 +1,5 @@
 import { defineConfig } from '@playwright/test';
+import { findOnPath } from './scripts/test-hosts.ts';
 
 export default defineConfig({
   testDir: 'e2e',
@@ -6,7 +7,8 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   forbidOnly: true,
   fullyParallel: true,
-  workers: 1,
+  // Windows can run side by side only on displays of their own.
+  workers: findOnPath('Xvfb') ? 2 : 1,
   reporter: 'list',
   // A spec runs in both hosts unless it is tagged with one.
   projects: [

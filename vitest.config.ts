@@ -3,6 +3,8 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['{shared,engine,cli,electron,library,renderer,bench,scripts,testing}/**/*.test.{ts,tsx}'],
+    // The default leaves a core free, which on two cores doubles the time.
+    maxWorkers: '100%',
     testTimeout: 60_000,
     hookTimeout: 60_000,
     expect: { poll: { timeout: 20_000 } },

@@ -40,9 +40,14 @@ test('a typed clash is marked on both sides, followed to the other bundle and fi
   await expect(composed.locator('.mark-conflict')).toHaveText([SHORT, LONG]);
   await expect(composed).toContainText('Use `search_manuals` first.');
 
-  await page.locator('.monaco-editor .mark-conflict').first().hover();
+  await expect.poll(() => studio.read('bundles/research/instructions.md')).toContain(LONG);
   const hover = page.locator('.monaco-hover:visible');
-  await expect(hover).toContainText(SHORT);
+  // Monaco drops a hover that is about to show when the marks are drawn again.
+  await expect(async () => {
+    await composed.hover();
+    await page.locator('.monaco-editor .mark-conflict').first().hover();
+    await expect(hover).toContainText(SHORT, { timeout: 3000 });
+  }).toPass();
   await expect(hover).toContainText('Chat, owned by Support team');
   await expect(hover).toContainText('Arises in Helper');
   await studio.review('editor-hover');

@@ -34,9 +34,8 @@ export function findElectron(): string | undefined {
   }
 }
 
-/** What to put before a command that opens windows. Undefined when none can be opened. */
-export function displayPrefix(): string | undefined {
-  if (process.platform !== 'linux') return '';
-  if (findOnPath('xvfb-run')) return 'xvfb-run -a -s "-screen 0 1600x1000x24" ';
-  return process.env.DISPLAY || process.env.WAYLAND_DISPLAY ? '' : undefined;
+export function canOpenWindows(): boolean {
+  return (
+    process.platform !== 'linux' || Boolean(findOnPath('Xvfb') || process.env.DISPLAY || process.env.WAYLAND_DISPLAY)
+  );
 }

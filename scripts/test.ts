@@ -1,7 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
-import { displayPrefix, findChromium, findElectron } from './test-hosts.ts';
+import { canOpenWindows, findChromium, findElectron } from './test-hosts.ts';
 
 const failures: string[] = [];
 
@@ -31,15 +31,14 @@ async function checkCode(): Promise<void> {
 }
 
 async function runSpecs(): Promise<void> {
-  const display = displayPrefix();
   const obstacles = {
     electron:
       (!findElectron() && 'its binary is not installed and could not be downloaded') ||
-      (display === undefined && 'there is no display and no xvfb-run'),
+      (!canOpenWindows() && 'there is no display and no Xvfb'),
     browser: !findChromium() && 'no Chromium or Chrome was found; set CHROMIUM_PATH',
   };
   const projects = Object.entries(obstacles).flatMap(([host, obstacle]) => (obstacle ? [] : `--project ${host}`));
-  if (projects.length > 0) await step('End-to-end specs', `${display ?? ''}playwright test ${projects.join(' ')}`);
+  if (projects.length > 0) await step('End-to-end specs', `playwright test ${projects.join(' ')}`);
   for (const [host, obstacle] of Object.entries(obstacles)) {
     if (!obstacle) continue;
     console.warn(`! The specs did not run in the ${host} host: ${obstacle}.`);

@@ -5,6 +5,7 @@ import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
 import { createWorkspace } from '#engine/starter.ts';
 import { type Files, makeTempFolder, writeFiles, writeWorkspace } from '#testing/workspace.ts';
+import { withOwnDisplay } from './display.ts';
 import { CLI, type RunningStudio, startElectron, startInBrowser } from './hosts.ts';
 
 /** The studio as a user has it: in Electron or in a browser, on a workspace and settings of its own. */
@@ -103,6 +104,8 @@ export class StudioDriver {
 
   /** Checks what is on screen with axe, in both themes. With SCREENSHOTS set to a folder, also saves pictures there. */
   async review(name: string): Promise<void> {
+    // Both hosts show the same page, so once is enough.
+    if (this.host !== 'electron') return;
     await this.inBothThemes(async (theme) => {
       const folder = process.env.SCREENSHOTS;
       if (folder) await this.page.screenshot({ path: join(folder, `${name}-${theme}.png`), animations: 'disabled' });
@@ -124,7 +127,8 @@ export class StudioDriver {
   }
 }
 
-export const test = base.extend<{ studio: StudioDriver }>({
+export const test = base.extend<{ studio: StudioDriver }, { display: void }>({
+  display: [({ browserName: _ }, use) => withOwnDisplay(use), { scope: 'worker', auto: true }],
   studio: async ({ browserName: _ }, use, testInfo) => {
     const studio = new StudioDriver(testInfo.project.name);
     await use(studio);
