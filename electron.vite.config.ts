@@ -23,9 +23,18 @@ const libraryTypes: Plugin = {
   },
 };
 
+/** Naming `FormData` makes Node load all of `fetch`, and the window's first call would wait for that. */
+const spareFetch: Plugin = {
+  name: 'spare-fetch',
+  transform: {
+    filter: { id: /@orpc/, code: 'instanceof FormData' },
+    handler: (code) => code.replaceAll(/([\w.]+) instanceof FormData/g, "($1?.[Symbol.toStringTag] === 'FormData')"),
+  },
+};
+
 export default defineConfig({
   main: {
-    plugins: [libraryTypes],
+    plugins: [libraryTypes, spareFetch],
     build: {
       externalizeDeps: { exclude: START_UP_PACKAGES },
       reportCompressedSize: false,

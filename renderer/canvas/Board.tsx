@@ -1,7 +1,8 @@
 import '@xyflow/react/dist/base.css';
 import './canvas.css';
 import { Background, ReactFlow } from '@xyflow/react';
-import { useMemo } from 'react';
+import { Suspense, use, useMemo } from 'react';
+import { firstPaint } from '../app/first-paint.ts';
 import { openEditor, select } from './actions.ts';
 import { Card } from './cards/Card.tsx';
 import { cardNodes, linkEdges, type Scene } from './elements.ts';
@@ -17,6 +18,12 @@ const LARGE = 40;
 
 const KEY_HELP = 'Press Enter to select. Then C connects, the arrow keys move, Delete removes and Escape lets go.';
 const ARIA_LABELS = { 'node.a11yDescription.default': KEY_HELP, 'node.a11yDescription.keyboardDisabled': KEY_HELP };
+
+/** Slow to draw without a graphics card, so the cards go first. */
+function Dots() {
+  use(firstPaint);
+  return <Background gap={22} size={1.3} color="var(--color-line-strong)" />;
+}
 
 export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
   const resting = useMemo(() => cardNodes(scene), [scene]);
@@ -50,7 +57,7 @@ export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
       multiSelectionKeyCode={null}
       panActivationKeyCode={null}
     >
-      <Background gap={22} size={1.3} color="var(--color-line-strong)" />
+      <Suspense><Dots /></Suspense>
     </ReactFlow>
   );
 }
