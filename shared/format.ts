@@ -6,6 +6,11 @@ export function plural(count: number, noun: string, nouns = `${noun}s`): string 
   return `${isShort ? count : count.toLocaleString('en')} ${count === 1 ? noun : nouns}`;
 }
 
+/** At most `length` characters and an ellipsis. A cut through an emoji leaves no half of it. */
+export function shorten(text: string, length: number): string {
+  return text.length > length ? `${text.slice(0, length).replace(/[\uD800-\uDBFF]$/, '')}…` : text;
+}
+
 /** The first few, and how many more there are. */
 export function listSome(items: readonly (string | number)[], shown = 5): string {
   const first = items.slice(0, shown).join(', ');
@@ -27,6 +32,12 @@ export function formatCost(dollars: number | null): string {
 
 export function formatPercent(share: number | null): string {
   return share === null ? UNKNOWN : `${Math.round(share * 100)}%`;
+}
+
+/** A miss must not be rounded into a hit: 79.6% is not “80%, under its threshold of 80%”. */
+export function formatScore(score: number | null, threshold: number): string {
+  const looksMet = score !== null && score < threshold && formatPercent(score) === formatPercent(threshold);
+  return looksMet ? `${Math.floor(score * 1000) / 10}%` : formatPercent(score);
 }
 
 /** An effect in percentage points, with a true minus sign. */

@@ -19,7 +19,6 @@ const comparisons = () => import('../evals/compare.ts');
 const blames = () => import('../evals/blame/start.ts');
 const cases = () => import('../evals/cases.ts');
 const reviews = () => import('../evals/review.ts');
-const releases = () => import('../evals/releases/compare.ts');
 
 async function start(studio: Studio, prepared: Prepared): Promise<{ id: string }> {
   const { id } = await (await jobs()).launch(studio, prepared);
@@ -71,9 +70,6 @@ export default api.router({
   saveResult: api.saveResult.handler(async ({ context, input }) =>
     (await reviews()).saveResult(context.studio, input.run),
   ),
-  report: api.report.handler(async ({ context, input }) =>
-    (await import('../evals/reports/report.ts')).evalReport(context.studio, input.run, input.format),
-  ),
 
   startBlame: api.startBlame.handler(async ({ context: { studio }, input }) =>
     start(studio, await (await blames()).prepareBlame(studio, input)),
@@ -103,10 +99,10 @@ export default api.router({
     (await import('../evals/releases/release.ts')).makeRelease(context.studio, input.agent, input.note),
   ),
   diffReleases: api.diffReleases.handler(async ({ context, input }) =>
-    (await releases()).diffReleases(context.studio, input.agent, input.from, input.to),
+    (await import('../evals/releases/compare.ts')).diffReleases(context.studio, input.agent, input.from, input.to),
   ),
   restoreRelease: api.restoreRelease.handler(async ({ context, input }) =>
-    (await releases()).restoreRelease(context.studio, input.agent, input.number),
+    (await import('../evals/releases/restore.ts')).restoreRelease(context.studio, input.agent, input.number),
   ),
 
   estimateCompare: api.estimateCompare.handler(async ({ context: { studio }, input }) =>

@@ -1,10 +1,10 @@
 import { StudioError } from '#shared/errors.ts';
 import type { CompareRequest } from '#shared/evals/compare.ts';
+import { sum } from '#shared/numbers.ts';
 import { AGENT_SUITE_ID } from '#shared/workspace/ids.ts';
 import type { Studio } from '../studio.ts';
 import { appliesTo, type Draft, namesOf, readDraft, suitesOf } from './draft.ts';
 import { freezeSubject, type Prepared, prepareJob } from './run/launch.ts';
-import { sum } from './statistics/intervals.ts';
 import type { FrozenSuite, Subject } from './store/job-types.ts';
 
 /** The first config's own suite, and the suites of the bundles that all have, on the cases that fit all. */

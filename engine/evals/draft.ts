@@ -1,4 +1,4 @@
-import { type ResolvedBundle, type ResolvedConfig, resolveConfig } from '#shared/config/resolve.ts';
+import { resolveConfig, type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
 import type { Authored } from '#shared/evals/release.ts';
 import { AGENT_SUITE_ID, type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Case, Suite } from '#shared/workspace/suite.ts';
@@ -72,11 +72,6 @@ export function namesOf(config: Pick<ResolvedConfig, 'name' | 'bundles'>): Recor
     [AGENT_SUITE_ID]: config.name,
     ...Object.fromEntries(config.bundles.map(({ id, name }) => [id, name])),
   };
-}
-
-/** The bundles, and those of their sub-agents. */
-export function withNested(bundles: ResolvedBundle[]): ResolvedBundle[] {
-  return bundles.flatMap((bundle) => [bundle, ...withNested(bundle.tools.flatMap((tool) => tool.bundles ?? []))]);
 }
 
 export function authoredOf(workspace: Workspace, config: ResolvedConfig): Authored {

@@ -1,6 +1,13 @@
-import type { Cell, Difference, Measurements, Plan, SuiteResult } from '#shared/evals/measurements.ts';
+import {
+  allCells,
+  type Cell,
+  type Difference,
+  type Measurements,
+  type Plan,
+  type SuiteResult,
+} from '#shared/evals/measurements.ts';
 import type { Gate, NextStep, Reason, Waiver } from '#shared/evals/verdict.ts';
-import { formatPercent, plural } from '#shared/format.ts';
+import { formatPercent, formatScore, plural } from '#shared/format.ts';
 import { AGENT_SUITE_ID } from '#shared/workspace/ids.ts';
 import { isBlockingHarm, isSuspectedHarm } from './statistics/effects.ts';
 
@@ -27,7 +34,8 @@ function measureOf({ effect, interval }: Difference): Reason['measure'] {
 function harmReason(cell: CrossCell, name: Name): Reason {
   const { removed, suite, effect, cases, moreCases } = cell;
   const [bundle = ''] = removed;
-  const [who, s] = removed.length > 1 ? [list.format(removed.map(name)), ''] : [name(bundle), 's'];
+  const who = list.format(removed.map(name));
+  const costs = removed.length > 1 ? 'cost' : 'costs';
   const shared = { id: `harm:${removed.join('+')}:${suite}`, waivable: true, measure: measureOf(cell) };
   if (isBlockingHarm(cell)) {
     const together = removed.length > 1 ? '; leaving out just one of them does not help' : '';
@@ -35,7 +43,7 @@ function harmReason(cell: CrossCell, name: Name): Reason {
       ...shared,
       kind: 'harm',
       verdict: 'fail',
-      text: `${who} cost${s} ${name(suite)} ${pointsOf(effect)} over ${plural(cases, 'case')}${together}.`,
+      text: `${who} ${costs} ${name(suite)} ${pointsOf(effect)} over ${plural(cases, 'case')}${together}.`,
       next:
         removed.length > 1
           ? { action: 'open-suite', suite, label: 'See the failing cases' }
@@ -53,14 +61,11 @@ function harmReason(cell: CrossCell, name: Name): Reason {
 
 function thresholdReason({ bundle, cases, score, bounds, interval, threshold }: SuiteResult, name: Name): Reason {
   const value = score ?? bounds[1];
-  // 79.6% must not read "80%, under its threshold of 80%".
-  const shown =
-    formatPercent(value) === formatPercent(threshold) ? `${Math.floor(value * 1000) / 10}%` : formatPercent(value);
   return {
     id: `threshold:${bundle}`,
     kind: 'threshold',
     verdict: 'fail',
-    text: `${name(bundle)} scores ${shown} over ${plural(cases, 'case')}, under its threshold of ${formatPercent(threshold)}.`,
+    text: `${name(bundle)} scores ${formatScore(value, threshold)} over ${plural(cases, 'case')}, under its threshold of ${formatPercent(threshold)}.`,
     next: { action: 'open-suite', suite: bundle, label: 'See the failing cases' },
     waivable: true,
     measure: { value, atBest: interval?.[1] ?? 1 },
@@ -126,10 +131,9 @@ function reasonsOf(
   { suites, effects, groups, regressions, withoutCases }: GateInput['measurements'],
   name: Name,
 ): Reason[] {
-  const cross = effects
-    .filter(({ removed, suite }) => removed !== suite)
-    .map((cell) => ({ ...cell, removed: [cell.removed] }));
-  const cells = [...cross, ...groups].sort((a, b) => (a.effect ?? 0) - (b.effect ?? 0));
+  const cells = allCells({ effects: effects.filter(({ removed, suite }) => removed !== suite), groups }).sort(
+    (a, b) => (a.effect ?? 0) - (b.effect ?? 0),
+  );
   const isOpen = ({ bundle, score, bounds: [worst, best], threshold }: SuiteResult) =>
     score === null ||
     (worst < threshold && best >= threshold) ||

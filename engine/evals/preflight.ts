@@ -1,4 +1,4 @@
-import { toolsNamedBy } from '#shared/evals/checks.ts';
+import { entryOf, toolsNamedBy } from '#shared/evals/checks.ts';
 import type { PreflightProblem } from '#shared/evals/run.ts';
 import { plural } from '#shared/format.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
@@ -31,10 +31,10 @@ function toolFaults(check: Check, workspace: Workspace, hasTool: (name: string) 
 }
 
 async function patternFaults(check: Check): Promise<Fault[]> {
-  const source = 'matches' in check ? check.matches : 'json' in check ? check.json : true;
-  if (source === true) return [];
+  const { kind, value: source } = entryOf(check);
+  if ((kind !== 'matches' && kind !== 'json') || source === true) return [];
   const fault = (await import('./checks/patterns.ts')).faultIn(source);
-  return fault ? [error(`Its ${'json' in check ? 'JSON shape' : 'regular expression'} is broken. ${fault}`)] : [];
+  return fault ? [error(`Its ${kind === 'json' ? 'JSON shape' : 'regular expression'} is broken. ${fault}`)] : [];
 }
 
 function looksForNothing(check: Check): boolean {

@@ -65,7 +65,10 @@ async function present(studio: Studio, workspace: Workspace, found: Found): Prom
   // A broken file must not take the card away, and must not let the run be released either.
   const faults: string[] = [];
   const orElse = <T>(reading: Promise<T>, fallback: T) =>
-    reading.catch((error) => (faults.push(messageOf(error)), fallback));
+    reading.catch((error: unknown) => {
+      faults.push(messageOf(error));
+      return fallback;
+    });
   const stale = await orElse(staleness(studio, workspace, found), ['a file that cannot be read']);
   const gate = gateOf(found, await orElse(waiversOf(studio, job.agent), []));
   const release = await orElse(latestRelease(studio, job.agent), null);

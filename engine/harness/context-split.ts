@@ -1,5 +1,6 @@
 import { composePrompt, LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import type { ResolvedConfig } from '#shared/config/resolve.ts';
+import { sum } from '#shared/numbers.ts';
 import type { ContextSplit } from '#shared/runs/thread.ts';
 import { describeTools } from '#shared/tools/describe.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
@@ -16,8 +17,6 @@ function count(text: string): number {
   counts.set(text, tokens);
   return tokens;
 }
-
-const sum = (numbers: number[]) => numbers.reduce((a, b) => a + b, 0);
 
 /** Reads no data and starts nothing. */
 export function contextSplit(config: ResolvedConfig): ContextSplit {

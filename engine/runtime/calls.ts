@@ -1,5 +1,6 @@
 import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import { messageOf } from '#shared/errors.ts';
+import { shorten } from '#shared/format.ts';
 import { isJsonObject } from '#shared/json.ts';
 import type { EventOf } from '#shared/runs/events.ts';
 import { failure, type ToolResult } from '#shared/runs/result.ts';
@@ -51,7 +52,7 @@ function phraseFor(tool: BoundTool | undefined, args: unknown): string | undefin
     ?.replace(/\{([^{}\s]+)\}/g, (_whole, name: string) => {
       const value = isJsonObject(args) && Object.hasOwn(args, name) ? args[name] : '';
       const text = typeof value === 'string' ? value : JSON.stringify(value);
-      return text.length > MAX_PHRASE_VALUE ? `${text.slice(0, MAX_PHRASE_VALUE).toWellFormed()}…` : text;
+      return shorten(text, MAX_PHRASE_VALUE);
     })
     .trim();
 }

@@ -1,3 +1,4 @@
+import { allCells } from '#shared/evals/measurements.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
 import type { CaseArm, CaseFilter, Outcome } from '#shared/evals/trial.ts';
 import { casePage, trialDetail } from '../evals/cases.ts';
@@ -16,7 +17,7 @@ export function examplesOf(studio: Studio, run: EvalRun): Example[] {
     return trial ? [trial.id] : [];
   };
 
-  const harms = [...run.effects.map((cell) => ({ ...cell, removed: [cell.removed] })), ...run.groups]
+  const harms = allCells(run)
     .filter(({ finding }) => finding === 'harms')
     .sort((a, b) => (a.effect ?? 0) - (b.effect ?? 0));
   const flipped = harms.flatMap(({ suite, removed }) =>

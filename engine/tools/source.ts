@@ -1,3 +1,4 @@
+import { shorten } from '#shared/format.ts';
 import type { Source } from '#shared/runs/result.ts';
 import { hashOf } from '../hash.ts';
 
@@ -10,6 +11,6 @@ export function sourceId(location: string, text: string): string {
 
 /** Makes a payload citable. The model has the whole text there already, so only its start is quoted. */
 export function sourceFor(location: string, text: string): Source {
-  const passage = text.length > QUOTED_LENGTH ? `${text.slice(0, QUOTED_LENGTH).toWellFormed()}…` : text;
+  const passage = shorten(text, QUOTED_LENGTH);
   return { id: sourceId(location, text), title: location.slice(location.lastIndexOf('/') + 1), location, passage };
 }

@@ -72,9 +72,6 @@ export const evalsContract = {
   unwaive: oc.input(agent.extend({ reason: z.string() })).output(done),
   /** Writes results/<agent>.json. */
   saveResult: oc.input(run).output(type<{ path: string }>()),
-  report: oc
-    .input(run.extend({ format: z.enum(['junit', 'markdown', 'json', 'csv']) }))
-    .output(type<{ name: string; text: string }>()),
 
   startBlame: oc
     .input(jobOptionsSchema.extend({ agent: z.string(), bundle: z.string(), suite: z.string() }))

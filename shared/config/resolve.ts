@@ -156,3 +156,8 @@ export function without(config: ResolvedConfig, removed: readonly string[]): Res
     bundles: config.bundles.filter(({ id }) => !removed.includes(id)),
   };
 }
+
+/** The bundles, and those of their sub-agents. */
+export function withNested(bundles: ResolvedBundle[]): ResolvedBundle[] {
+  return bundles.flatMap((bundle) => [bundle, ...withNested(bundle.tools.flatMap((tool) => tool.bundles ?? []))]);
+}

@@ -121,3 +121,11 @@ export type Cell = z.infer<typeof cellSchema>;
 export type BundleEffect = z.infer<typeof effectSchema>;
 export type ContextCost = z.infer<typeof contextCostSchema>;
 export type Measurements = z.infer<typeof measurementsSchema>;
+
+/** The cells of single bundles and of groups in one shape. */
+export function allCells({ effects, groups }: Pick<Measurements, 'effects' | 'groups'>): Measurements['groups'] {
+  return [...effects.map((cell) => ({ ...cell, removed: [cell.removed] })), ...groups];
+}
+
+/** A drop this large keeps the gate open even when it is significant only before correction. */
+export const SUSPECT_DROP = 0.2;

@@ -170,3 +170,5 @@ export interface SuiteHistoryPoint {
   result: SuiteResult;
   released: number | null;
 }
+
+export const PAUSED_BY_USER: Halt = { cause: 'user', message: 'Paused.' };

@@ -19,7 +19,7 @@ export interface CheckResult {
   review?: { key: string; judge: JudgeVerdict | null; person: 'pass' | 'fail' | null };
 }
 
-export interface TrialRef {
+interface TrialRef {
   id: number;
   number: number;
   outcome: Outcome;

@@ -1,4 +1,4 @@
-import { type ConfigSource, resolveBundles, type ResolvedBundle } from '../config/resolve.ts';
+import { type ConfigSource, resolveBundles, type ResolvedBundle, withNested } from '../config/resolve.ts';
 
 interface BundleUsage {
   /** Absent for the bundle on its own, with its default values. */
@@ -6,17 +6,11 @@ interface BundleUsage {
   bundle: ResolvedBundle;
 }
 
-function withNested(bundle: ResolvedBundle): ResolvedBundle[] {
-  return [bundle, ...bundle.tools.flatMap(({ bundles = [] }) => bundles.flatMap(withNested))];
-}
-
 /** Every bundle under every set of parameter values that the workspace gives it. */
 export function bundleUsages(source: ConfigSource): BundleUsage[] {
   const alone = source.bundles.flatMap(({ id }) => resolveBundles(source, [{ use: id }], []));
   const inAgents = source.agents.flatMap(({ id: agent, bundles }) =>
-    resolveBundles(source, bundles, [])
-      .flatMap(withNested)
-      .map((bundle) => ({ agent, bundle })),
+    withNested(resolveBundles(source, bundles, [])).map((bundle) => ({ agent, bundle })),
   );
   return [...alone.map((bundle) => ({ bundle })), ...inAgents];
 }

@@ -1,7 +1,7 @@
 import { setFlagsFromString } from 'node:v8';
 import type { RunningJob } from '#engine/evals/run/control.ts';
 import type { Prepared } from '#engine/evals/run/launch.ts';
-import type { Estimate, Job } from '#shared/evals/run.ts';
+import { type Estimate, type Job, PAUSED_BY_USER } from '#shared/evals/run.ts';
 import { formatCost, formatCount, plural } from '#shared/format.ts';
 import { EXIT, progress } from '../../command.ts';
 
@@ -32,7 +32,7 @@ export function describeForecast({
 export async function follow(job: RunningJob, signal: AbortSignal): Promise<void> {
   // On a large machine V8 lets garbage grow to four times the live heap. A long run has no use for that.
   setFlagsFromString('--heap-growing-percent=100');
-  const pause = () => job.stop('paused', { cause: 'user', message: 'Paused.' }, GRACE_MS);
+  const pause = () => job.stop('paused', PAUSED_BY_USER, GRACE_MS);
   if (signal.aborted) pause();
   signal.addEventListener('abort', pause);
   let last = { topic: '', line: '', time: 0 };

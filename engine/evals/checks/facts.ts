@@ -1,12 +1,12 @@
 import { toolsExpectedBy } from '#shared/evals/checks.ts';
 import type { Metrics } from '#shared/evals/measurements.ts';
+import { sum } from '#shared/numbers.ts';
 import { sourcesOf } from '#shared/present/citations.ts';
 import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { cacheHitRate, tokensOf, totalsOf } from '#shared/runs/totals.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
-import type { Case } from '#shared/workspace/suite.ts';
+import type { Case, Check } from '#shared/workspace/suite.ts';
 import { estimateTokens } from '../../harness/estimate.ts';
-import { sum } from '../statistics/intervals.ts';
 import { absentSources, validCalls } from './conduct.ts';
 
 /** What filled the window in a trial's largest model call, in estimated tokens. */
@@ -65,13 +65,15 @@ function share(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
 }
 
+function sourcesNamedBy(check: Check): string | string[] {
+  if ('retrieves' in check) return check.retrieves;
+  return 'cites' in check ? check.cites : [];
+}
+
 export function metricsOf(testCase: Case, events: readonly RunEvent[]): Metrics {
   const expected = [...new Set(testCase.expect.flatMap(toolsExpectedBy))];
   const called = validCalls(events).flatMap(({ tool, bundle }) => (bundle === null ? [] : [tool]));
-  const named = testCase.expect.flatMap((check) =>
-    'retrieves' in check ? check.retrieves : 'cites' in check ? check.cites : [],
-  );
-  const sources = [...new Set(named)];
+  const sources = [...new Set(testCase.expect.flatMap(sourcesNamedBy))];
   const { usage, cost, ms } = totalsOf(events);
   return {
     toolRecall: share(expected.filter((tool) => called.includes(tool)).length, expected.length),

@@ -48,5 +48,6 @@ export function readJudgement(reply: string): Judgement {
 }
 
 function unescape(_whole: string, code?: string, letter = ''): string {
-  return code ? String.fromCharCode(parseInt(code, 16)) : /[nrt]/.test(letter) ? ' ' : letter;
+  if (code) return String.fromCharCode(parseInt(code, 16));
+  return /[nrt]/.test(letter) ? ' ' : letter;
 }

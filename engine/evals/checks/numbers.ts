@@ -1,10 +1,22 @@
 import { withoutCitations } from './text.ts';
 
-const SCALES: Record<string, number> = {
-  ...{ k: 1e3, thousand: 1e3, m: 1e6, mn: 1e6, million: 1e6, bn: 1e9, billion: 1e9, trillion: 1e12 },
-  ...{ 十: 10, 百: 100, 千: 1e3, 万: 1e4, 萬: 1e4, 十万: 1e5, 百万: 1e6, 千万: 1e7, 亿: 1e8, 億: 1e8, 万亿: 1e12 },
-  ...{ '%': 0.01, percent: 0.01, 'per cent': 0.01, hundred: 100 },
+const ENGLISH_SCALES = { hundred: 100, thousand: 1e3, million: 1e6, billion: 1e9, trillion: 1e12 };
+const SHORT_SCALES = { k: 1e3, m: 1e6, mn: 1e6, bn: 1e9 };
+const CHINESE_SCALES = {
+  十: 10,
+  百: 100,
+  千: 1e3,
+  万: 1e4,
+  萬: 1e4,
+  十万: 1e5,
+  百万: 1e6,
+  千万: 1e7,
+  亿: 1e8,
+  億: 1e8,
+  万亿: 1e12,
 };
+const PERCENT = { '%': 0.01, percent: 0.01, 'per cent': 0.01 };
+const SCALES: Record<string, number> = { ...ENGLISH_SCALES, ...SHORT_SCALES, ...CHINESE_SCALES, ...PERCENT };
 
 /** A hyphen is a minus only where it joins nothing: not in INV-2049 or 10-20. */
 const DIGITS = new RegExp(

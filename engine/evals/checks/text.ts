@@ -1,3 +1,5 @@
+import { shorten } from '#shared/format.ts';
+
 const CITATION = /\s?[[【]\^?src-[^\]】\n]{1,200}[\]】]/gi;
 const SPACE_BESIDE_CHINESE = /(?<=\p{sc=Han}) | (?=\p{sc=Han})/gu;
 
@@ -29,7 +31,7 @@ export function excerpt(text: string, length = 120): string {
     .slice(0, length * 4)
     .replace(/\s+/g, ' ')
     .trim();
-  return line.length > length ? `${line.slice(0, length).toWellFormed()}…` : line;
+  return shorten(line, length);
 }
 
 /** An excerpt that ends a sentence, with no second full stop after its own. */

@@ -1,4 +1,5 @@
-import { mean, sum } from '../statistics/intervals.ts';
+import { sum } from '#shared/numbers.ts';
+import { mean } from '../statistics/intervals.ts';
 import { pairedDifferences } from '../statistics/paired.ts';
 import { ALPHA, signFlipTest } from '../statistics/significance.ts';
 import { coveringRows } from './covering-array.ts';

@@ -1,7 +1,8 @@
-import type { Difference } from '#shared/evals/measurements.ts';
+import { allCells, type Difference } from '#shared/evals/measurements.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
 import type { Verdict } from '#shared/evals/verdict.ts';
-import { formatCost, formatCount, formatPercent, formatPoints, plural } from '#shared/format.ts';
+import { formatCost, formatCount, formatPercent, formatPoints, formatScore, plural } from '#shared/format.ts';
+import { AGENT_SUITE_ID } from '#shared/workspace/ids.ts';
 import { isSuspectedHarm } from '../statistics/effects.ts';
 
 /** A run that has no verdict of its own is never anything but inconclusive. */
@@ -51,7 +52,7 @@ export function jsonReport(run: EvalRun) {
   };
 }
 
-export function describeDifference({ effect, interval }: Difference): string {
+function describeDifference({ effect, interval }: Difference): string {
   return effect === null || !interval
     ? 'unknown'
     : `${formatPoints(effect)} (${interval.map(formatPoints).join(' to ')})`;
@@ -66,15 +67,15 @@ export function causesOf({ suites, halt }: EvalRun): string[] {
 }
 
 /** What the text and Markdown reports both say. */
-export function summaryOf(run: EvalRun) {
+function summaryOf(run: EvalRun) {
   const { verdict, sentence, reasons } = outcomeOf(run);
   const name = (id: string) => run.names[id] ?? id;
   const { trials, reused, modelCalls, tokens, cost } = run.usage;
-  const cells = [...run.effects.map((cell) => ({ ...cell, removed: [cell.removed] })), ...run.groups];
+  const cells = allCells(run);
   const notable = cells.filter((cell) => cell.finding === 'harms' || cell.finding === 'helps' || isSuspectedHarm(cell));
   const title = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' }[verdict];
   return {
-    title: `${title}: ${name('agent')}`,
+    title: `${title}: ${name(AGENT_SUITE_ID)}`,
     sentence,
     points: [
       ...reasons.slice(1),
@@ -93,7 +94,7 @@ export function summaryOf(run: EvalRun) {
       ...run.suites.map((suite) => [
         name(suite.bundle),
         String(suite.cases),
-        formatPercent(suite.score),
+        formatScore(suite.score, suite.threshold),
         suite.interval?.map(formatPercent).join(' to ') ?? '',
         formatPercent(suite.threshold),
         ...[suite.errors, suite.unscored, suite.unsure, suite.flaky].map(String),

@@ -1,4 +1,4 @@
-import { type Halt, isActive, isResumable, type JobStatus } from '#shared/evals/run.ts';
+import { type Halt, isActive, isResumable, type JobStatus, PAUSED_BY_USER } from '#shared/evals/run.ts';
 import { service } from '../../scope.ts';
 import type { Studio } from '../../studio.ts';
 import type { JobState } from '../store/job-types.ts';
@@ -29,7 +29,7 @@ export const runningOf = service((studio: Studio) => {
 /** The request goes through the history, so it also reaches a job that another process is running. */
 export function pauseJob(studio: Studio, id: string): void {
   if (isActive(jobsOf(studio).get(id).job.status)) jobsOf(studio).request(id, 'pause');
-  runningOf(studio).get(id)?.stop('paused', { cause: 'user', message: 'Paused.' });
+  runningOf(studio).get(id)?.stop('paused', PAUSED_BY_USER);
   studio.host.changed('evals');
 }
 

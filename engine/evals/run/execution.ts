@@ -1,6 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { messageOf } from '#shared/errors.ts';
-import type { Halt, JobStatus } from '#shared/evals/run.ts';
+import { type Halt, type JobStatus, PAUSED_BY_USER } from '#shared/evals/run.ts';
 import { formatCost, plural } from '#shared/format.ts';
 import { tokensOf } from '#shared/runs/totals.ts';
 import { addKnown } from '#shared/runs/usage.ts';
@@ -42,7 +42,9 @@ export class Execution implements Laboratory, RunningJob {
   #summarised = { trials: -1, next: 0 };
 
   constructor(studio: Studio, id: string, owner: string, rig: Rig, state: JobState) {
-    [this.#studio, this.id, this.#owner] = [studio, id, owner];
+    this.#studio = studio;
+    this.id = id;
+    this.#owner = owner;
     this.state = { ...state, halt: null, usage: { ...state.usage, ...trialsOf(studio).counts(id) } };
     this.log = trialsOf(studio).log(id);
     this.#procedure = procedureOf(rig.spec);
@@ -55,7 +57,8 @@ export class Execution implements Laboratory, RunningJob {
       spend: ({ modelCalls, usage: tokens, cost }) => {
         const { usage } = this.state;
         usage.modelCalls += modelCalls;
-        [usage.tokens, usage.cost] = [addKnown(usage.tokens, tokensOf(tokens)), addKnown(usage.cost, cost)];
+        usage.tokens = addKnown(usage.tokens, tokensOf(tokens));
+        usage.cost = addKnown(usage.cost, cost);
       },
       count: (trial, reused) => this.#count(trial, reused),
     };
@@ -66,7 +69,10 @@ export class Execution implements Laboratory, RunningJob {
 
   /** No more trials start. Those in flight are paid for, so they may finish, within `graceMs` if that is given. */
   stop(status: JobStatus, halt: Halt | null = null, graceMs?: number): void {
-    if (!this.#ending || status === 'cancelled') [this.#ending, this.state.halt] = [status, halt];
+    if (!this.#ending || status === 'cancelled') {
+      this.#ending = status;
+      this.state.halt = halt;
+    }
     if (graceMs === undefined) return;
     setTimeout(() => this.#inFlight.forEach((trial) => trial.abort(STOPPED)), graceMs).unref();
   }
@@ -136,13 +142,13 @@ export class Execution implements Laboratory, RunningJob {
     });
   }
 
+  /** False if another process has taken the job over. */
   #save(status: JobStatus): boolean {
     const { limit: concurrency, waiting } = this.#context.throttle;
     Object.assign(this.state.progress, { done: this.state.usage.trials, concurrency, waiting });
     const request = jobsOf(this.#studio).saveState(this.id, this.#owner, status, this.state);
-    if (status !== 'running' || request === null) return request !== 'lost';
-    if (request === 'pause') this.stop('paused', { cause: 'user', message: 'Paused.' });
-    else this.stop('cancelled', null, 0);
+    if (status === 'running' && request === 'pause') this.stop('paused', PAUSED_BY_USER);
+    else if (status === 'running' && request !== null) this.stop('cancelled', null, 0);
     return request !== 'lost';
   }
 
@@ -171,7 +177,10 @@ export class Execution implements Laboratory, RunningJob {
     studio.host.changed('evals');
     const isDone = await this.#procedure.drive(this).then(
       () => true,
-      (error: unknown) => (this.#fail(error), false),
+      (error: unknown) => {
+        this.#fail(error);
+        return false;
+      },
     );
     clearInterval(timer);
     try {
@@ -184,7 +193,8 @@ export class Execution implements Laboratory, RunningJob {
       this.#save(isDone ? 'completed' : (this.#ending ?? 'failed'));
     } finally {
       runningOf(studio).delete(this.id);
-      studio.host.changed('evals', ...(this.#context.rig.spec.task.kind === 'blame' ? (['conflicts'] as const) : []));
+      studio.host.changed('evals');
+      if (this.#context.rig.spec.task.kind === 'blame') studio.host.changed('conflicts');
       await this.#context.rig.close();
     }
   }

@@ -1,4 +1,5 @@
 import type { Estimate } from '#shared/evals/run.ts';
+import { sum } from '#shared/numbers.ts';
 import { addKnown, type TokenUsage } from '#shared/runs/usage.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
 import { estimateTokens } from '../../harness/estimate.ts';
@@ -6,7 +7,7 @@ import type { ChosenModel } from '../../models/model.ts';
 import type { Studio } from '../../studio.ts';
 import { forecastTrials } from '../plans/plan.ts';
 import { certainTrials } from '../procedure.ts';
-import { mean, sum } from '../statistics/intervals.ts';
+import { mean } from '../statistics/intervals.ts';
 import { jobsOf } from '../store/jobs.ts';
 import { tracesOf } from '../store/trials.ts';
 import type { Rig, Setting } from './rig.ts';

@@ -1,12 +1,9 @@
-import type { BundleEffect, Cell, Measurements } from '#shared/evals/measurements.ts';
+import { type BundleEffect, type Cell, type Measurements, SUSPECT_DROP } from '#shared/evals/measurements.ts';
 import { MATERIAL_DROP } from '../plans/plan.ts';
 import { type Design, familySize, isAdaptive, range, removedIn, type TrialLog, WHOLE } from '../plans/trials.ts';
 import { mean } from './intervals.ts';
 import { type Arm, assuming, caseScore, isScored, pairedDifferences, testFamily } from './paired.ts';
 import { ALPHA, detectableHarm, moreCasesToSettle, signFlipTest } from './significance.ts';
-
-/** A drop this large keeps the gate open even when it is significant only before correction. */
-const SUSPECT_DROP = 0.2;
 
 export function isBlockingHarm({ finding, effect }: Pick<Cell, 'finding' | 'effect'>): boolean {
   return finding === 'harms' && effect !== null && effect <= -MATERIAL_DROP;

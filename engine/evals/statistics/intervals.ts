@@ -1,12 +1,9 @@
 import type { Interval } from '#shared/evals/measurements.ts';
+import { sum } from '#shared/numbers.ts';
 import { binomial, seededRandom } from './random.ts';
 
 const Z_95 = 1.959964;
 const RESAMPLES = 2000;
-
-export function sum(values: readonly number[]): number {
-  return values.reduce((total, value) => total + value, 0);
-}
 
 /** Rounded just enough that 20 scores of 0.8 meet a threshold of 0.8. */
 export function mean(values: readonly number[]): number | null {

@@ -1,3 +1,5 @@
+import { clamp } from '#shared/numbers.ts';
+
 /** Uniform in [0, 1). */
 type Random = () => number;
 
@@ -19,7 +21,7 @@ export function binomial(random: Random, count: number, chance: number): number 
   const variance = count * chance * (1 - chance);
   if (variance > 50) {
     const normal = Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-    return Math.min(count, Math.max(0, Math.round(count * chance + normal * Math.sqrt(variance))));
+    return clamp(Math.round(count * chance + normal * Math.sqrt(variance)), 0, count);
   }
   let mass = (1 - chance) ** count;
   let successes = 0;

@@ -1,4 +1,5 @@
-import { countValues, sum } from './intervals.ts';
+import { sum } from '#shared/numbers.ts';
+import { countValues } from './intervals.ts';
 
 export const ALPHA = 0.05;
 

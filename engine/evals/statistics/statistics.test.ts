@@ -1,8 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import type { Outcome } from '#shared/evals/trial.ts';
+import { sum } from '#shared/numbers.ts';
 import { range } from '../plans/trials.ts';
-import { bootstrapInterval, mean, sum, wilsonInterval } from './intervals.ts';
+import { bootstrapInterval, mean, wilsonInterval } from './intervals.ts';
 import { pairedDifferences, testFamily } from './paired.ts';
 import { seededRandom } from './random.ts';
 import { detectableHarm, holmCutoff, moreCasesToSettle, signFlipTest } from './significance.ts';

@@ -42,7 +42,8 @@ export class Batch {
     this.#writes.push(() => (result = work()));
     await (this.#committed ??= nextTurn().then(() => {
       const writes = this.#writes;
-      [this.#writes, this.#committed] = [[], undefined];
+      this.#writes = [];
+      this.#committed = undefined;
       this.#commit(writes);
       this.#contents.clear();
     }));

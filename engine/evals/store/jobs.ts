@@ -8,7 +8,7 @@ import type { Studio } from '../../studio.ts';
 import type { About, JobSpec, JobState, Results, StoredJob } from './job-types.ts';
 import { isAlive } from './owner.ts';
 
-export type Request = 'pause' | 'cancel';
+type Request = 'pause' | 'cancel';
 
 interface Row {
   id: string;

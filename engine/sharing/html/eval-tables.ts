@@ -1,8 +1,8 @@
 import type { Element } from 'hast';
 import { type Child, h, s } from 'hastscript';
-import type { BundleEffect, Cell, SuiteResult } from '#shared/evals/measurements.ts';
+import { allCells, type BundleEffect, type Cell, type SuiteResult } from '#shared/evals/measurements.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
-import { formatPercent, formatPoints, plural } from '#shared/format.ts';
+import { formatPercent, formatPoints, formatScore, plural } from '#shared/format.ts';
 
 const FINDING_TONES: Partial<Record<Cell['finding'], string>> = { harms: 'bad', helps: 'good' };
 
@@ -47,7 +47,7 @@ export function suitesTable(run: EvalRun): Element | null {
     ];
     return [
       h('th', { scope: 'row' }, nameIn(run, bundle)),
-      h('td', h('b', formatPercent(score)), interval && h('small', interval.map(formatPercent).join(' to '))),
+      h('td', h('b', formatScore(score, threshold)), interval && h('small', interval.map(formatPercent).join(' to '))),
       h('td', { className: tone }, range(suite)),
       h(
         'td',
@@ -73,7 +73,7 @@ function effectCell(cell: Cell | BundleEffect | undefined): Element | null {
 
 export function matrixTable(run: EvalRun): Element | null {
   const suites = run.suites.map(({ bundle }) => bundle);
-  const cells = [...run.effects.map((cell) => ({ ...cell, removed: [cell.removed] })), ...run.groups];
+  const cells = allCells(run);
   const rows = Map.groupBy(cells, ({ removed }) => removed.map((id) => nameIn(run, id)).join(' and '));
   return table(
     'matrix',

@@ -5,7 +5,7 @@ import { cn } from '../../ui/cn.ts';
 /** A score against its threshold. The sign says what the colour says. */
 export function Score({ score, threshold }: Pick<SuiteResult, 'score' | 'threshold'>) {
   if (score === null) return <span className="text-faint">unknown</span>;
-  const isUnder = score < threshold - 1e-9;
+  const isUnder = score < threshold;
   // Rounding must not make a miss look like a hit.
   const shown = isUnder ? Math.min(score, threshold - 0.01) : score;
   return (

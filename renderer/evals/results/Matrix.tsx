@@ -1,4 +1,4 @@
-import type { Cell } from '#shared/evals/measurements.ts';
+import { allCells, type Cell, SUSPECT_DROP } from '#shared/evals/measurements.ts';
 import { type EvalRun, isActive } from '#shared/evals/run.ts';
 import { formatPoints, plural } from '#shared/format.ts';
 import { BundleChip, BundleDot } from '../../ui/BundleChip.tsx';
@@ -9,7 +9,6 @@ import { Score } from '../figures/Score.tsx';
 import { explainCell, nameOf, scoreRange } from '../figures/words.ts';
 import { openCell } from './next-step.ts';
 
-const SUSPECT_DROP = -0.2;
 const TILE =
   'flex h-11 w-full flex-col items-center justify-center rounded-md leading-4 tabular-nums enabled:hover:ring-1 enabled:hover:ring-line-strong';
 const ROW_HEAD = 'sticky left-0 max-w-52 bg-surface py-1 pr-3 pl-2 text-left font-medium';
@@ -17,7 +16,7 @@ const ROW_HEAD = 'sticky left-0 max-w-52 bg-surface py-1 pr-3 pl-2 text-left fon
 function lookOf({ finding, effect }: Cell, isOwn: boolean): string {
   if (finding === 'harms') return 'bg-danger-soft text-danger ring-1 ring-danger/40';
   if (finding === 'helps') return isOwn ? 'bg-sunken text-ink' : 'bg-success-soft text-success';
-  if (finding === 'unclear' && effect !== null && effect <= SUSPECT_DROP) return 'bg-warning-soft text-warning';
+  if (finding === 'unclear' && effect !== null && effect <= -SUSPECT_DROP) return 'bg-warning-soft text-warning';
   return cn('text-faint', isOwn && 'bg-sunken');
 }
 
@@ -49,7 +48,7 @@ function EffectTile({ run, removed, cell }: { run: EvalRun; removed: string[]; c
 }
 
 export function Matrix({ run }: { run: EvalRun }) {
-  const cells = [...run.effects.map((cell) => ({ ...cell, removed: [cell.removed] })), ...run.groups];
+  const cells = allCells(run);
   const rows = Map.groupBy(cells, ({ removed }) => removed.join('\n'));
   return (
     <Section
