@@ -26,6 +26,7 @@ try {
   process.exitCode = exitCodeOf(error);
   if (!(error instanceof CommanderError)) process.stderr.write(`${messageOf(error)}\n`);
   if (process.exitCode !== EXIT.ok && program.opts<CommonFlags>().json) {
-    process.stdout.write(`${JSON.stringify({ error: messageOf(error) }, null, 2)}\n`);
+    const message = messageOf(error).replace(/^error: /, '');
+    process.stdout.write(`${JSON.stringify({ error: message }, null, 2)}\n`);
   }
 }

@@ -32,5 +32,6 @@ export function buildProgram(): Command {
   registerExport(program);
   registerModels(program);
   registerHistory(program);
-  return program;
+  // Last, since commands inherit it: a mistyped command is then named, instead of its arguments being counted.
+  return program.allowExcessArguments();
 }

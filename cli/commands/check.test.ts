@@ -54,6 +54,39 @@ describe('check', () => {
     expect([code, stdout]).toEqual([2, expect.stringContaining('bundles/b/bundle.yaml:1')]);
   });
 
+  it('reports at their lines what would stop a run or an eval', async () => {
+    const files = (folder: string) => `name: B\ntools:\n  - { kind: files, folder: ${folder} }\n`;
+    const root = workspaceWith('', {
+      ...agentFiles('a', { bundles: ['b', 'c', 'd'] }),
+      'bundles/b/bundle.yaml': files('data'),
+      'bundles/b/data/same.txt': 'b',
+      'bundles/b/evals.yaml':
+        'cases:\n  - { id: one, input: Hi, expect: [calls: read_file] }\n  - { id: two, input: Hi, expect: [matches: "("] }\n',
+      'bundles/c/bundle.yaml': files('data'),
+      'bundles/c/data/same.txt': 'c',
+      'bundles/c/evals.yaml': 'cases: cases.jsonl',
+      'bundles/c/cases.jsonl': '\n{"id": "one", "input": "Hi", "expect": [{"calls": "nothing"}]}',
+      'bundles/d/bundle.yaml': `${files('../b')}  - { kind: table, name: rows, description: Finds rows., file: gone.csv }\n`,
+    });
+    const error = (message: string, file: string, line: number) => ({
+      severity: 'error',
+      agents: ['a'],
+      message: expect.stringContaining(message),
+      places: [{ file: `bundles/${file}`, line }],
+    });
+    const { code, json } = await runCli(['check', '--json', '-w', root]);
+    expect(code).toBe(2);
+    expect(json()).toMatchObject({
+      findings: [
+        error('both put something at same.txt', 'c/bundle.yaml', 3),
+        error('outside the bundle', 'd/bundle.yaml', 3),
+        error('gone.csv does not exist', 'd/bundle.yaml', 4),
+        error('regular expression is broken', 'b/evals.yaml', 3),
+        error('no tool “nothing”', 'c/cases.jsonl', 2),
+      ],
+    });
+  });
+
   it('prints the cost of a deep check, and exits with 3 when the reply is unusable', async () => {
     const server = await testServer(() => 'Seems fine to me');
     const { code, stderr, json } = await runCli([

@@ -32,6 +32,11 @@ function describe({ severity, kind, source, message, agents, places, example }: 
   ].join('\n');
 }
 
+/** Scripts expect two places of every conflict. The other side of a measured one is the suite that it harms. */
+function withBothPlaces({ harmedSuite, ...finding }: Finding): Finding {
+  return harmedSuite ? { ...finding, places: [...finding.places, harmedSuite] } : finding;
+}
+
 function reportOf(all: Finding[], deep?: DeepStatus[]): Report {
   const findings = all.filter(({ dismissed }) => dismissed === undefined);
   const dismissed = all.filter((finding) => finding.dismissed !== undefined);
@@ -70,7 +75,9 @@ export function registerCheck(parent: Command): void {
       withStudio(command, async (studio, signal) => {
         const deep = options.deep ? await runDeepCheck(studio, signal) : undefined;
         const { checkWorkspace } = await import('#engine/conflicts/check.ts');
-        return reportOf(await checkWorkspace(studio), deep);
+        const { findObstacles } = await import('#engine/obstacles.ts');
+        const findings = [...(await findObstacles(studio)), ...(await checkWorkspace(studio))];
+        return reportOf(findings.map(withBothPlaces), deep);
       }),
     );
 }

@@ -51,6 +51,9 @@ describe('the command line', () => {
       0,
       { culprits: [{ file: 'bundles/search/instructions.md', line: 3, text: GUILTY, effect: -1 }] },
     ]);
+    expect((await run('check')).json()).toMatchObject({
+      findings: [{ source: 'measured', places: [{ text: GUILTY }, { file: 'bundles/tax/evals.yaml' }] }],
+    });
     writeFiles(root, { 'bundles/search/instructions.md': 'Search widely.' });
     expect((await run('eval', 'assistant')).code).toBe(0);
     expect((await run('release', 'assistant')).json()).toMatchObject({ number: 1, path: 'releases/assistant/1.json' });
@@ -103,5 +106,7 @@ describe('the command line', () => {
   it('refuses bad usage with exit code 2', async () => {
     const refused = await runCli(['eval', 'assistant', '--shard', '3/2']);
     expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('I/N') });
+    const mistyped = await runCli(['evl', 'assistant']);
+    expect(mistyped).toMatchObject({ code: 2, stderr: expect.stringContaining('“evl” is not a command') });
   });
 });

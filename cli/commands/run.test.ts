@@ -48,6 +48,15 @@ describe('run', () => {
     expect([code, stderr]).toEqual([2, expect.stringContaining('Agents in this workspace: a')]);
   });
 
+  it('names the line of a broken bundle that the agent needs', async () => {
+    const root = tempWorkspace({
+      ...agentFiles('a', { bundles: ['b'] }),
+      'bundles/b/bundle.yaml': 'name: B\ntools: 3',
+    });
+    const { code, stderr } = await runCli(['run', 'a', 'Go', '--model', 'dry-run', '-w', root]);
+    expect([code, stderr]).toEqual([2, expect.stringContaining('bundles/b/bundle.yaml:2')]);
+  });
+
   it('reports a run that Ctrl+C cancelled', async () => {
     const { flags, server } = await flagsFor(inTurn({ hang: true }));
     const cli = startCli(['run', 'a', 'Go', '--json', ...flags]);

@@ -44,14 +44,14 @@ function endingLines({ status, error }: EventOf<'completion'>, events: RunEvent[
 }
 
 async function run(studio: Studio, agent: string, text: string, flags: RunFlags, signal: AbortSignal): Promise<Report> {
-  const [{ resolveConfig }, { workspaceOf }, { blobsOf }, { userMessage }, { threadsOf }] = await Promise.all([
-    import('#shared/config/resolve.ts'),
+  const [{ runnableConfig }, { workspaceOf }, { blobsOf }, { userMessage }, { threadsOf }] = await Promise.all([
+    import('#engine/workspace/runnable-config.ts'),
     import('#engine/workspace/workspace.ts'),
     import('#engine/store/stored-blobs.ts'),
     import('#engine/threads/contents.ts'),
     import('#engine/threads/threads.ts'),
   ]);
-  const known = [SYSTEM_ID, ...resolveConfig(await workspaceOf(studio).load(), agent).bundles.map(({ id }) => id)];
+  const known = [SYSTEM_ID, ...runnableConfig(await workspaceOf(studio).load(), agent).bundles.map(({ id }) => id)];
   const unknown = flags.without.find((id) => !known.includes(id));
   if (unknown) throw new StudioError('invalid', `--without takes one of ${known.join(', ')}, not “${unknown}”.`);
   const message = userMessage(blobsOf(studio), text, await Promise.all(flags.attach.map(upload)));

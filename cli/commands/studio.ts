@@ -24,6 +24,7 @@ export function registerStudio(program: Command): void {
   program
     .argument('[dir]', 'open this workspace in the desktop app')
     .action(async (dir: string | undefined, flags: CommonFlags) => {
+      if (program.args.length > 1) throw new StudioError('invalid', `“${dir}” is not a command. See --help.`);
       const folder = await folderToOpen(dir ?? flags.workspace);
       const obstacle = await (await import('../desktop.ts')).runDesktop(folder, flags);
       if (!obstacle) return;

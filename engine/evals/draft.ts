@@ -1,4 +1,4 @@
-import { resolveConfig, type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
+import { type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
 import type { Authored } from '#shared/evals/release.ts';
 import { AGENT_SUITE_ID, type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Case, Suite } from '#shared/workspace/suite.ts';
@@ -7,7 +7,7 @@ import { StudioError } from '#shared/errors.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { modelsSettingsOf } from '../models/settings.ts';
 import type { Studio } from '../studio.ts';
-import { FileFault } from '../workspace/file-fault.ts';
+import { runnableConfig } from '../workspace/runnable-config.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import type { FrozenSuite } from './store/job-types.ts';
 
@@ -26,13 +26,7 @@ export function suiteRef(agent: string, suite: string): ObjectRef {
 export async function readDraft(studio: Studio, agent: string, loaded?: Workspace): Promise<Draft> {
   const files = workspaceOf(studio);
   const workspace = loaded ?? (await files.load());
-  // A broken file would otherwise be reported as a missing agent or bundle, with no line to look at.
-  const uses = workspace.agents.find(({ id }) => id === agent)?.bundles.map(({ use }) => use) ?? [];
-  const isNeeded = ({ kind, id }: ObjectRef) => (kind === 'agent' ? id === agent : uses.includes(id));
-  if (workspace.broken.some(isNeeded)) {
-    throw new FileFault(...workspace.problems.filter(({ object }) => object && isNeeded(object)));
-  }
-  const config = resolveConfig(workspace, agent);
+  const config = runnableConfig(workspace, agent);
   const suites: Draft['suites'] = new Map();
   for (const id of [...config.bundles.map((bundle) => bundle.id), AGENT_SUITE_ID]) {
     suites.set(id, await files.suite(suiteRef(agent, id)));

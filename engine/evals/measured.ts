@@ -5,9 +5,11 @@ import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { hashJson } from '../hash.ts';
 import { databasePath } from '../store/database.ts';
 import type { Studio } from '../studio.ts';
+import { suitePath } from '../workspace/read/suite-file.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { blameView, latestOfEachCell } from './blame/blames.ts';
 import { placeOf } from './blame/parts.ts';
+import { suiteRef } from './draft.ts';
 import { pointsOf } from './gate.ts';
 import { jobsOf } from './store/jobs.ts';
 
@@ -40,6 +42,13 @@ export async function measuredFindings(studio: Studio): Promise<Finding[]> {
           agents: [agent.id],
           message: `${subject} ${victim} ${pointsOf(first.effect)} (95% interval ${least} to ${most}, ${plural(first.cases, 'case')}, ${model}).`,
           places: [first, ...others].map((culprit) => placeOf(culprit, bundle)),
+          harmedSuite: {
+            file: suitePath(suiteRef(agent.id, suite)),
+            line: 1,
+            column: 1,
+            text: victim,
+            origin: suite === AGENT_SUITE_ID ? SYSTEM_ID : suite,
+          },
         },
       ];
     });

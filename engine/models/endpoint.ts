@@ -12,6 +12,8 @@ const MAX_REDIRECTS = 3;
 
 /** A connection with its secrets in place. They go to its origin and nowhere else. */
 export interface Endpoint extends Peer {
+  /** Like `redact`, for an answer: it spares values that could be ordinary words. */
+  redactKeys(text: string): string;
   /** A GET without `body`. Any status but success is thrown as a `ModelError`. */
   request(path: string, body: object | undefined, signal: AbortSignal | undefined): Promise<Response>;
 }
@@ -75,6 +77,7 @@ export async function openEndpoint(host: Host, connection: Connection, credentia
 
   return {
     ...peer,
+    redactKeys: (text) => secrets.redactKeys(text),
     request(path, body, signal) {
       const init = { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body), signal };
       return request(`${root}/${path}${base.search}`, { ...init, redirect: 'manual' }, 0);

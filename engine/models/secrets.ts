@@ -10,6 +10,7 @@ const REDACTED = '[redacted]';
 /** Anything shorter is no secret, and hiding it would garble ordinary words. */
 const MIN_SECRET_LENGTH = 5;
 const OWN_VARIABLE = /^BUNDLE_STUDIO_(SECRET|CONNECTION)_/;
+const MIN_KEY_LENGTH = 10;
 
 const vaultSchema = z.looseObject({
   /** The user's choice where the keychain gives no real protection. */
@@ -110,6 +111,14 @@ class Secrets {
 
   redact(text: string): string {
     return this.#hidden.reduce((result, secret) => result.replaceAll(secret, REDACTED), text);
+  }
+
+  /** Hides only what looks like a real key. A stand-in such as “ollama” or “12345” may well belong in an answer. */
+  redactKeys(text: string): string {
+    const keys = this.#hidden.filter(
+      (secret) => secret.length >= MIN_KEY_LENGTH && /\d/.test(secret) && /[a-z]/i.test(secret),
+    );
+    return keys.reduce((result, key) => result.replaceAll(key, REDACTED), text);
   }
 
   async #keep(slot: string, value: string): Promise<void> {

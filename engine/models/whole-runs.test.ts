@@ -54,6 +54,21 @@ async function connected(cases: object[], script: Script) {
 }
 
 describe('a key that the server echoes', () => {
+  it('as the answer is hidden too, unless it is a mere word', async () => {
+    const { api, studio, root, changeKey } = await connected([], echoOf);
+    const answer = async () => {
+      const { id } = await api.threads.create({ agent: 'assistant' });
+      await api.threads.send({ id, text: 'Hi' });
+      await threadsOf(studio).settled(id);
+    };
+    await answer();
+    expect(filesHolding(/Bearer \[redacted]/, root)).not.toEqual([]);
+    await changeKey('ollama');
+    await answer();
+    expect(filesHolding(/Bearer ollama/, root)).not.toEqual([]);
+    expect(filesHolding(CANARY, root)).toEqual([]);
+  });
+
   it('is in no file, trace or export of a thread or an eval', async () => {
     const cases = [...plainCases('tax', FAILURES.length), { id: 'j', input: 'fine', expect: [{ judge: 'Is right.' }] }];
     const { api, studio, host, root, server, finished } = await connected(cases, (request) => {

@@ -1,4 +1,3 @@
-import { resolveConfig } from '#shared/config/resolve.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
 import { freezeConfig } from '../harness/freeze.ts';
 import { type PreparedAgent, prepareAgent } from '../harness/prepare.ts';
@@ -10,6 +9,7 @@ import type { ChosenModel } from '../models/model.ts';
 import { advance } from '../runtime/runner.ts';
 import { service } from '../scope.ts';
 import type { Studio } from '../studio.ts';
+import { runnableConfig } from '../workspace/runnable-config.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 
 const KEEP_IDLE_MS = 10 * 60_000;
@@ -67,7 +67,7 @@ const poolOf = service((studio: Studio) => {
 });
 
 async function currentSnapshot(studio: Studio, { agent, options }: Wanted): Promise<ConfigSnapshot> {
-  const config = resolveConfig(await workspaceOf(studio).load(), agent);
+  const config = runnableConfig(await workspaceOf(studio).load(), agent);
   const reasoning = options.reasoning === null ? undefined : (options.reasoning ?? config.reasoning);
   return freezeConfig(studio, { ...config, model: options.model ?? config.model, reasoning });
 }

@@ -21,6 +21,8 @@ export interface Finding {
   message: string;
   /** A conflict between two sentences has both. */
   places: FindingPlace[];
+  /** From a blame: the file of the suite that loses points. */
+  harmedSuite?: FindingPlace;
   /** From the model's check: a request where obeying one sentence breaks the other. */
   example?: string;
   /** The reason given, when someone dismissed it. */

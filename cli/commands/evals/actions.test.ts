@@ -2,10 +2,10 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, it, vi } from 'vitest';
 import type { jsonReport } from '#engine/evals/reports/summary.ts';
-import { evalStudio, harmedModel, harmedWorkspace, oneBundle, plainCases } from '#testing/evals.ts';
+import { evalStudio, GUILTY, harmedModel, harmedWorkspace, oneBundle, plainCases } from '#testing/evals.ts';
 import type { Script } from '#testing/scripted-server.ts';
 import { tempFolder, testStudio } from '#testing/studio.ts';
-import { type Files, writeFiles } from '#testing/workspace.ts';
+import { agentFiles, bundleFiles, type Files, writeFiles } from '#testing/workspace.ts';
 import type { Report } from '../../command.ts';
 import { blame, evaluate, merge, release } from './actions.ts';
 import type { EvalFlags } from './flags.ts';
@@ -48,6 +48,28 @@ describe('eval', () => {
     await expect(run({ resume: true, plan: 'full' })).rejects.toThrow('--plan baseline');
     expect((await run({ resume: true, maxTokens: 9000 })).exitCode).toBe(0);
     await expect(run({ resume: true })).rejects.toThrow('no unfinished run');
+  });
+
+  it('lists each of two bundles that do the same harm among the effects', async () => {
+    const files = {
+      ...harmedWorkspace(),
+      ...agentFiles('assistant', { bundles: ['search', 'mail', 'tax'] }),
+      ...bundleFiles('mail', { instructions: GUILTY, cases: plainCases('mail', 1) }),
+    };
+    const { run } = await commands(files, harmedModel);
+    const { effects } = findings(await run({ plan: 'pairs' }));
+    expect(effects.filter(({ finding }) => finding === 'harms')).toMatchObject([
+      { removed: 'search', alsoRemoved: ['mail'], suite: 'tax', effect: -1 },
+      { removed: 'mail', alsoRemoved: ['search'], suite: 'tax', effect: -1 },
+    ]);
+  });
+
+  it('warns that a resumed run is not of the edited config', async () => {
+    const { run, studio } = await commands(oneBundle(plainCases('tax', 5)), () => 'right');
+    await run({ ...once, maxTokens: 200 });
+    writeFiles(studio.root, { 'bundles/tax/instructions.md': 'Know less.' });
+    expect(findings(await run({ resume: true, maxTokens: 9000 })).stale).toHaveLength(1);
+    expect(stderr).toContain('for the earlier config');
   });
 
   it('names the cause of errors, and retries them alone', async () => {

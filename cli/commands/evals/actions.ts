@@ -26,6 +26,7 @@ async function report(studio: Studio, id: string, flags: ReportFlags): Promise<R
     await write(file, (await evalReport(studio, id, format)).text);
   }
   for (const cause of causesOf(run)) progress(cause);
+  if (run.stale.length > 0) progress('Warning: the workspace has changed, and this result is for the earlier config.');
   if (flags.save && run.gate) await (await import('#engine/evals/review.ts')).saveResult(studio, id);
   if (isResumable(run.status)) progress(`${outcomeOf(run).sentence}\n${adviceFor(run)}`);
   const exitCode = run.status === 'completed' ? VERDICT_CODES[outcomeOf(run).verdict] : exitCodeOfStopped(run);

@@ -153,6 +153,12 @@ describe('the judge’s reply', () => {
     ['{"verdict": "pass" | "fail" | "unsure"}', null],
     ['{"reason": "A clear pass."}', null],
     ['Seems fine to me', null],
+    ['PASS', 'pass'],
+    ['<think>Pass.</think>\n**Verdict:** fail. It hedges.', 'fail'],
+    ['Unsure - the rubric is vague', 'unsure'],
+    ['Pass or fail? Hard to say.', null],
+    ['Fail-safe wording.', null],
+    ['Pass. {"verdict": "fail"}', null],
   ])('%s reads as %s', (reply, verdict) => {
     expect(readJudgement(reply).verdict).toBe(verdict);
   });

@@ -27,6 +27,17 @@ function notesOf({ gate, notices }: EvalRun): string[] {
   return [...(gate?.notes ?? []), ...notices];
 }
 
+/** Bundles that each do the same harm show it only when left out together. A script that reads `effects` must see it. */
+function effectsOf({ effects, groups }: EvalRun) {
+  return effects.map((cell) => {
+    const group = groups.find(
+      ({ removed, suite, finding }) => finding === 'harms' && suite === cell.suite && removed.includes(cell.removed),
+    );
+    if (!group || cell.finding === 'harms') return cell;
+    return { ...group, removed: cell.removed, alsoRemoved: group.removed.filter((id) => id !== cell.removed) };
+  });
+}
+
 /** The document of `eval --json`. Scripts depend on its names. */
 export function jsonReport(run: EvalRun) {
   const { verdict, reasons } = outcomeOf(run);
@@ -35,7 +46,7 @@ export function jsonReport(run: EvalRun) {
     verdict,
     reasons,
     suites: run.suites,
-    effects: run.effects,
+    effects: effectsOf(run),
     usage: run.usage,
     agent: run.agent,
     status: run.status,

@@ -1,4 +1,4 @@
-import { type ResolvedBundle, resolveConfig } from '#shared/config/resolve.ts';
+import type { ResolvedBundle } from '#shared/config/resolve.ts';
 import { RELEASE_FORMAT } from '#shared/evals/release.ts';
 import { type PortableAgent, portableAgentSchema } from '#shared/exchange/portable-agent.ts';
 import { plural } from '#shared/format.ts';
@@ -9,12 +9,13 @@ import { hashOf } from '../../hash.ts';
 import { chooseModel } from '../../models/choose.ts';
 import { VERSION } from '../../package.ts';
 import type { Studio } from '../../studio.ts';
+import { runnableConfig } from '../../workspace/runnable-config.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { withNamedSecrets } from '../bundles/credentials.ts';
 
 async function currentAgent(studio: Studio, id: string): Promise<PortableAgent> {
   const workspace = workspaceOf(studio);
-  const { config, data } = await snapshotOf(resolveConfig(await workspace.load(), id), workspace.data, hashOf);
+  const { config, data } = await snapshotOf(runnableConfig(await workspace.load(), id), workspace.data, hashOf);
   // An export needs no key, so a model that is not set up here keeps the name that the agent gives it.
   const model = await chooseModel(studio.host, config.model, config.reasoning).catch(() => undefined);
   return {

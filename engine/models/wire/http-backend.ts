@@ -14,10 +14,18 @@ import { responsesBody } from './responses-request.ts';
 /** Hardly any text has more characters to a token, so a count by this is too low rather than too high. */
 const MOST_CHARACTERS_A_TOKEN = 6;
 
-/** Goes by the reply's type rather than by what was asked for: some servers always stream, and some never. */
-function isStream(response: Response, body: JsonObject): boolean {
+async function firstCharacter(response: Response): Promise<string> {
+  const copy = response.clone().body?.pipeThrough(new TextDecoderStream());
+  for await (const text of copy ?? []) if (text.trim()) return text.trim().charAt(0);
+  return '';
+}
+
+/** Goes by the reply rather than by what was asked for: some servers always stream, some never, and some give no type. */
+async function isStream(response: Response): Promise<boolean> {
   const type = response.headers.get('content-type') ?? '';
-  return type.includes('event-stream') || (body.stream === true && !/json|html/.test(type));
+  if (/event-stream|json|html/.test(type)) return type.includes('event-stream');
+  // A stream opens with a comment or with one of its fields: data, event, id or retry.
+  return /[:deir]/.test(await firstCharacter(response).catch(() => ':'));
 }
 
 async function* read(endpoint: Endpoint, response: Response, reader: ReplyReader): AsyncGenerator<Delta> {
@@ -40,6 +48,12 @@ function cutPromptFault(endpoint: Endpoint, dialect: Dialect, body: JsonObject, 
   return `${endpoint.name} read only ${usage.input} tokens of a prompt of more than ${atLeast}. Raise its context length, then enter that under Settings, Models, Model details.`;
 }
 
+/** A model never sees the key, but a gateway may pass off its own error, key and all, as the answer. */
+function hideKeysIn({ output }: Reply, endpoint: Endpoint): void {
+  const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []));
+  for (const part of parts) if (part.type === 'output_text') part.text = endpoint.redactKeys(part.text);
+}
+
 const APIS = {
   chat: { path: 'chat/completions', bodyOf: chatBody, Reader: ChatReader },
   responses: { path: 'responses', bodyOf: responsesBody, Reader: ResponsesReader },
@@ -53,12 +67,13 @@ export function httpBackend(endpoint: Endpoint, api: ModelApi, dialect: Dialect)
       const reader = new Reader(endpoint, dialect.stateOwner);
       const response = await endpoint.request(path, body, signal);
       try {
-        if (isStream(response, body)) yield* read(endpoint, response, reader);
+        if (await isStream(response)) yield* read(endpoint, response, reader);
         else reader.whole(await readJson(endpoint, response));
       } finally {
         signal?.throwIfAborted();
       }
       const reply = reader.finish();
+      hideKeysIn(reply, endpoint);
       return { ...reply, incomplete: cutPromptFault(endpoint, dialect, body, reply) ?? reply.incomplete };
     },
   };

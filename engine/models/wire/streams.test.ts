@@ -189,3 +189,13 @@ describe('streams', () => {
     await expect(call).rejects.toThrow('Cancelled');
   });
 });
+
+describe('a reply that does not say what it is', () => {
+  const headers = { 'content-type': 'text/plain' };
+  it.each<[string, ScriptedReply, boolean]>([
+    ['JSON where a stream was asked for', { json: { choices: [{ message: { content: 'Hi' } }] }, headers }, true],
+    ['a stream where JSON was asked for', { chunks: [delta({ content: 'Hi' }), STOP], headers }, false],
+  ])('is read as %s', async (_name, reply, stream) => {
+    expect(await read(reply, 'chat', stream)).toMatchObject({ text: 'Hi' });
+  });
+});

@@ -5,8 +5,9 @@ import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { type Case, caseSchema, DEFAULT_THRESHOLD, type Suite } from '#shared/workspace/suite.ts';
 import type { Place } from '#shared/workspace/workspace.ts';
+import type { DataFiles } from '../data-files.ts';
 import { FileFault } from '../file-fault.ts';
-import { refuseMergeMarkers } from '../text-file.ts';
+import { decodeFile, refuseMergeMarkers } from '../text-file.ts';
 import { plainValue, spelled } from './plain-values.ts';
 import { conform } from './schema-issues.ts';
 import { YamlSource } from './yaml-source.ts';
@@ -96,4 +97,16 @@ export function suiteFrom(source: YamlSource, readText: ReadText): Suite {
 export function readSuite(ref: ObjectRef, readText: ReadText): Suite | null {
   const text = readText(suitePath(ref));
   return text === null ? null : suiteFrom(new YamlSource(suitePath(ref), text), readText);
+}
+
+/** Where each case of a readable suite stands, by its id. */
+export async function casePlaces(ref: ObjectRef, files: DataFiles): Promise<Map<string, Place>> {
+  const textOf = async (path: string) => decodeFile(path, await files.read(path));
+  const source = new YamlSource(suitePath(ref), await textOf(suitePath(ref)));
+  const file = casesPath(source);
+  return new Map(
+    file === undefined
+      ? source.as(inlineSuiteSchema).cases.map(({ id }, index) => [id, source.placeOf(['cases', index])])
+      : parseCaseLines(file, await textOf(file)).map(({ testCase, place }) => [testCase.id, place]),
+  );
 }
