@@ -23,4 +23,5 @@ export const FIRST_SCORES: Record<string, Score> = {
   'blind-1': { caught: 76, conflicts: 100, falseAlarms: 2, nearMisses: 100 },
   'batch-13': { caught: 36, conflicts: 48, falseAlarms: 9, nearMisses: 67 },
   'batch-14': { caught: 0, conflicts: 0, falseAlarms: 16, nearMisses: 100 },
+  'blind-2': { caught: 54, conflicts: 100, falseAlarms: 8, nearMisses: 100 },
 };

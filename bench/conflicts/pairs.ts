@@ -10,7 +10,7 @@ const pairSchema = z.object({
   b: z.string(),
   conflict: z.boolean(),
   kind: z.string(),
-  lang: z.enum(['en', 'zh']),
+  lang: z.enum(['en', 'zh', 'mixed']),
 });
 
 export type Pair = z.infer<typeof pairSchema>;
