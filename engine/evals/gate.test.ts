@@ -131,6 +131,18 @@ describe('the gate', () => {
     expect((await gateOf(first(2, 'fail'))).notes).toEqual([expect.stringContaining('b1 could be as low as 70%')]);
   });
 
+  it('counts only the scored cases as the sample of a score', async () => {
+    const setup = { plan: 'baseline', cases: 8 } as const;
+    const outcomes: Outcome[] = ['pass', 'error'];
+    expect((await gateOf((trial) => outcomes[trial.case] ?? 'fail', setup)).sentence).toContain(
+      'scores 14% over 7 of 8 cases',
+    );
+    expect((await gateOf(first(7, 'fail'), setup)).sentence).toContain('over 8 cases');
+    expect((await gateOf(first(1, 'error'), setup)).notes).toContainEqual(
+      expect.stringContaining('With 7 of 8 cases, the true score of b1'),
+    );
+  });
+
   it('sets a waived reason aside until the harm is clearly worse than was accepted', async () => {
     const setup = {
       cases: 100,

@@ -4,6 +4,7 @@ import {
   type Difference,
   type Measurements,
   type Plan,
+  sampleOf,
   type SuiteResult,
 } from '#shared/evals/measurements.ts';
 import type { Gate, NextStep, Reason, Waiver } from '#shared/evals/verdict.ts';
@@ -59,13 +60,14 @@ function harmReason(cell: CrossCell, name: Name): Reason {
   };
 }
 
-function thresholdReason({ bundle, cases, score, bounds, interval, threshold }: SuiteResult, name: Name): Reason {
+function thresholdReason(suite: SuiteResult, name: Name): Reason {
+  const { bundle, score, bounds, interval, threshold } = suite;
   const value = score ?? bounds[1];
   return {
     id: `threshold:${bundle}`,
     kind: 'threshold',
     verdict: 'fail',
-    text: `${name(bundle)} scores ${formatScore(value, threshold)} over ${plural(cases, 'case')}, under its threshold of ${formatPercent(threshold)}.`,
+    text: `${name(bundle)} scores ${formatScore(value, threshold)} over ${sampleOf(suite)}, under its threshold of ${formatPercent(threshold)}.`,
     next: { action: 'open-suite', suite: bundle, label: 'See the failing cases' },
     waivable: true,
     measure: { value, atBest: interval?.[1] ?? 1 },
@@ -165,8 +167,8 @@ function notesOf({ measurements: { suites, effects }, plan }: GateInput, name: N
   );
   return [
     ...straddling.map(
-      ({ bundle, cases, interval, threshold }) =>
-        `With ${plural(cases, 'case')}, the true score of ${name(bundle)} could be as low as ${formatPercent(interval?.[0] ?? null)}, under its threshold of ${formatPercent(threshold)}.`,
+      ({ bundle, interval, threshold, ...counts }) =>
+        `With ${sampleOf(counts)}, the true score of ${name(bundle)} could be as low as ${formatPercent(interval?.[0] ?? null)}, under its threshold of ${formatPercent(threshold)}.`,
     ),
     ...(tiny.size > 0 ? [`There are too few cases to confirm a harm to ${list.format([...tiny].map(name))}.`] : []),
     ...harms.map(

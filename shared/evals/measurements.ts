@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { plural } from '../format.ts';
 
 export const PLANS = ['quick', 'full', 'baseline', 'pairs'] as const;
 export const planSchema = z.enum(PLANS);
@@ -28,6 +29,8 @@ const suiteResultSchema = z.object({
   /** A bundle id, or `agent` for the agent's own suite. */
   bundle: z.string(),
   cases: z.number(),
+  /** The cases with a scored trial, where that is fewer than all. */
+  scoredCases: z.number().optional(),
   /** The mean over cases with a scored trial. Null while there is none. */
   score: known,
   interval: interval.nullable(),
@@ -129,3 +132,8 @@ export function allCells({ effects, groups }: Pick<Measurements, 'effects' | 'gr
 
 /** A drop this large keeps the gate open even when it is significant only before correction. */
 export const SUSPECT_DROP = 0.2;
+
+/** The sample size of a suite's score: “8 cases”, or “7 of 8 cases” when one has no scored trial. */
+export function sampleOf({ cases, scoredCases }: Pick<SuiteResult, 'cases' | 'scoredCases'>): string {
+  return `${scoredCases === undefined ? '' : `${scoredCases.toLocaleString('en')} of `}${plural(cases, 'case')}`;
+}

@@ -52,9 +52,11 @@ export function measureSuite(
   const arm = log.arm(variant, id, range(cases));
   const trials = counted.flatMap((each) => log.all(each, id));
   const count = (wanted: Outcome) => trials.filter(({ outcome }) => outcome === wanted).length;
+  const scoredCases = arm.filter((outcomes) => outcomes.some(isScored)).length;
   return {
     bundle: id,
     cases,
+    ...(scoredCases < cases && { scoredCases }),
     ...scoreOfArm(arm),
     threshold,
     errors: count('error'),
