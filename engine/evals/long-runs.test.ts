@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { evalStudio, oneBundle, plainCases } from '#testing/evals.ts';
 import type { ScriptedRequest } from '#testing/scripted-server.ts';
 import { testStudio } from '#testing/studio.ts';
@@ -70,7 +70,9 @@ describe('errors', () => {
       'agents/assistant.md': '---\nreasoning: max\nbundles: [tax]\n---\n',
     };
     const { evaluate, server } = await evalStudio(files, () => ({ error }));
-    const run = await evaluate({ ...once, concurrency: 1 });
+    // The first call goes alone only for a while, which a busy machine could use up.
+    const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now());
+    const run = await evaluate({ ...once, concurrency: 8 }).finally(() => clock.mockRestore());
     expect(run).toMatchObject({
       status: 'failed',
       gate: null,

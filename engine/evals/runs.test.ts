@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { evalStudio, harmedModel, harmedWorkspace, oneBundle, plainCases } from '#testing/evals.ts';
+import { evalStudio, GUILTY, harmedModel, harmedWorkspace, oneBundle, plainCases } from '#testing/evals.ts';
 import { testServer } from '#testing/scripted-model.ts';
 import { testStudio } from '#testing/studio.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
@@ -65,6 +65,22 @@ describe('an eval', () => {
       cost: null,
     });
     expect(Object.values(run.context.bundles[0])).not.toContain(0);
+  });
+
+  it('takes 3 cases of 10 trials for a sample of 3, which confirms no harm', async () => {
+    const files = {
+      ...oneBundle(plainCases('tax', 3)),
+      ...agentFiles('assistant', { bundles: ['tax', 'poet'] }),
+      ...bundleFiles('poet', { instructions: GUILTY }),
+    };
+    const { evaluate } = await evalStudio(files, harmedModel);
+    const { effects, gate } = await evaluate({ plan: 'full', trials: 10 });
+    expect(effects.find(({ removed }) => removed === 'poet')).toMatchObject({
+      effect: -1,
+      cases: 3,
+      finding: 'unclear',
+    });
+    expect(gate?.notes).toContain('There are too few cases to confirm a harm to tax.');
   });
 
   it('flags a tool whose results crowd the window', async () => {
@@ -216,6 +232,20 @@ describe('reuse', () => {
     const run = await evaluate({ plan: 'full', trials: 1 });
     expect(run.usage.reused).toBe(8);
     expect(run.effects.find(({ removed }) => removed === 'mute')).toMatchObject({ effect: -1, finding: 'harms' });
+  });
+
+  it('misses on another tool schema or model', async () => {
+    const withInput = (name: string) =>
+      oneBundle(plainCases('tax', 2), {
+        tools: [tool('rate', { input: { type: 'object', properties: { [name]: { type: 'string' } } } })],
+      });
+    const { evaluate, root, api } = await evalStudio(withInput('country'), () => 'right');
+    const reused = async () => (await evaluate(once)).usage.reused;
+    expect([await reused(), await reused()]).toEqual([0, 2]);
+    writeFiles(root, withInput('region'));
+    expect(await reused()).toBe(0);
+    await api.models.setDefault({ model: `${(await api.models.overview()).defaultModel}-large` });
+    expect([await reused(), await reused()]).toEqual([0, 2]);
   });
 
   it('scores edited checks with no call, but misses on another level, input, age or installation', async () => {

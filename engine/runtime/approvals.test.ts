@@ -65,9 +65,12 @@ describe('an approval', () => {
     await thread.restart();
     const { pending, results } = await thread.decide(first, false);
     expect(results).toMatchObject([{ guard: 'declined' }]);
+    await thread.restart();
     await expect(thread.decide(first, true)).rejects.toThrow('no longer waiting');
     expect(await thread.settled()).toMatchObject({ status: 'waiting', pending });
     expect(published).toEqual([]);
+    await thread.decide(pending[0], true);
+    expect(published).toEqual(['/two']);
   });
 
   it('is asked apart for each of two parallel calls', async () => {

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { eventsOf } from '#shared/runs/events.ts';
 import { defined } from '#testing/defined.ts';
+import type { Script, ScriptedReply } from '#testing/scripted-server.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
 import { agentFiles, bundleFiles } from '#testing/workspace.ts';
 
@@ -77,17 +78,23 @@ describe('a fork', () => {
 });
 
 describe('reasoning state', () => {
-  it('goes back unchanged after a restart and in a fork', async () => {
-    const thread = await testThread(workspace, inTurn({ reasoning: 'Thinking.', ...call('get_rate') }), {
-      api: 'responses',
-    });
-    const { results, events } = await thread.say('Rate?');
+  const thought = { type: 'reasoning.text', index: 0, text: 'Thinking.', signature: 'SIGNED' };
+  const rateCall = { index: 0, id: 'call_1', function: { name: 'get_rate', arguments: '{}' } };
+  const delta = { reasoning_content: 'Thinking.', reasoning_details: [thought], tool_calls: [rateCall] };
+
+  it.each<['chat' | 'responses', ScriptedReply, string]>([
+    ['responses', { reasoning: 'Thinking.', ...call('get_rate') }, '"encrypted_content":"sealed:Thinking."'],
+    ['chat', { chunks: [{ choices: [{ delta, finish_reason: 'tool_calls' }] }] }, JSON.stringify(thought)],
+  ])('goes back unchanged over %s, after a restart and in a fork', async (api, signed, block) => {
+    const unsent = [signed];
+    const insisting: Script = ({ body }) =>
+      unsent.shift() ?? (JSON.stringify(body).includes(block) ? 'Done.' : { error: { status: 400 } });
+    const thread = await testThread(workspace, insisting, { api });
+    const first = await thread.say('Rate?');
     await thread.restart();
-    await thread.say('More');
-    await thread.settled((await thread.api.fork({ id: thread.id, at: defined(results[0]).id })).id);
-    const sent = thread.server.requests.slice(1).map(({ body }) => (body.input as { type?: string }[])[1]);
-    expect(sent[0]).toMatchObject({ type: 'reasoning', encrypted_content: expect.any(String) });
-    expect(sent).toEqual([sent[0], sent[0], sent[0]]);
-    expect(eventsOf(events, 'model-result')[0]?.reasoningText).toBe('Thinking.');
+    const second = await thread.say('More');
+    const fork = await thread.settled((await thread.api.fork({ id: thread.id, at: defined(first.results[0]).id })).id);
+    expect([first, second, fork].map(({ ending }) => ending?.output)).toEqual(['Done.', 'Done.', 'Done.']);
+    expect(eventsOf(first.events, 'model-result')[0]?.reasoningText).toBe('Thinking.');
   });
 });

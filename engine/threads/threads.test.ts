@@ -12,7 +12,7 @@ import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
 const rate = { name: 'get_rate', kind: 'canned', replies: [{ result: { rate: '19%' } }] };
 const workspace = {
   ...agentFiles('a', { prompt: 'Cite as {court} {year}.', bundles: ['tax'] }),
-  ...bundleFiles('tax', { instructions: 'Look rates up.', tools: [rate] }),
+  ...bundleFiles('tax', { instructions: 'Look {{rates}} up for {year}.', tools: [rate] }),
 };
 
 describe.each(['chat', 'responses'] as const)('a thread over the %s API', (api) => {
@@ -22,7 +22,7 @@ describe.each(['chat', 'responses'] as const)('a thread over the %s API', (api) 
     expect(first).toMatchObject({ status: 'completed', ending: { output: 'It is 19%.' } });
     expect(thread.server.requests[0]).toMatchObject({
       user: 'Fill in {{party}} and {# note',
-      system: 'Cite as {court} {year}.\n\nLook rates up.',
+      system: 'Cite as {court} {year}.\n\nLook {{rates}} up for {year}.',
       tools: ['get_rate'],
     });
     await thread.restart();
