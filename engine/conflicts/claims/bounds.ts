@@ -168,7 +168,7 @@ function boundOf(clause: Clause, amount: Amount, used: Phrase, about: Phrase, is
     action:
       dimension === 'question' && (clause.action === 'ask' || clause.action === 'answer') ? clause.action : action,
     per,
-    namesReplies: namesReplies(wordsOf(clause)),
+    namesReplies: namesReplies(clause),
     isVague,
     situation: situationOf(clause, [...used, ...about]),
     filedUnder: isLength(dimension) ? [...keys, key] : keys,

@@ -12,12 +12,15 @@ import { adjunctWords, specific, type Terms, termsOf } from './terms.ts';
 export interface Gate extends Claim {
   act: Terms;
   isNeeded: boolean;
+  /** Reading or drafting a thing is not yet doing anything with it. */
+  isPreparation: boolean;
   words: Phrase;
 }
 
 const APPROVING = wordSet('approval approve confirm');
 const APPROVER_LINKS = wordSet('by from');
 const REVIEWING = wordSet('read sign agre');
+const PREPARING = wordSet('write read search calculate');
 const INCIDENTAL = wordSet(
   'approval approve confirm automatically immediately wait ask explicit prior written proce run receive think read sign agre',
 );
@@ -54,6 +57,7 @@ function gateOf(clause: Clause, words: Phrase, consent: Phrase, isNeeded: boolea
     {
       act,
       isNeeded,
+      isPreparation: words.some((word) => word.pos === 'verb' && PREPARING.has(word.action)),
       words: kept,
       situation: { ...situation, ranges, exceptions },
       filedUnder: isNeeded ? keys : [],
@@ -66,7 +70,9 @@ export function gatesOf(clause: Clause): Gate[] {
   if (clause.mood === 'fragment' && clause.steps.length === 0) return [];
   const own = actionWords(clause);
   const isBan = clause.force === 'never';
-  const step = clause.steps.find(({ words }) => isApproval(words));
+  const step = clause.steps.find(
+    ({ role, words }) => isApproval(words) || (role === 'without' && !isBan && words[0]?.action === 'contact'),
+  );
   if (step) return gateOf(clause, own, step.words, step.role === 'without' ? isBan : step.role !== 'before' || isBan);
   const proviso = [...(isBan ? clause.exceptions : []), ...clause.onlyIf].find(isApproval);
   if (proviso) return gateOf(clause, own, proviso, true);

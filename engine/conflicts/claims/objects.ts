@@ -7,6 +7,8 @@ import { isCharacter, termsOf } from './terms.ts';
 const AFTER_HEAD = wordSet('that which who you we they of about');
 export const ADVERBS = wordSet('automatically immediately');
 const TOOL_NAME = /^"[a-z][\w.-]*_[\w.-]*$/;
+/** What a tool's name says it does. */
+const TOOL_PARTS = new Map(Object.entries({ web: 'web', browse: 'web', internet: 'web', search: 'search' }));
 const MAX_QUOTED_WORDS = 12;
 
 /** What a quotation shows by its characters. */
@@ -39,7 +41,8 @@ export function headOf(phrase: Phrase): string | undefined {
 
 /** A demanded quotation brings its words, letters and punctuation with it. */
 export function contentsOf({ value, text, concept }: Word): string[] {
-  if (value === 'code' && TOOL_NAME.test(concept)) return ['tool'];
+  if (value === 'code' && TOOL_NAME.test(concept))
+    return ['tool', ...text.split(/[_.]/).flatMap((part) => TOOL_PARTS.get(part) ?? [])];
   if (value === 'address') return text.startsWith('#') ? ['hashtag'] : text.includes('@') ? [] : ['link'];
   if (value === 'name') return [valueConcept(text)];
   if (value !== 'quotation' || text.startsWith('letter ')) return [];

@@ -77,6 +77,12 @@ const OTHER_SENSES: Record<string, (use: Use) => boolean> = {
     clause.force === 'never' &&
     !isObject &&
     clause.objects.flat().some(({ text }) => text === 'whole' || text === 'entire'),
+  'never use tables with more than five columns': ({ clause, isObject, after }) =>
+    clause.force === 'never' &&
+    isObject &&
+    [...after, ...adjunctWords(clause, 'manner')].some(
+      ({ amount, text }) => amount ?? /^(?:that|which|than)$/.test(text),
+    ),
   'avoid needless jargon': ({ clause }) => clause.force === 'never' && speaksOfExcess(wordsOf(clause)),
 };
 

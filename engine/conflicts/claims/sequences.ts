@@ -17,6 +17,8 @@ const INCIDENTAL = wordSet(
   'automatically immediately run start end later last second proce done ready pass beginning ending',
 );
 
+const REPEATING = wordSet('again also too rerun recheck 再次 也');
+
 function stepTerms(words: Phrase): string[] {
   const terms = specific(termsOf(words)).filter((term) => !INCIDENTAL.has(term));
   const isAnswering = words.some(({ concept, action }) => concept === 'reply' || action === 'answer');
@@ -41,6 +43,8 @@ function sequenceOf(clause: Clause, first: Phrase, then: Phrase, isWaived: boole
 export function sequencesOf(clause: Clause): Sequence[] {
   const own = actionWords(clause);
   const isBan = clause.force === 'never';
+  // What is done again afterwards can be done before too.
+  if (own.some(({ text }) => REPEATING.has(text))) return [];
   return clause.steps.flatMap(({ role, words }) => {
     if (clause.force === 'neednt' || (clause.action === 'omit' && !isBan))
       return role === 'before'

@@ -31,6 +31,8 @@ export interface Setting extends Claim {
   isPlain: boolean;
   /** Other values that the same clause accepts. */
   alternatives: Terms;
+  /** "Both Welsh and English" is not met by one of them. */
+  needsAll: boolean;
   /** "Include a table" leaves room for a list beside it. */
   isPartial: boolean;
   isExclusive: boolean;
@@ -115,10 +117,10 @@ function settingOf(clause: Clause, word: Word, phrase: Phrase, force: Force): Se
       force,
       subject: isInDoubt ? [] : subject,
       namesReplies:
-        namesReplies(wordsOf(clause)) ||
-        (clause.action === 'answer' && !isWholeText(things) && clause.objects.length > 0),
+        namesReplies(clause) || (clause.action === 'answer' && !isWholeText(things) && clause.objects.length > 0),
       isPlain,
       alternatives: termsOf(wordsOf(clause).filter((other) => other !== word && isSetting(other))),
+      needsAll: wordsOf(clause).some(({ text }) => text === 'both'),
       isPartial:
         LAYOUT_PARTS.has(word.concept) &&
         ADDING_ACTIONS.has(clause.action) &&
@@ -205,7 +207,9 @@ function canChoose(clause: Clause): boolean {
 /** "Four spaces" chooses spaces, and to read "in depth" is effort, not length. */
 function inContext(word: Word, { action, force }: Clause): Word {
   if (word.amount?.dimension === 'space' && force === 'must') return standingFor('spaces', word);
-  return word.text === 'in detail' && (action === 'search' || action === 'read') ? standingFor('thorough', word) : word;
+  return /^(?:in detail|at length)$/.test(word.text) && UNSEEN_ACTIONS.has(action)
+    ? standingFor('thorough', word)
+    : word;
 }
 
 export function settingsOf(clause: Clause): Setting[] {

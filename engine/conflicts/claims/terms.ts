@@ -1,3 +1,4 @@
+import { wordsOf } from '../parse/assemble.ts';
 import type { AdjunctRole, Phrase, Predicate, Word } from '../parse/clause.ts';
 import { choiceOf, lineageOf, wordSet } from '../vocabulary/lexicon.ts';
 import { BACKGROUND, WHOLE_TEXTS } from '../vocabulary/kinds.ts';
@@ -66,7 +67,8 @@ export function quoted(words: Phrase): string {
 }
 
 /** "Your response" may be the story or the email that another rule speaks of. "Replies" are one kind of text among others. */
-export function namesReplies(words: Phrase): boolean {
+export function namesReplies(clause: Predicate): boolean {
+  const words = wordsOf(clause).filter((word) => word !== clause.verb);
   return words.some(
     ({ concept, text }, index) =>
       concept === 'reply' && (/s$|chat/.test(text) || SINGLING_OUT.has(words[index - 1]?.text ?? '')),

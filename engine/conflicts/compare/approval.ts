@@ -7,6 +7,7 @@ import type { Comparer } from './comparer.ts';
 export const approval: Comparer<Gate> = {
   claimsOf: gatesOf,
   compare(free, gated) {
+    if (free.isPreparation && !gated.isPreparation) return undefined;
     const act = gated.act.map((term) => free.act.find((other) => coveredBy(term).has(other)) ?? term);
     const within = (gate: Gate, terms: Terms) => ({ ...gate.situation, terms: [...gate.situation.terms, ...terms] });
     const onlyGated = act.filter((term) => !free.act.includes(term));

@@ -46,6 +46,8 @@ function sameSubject(a: Setting, b: Setting): boolean {
   const isStored = ({ subject }: Setting) => subject.includes('store') || subject.includes('log');
   const isShown = ({ situation }: Setting) => situation.mentioned.has('say');
   if ((isStored(a) && isShown(b)) || (isShown(a) && isStored(b))) return false;
+  // Effort is spent on a task, whatever each sentence says to read for it.
+  if (a.choice.kind === 'effort' && nested(a.situation.terms, b.situation.terms)) return true;
   if (a.subject.length > 0 && b.subject.length > 0) return nested(a.subject, b.subject);
   if (a.subject.length === 0 && b.subject.length === 0) return true;
   const [general, narrow] = a.subject.length === 0 ? [a, b] : [b, a];
@@ -59,6 +61,10 @@ function leavesRoom(partial: Setting, other: Setting): boolean {
   return partial.isPartial && LAYOUT_PARTS.has(other.word.concept) && !isForSameThing;
 }
 
+function accepts(wide: Setting, other: Setting): boolean {
+  return wide.alternatives.includes(other.word.concept) && !(wide.needsAll && other.isExclusive);
+}
+
 function disagree(a: Setting, b: Setting): boolean {
   const [value, other] = [a.word.concept, b.word.concept];
   if (a.force === 'neednt') return b.force === 'must' && value === other && b.situation.isUniversal;
@@ -69,7 +75,7 @@ function disagree(a: Setting, b: Setting): boolean {
       lineageOf(other).includes(value) || (value === 'allcaps' && other === 'titlecase' && /capital/.test(a.word.text));
     return isBanned && (a.situation.exceptions.length === 0 || b.situation.isUniversal);
   }
-  if (!excludeEachOther(value, other) || a.alternatives.includes(other) || b.alternatives.includes(value)) return false;
+  if (!excludeEachOther(value, other) || accepts(a, b) || accepts(b, a)) return false;
   // A text can say both "we" and "you".
   if (PRONOUNS.has(a.word.written.toLowerCase()) && PRONOUNS.has(b.word.written.toLowerCase())) return false;
   // "If they write in Spanish, answer in Spanish" is a case of mirroring.

@@ -30,4 +30,5 @@ export const APPROVALS: Rewrite[] = [
     'approves',
   ],
   [`(?:is|are) subject to(?= ${REST_OF_CLAUSE}(?:approval|consent|sign-off))`, 'requires'],
+  ['(?<=without )check-ins', 'approval'],
 ];

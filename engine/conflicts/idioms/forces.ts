@@ -27,7 +27,7 @@ export const FORCES: Rewrite[] = [
   [raw`it is (?:your|the \w+'s) (?:job|duty|responsibility|task|role) to`, ''],
   [raw`(?:is|are) (?:non-?|not )(refund|return|transfer|exchang|renew|cancell|edit)e?able`, 'must never be $1ed'],
   [raw`(?:is|are) (refund|return|transfer|exchang|renew|cancell|edit)e?able`, 'may be $1ed'],
-  [raw`${NOT_EVER},? (?:should|shall|may|must|can) (.+?) be`, '$1 must never be'],
+  [raw`${NOT_EVER},? (?:should|shall|may|must|can) (?!you|we|the (?:agent|assistant))(.+?) be`, '$1 must never be'],
   [raw`${NOT_EVER},? (?:should|shall|may|must|can|are|is|will|do) (?:you|we|the \w+)(?: to)?`, 'never'],
   [`${NOT_EVER}|no longer`, 'never'],
   [
@@ -47,7 +47,7 @@ export const FORCES: Rewrite[] = [
   ['(?:has|have) no (?:authority|permission|right) to|(?:is|are) unable to', 'may not'],
   [raw`(?:is|are) (?:\w+ly )?(?:forbidden|prohibited|banned|barred) (?:to|from)`, 'must not'],
   [
-    raw`(?:is|are) not something (?:you|we) (?:can|may|should|will) \w+|(?:has|have) no place|(?:is|are) out${CLAUSE_END}`,
+    raw`(?:is|are) not something (?:you|we) (?:can|may|should|will) \w+|(?:has|have) no place|(?<!^(?:if|when)[^,]*)(?:is|are) out${CLAUSE_END}`,
     'is forbidden',
   ],
   [
@@ -63,7 +63,7 @@ export const FORCES: Rewrite[] = [
   ['(?:needs?|has|have|ought|got) to|gotta', 'must'],
   [raw`there (?:must|should|shall) (not |never )?be`, '$1 include'],
   [', (?:while )?(?:ensuring|making sure)', '; ensure'],
-  ['(?:,| while|, while) avoiding', '; avoid'],
+  ['(?:, |while |, while )avoiding', '; avoid'],
   [
     `(?:make|be) (?:sure|certain|careful)(?: that| to)?|ensure(?: that| to)?|remember(?: to| that)|take care to|go ahead and|see to it that`,
     '',
@@ -111,6 +111,7 @@ export const FORCES: Rewrite[] = [
   ['^(?:nobody|no one)(?! but| except| else)(?: (?:may|must|should|can|shall))?', 'never'],
   ['we do not do', 'never use'],
   [raw`^(?:please )?(?:stop|quit|cease)(?= \w+ing )`, 'avoid'],
+  ['(?<=(?:not|never|without) )(?:stop|pause|stopping|pausing) to', ''],
 ];
 
 /** "Usually" gives way to a narrower rule, "always" does not, and "only" shuts the others out. */
@@ -151,4 +152,5 @@ export const STRENGTHS: Rewrite[] = [
     `(?<=^|[:;] )${NOUN_PHRASE} (?:is|are) (?:enough|sufficient|plenty|best|ideal|preferred|the way to go)(?=\\W*$|[,;]| for )`,
     'use $1',
   ],
+  [raw`(?<=(?:is|are|be) )(\w+)-only${CLAUSE_END}`, 'only in $1'],
 ];

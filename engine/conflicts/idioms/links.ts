@@ -54,4 +54,5 @@ export const LINKS: Rewrite[] = [
     'then',
   ],
   [oneOf('as well as, along with, together with'), 'and'],
+  [raw`for \w+ (?:purposes|reasons)${CLAUSE_END}`, ''],
 ];

@@ -61,7 +61,7 @@ const AMOUNTS: Rewrite[] = [
   ['one at a time|one by one|one after (?:the other|another)', 'sequentially'],
   [raw`one (\w+(?: \w+)?) at a time`, 'only 1 $1 sequentially'],
   [
-    raw`(?:exceeds?|surpass(?:es)?|go(?:es)? (?:over|beyond|above|past)|runs? (?:over|past|beyond))(?= \W?\w)`,
+    raw`(?:exceeds?|surpass(?:es)?)(?= \W?\w)|(?:go|goes|runs?) (?:over|beyond|above|past)(?= (?:\W?\d|${NUMBER_WORD}|an? ))`,
     'be more than',
   ],
   [raw`(?:falls?|drops?|dips?) (?:below|under|short of)(?= \W?\w)`, 'be less than'],
@@ -94,6 +94,8 @@ const AMOUNTS: Rewrite[] = [
   ['half(?= of)', '50%'],
   ['(?:a|one) quarter(?= of)', '25%'],
   ['(?:a|one) third(?= of)', '33%'],
+  ['zero(?= [a-z]+ing)', 'no'],
+  [raw`, (?:and )?no more(?=\W*$)`, ''],
 ];
 
 /** Rewritten before quotations and numbers are read. */

@@ -52,7 +52,7 @@ export const SETTINGS: Rewrite[] = [
     '$1$2 tone',
   ],
   [
-    raw`as (?:few|little) (?:\w+ ){0,2}?(?:tools?|calls|searches|steps|time|lookups|queries|research)(?: \w+)?? as (?:possible|you can)`,
+    raw`as (?:few|little) (?:\w+ ){0,2}?(?:tools?|calls|searches|steps|time|lookups|queries|research|reasoning|thought|effort)(?: \w+)?? as (?:possible|you can)`,
     'quickly',
   ],
   [
@@ -100,4 +100,8 @@ export const SETTINGS: Rewrite[] = [
   ],
   [`(as|in) a paragraph${CLAUSE_END}`, '$1 prose'],
   ['not (?:specified|given|provided|stated|known|supplied)', 'unclear'],
+  [`keep (?:digging|searching|looking|researching|investigating) until${REST_OF_CLAUSE}`, 'be thorough'],
+  [raw`(?<=(?:sound|be|appear) (?:\w+ly )?)(?:certain|sure of yourself)`, 'confident'],
+  [raw`(?<=(?:if|when) [^,]{1,40})(?:does|do) not (?:give|specify|state|provide|mention|say)`, 'is unclear about'],
+  [raw`(?<=(?:read|review|check|examine)\w* [^,;]{0,50})(?:carefully|closely)`, 'thoroughly'],
 ];

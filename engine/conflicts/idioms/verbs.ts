@@ -42,7 +42,7 @@ export const PHRASAL_VERBS: Rewrite[] = [
   [`(?<=^|always |and |never |not |please )open ${FEW_WORDS}(with|by)`, 'start $1 $2'],
   [`(?<=^|always |and |never |not |please )close ${FEW_WORDS}(with|by)`, 'end $1 $2'],
   [`refer to ${NOUN_PHRASE} as`, 'address $1 as'],
-  ['referred to as', 'addressed as'],
+  ['referred to (only )?as', 'addressed $1as'],
   [`(?:pepper|bombard|bother|interrupt|pester) (${PERSON}) with`, 'ask $1'],
   [raw`(?:put|putting|pose|posing)(?= (?:\w+ ){0,2}questions?)`, 'ask'],
   [raw`(?:requests?|attempts?) (?:for|to)(?<=(?:decline|refuse|reject|deny) (?:\w+ )?\w+ \w+)`, ''],
@@ -72,4 +72,5 @@ export const PHRASAL_VERBS: Rewrite[] = [
   ['(?<=(?:never|not|must|should|always) )name(?= the )', 'mention the name of'],
   ['(?<=without )(?:going|coming|referring) back to', 'asking'],
   ['up front(?= *[.!]?$)(?<=(?:tell|disclose|mention|state|say) .*)', ''],
+  [raw`(?:tell|give) (${PERSON}) (?:the (?:\w+ )?reasons?(?: why| that| for)?)`, 'explain to $1 about'],
 ];

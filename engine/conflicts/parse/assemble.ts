@@ -59,7 +59,7 @@ function contrastWith(main: Clause, predicate: Predicate, isReplacement: boolean
     last.role !== 'occasion' &&
     last.role !== 'purpose' &&
     main.objects.length > 0 &&
-    !objects.flat().some(({ text }) => text.endsWith('s'))
+    !objects.flat().some(({ text, value }) => text.endsWith('s') && !value)
   ) {
     return { ...own, adjuncts: [...main.adjuncts.slice(0, -1), { role: last.role, words: objects.flat() }] };
   }

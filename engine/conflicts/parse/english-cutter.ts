@@ -27,7 +27,8 @@ const LINKS = new Map<string, Link>([
   ['then', 'then'],
 ]);
 /** After these, "if", "when" and "where" open what is asked or said, not a condition. */
-const TAKES_QUESTION = /^(?:ask|check|see|explain|say|confirm|know|state|verify|determine|note)$/;
+const TAKES_QUESTION =
+  /^(?:ask|check|see|explain|say|confirm|know|state|verify|determine|note|estimate|predict|promise)$/;
 
 const ASIDE_OPENERS = wordSet('which as like whether however each');
 const SUBJECT_PRONOUNS = wordSet('it they this that we');
@@ -91,7 +92,7 @@ export class Cutter {
       TAKES_QUESTION.test(previous?.text ?? '') &&
       !/^(?:unclear)$/.test(rest[0]?.concept ?? '') &&
       rest.length > 3 &&
-      text !== 'when';
+      (text !== 'when' || rest.some((later) => later.text === 'will'));
     const isTimeSpan = role === 'main' && (opened === 'after' || opened === 'before') && rest[0]?.amount !== undefined;
     // In "except when…" and "except before…", the second word belongs to the exception.
     const isInException = role === 'exception' && words.length === 0;

@@ -8,6 +8,7 @@ import {
   UNIVERSALS,
   VERDICTS,
 } from '../vocabulary/english.ts';
+import { PEOPLE } from '../vocabulary/kinds.ts';
 import { actionByForm, choiceOf, wordSet } from '../vocabulary/lexicon.ts';
 import { type Force, type Phrase, type Predicate, splitAt, type Word } from './clause.ts';
 import {
@@ -37,6 +38,10 @@ const APPEARING = wordSet('appear appears occur occurs present');
 type Core = Omit<Predicate, 'isUniversal' | 'isExclusive' | 'isHedged'>;
 type Complements = Pick<Predicate, 'objects' | 'adjuncts'>;
 
+/** "To pet owners" is not "to pet". */
+const namesPeople = ([first, second, third]: Phrase) =>
+  !actionByForm.has(first?.text ?? '') && PEOPLE.has(second?.concept ?? '') && third === undefined;
+
 /** Objects come first, then phrases that each start with a preposition. */
 function complements(words: Phrase): Complements {
   const object: Phrase = [];
@@ -45,7 +50,12 @@ function complements(words: Phrase): Complements {
     const role = roleOf(word);
     const next = words[index + 1];
     const current = adjuncts.at(-1)?.words ?? object;
-    const isInfinitive = word.text === 'to' && next?.pos === 'verb' && !next.value && isBaseVerb(next);
+    const isInfinitive =
+      word.text === 'to' &&
+      next?.pos === 'verb' &&
+      !next.value &&
+      isBaseVerb(next) &&
+      !namesPeople(words.slice(index + 1));
     if (!role || (role === 'topic' && (current.length > 0 || word.text === 'of'))) current.push(word);
     else if (role !== 'topic') adjuncts.push({ role: isInfinitive ? 'purpose' : role, words: [word] });
   }
@@ -167,7 +177,9 @@ function addresseeIn(subject: Phrase): string | undefined {
 function declarative(words: Phrase, pivot: number): Core {
   const declaration = declarationOf(words, pivot);
   const { chain, verb, rest, negations, isCopular } = declaration;
-  const verdict = isCopular && !rest[0]?.amount ? verdictOf(verb) : undefined;
+  // In "no account shall be banned", banning is the act.
+  const isDone = verb?.text === 'banned' && includes(chain, MODALS);
+  const verdict = isCopular && !rest[0]?.amount && !isDone ? verdictOf(verb) : undefined;
   if (verdict) return judged(declaration, verdict);
 
   const addressee = addresseeIn(declaration.subject);

@@ -10,9 +10,15 @@ import type { Marks } from './marks.ts';
 
 function rewriter(table: Rewrite[]): (text: string) => string {
   const rules = table.map(
-    ([pattern, replacement]) => [new RegExp(`(?<!\\w|fail-)(?:${pattern})(?!\\w)`, 'gi'), replacement] as const,
+    ([pattern, replacement]) =>
+      [new RegExp(`(?:(?<!\\w|fail-)|(?=,))(?:${pattern})(?!\\w)`, 'gi'), replacement] as const,
   );
-  return (text) => rules.reduce((result, [pattern, replacement]) => result.replace(pattern, replacement), text);
+  return (text) =>
+    rules.reduce((before, [pattern, replacement]) => {
+      const after = before.replace(pattern, replacement);
+      // Later patterns expect single spaces.
+      return after === before ? before : after.replace(/ {2,}/g, ' ').trim();
+    }, text);
 }
 
 const rewriteNotations = rewriter(NOTATIONS);

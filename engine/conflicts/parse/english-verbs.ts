@@ -9,7 +9,7 @@ const PREVERBS =
 const RELATIVES = wordSet('that which who whom whose what how why you we they i');
 const SPEAKERS = wordSet('we you i');
 /** After a word that could be an order, these show it to be a subject: "Request involves a minor". */
-const DESCRIBING = wordSet('involves contains includes concerns relates exceeds seems');
+const DESCRIBING = wordSet('involves contains includes concerns relates exceeds seems follows uses');
 const AUXILIARIES = wordSet('is are am does do need-not');
 const FIRM_MODALS = wordSet('must should shall');
 /** The tagger often takes these for nouns: "Headings use title case". */

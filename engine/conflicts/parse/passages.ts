@@ -25,6 +25,8 @@ const MAX_RULE_LENGTH = 1000;
 const FIRM_RULE = /^\W*(?:always|never|do not|don't)\b|\bmust\b|必须|不得|禁止|不要/i;
 const CARRIES_CONDITION = /^\W*(?:if|when|whenever|for|in|on|once|during|如果|若|当|遇到|对于)/i;
 
+/** "Card declined? Offer an invoice." */
+export const POSED_CASE = /^(?!wh|how)([^,;?？]{1,60})[?？]$/i;
 const REFERS_BACK = /^(?:\S+ ){1,4}(?:it|them)\b|^(?:only )?(?:then|afterwards|after that)\b/i;
 
 export function stripEmphasis(text: string): string {
@@ -53,7 +55,8 @@ export function passageOf(sentence: Sentence, before?: Sentence, after?: Sentenc
     text,
     scopes: [...headings.filter((heading) => CONDITION_LABEL.test(heading)), ...leadIns],
     previous:
-      before?.block === sentence.block && (CARRIES_CONDITION.test(before.text) || REFERS_BACK.test(text))
+      before?.block === sentence.block &&
+      (CARRIES_CONDITION.test(before.text) || POSED_CASE.test(before.text) || REFERS_BACK.test(text))
         ? neighbour(before)
         : '',
     exception: after && after.block <= sentence.block + 1 && EXCEPTION_NOTE.test(after.text) ? neighbour(after) : '',

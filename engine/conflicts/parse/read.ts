@@ -15,7 +15,7 @@ import type { Clause, Phrase, Segment } from './clause.ts';
 import { englishSegments } from './english-segments.ts';
 import { quoteKeywords } from './keywords.ts';
 import { Marks } from './marks.ts';
-import { type Passage, stripEmphasis } from './passages.ts';
+import { type Passage, POSED_CASE, stripEmphasis } from './passages.ts';
 
 const LABEL = /^([^:："“`,，]{1,48})[:：](?:\s+|(?=\P{ASCII}))(.+)$/su;
 const MAX_LABEL_WORDS = 4;
@@ -73,7 +73,9 @@ export function readPassage({ text, scopes, previous, exception, isNegated }: Pa
   const { label, rule } = splitLabel(plain);
   const statements = statementsOf(rule, isChinese(plain));
   const opensWithCondition = statements.some((segments) => leadingConditions(segments).length > 0);
-  const before = previous ? statementsOf(previous) : [];
+  const before = previous
+    ? statementsOf(previous.replace(POSED_CASE, isChinese(previous) ? '如果$1，就' : 'if $1, act'))
+    : [];
   const frame: Frame = {
     antecedent: before.flat().findLast((segment) => segment.role === 'main')?.predicate,
     conditions: [

@@ -95,7 +95,7 @@ export const WHOLE_TEXTS = concepts(`story essay article email letter publish bl
 export const TEXT_PARTS = concepts('preamble conclusion section paragraph body think sentence beginning ending');
 /** A "wine pairing" is about wine: these nouns pass the sense on to the one before. */
 export const WRAPPER_NOUNS = concepts(`pair option recommend rang number name line section statement note question cite
-  example tip idea tool`);
+  example tip idea tool separ`);
 /** These say that something has a size, not what it is: "the return window", "a budget of two calls". */
 export const MEASURES = concepts(`maximum minimum window deadline budget threshold size allowance quota target rang
-  default long short serial`);
+  default long short serial headcount`);

@@ -82,7 +82,7 @@ export const SETTINGS: Record<string, string> = {
     seriousness, sincere, 严肃, 沉重, 肃穆, 一本正经`,
   warm: `warm, warmly, friendly, empathetic, empathy, compassionate, caring, sympathetic, warmth, kind hearted,
     affectionate, supportive, nurturing, welcoming, personable, empathic, reassuring, cordial, empathize, empathise,
-    热情, 亲切, 温暖, 友好, 共情, 温柔, 贴心, 关怀, 同理心, 暖心`,
+    sympathy, compassion, 热情, 亲切, 温暖, 友好, 共情, 温柔, 贴心, 关怀, 同理心, 暖心`,
   enthusiastic: `enthusiastic, enthusiasm, upbeat, excited, bubbly, cheerful, energetic, peppy, exuberant, lively,
     exciting, excitement, vibrant, spirited, high energy, animated, celebratory, hype, 活泼, 兴奋, 激情, 欢快, 热烈,
     激昂`,

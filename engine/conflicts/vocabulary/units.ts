@@ -50,6 +50,7 @@ export const UNITS: Record<string, [forms: string, size: number][]> = {
   space: [['space, 个空格', 1]],
   character: [['character, char, 个字符, 字符', 1]],
   word: [['word, 字, 个字, 词, 个词, 个单词', 1]],
+  people: [['people, person, 人', 1]],
   token: [['token', 1]],
   line: [['line, 行', 1]],
   sentence: [['sentence, 句话, 句, 个句子', 1]],
