@@ -45,7 +45,7 @@ function start({ root, ...options }: LaunchOptions): Session {
   const host = new Host({ kind: 'desktop', keychain, startProcess, fetch: systemFetch, ...options });
   const session = new Session(host, firstWorkspace(host.home, root));
   host.changes.on('change', (topic) => {
-    if (topic === 'app') send({ type: 'opened', root: session.studio.root });
+    if (topic === 'app') send({ type: 'opened', root: session.studio.root, trustAll: session.studio.isTrusted });
   });
   workspaceOf(session.studio).readAhead();
   return session;

@@ -20,6 +20,6 @@ export type HelperOrder =
 
 export type FromEngine =
   | HelperOrder
-  | { type: 'opened'; root: string }
+  | { type: 'opened'; root: string; trustAll: boolean }
   | { type: 'cannot-start'; reason: string }
   | { type: 'keychain'; id: number; request: KeychainRequest };

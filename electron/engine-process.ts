@@ -28,7 +28,8 @@ export class EngineProcess extends EventEmitter<{ lost: []; 'cannot-start': [rea
     const send = (message: ToEngine) => void (this.#child === child && child.postMessage(message));
     const helpers = relayHelpers(send);
     child.on('message', (message: FromEngine) => {
-      if (message.type === 'opened') this.#options = { ...this.#options, root: message.root };
+      if (message.type === 'opened')
+        this.#options = { ...this.#options, root: message.root, trustAll: message.trustAll };
       else if (message.type === 'cannot-start') this.emit('cannot-start', message.reason);
       else if (message.type !== 'keychain') helpers.obey(message);
       else {

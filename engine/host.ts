@@ -31,7 +31,7 @@ export interface HostOptions {
   /** Starts a script in a process of its own. A packaged desktop app cannot fork itself as Node, so it supplies this. */
   startProcess?: (path: string, on: { message(message: unknown): void; exit(): void }) => HelperProcess;
   modelOverride?: ModelOverride;
-  /** `--trust`: consent to every command and host of the workspace, for this process. */
+  /** `--trust`: consent to every command and host of the workspace that this process opens first. */
   trustAll?: boolean;
 }
 

@@ -6,10 +6,13 @@ import { Scope } from './scope.ts';
 export class Studio extends Scope {
   readonly host: Host;
   readonly root: string;
+  /** Its commands and hosts need no consent. */
+  readonly isTrusted: boolean;
 
-  constructor(host: Host, root: string) {
+  constructor(host: Host, root: string, isTrusted = host.options.trustAll ?? false) {
     super();
     this.host = host;
     this.root = resolve(root);
+    this.isTrusted = isTrusted;
   }
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { expect, it } from 'vitest';
 import type { Api } from '#shared/api/contract.ts';
-import { tempFolder, testStudio } from '#testing/studio.ts';
+import { tempFolder, tempWorkspace, testStudio } from '#testing/studio.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
 import { localServer, testTool } from '#testing/tools.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
@@ -80,6 +80,16 @@ it('asks for each host that a parameter sets, and for each workspace', async () 
   await api.tools.grant(await allKeys(api));
   expect(await states(testStudio(root, { env }).api)).toEqual(['granted', 'granted']);
   expect(await states(testStudio(files, { env }).api)).toEqual(['new', 'new']);
+});
+
+it('gives --trust to the workspace that it was passed for, and to none that is opened later', async () => {
+  const files = bundleFiles('b', { tools: [{ name: 'h', kind: 'http', url: 'https://example.com/' }] });
+  const { api, root } = testStudio(files, { trustAll: true });
+  expect(await states(api)).toEqual(['granted']);
+  await api.app.open({ path: tempWorkspace(files) });
+  expect(await states(api)).toEqual(['new']);
+  await api.app.open({ path: root });
+  expect(await states(api)).toEqual(['granted']);
 });
 
 it('sends nothing for an untrusted workspace, even when the call is approved in a live thread', async () => {

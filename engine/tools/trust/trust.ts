@@ -16,7 +16,7 @@ type Grant = z.infer<typeof grantSchema>;
 const isSameTool = (a: Omit<Grant, 'key'>, b: Omit<Grant, 'key'>) => a.bundle === b.bundle && a.tool === b.tool;
 
 /** Consents live with the user, by workspace folder, so that a workspace cannot bring its own. */
-export const trustOf = service(({ host, root }: Studio) => {
+export const trustOf = service(({ host, root, isTrusted }: Studio) => {
   const file = settingsFile(host.home, 'consents.json', consentsSchema);
   const folder = realpathSync(root);
   const grants = () => file.read().workspaces[folder] ?? [];
@@ -28,7 +28,7 @@ export const trustOf = service(({ host, root }: Studio) => {
 
   function requestFor(terms: ConsentTerms): ConsentRequest {
     const key = hashJson(terms);
-    if (host.options.trustAll) return { ...terms, key, state: 'granted' };
+    if (isTrusted) return { ...terms, key, state: 'granted' };
     const earlier = grants().filter((grant) => isSameTool(grant, terms));
     if (earlier.length === 0) return { ...terms, key, state: 'new' };
     return { ...terms, key, state: earlier.some((grant) => grant.key === key) ? 'granted' : 'changed' };
