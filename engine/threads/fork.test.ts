@@ -1,9 +1,13 @@
 import { describe, expect, it } from 'vitest';
-import { eventsOf } from '#shared/runs/events.ts';
+import { eventsOf, type FileChange } from '#shared/runs/events.ts';
+import { success } from '#shared/runs/result.ts';
 import { defined } from '#testing/defined.ts';
 import type { Script, ScriptedReply } from '#testing/scripted-server.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
 import { agentFiles, bundleFiles } from '#testing/workspace.ts';
+import { Journal } from '../runtime/journal.ts';
+import { memoryBlobs } from '../store/blobs.ts';
+import { planFork } from './fork.ts';
 
 const rate = { name: 'get_rate', kind: 'canned', replies: [{ result: '19%' }] };
 const workspace = {
@@ -56,6 +60,21 @@ describe('a fork', () => {
       .slice(1)
       .map(({ toolResults }) => toolResults.map(({ text }) => text));
     expect(forked).toEqual(['{"status":"success","payload":{"rate":"7%"}}', original?.[1]]);
+  });
+
+  it('at a result keeps all that a sub-agent did beside it', () => {
+    const journal = new Journal();
+    const start = (parent: string | null, tool: string) =>
+      journal.append(parent, { type: 'tool-call', callId: tool, tool, bundle: 'b', effect: 'read', arguments: {} }).id;
+    const end = (parent: string, changes?: FileChange[]) =>
+      journal.append(parent, { type: 'tool-result', mode: 'live', result: success('ok'), changes }).id;
+    const [lookUp, helper] = [start(null, 'get_rate'), start(null, 'helper')];
+    const writing = start(helper, 'write_file');
+    const at = end(lookUp);
+    end(writing, [{ path: 'draft.txt', before: null, after: 'hash' }]);
+    end(helper);
+
+    expect(planFork(journal.events, at, undefined, memoryBlobs()).events).toEqual(journal.events);
   });
 
   it('at a write that is made to fail does not have the file', async () => {

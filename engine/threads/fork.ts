@@ -50,10 +50,11 @@ function atResult(events: RunEvent[], index: number, result: EventOf<'tool-resul
   const before = events.slice(0, index);
   const byId = new Map<string | null, RunEvent>(before.map((event) => [event.id, event]));
   const scope = byId.get(result.parent)?.parent ?? null;
-  // The other calls of the same step keep their results, even those that came later.
-  const step = new Set<string | null>(
-    before.flatMap(({ id, type, parent }) => (type === 'tool-call' && parent === scope ? id : [])),
-  );
+  // The other calls of the same step keep their results and their sub-agents' work, even what came later.
+  const step = new Set<string | null>();
+  for (const { id, type, parent } of before) {
+    if ((type === 'tool-call' && parent === scope) || step.has(parent)) step.add(id);
+  }
   const after: RunEvent[] = [];
   for (const event of events.slice(index + 1)) {
     if (event.parent === scope && event.type === 'model-call') break;
