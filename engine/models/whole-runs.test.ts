@@ -69,6 +69,19 @@ describe('a key that the server echoes', () => {
     expect(filesHolding(CANARY, root)).toEqual([]);
   });
 
+  it.each<[string, (echo: string) => ScriptedReply]>([
+    ['an answer that breaks off', (content) => ({ chunks: [{ choices: [{ delta: { content } }] }] })],
+    ['a refusal', (refusal) => ({ refusal })],
+  ])('in %s is hidden too', async (_name, replyWith) => {
+    const { api, studio } = await connected([], (request) => replyWith(echoOf(request)));
+    const { id } = await api.threads.create({ agent: 'assistant' });
+    await api.threads.send({ id, text: 'Hi' });
+    await threadsOf(studio).settled(id);
+    const trace = JSON.stringify(await api.threads.events({ id }));
+    expect(trace).toContain('Bearer [redacted]');
+    expect(trace).not.toMatch(CANARY);
+  });
+
   it('is in no file, trace or export of a thread or an eval', async () => {
     const cases = [...plainCases('tax', FAILURES.length), { id: 'j', input: 'fine', expect: [{ judge: 'Is right.' }] }];
     const { api, studio, host, root, server, finished } = await connected(cases, (request) => {

@@ -30,7 +30,10 @@ async function isStream(response: Response): Promise<boolean> {
 
 async function* read(endpoint: Endpoint, response: Response, reader: ReplyReader): AsyncGenerator<Delta> {
   try {
-    for await (const event of eventsOf(endpoint, response)) yield* reader.event(event);
+    for await (const event of eventsOf(endpoint, response)) {
+      // What was shown is kept if the stream breaks off, so it cannot wait for `hideKeysIn`.
+      yield* reader.event(event).map(({ kind, text }) => ({ kind, text: endpoint.redactKeys(text) }));
+    }
   } catch (error) {
     const lostOnlyUsage = reader.hasEnded && error instanceof BrokenConnection;
     if (!lostOnlyUsage) throw error;
@@ -51,7 +54,10 @@ function cutPromptFault(endpoint: Endpoint, dialect: Dialect, body: JsonObject, 
 /** A model never sees the key, but a gateway may pass off its own error, key and all, as the answer. */
 function hideKeysIn({ output }: Reply, endpoint: Endpoint): void {
   const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []));
-  for (const part of parts) if (part.type === 'output_text') part.text = endpoint.redactKeys(part.text);
+  for (const part of parts) {
+    if (part.type === 'output_text') part.text = endpoint.redactKeys(part.text);
+    else if (part.type === 'refusal') part.refusal = endpoint.redactKeys(part.refusal);
+  }
 }
 
 const APIS = {
