@@ -46,8 +46,13 @@ export class ParseCache<T> {
     const { stamp, isSettled } = this.#stamp(input.path);
     if (stamp !== input.stamp) return false;
     if (!input.unsettled) return true;
-    const bytes = this.#disk.read(input.path);
-    if (!bytes || !input.unsettled.bytes?.equals(bytes)) return false;
+    try {
+      const bytes = this.#disk.read(input.path);
+      if (!bytes || !input.unsettled.bytes?.equals(bytes)) return false;
+    } catch {
+      // Parsing it again reports the fault at this file, instead of failing the whole load.
+      return false;
+    }
     if (isSettled) delete input.unsettled;
     return true;
   }
