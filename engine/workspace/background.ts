@@ -37,11 +37,11 @@ export function startBackgroundWork(studio: Studio, disk: Disk, suites: Suites):
     await sleep(HEAD_START_MS);
     await inSlices(glance);
     if (isClosed) return undefined;
-    const [{ editorOf }, { ownersOf }] = await Promise.all([import('./editor.ts'), import('./history/recorder.ts')]);
+    const [{ editorOf }, { ownersOf }] = await Promise.all([import('./editor.ts'), import('./history/owners.ts')]);
     const { recorder } = editorOf(studio);
     const stopWatching = await watchWorkspace(disk, (files) => {
       if (isClosed) return;
-      recorder.catchUp(ownersOf(files));
+      recorder.catchUp(ownersOf(disk, files));
       announce();
     });
     isCounted = true;

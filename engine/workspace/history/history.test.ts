@@ -96,6 +96,18 @@ describe('revisions', () => {
     expect([await sources(), await sources('rates')]).toEqual([['studio', 'found'], []]);
   });
 
+  it('follow the JSON Lines cases of a renamed agent, whose file keeps its name', async () => {
+    const { api, edit } = editableStudio({
+      'agents/old.md': 'You help.\n',
+      'agents/old.evals.yaml': 'cases: old.cases.jsonl\n',
+      'agents/old.cases.jsonl': '{"id":"a","input":"A","expect":[]}\n',
+    });
+    const target = { kind: 'agent', id: 'new' } as const;
+    await edit({ op: 'rename', target: { ...target, id: 'old' }, id: 'new' });
+    await edit({ op: 'add-cases', target, cases: [{ id: 'b', input: 'B', expect: [] }] });
+    expect((await api.workspace.revisions(target))[0]).toMatchObject({ source: 'studio' });
+  });
+
   it('keep the losing side of a clash without touching the file', async () => {
     const { api, read, sources } = open();
     await api.workspace.shelve({ target: TAX, field: 'instructions', value: 'Mine' });

@@ -3,16 +3,11 @@ import { mainFile } from '#shared/workspace/paths.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import type { Studio } from '../../studio.ts';
 import type { Disk } from '../disk.ts';
-import { ownerOf } from '../write/object-edits.ts';
 import { Transaction } from '../write/transaction.ts';
+import { ownersOf } from './owners.ts';
 import { type RevisionStore, revisionStoreOf } from './revision-store.ts';
 import { takeSnapshot } from './snapshot.ts';
 import type { Step } from './undo-stack.ts';
-
-export function ownersOf(files: Iterable<string>): ObjectRef[] {
-  const owners = [...files].flatMap((file) => ownerOf(file) ?? []);
-  return [...new Map(owners.map((ref) => [objectKey(ref), ref])).values()];
-}
 
 /** Keeps the revision history in step with the files. */
 export class Recorder {
@@ -51,7 +46,10 @@ export class Recorder {
 
   /** Records the present, lets `save` change it, and records the result. */
   around({ label, changes, renames, typing }: Step, save: () => void): void {
-    const touched = ownersOf(changes.map(({ path }) => path));
+    const touched = ownersOf(
+      this.#disk,
+      changes.map(({ path }) => path),
+    );
     const movedAway = new Set(renames.map(({ from }) => objectKey(from)));
     const removed = new Set(changes.filter(({ after }) => !after).map(({ path }) => path));
     this.catchUp(touched);

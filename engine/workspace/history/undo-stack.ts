@@ -37,8 +37,6 @@ export class UndoStack {
   readonly #steps: Record<Direction, Step[]> = { undo: [], redo: [] };
   #typing?: { key: string; at: number };
 
-  
-
   next(direction: Direction): Step | undefined {
     return this.#steps[direction].at(-1);
   }

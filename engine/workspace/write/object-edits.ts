@@ -22,13 +22,6 @@ function pathPairs(from: ObjectRef, to: ObjectRef): [string, string][] {
   return pathsOf(from).map((path, index) => [path, pathsOf(to)[index] as string]);
 }
 
-/** The agent or bundle that a file belongs to. */
-export function ownerOf(path: string): ObjectRef | undefined {
-  const bundle = /^bundles\/([^/]+)\//.exec(path)?.[1];
-  const agent = /^agents\/([^/]+?)\.(md|evals\.yaml|cases\.jsonl)$/.exec(path)?.[1];
-  return bundle ? { kind: 'bundle', id: bundle } : agent ? { kind: 'agent', id: agent } : undefined;
-}
-
 /** Creates, copies, renames and deletes whole objects within one transaction. */
 export class ObjectEdits {
   readonly #tx: Transaction;
