@@ -24,4 +24,6 @@ export const FIRST_SCORES: Record<string, Score> = {
   'batch-13': { caught: 36, conflicts: 48, falseAlarms: 9, nearMisses: 67 },
   'batch-14': { caught: 0, conflicts: 0, falseAlarms: 16, nearMisses: 100 },
   'blind-2': { caught: 54, conflicts: 100, falseAlarms: 8, nearMisses: 100 },
+  'blind-3': { caught: 44, conflicts: 100, falseAlarms: 7, nearMisses: 100 },
+  'blind-5': { caught: 49, conflicts: 100, falseAlarms: 7, nearMisses: 100 },
 };
