@@ -129,7 +129,9 @@ test('cases are written in a form', async ({ studio }) => {
   await studio.command('Research');
   await page.getByRole('tab', { name: 'Cases' }).click();
   await page.getByRole('button', { name: 'Add a case' }).click();
-  await page.getByLabel('Turn 1').fill('Find matter 00417');
+  await expect(page.getByLabel('Turn 1')).toBeFocused();
+  await page.keyboard.type('Find matter 00417');
+  await expect(page.getByText('It has no checks, so any answer passes.', { exact: true })).toBeVisible();
   const addCheck = async (name) => {
     await page.getByRole('button', { name: 'Add a check' }).click();
     await page.getByRole('menuitem', { name, exact: true }).click();
@@ -139,6 +141,7 @@ test('cases are written in a form', async ({ studio }) => {
   await page.getByRole('button', { name: 'With arguments…' }).click();
   await page.getByLabel('query', { exact: true }).fill('00417');
   await addCheck('Matches a pattern');
+  await expect(page.getByRole('textbox', { name: 'Matches a pattern' })).toBeFocused();
   await page.getByLabel('Matches a pattern').fill('(open');
   await addCheck('A model judges');
   await expect(page.getByRole('alert')).toContainText('(open');
@@ -150,4 +153,9 @@ test('cases are written in a form', async ({ studio }) => {
       expect: [{ calls: { tool: 'search_manuals', with: { query: '00417' } } }, { matches: '(open' }],
     },
   ]);
+
+  await page.getByRole('button', { name: 'Run evals' }).click();
+  const problem = page.getByRole('alert').filter({ hasText: 'The suite of Research, case “case”' });
+  await problem.getByRole('button', { name: 'Open the case' }).click();
+  await expect(page.getByLabel('Turn 1')).toHaveValue('Find matter 00417');
 });

@@ -32,6 +32,8 @@ test('a blocked card leads to the culprit sentence, its fix, a rerun and a relea
   expect(studio.read('bundles/search/instructions.md')).toContain(GUILTY);
   await studio.review('eval-fix');
   await tried.getByRole('button', { name: 'Apply this fix' }).click();
+  await expect(page.getByText('Applied the fix')).toBeVisible();
+  await expect(page.getByRole('button', { name: 'Rerun the eval' })).toBeInViewport();
   await expect.poll(() => studio.read('bundles/search/instructions.md')).toContain(REWRITE);
 
   await page.getByRole('button', { name: 'Rerun the eval' }).click();
@@ -42,6 +44,7 @@ test('a blocked card leads to the culprit sentence, its fix, a rerun and a relea
   await page.getByRole('dialog').getByRole('textbox').fill('Search only for news');
   await page.getByRole('dialog').getByRole('button', { name: 'Release' }).click();
   await expect(page.getByRole('list', { name: 'Releases' })).toContainText('Search only for news');
+  await expect(page.getByRole('heading', { name: 'The latest run is release 1' })).toBeVisible();
   expect(studio.read('releases/helper/1.json')).toContain(REWRITE);
 
   studio.write({ 'bundles/tax/instructions.md': 'Keep answers under 40 words.\n' });

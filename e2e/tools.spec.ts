@@ -156,7 +156,13 @@ test('an imported API and MCP server are reached only with consent, and a test c
   await dialog.getByLabel('id', { exact: true }).fill('00417');
   await dialog.getByRole('button', { name: 'Run', exact: true }).click();
   await expect(dialog.getByRole('region', { name: 'Result' })).toContainText('not trusted');
+  await dialog.getByRole('button', { name: 'Review' }).click();
+  await page.getByRole('button', { name: 'Allow', exact: true }).click();
+  await expect(dialog.getByRole('region', { name: 'Result' })).not.toContainText('not trusted');
   await page.keyboard.press('Escape');
+  await page.getByRole('button', { name: 'Allowed', exact: true }).click();
+  await dialog.getByRole('button', { name: 'Revoke' }).click();
+  await dialog.getByRole('button', { name: 'Not now' }).click();
 
   await addTool(page, 'MCP config');
   const notes = {
@@ -175,7 +181,9 @@ test('an imported API and MCP server are reached only with consent, and a test c
   await expect(page.getByRole('button', { name: 'Needs your consent' })).toBeVisible();
 
   await page.getByRole('button', { name: 'Test', exact: true }).click();
-  await page.getByRole('button', { name: 'Review', exact: true }).click();
+  await say(page, 'Ship order 00417');
+  const refusal = page.getByRole('alert').filter({ hasText: 'wants to' });
+  await refusal.getByRole('button', { name: 'Review…' }).click();
   await expect(dialog.getByRole('group', { name: 'notes' })).toContainText('Changed since you allowed it');
   await expect(dialog.getByRole('group', { name: '2 requests' })).toContainText(
     `PUT ${shop.url}/orders/{id}Outside effect`,
@@ -183,6 +191,8 @@ test('an imported API and MCP server are reached only with consent, and a test c
   await studio.review('tools-consent');
   expect(shop.requests).toEqual([]);
   await dialog.getByRole('button', { name: 'Allow all 3' }).click();
+  await expect(dialog).toBeHidden();
+  await expect(refusal).toBeHidden();
 
   await say(page, 'Ship order 00417');
   await page.getByRole('button', { name: 'Approve' }).click();

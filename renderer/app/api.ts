@@ -41,6 +41,7 @@ export const queryClient = new QueryClient({
 const DEPENDENTS: Partial<Record<Topic, QueryKey[]>> = {
   workspace: [rpc.conflicts.key(), rpc.evals.key(), rpc.tools.key(), rpc.threads.context.key()],
   models: [rpc.evals.key()],
+  tools: [rpc.evals.estimate.key()],
 };
 
 const refreshing = new Map<string, { again: boolean }>();

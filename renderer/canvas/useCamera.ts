@@ -27,6 +27,15 @@ const glide = () => ({
   interpolate: 'linear' as const,
 });
 
+/** What to show along with a card. For a bundle that no agent uses, that is the nearest agents to drop it on. */
+function companionsOf(focus: string, related: Set<string> | undefined, boxes: Map<string, Box>): Box[] {
+  if (!focus.startsWith('bundle:') || related?.size !== 1)
+    return [...(related ?? [])].flatMap((key) => boxes.get(key) ?? []);
+  const agents = [...boxes].flatMap(([key, box]) => (key.startsWith('agent:') ? box : []));
+  const nearest = Math.min(...agents.map(({ x }) => x));
+  return agents.filter(({ x, width }) => x < nearest + width);
+}
+
 /** Keeps the cards, or the one in focus and its neighbours, in view. */
 export function useCamera(boxes: Map<string, Box>, focus: string | undefined, related: Set<string> | undefined) {
   const flow = useReactFlow();
@@ -39,16 +48,11 @@ export function useCamera(boxes: Map<string, Box>, focus: string | undefined, re
 
   const reveal = useEffectEvent(() => {
     const card = boxes.get(focus ?? '');
-    if (!card) return;
+    if (!focus || !card) return;
     const { x, y, zoom } = flow.getViewport();
     const view = { x: -x / zoom, y: -y / zoom, width: width / zoom, height: height / zoom };
     if (contains(view, card) && contains(view, { x: card.x + card.width, y: card.y + card.height })) return;
-    const group = framing(
-      boundsOf([card, ...[...(related ?? [])].flatMap((key) => boxes.get(key) ?? [])]),
-      width,
-      height,
-      0.5,
-    );
+    const group = framing(boundsOf([card, ...companionsOf(focus, related, boxes)]), width, height, 0.5);
     if (group.fits) return void flow.setViewport(group, glide());
     const options = { ...glide(), zoom: Math.max(zoom, READABLE_ZOOM) };
     void flow

@@ -16,6 +16,7 @@ import { Notice } from '../ui/Notice.tsx';
 import { Checkbox } from '../ui/Toggles.tsx';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
 import { ChecksEditor } from './ChecksEditor.tsx';
+import { withoutPlace } from './problem-words.ts';
 import { TextList } from './TextList.tsx';
 
 const toolsOf = (bundles: ResolvedBundle[]): ToolDescription[] =>
@@ -33,9 +34,13 @@ function toolsInReach(workspace: Workspace, target: ObjectRef): ToolDescription[
   return [...byName.values()].flatMap(([first]) => first ?? []);
 }
 
+const isBlank = ({ input, expect }: Case) => input === '' && expect.length === 0;
+
 interface CaseFormProps {
   target: ObjectRef;
   value: Case;
+  /** The case was just added, so typing starts in its message. */
+  isNew: boolean;
   takenIds: string[];
   problems: PreflightProblem[];
   onChange: (value: Case) => void;
@@ -43,7 +48,7 @@ interface CaseFormProps {
   onDelete: () => void;
 }
 
-export function CaseForm({ target, value, takenIds, problems, onChange, onDuplicate, onDelete }: CaseFormProps) {
+export function CaseForm({ target, value, isNew, takenIds, problems, onChange, onDuplicate, onDelete }: CaseFormProps) {
   const workspace = useWorkspace();
   const tools = toolsInReach(workspace, target);
   const parameters = Object.entries(
@@ -61,21 +66,24 @@ export function CaseForm({ target, value, takenIds, problems, onChange, onDuplic
         <IconButton icon={Copy} label="Duplicate the case" onClick={onDuplicate} />
         <IconButton icon={Trash2} label="Delete the case" onClick={onDelete} />
       </div>
-      {problems.map(({ severity, message }) => (
-        <Notice key={message} tone={severity === 'error' ? 'danger' : 'warning'}>
-          {message}
-        </Notice>
-      ))}
       <Section title="What the user says">
         <TextList
           noun="Turn"
           addLabel="Add a turn"
+          autoFocus={isNew}
           items={turnsOf(value)}
           onChange={(turns) => set({ input: turns.length > 1 ? turns : turns.join('') })}
         />
       </Section>
       <Section title="Checks" hint="A trial passes when all of them hold. Text checks ignore letter case.">
         <ChecksEditor checks={value.expect} tools={tools} onChange={(expect) => set({ expect })} />
+        {/* Below the fields, so that they stay put while typing settles a problem. */}
+        {!isBlank(value) &&
+          problems.map(({ severity, message }) => (
+            <Notice key={message} tone={severity === 'error' ? 'danger' : 'warning'}>
+              {withoutPlace(message)}
+            </Notice>
+          ))}
       </Section>
       <Section
         title="When the agent stops to ask"

@@ -48,6 +48,7 @@ function SuiteForm({ target, opensOn }: CasesEditorProps) {
   const [cases, setCases, saveError] = useField(target, 'cases');
   const { data: problems = [] } = useQuery(rpc.evals.suiteProblems.queryOptions({ input: target }));
   const [chosen, setChosen] = useState<number>();
+  const [added, setAdded] = useState<number>();
   const [search, setSearch] = useState('');
   const selected = clamp(chosen ?? cases.findIndex(({ id }) => id === opensOn), 0, cases.length - 1);
   const current = cases[selected];
@@ -65,7 +66,14 @@ function SuiteForm({ target, opensOn }: CasesEditorProps) {
     setChosen(at);
     setSearch('');
   };
-  const add = () => insert(cases.length, { id: 'case', input: '', expect: [] });
+  const add = () => {
+    insert(cases.length, { id: 'case', input: '', expect: [] });
+    setAdded(cases.length);
+  };
+  const choose = (index: number) => {
+    setChosen(index);
+    setAdded(undefined);
+  };
   const importCases = () => navigate({ screen: 'import', flow: 'cases', target });
   useCommands([
     { id: 'add-case', title: 'Add a case', group: 'Editor', icon: Plus, run: add },
@@ -114,7 +122,7 @@ function SuiteForm({ target, opensOn }: CasesEditorProps) {
           rows={rows}
           selected={selected}
           faulty={new Set(problems.map(({ caseId }) => caseId))}
-          onSelect={setChosen}
+          onSelect={choose}
         />
         <Threshold target={target} />
       </div>
@@ -124,6 +132,7 @@ function SuiteForm({ target, opensOn }: CasesEditorProps) {
           key={selected}
           target={target}
           value={current}
+          isNew={selected === added}
           takenIds={ids}
           problems={problems.filter(({ caseId }) => caseId === current.id)}
           onChange={(next) => {

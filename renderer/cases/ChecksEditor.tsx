@@ -1,5 +1,5 @@
 import { Plus } from 'lucide-react';
-import { Fragment, useState } from 'react';
+import { Fragment, useRef, useState } from 'react';
 import { entryOf } from '#shared/evals/checks.ts';
 import { canonicalJson } from '#shared/json.ts';
 import type { ToolDescription } from '#shared/tools/describe.ts';
@@ -30,13 +30,27 @@ export function ChecksEditor({
     setEdited({ checks: next, given });
     onChange(given);
   };
+  const rows = useRef<HTMLDivElement>(null);
+  const wasAdded = useRef(false);
+  const addCheck = (kind: CheckKind) => {
+    wasAdded.current = true;
+    set([...checks, makeCheck(kind, CHECK_KINDS[kind].blank)]);
+  };
+  const focusAdded = (event: Event) => {
+    const field = rows.current?.children[checks.length - 1]?.querySelector<HTMLElement>('input, textarea, select');
+    if (wasAdded.current && field) {
+      event.preventDefault();
+      field.focus();
+    }
+    wasAdded.current = false;
+  };
   const add = (
     <Button size="sm" icon={Plus} className="self-start">
       Add a check
     </Button>
   );
   return (
-    <div className="flex flex-col gap-3">
+    <div ref={rows} className="flex flex-col gap-3">
       {checks.map((check, index) => (
         <Row key={index} removeLabel={`Remove check ${index + 1}`} onRemove={() => set(checks.toSpliced(index, 1))}>
           <span className="w-32 shrink-0 pt-1.5 font-medium">
@@ -46,12 +60,12 @@ export function ChecksEditor({
           <CheckFields check={check} tools={tools} onChange={(next) => set(checks.with(index, next))} />
         </Row>
       ))}
-      <Menu trigger={add} align="start">
+      <Menu trigger={add} align="start" onCloseAutoFocus={focusAdded}>
         {[...GROUPS].map(([group, kinds]) => (
           <Fragment key={group}>
             <MenuLabel>{group}</MenuLabel>
             {kinds.map((kind) => (
-              <MenuItem key={kind} onSelect={() => set([...checks, makeCheck(kind, CHECK_KINDS[kind].blank)])}>
+              <MenuItem key={kind} onSelect={() => addCheck(kind)}>
                 {CHECK_KINDS[kind].label}
               </MenuItem>
             ))}

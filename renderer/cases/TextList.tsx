@@ -9,9 +9,10 @@ interface TextListProps {
   addLabel: string;
   least?: number;
   placeholder?: string;
+  autoFocus?: boolean;
 }
 
-export function TextList({ noun, items, onChange, addLabel, least = 1, placeholder }: TextListProps) {
+export function TextList({ noun, items, onChange, addLabel, least = 1, placeholder, autoFocus }: TextListProps) {
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-2">
       {items.map((item, index) => {
@@ -21,6 +22,7 @@ export function TextList({ noun, items, onChange, addLabel, least = 1, placehold
             key={index}
             aria-label={label}
             placeholder={placeholder}
+            autoFocus={autoFocus}
             className="min-h-8 py-1.25"
             value={item}
             onChange={({ target }) => onChange(items.with(index, target.value))}

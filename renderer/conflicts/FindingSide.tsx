@@ -50,10 +50,10 @@ export function FindingSide({ finding, place, onDone }: { finding: Finding; plac
           <Button
             size="sm"
             variant="ghost"
-            aria-label={`Open ${name} at line ${place.line}`}
+            aria-label={`Open ${name} at this sentence`}
             onClick={thenClose(() => goToPlace(finding, place))}
           >
-            Line {place.line}
+            Open
             <ArrowUpRight />
           </Button>
         )}

@@ -39,10 +39,9 @@ function Row({ finding, onOpen }: { finding: Finding; onOpen: () => void }) {
             className="-ml-1 px-1 py-0.5 text-xs text-muted"
             onClick={() => goToPlace(finding, place)}
           >
-            <BundleChip
-              id={place.origin}
-              className="max-w-1/2 shrink-0 font-medium"
-            >{`${describePlace(workspace, place).name}:${place.line}`}</BundleChip>
+            <BundleChip id={place.origin} className="max-w-1/2 shrink-0 font-medium">
+              {describePlace(workspace, place).name}
+            </BundleChip>
             <span className="truncate">{place.text.slice(0, QUOTE_CHARACTERS)}</span>
           </ListButton>
         ))}

@@ -40,10 +40,10 @@ function explain({ finding, place }: Mark): string {
     .filter((other) => other !== place)
     .map((other) => {
       const { name, owner } = describePlace(workspace, other);
-      return `> ${literal(other.text)}\n>\n> **${literal(name)}**${owner ? `, owned by ${literal(owner)}` : ''}`;
+      return `> “${literal(other.text)}” **${literal(name)}**${owner ? `, owned by ${literal(owner)}` : ''}`;
     });
-  const where = finding.agents.length > 0 && `Arises in ${literal(agentNames(workspace, finding))}.`;
-  return [`**${heading}.** ${literal(finding.message)}`, ...quotes, where].filter(Boolean).join('\n\n');
+  const where = finding.agents.length > 0 ? ` Arises in ${literal(agentNames(workspace, finding))}.` : '';
+  return [`**${heading}.** ${literal(finding.message)}${where}`, ...quotes].join('\n\n');
 }
 
 /** The interval and the model stay in the hover, so that the note beside the sentence is short. */

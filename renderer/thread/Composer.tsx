@@ -1,7 +1,10 @@
 import { ArrowUp, Paperclip, Square, X } from 'lucide-react';
 import { useRef, useState } from 'react';
+import { messageOf } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
 import { MAX_ATTACHMENT_BYTES } from '#shared/runs/thread.ts';
+import { Remedy } from '../app/Remedy.tsx';
+import { useOnGrant } from '../tools/trust/consent.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { cn } from '../ui/cn.ts';
 import { toBase64 } from '../ui/files.ts';
@@ -29,6 +32,7 @@ export function Composer({ placeholder, onSend, onStop, className }: ComposerPro
   const [error, setError] = useState<unknown>();
   const picker = useRef<HTMLInputElement>(null);
   const canSend = !isSending && (text.trim() !== '' || files.length > 0);
+  useOnGrant(() => setError(undefined));
 
   const attach = (chosen: FileList | null) => {
     const added = [...(chosen ?? [])];
@@ -55,7 +59,7 @@ export function Composer({ placeholder, onSend, onStop, className }: ComposerPro
 
   return (
     <div className={cn('flex flex-col gap-2', className)}>
-      <ErrorNotice error={error} />
+      <ErrorNotice error={error} action={<Remedy message={messageOf(error)} />} />
       <div
         className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent"
         onDragOver={(event) => event.dataTransfer.types.includes('Files') && event.preventDefault()}

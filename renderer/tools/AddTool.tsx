@@ -42,7 +42,10 @@ export function AddToolMenu({ onAdd, onImport }: AddToolProps) {
 export function KindGallery({ onAdd, onImport }: AddToolProps) {
   return (
     <Page>
-      <Section title="Give this bundle its first tool" hint="A tool is something the model can do. None needs code.">
+      <Section
+        title="Give this bundle its first tool"
+        hint="A tool is something the model can do. Only a script takes code."
+      >
         <div className="grid gap-2 @md:grid-cols-2">
           {KIND_NAMES.map((kind) => {
             const { icon: Icon, label, hint } = KINDS[kind];

@@ -21,16 +21,16 @@ export function Toolbar({ filter, bundles, isZoomed, onFilter, onZoom, onClear }
   const workspace = useWorkspace();
   const bundleOptions = bundles.map((id) => ({ value: id, label: nameOf(workspace, { kind: 'bundle', id }) }));
   return (
-    <div className="flex shrink-0 items-center gap-1.5 border-b p-1.5">
+    <div className="flex shrink-0 items-center gap-1 border-b p-1.5">
       <SearchInput
         label="Filter"
-        className="min-w-20 flex-1"
+        className="min-w-24 flex-1"
         value={filter.text}
         onChange={({ target }) => onFilter({ text: target.value })}
       />
       <Select
         aria-label="Kind of step"
-        className="w-28"
+        className="w-26"
         value={filter.kind}
         options={KIND_OPTIONS}
         onChange={(kind) => onFilter({ kind })}

@@ -11,10 +11,13 @@ export const menuItemClass =
 export function Menu({
   trigger,
   align = 'end',
+  onCloseAutoFocus,
   children,
 }: {
   trigger: ReactElement;
   align?: 'start' | 'end';
+  /** Prevent its default to send the focus elsewhere than back to the trigger. */
+  onCloseAutoFocus?: (event: Event) => void;
   children: ReactNode;
 }) {
   return (
@@ -24,6 +27,7 @@ export function Menu({
         <Radix.Content
           align={align}
           sideOffset={4}
+          onCloseAutoFocus={onCloseAutoFocus}
           collisionPadding={8}
           className={cn(
             floatingClass,

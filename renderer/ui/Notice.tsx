@@ -47,9 +47,9 @@ export function Notice({
 }
 
 /** Renders nothing without an error. */
-export function ErrorNotice({ error, className }: { error: unknown; className?: string }) {
+export function ErrorNotice({ error, ...rest }: { error: unknown } & Pick<NoticeProps, 'action' | 'className'>) {
   return error ? (
-    <Notice tone="danger" className={className}>
+    <Notice tone="danger" {...rest}>
       {messageOf(error)}
     </Notice>
   ) : null;

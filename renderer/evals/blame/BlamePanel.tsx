@@ -86,7 +86,7 @@ export function BlamePanel({ run, blame }: { run: EvalRun; blame: Blame }) {
     <Page className="max-w-4xl">
       <JobBar job={blame} />
       {blame.lapsed && (
-        <Notice tone="accent" action={rerun}>
+        <Notice tone="accent" action={rerun} className="sticky top-3 z-10 shadow-card">
           The text has changed since this was measured. Rerun the eval to see where the agent stands now.
         </Notice>
       )}

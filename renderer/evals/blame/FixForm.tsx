@@ -9,6 +9,7 @@ import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Textarea } from '../../ui/Input.tsx';
 import { Card, Section } from '../../ui/Layout.tsx';
+import { offerUndo } from '../../workspace/applyEdits.ts';
 import { Score } from '../figures/Score.tsx';
 import { describeDifference } from '../figures/words.ts';
 import { JobBar } from '../run/JobBar.tsx';
@@ -25,7 +26,7 @@ function TriedFix({ fix, onApply }: { fix: Fix; onApply?: () => void }) {
           </p>
         </div>
         {onApply && (
-          <Button icon={Check} onClick={onApply}>
+          <Button variant="primary" icon={Check} onClick={onApply}>
             Apply this fix
           </Button>
         )}
@@ -67,7 +68,7 @@ export function FixForm({ blame, culprits }: { blame: Blame; culprits: Culprit[]
     rpc.evals.suggestFix.mutationOptions({ onSuccess: (suggestion) => setReplacements(suggestion.replacements) }),
   );
   const tryFix = useMutation(rpc.evals.tryFix.mutationOptions());
-  const apply = useMutation(rpc.evals.applyFix.mutationOptions());
+  const apply = useMutation(rpc.evals.applyFix.mutationOptions({ onSuccess: () => offerUndo('Applied the fix') }));
   const isUnchanged = culprits.every(({ editable }, index) => editable === replacements[index]);
   const request = { blame: blame.id, replacements };
   if (blame.lapsed && fixes.length === 0) return null;

@@ -107,7 +107,7 @@ export function CompareDialog({ agent, onClose }: { agent: Agent; onClose: () =>
       </Button>
       <JobOptionsFields value={options} onChange={setOptions} />
       {areDistinct ? (
-        <Forecast estimate={estimate} />
+        <Forecast agent={agent.id} estimate={estimate} />
       ) : (
         <p className="text-muted">Give each row its own config, model or reasoning level.</p>
       )}

@@ -67,7 +67,9 @@ function ReleaseRow({ agent, release }: { agent: string; release: ReleaseListing
 
 function obstacleToRelease(card: ReturnType<typeof useCard>): string | null {
   if (!card) return 'A release needs a current pass of a leave-one-out eval.';
-  return card.released === null ? card.releaseBlock : `The latest run is release ${card.released}.`;
+  return card.released === null
+    ? card.releaseBlock
+    : 'Export it below for an engineer. The next release needs a new eval.';
 }
 
 export function ReleasesTab({ agent }: { agent: Agent }) {
@@ -76,13 +78,13 @@ export function ReleasesTab({ agent }: { agent: Agent }) {
   const [releasing, setReleasing] = useState(false);
   const releases = data?.releases ?? [];
   const block = obstacleToRelease(card);
+  const released = card?.released ?? null;
+  const standing = released === null ? 'Nothing to release now' : `The latest run is release ${released}`;
   return (
     <Page className="max-w-5xl">
       <Card className="flex items-center gap-4 p-4">
         <div className="min-w-0 flex-1">
-          <h2 className="text-base font-semibold">
-            {block ? 'Nothing to release now' : `${agent.name} is ready to release`}
-          </h2>
+          <h2 className="text-base font-semibold">{block ? standing : `${agent.name} is ready to release`}</h2>
           <p className="text-muted">
             {block ?? 'A release freezes the config that passed, with its scores and waivers, in one file.'}
           </p>

@@ -12,6 +12,10 @@ import { openCell } from './next-step.ts';
 const TILE =
   'flex h-11 w-full flex-col items-center justify-center rounded-md leading-4 tabular-nums enabled:hover:ring-1 enabled:hover:ring-line-strong';
 const ROW_HEAD = 'sticky left-0 max-w-52 bg-surface py-1 pr-3 pl-2 text-left font-medium';
+/** The shadow covers the gaps between cells, where rows would show through. */
+const COLUMN_HEAD = 'bg-surface shadow-[0_0_0_4px_var(--color-surface)]';
+/** More do not fit the smallest window, so the table then scrolls by itself. */
+const MAX_FITTING_SUITES = 8;
 
 function lookOf({ finding, effect }: Cell, isOwn: boolean): string {
   if (finding === 'harms') return 'bg-danger-soft text-danger ring-1 ring-danger/40';
@@ -55,16 +59,18 @@ export function Matrix({ run }: { run: EvalRun }) {
       title={rows.size > 0 ? 'Effect of each bundle on each suite' : 'Scores'}
       hint={`${rows.size > 0 ? 'Points of score with the bundle, minus without it, so a negative number is harm.' : 'This plan left no bundle out.'} Open a cell for the cases behind it.`}
     >
-      <Card className="overflow-x-auto p-2">
+      <Card
+        className={cn('p-2', run.suites.length > MAX_FITTING_SUITES && 'max-h-[calc(100vh-12rem)] overflow-auto pt-0')}
+      >
         <table aria-label="Effects" className="w-full border-separate border-spacing-1">
-          <thead>
+          <thead className="sticky top-0 z-10">
             <tr>
-              <td className={cn(ROW_HEAD, 'w-44')} />
+              <td className={cn(ROW_HEAD, COLUMN_HEAD, 'w-44')} />
               {run.suites.map(({ bundle, cases }) => (
                 <th
                   key={bundle}
                   scope="col"
-                  className="min-w-22 px-1 pb-1 align-bottom text-xs font-medium"
+                  className={cn(COLUMN_HEAD, 'min-w-22 p-1 align-bottom text-xs font-medium')}
                   style={{ width: `${80 / run.suites.length}%` }}
                 >
                   <BundleDot id={bundle} className="mr-1.5" />

@@ -1,5 +1,6 @@
 import { History } from 'lucide-react';
 import type { EvalRun } from '#shared/evals/run.ts';
+import { Remedy } from '../../app/Remedy.tsx';
 import { Page } from '../../ui/Layout.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { JobBar } from '../run/JobBar.tsx';
@@ -22,12 +23,12 @@ export function Results({ run }: { run: EvalRun }) {
           <Notice>This result was saved into the workspace. Its cases and traces stay with whoever ran it.</Notice>
         )}
         {run.notices.map((notice) => (
-          <Notice key={notice} tone="warning">
+          <Notice key={notice} tone="warning" action={<Remedy message={notice} />}>
             {notice}
           </Notice>
         ))}
         {[...new Set(run.suites.flatMap(({ problem }) => problem ?? []))].slice(0, MAX_CAUSES).map((problem) => (
-          <Notice key={problem} tone="warning" title="Some trials have no result">
+          <Notice key={problem} tone="warning" title="Some trials have no result" action={<Remedy message={problem} />}>
             {problem}
           </Notice>
         ))}

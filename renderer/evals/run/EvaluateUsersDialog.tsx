@@ -3,9 +3,11 @@ import { Play } from 'lucide-react';
 import { formatCost, plural } from '#shared/format.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
 import { api, rpc } from '../../app/api.ts';
+import { Remedy } from '../../app/Remedy.tsx';
 import { navigate } from '../../app/route.ts';
 import { saveEverything } from '../../app/saving.ts';
 import { Button } from '../../ui/Button.tsx';
+import { cn } from '../../ui/cn.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { showError } from '../../ui/toast.ts';
 
@@ -18,12 +20,13 @@ function AgentEstimate({ agent }: { agent: Agent }) {
   return (
     <li className="flex gap-3 px-3 py-2">
       <span className="w-36 shrink-0 truncate font-medium">{agent.name}</span>
-      <span className={problem ? 'text-danger' : 'text-muted'}>
+      <span className={cn('min-w-0 flex-1 wrap-anywhere', problem ? 'text-danger' : 'text-muted')}>
         {problem?.message ??
           (forecast
             ? `About ${plural(forecast.trials.expected, 'trial')} on ${forecast.model}, cost ${formatCost(forecast.cost)}`
             : 'Estimating…')}
       </span>
+      {problem && <Remedy message={problem.message} />}
     </li>
   );
 }

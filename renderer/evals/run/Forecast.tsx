@@ -1,8 +1,15 @@
 import type { UseQueryResult } from '@tanstack/react-query';
-import type { Estimate } from '#shared/evals/run.ts';
+import { messageOf } from '#shared/errors.ts';
+import type { Estimate, PreflightProblem } from '#shared/evals/run.ts';
 import { formatCost, formatCount, plural } from '#shared/format.ts';
+import { navigate } from '../../app/route.ts';
+import { Remedy } from '../../app/Remedy.tsx';
+import { withSuiteName } from '../../cases/problem-words.ts';
+import { Button } from '../../ui/Button.tsx';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { Loading } from '../../ui/Progress.tsx';
+import { nameOf, useWorkspace } from '../../workspace/useWorkspace.ts';
+import { ownerOf } from '../results/next-step.ts';
 
 const MAX_PROBLEMS = 6;
 
@@ -21,6 +28,29 @@ function costNote({ cost, dryRun, model }: NonNullable<Estimate['forecast']>): s
   return dryRun ? 'Dry run is free, and never passes' : model;
 }
 
+function Problem({
+  agent,
+  problem: { severity, message, suite, caseId },
+}: {
+  agent: string;
+  problem: PreflightProblem;
+}) {
+  const workspace = useWorkspace();
+  const target = suite === undefined ? undefined : ownerOf(agent, suite);
+  const action = target ? (
+    <Button size="sm" onClick={() => navigate({ screen: 'editor', target, tab: 'cases', case: caseId })}>
+      {caseId === undefined ? 'Open the cases' : 'Open the case'}
+    </Button>
+  ) : (
+    <Remedy message={message} />
+  );
+  return (
+    <Notice tone={severity === 'error' ? 'danger' : 'warning'} action={action}>
+      {target ? withSuiteName(message, nameOf(workspace, target)) : message}
+    </Notice>
+  );
+}
+
 export function canStart({ data, error, isPlaceholderData }: UseQueryResult<Estimate>): boolean {
   return (
     !error && !isPlaceholderData && !!data?.forecast && data.problems.every(({ severity }) => severity !== 'error')
@@ -28,8 +58,8 @@ export function canStart({ data, error, isPlaceholderData }: UseQueryResult<Esti
 }
 
 /** What a run will take, and what stands in its way, before anything is spent. */
-export function Forecast({ estimate: { data, error } }: { estimate: UseQueryResult<Estimate> }) {
-  if (error) return <ErrorNotice error={error} />;
+export function Forecast({ agent, estimate: { data, error } }: { agent: string; estimate: UseQueryResult<Estimate> }) {
+  if (error) return <ErrorNotice error={error} action={<Remedy message={messageOf(error)} />} />;
   if (!data)
     return (
       <div className="h-22">
@@ -62,10 +92,8 @@ export function Forecast({ estimate: { data, error } }: { estimate: UseQueryResu
           <Figure label="Cost" value={formatCost(forecast.cost)} note={costNote(forecast)} />
         </dl>
       )}
-      {problems.slice(0, MAX_PROBLEMS).map(({ severity, message }, index) => (
-        <Notice key={index} tone={severity === 'error' ? 'danger' : 'warning'}>
-          {message}
-        </Notice>
+      {problems.slice(0, MAX_PROBLEMS).map((problem, index) => (
+        <Problem key={index} agent={agent} problem={problem} />
       ))}
       {problems.length > MAX_PROBLEMS && (
         <p className="text-xs text-muted">And {plural(problems.length - MAX_PROBLEMS, 'more problem')}.</p>

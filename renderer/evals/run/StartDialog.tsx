@@ -56,7 +56,7 @@ export function StartDialog({ agent, plan: firstPlan, onClose }: { agent: Agent;
         <ModelPicker value={model} onChange={setModel} />
       </Field>
       <JobOptionsFields value={options} onChange={setOptions} defaultTrials={DEFAULT_TRIALS[plan]} />
-      <Forecast estimate={estimate} />
+      <Forecast agent={agent.id} estimate={estimate} />
       <ErrorNotice error={start.error} />
     </Dialog>
   );

@@ -5,7 +5,7 @@ import { rpc } from '../../app/api.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
-import { isPending, requestsOf, type ToolName } from './consent.ts';
+import { announceGrant, isPending, requestsOf, type ToolName } from './consent.ts';
 import { ConsentCard, groupRequests } from './ConsentCard.tsx';
 
 const ADVICE =
@@ -22,7 +22,7 @@ const keysOf = (requests: ConsentRequest[]) => ({ keys: requests.map(({ key }) =
 
 export default function TrustDialog({ requests, only, onClose }: TrustDialogProps) {
   const [showsAll, setShowsAll] = useState(false);
-  const grant = useMutation(rpc.tools.grant.mutationOptions({ meta: { inlineError: true } }));
+  const grant = useMutation(rpc.tools.grant.mutationOptions({ onSuccess: announceGrant, meta: { inlineError: true } }));
   const revoke = useMutation(rpc.tools.revoke.mutationOptions());
   const shown = showsAll ? requests : requestsOf(requests, only);
   const pending = shown.filter(isPending);

@@ -1,4 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
+import { useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
 import type { ConsentRequest } from '#shared/tools/consent.ts';
 import { api, rpc } from '../../app/api.ts';
@@ -30,6 +31,16 @@ export function requestsOf(requests: ConsentRequest[], only: ToolName | undefine
 
 export function useConsentRequests(): ConsentRequest[] {
   return useQuery(rpc.tools.consents.queryOptions()).data ?? [];
+}
+
+const useGrants = create(() => 0);
+
+export const announceGrant = () => useGrants.setState((count) => count + 1, true);
+
+/** Calls back when the user allows something, so that a refusal on screen does not outlive its cause. */
+export function useOnGrant(callback: () => void): void {
+  const onGrant = useEffectEvent(callback);
+  useEffect(() => useGrants.subscribe(() => onGrant()), []);
 }
 
 export function useConsent(bundle: string, tool: string) {

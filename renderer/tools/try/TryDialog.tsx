@@ -19,7 +19,7 @@ import { Checkbox } from '../../ui/Toggles.tsx';
 
 import { GroupValue } from '../controls/ValueInput.tsx';
 import { fieldsOf } from '../input-fields.ts';
-
+import { useOnGrant } from '../trust/consent.ts';
 import { Outcome } from './Outcome.tsx';
 import { useTrySubject } from './useTrySubject.ts';
 
@@ -61,6 +61,7 @@ export function TryDialog({ tool, address, onClose }: TryProps) {
     },
     meta: { inlineError: true },
   });
+  useOnGrant(attempt.reset);
   const stop = () => {
     running.current?.abort();
     attempt.reset();

@@ -11,7 +11,10 @@ export type Fact = [label: string, value: ReactNode];
 /** The scrolling body of the details pane. */
 export function Body({ children }: { children: ReactNode }) {
   return (
-    <div tabIndex={0} className="flex min-h-0 flex-1 flex-col gap-3.5 overflow-y-auto p-3 -outline-offset-2 *:shrink-0">
+    <div
+      tabIndex={0}
+      className="@container flex min-h-0 flex-1 flex-col gap-3.5 overflow-y-auto p-3 -outline-offset-2 *:shrink-0"
+    >
       {children}
     </div>
   );
@@ -31,7 +34,7 @@ export function Part({ title, action, children }: { title: string; action?: Reac
 
 export function Facts({ facts }: { facts: Fact[] }) {
   return (
-    <dl className="flex flex-wrap gap-x-5 gap-y-2">
+    <dl className="flex flex-wrap gap-x-3.5 gap-y-2 @xl:gap-x-5">
       {facts.map(([label, value]) => (
         <div key={label} className="min-w-0">
           <dt className="text-2xs text-muted">{label}</dt>

@@ -1,0 +1,23 @@
+import { openTrustDialog } from '../tools/trust/consent.ts';
+import { Button } from '../ui/Button.tsx';
+import { navigate } from './route.ts';
+
+const REMEDIES = [
+  { advice: 'Review and allow it', label: 'Review…', run: () => openTrustDialog() },
+  {
+    advice: 'Settings, Models',
+    label: 'Model settings',
+    run: () => navigate({ screen: 'settings', section: 'models' }),
+  },
+];
+
+/** A button to the place that a message from the engine sends the user to, if it names one. */
+export function Remedy({ message }: { message: string }) {
+  const remedy = REMEDIES.find(({ advice }) => message.includes(advice));
+  if (!remedy) return null;
+  return (
+    <Button size="sm" onClick={remedy.run}>
+      {remedy.label}
+    </Button>
+  );
+}
