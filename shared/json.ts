@@ -4,6 +4,15 @@ export function isJsonObject(value: unknown): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+export function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
 /** For reading JSON of unknown shape: anything but an object counts as an empty one. */
 export function objectIn(value: unknown): JsonObject {
   return isJsonObject(value) ? value : {};

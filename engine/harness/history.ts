@@ -1,6 +1,7 @@
 import type { AgentInputItem } from '@openai/agents-core';
 import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import { formatBytes } from '#shared/format.ts';
+import { isJson } from '#shared/json.ts';
 import type { ContextShare, EventBody, EventOf } from '#shared/runs/events.ts';
 import type { ArtifactRef, ToolResult } from '#shared/runs/result.ts';
 import type { Blobs } from '../store/blobs.ts';
@@ -31,13 +32,8 @@ export function isImage({ mediaType }: ArtifactRef): boolean {
 
 /** Providers refuse a history with arguments that are not JSON, so those are sent back quoted. */
 function sendable(item: AgentInputItem): AgentInputItem {
-  if (item.type !== 'function_call') return item;
-  try {
-    JSON.parse(item.arguments);
-    return item;
-  } catch {
-    return { ...item, arguments: JSON.stringify({ unreadable: item.arguments }) };
-  }
+  if (item.type !== 'function_call' || isJson(item.arguments)) return item;
+  return { ...item, arguments: JSON.stringify({ unreadable: item.arguments }) };
 }
 
 /** What one agent or sub-agent has said and been told, as its model is sent it. */

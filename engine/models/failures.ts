@@ -1,4 +1,5 @@
 import { messageOf } from '#shared/errors.ts';
+import { shorten } from '#shared/format.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { ModelError } from './model.ts';
 
@@ -61,8 +62,7 @@ const stringOf = (value: unknown) => (typeof value === 'string' ? value : '');
 
 /** Secrets go before the text is shortened, or half of one could stay. */
 export function quote(peer: Peer, text: string): string {
-  const plain = peer.redact(text).replace(/\s+/g, ' ').trim();
-  return plain.length > MAX_QUOTE ? `${plain.slice(0, MAX_QUOTE)}…` : plain;
+  return shorten(peer.redact(text).replace(/\s+/g, ' ').trim(), MAX_QUOTE);
 }
 
 /** Reads a provider's error. One that arrives inside a successful reply has no `response`. */

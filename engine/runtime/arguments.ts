@@ -1,6 +1,5 @@
 import { messageOf } from '#shared/errors.ts';
-
-const LONG_NUMBER = /\d[\d.]{15}/;
+import { parseExactJson } from '#shared/tools/exact-json.ts';
 
 export interface ParsedArguments {
   /** What is validated. */
@@ -10,18 +9,9 @@ export interface ParsedArguments {
   error?: string;
 }
 
-function digitsOf(number: string): string {
-  return number.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
-}
-
-function keepDigits(_key: string, value: unknown, { source }: { source?: string } = {}): unknown {
-  return typeof value === 'number' && source && digitsOf(source) !== digitsOf(String(value)) ? source : value;
-}
-
 export function parseArguments(json: string): ParsedArguments {
   try {
-    const plain: unknown = JSON.parse(json);
-    return { plain, exact: LONG_NUMBER.test(json) ? JSON.parse(json, keepDigits) : plain };
+    return { plain: JSON.parse(json), exact: parseExactJson(json) };
   } catch (error) {
     return { plain: json, exact: json, error: `The arguments are not valid JSON: ${messageOf(error)}.` };
   }

@@ -1,5 +1,6 @@
 import type { JsonObject } from '#shared/json.ts';
-import { type EventOf, eventsOf } from '#shared/runs/events.ts';
+import { sourcesOf } from '#shared/present/citations.ts';
+import type { EventOf } from '#shared/runs/events.ts';
 import { failure, success } from '#shared/runs/result.ts';
 import { resultLimit } from '../harness/excerpt.ts';
 import { studioTools } from '../harness/studio-tools.ts';
@@ -60,10 +61,7 @@ async function delegate(run: Run, call: Call, args: JsonObject, variant: Variant
   const answer = await run.delegate(new Conversation(run, variant, call.id), task);
   if (answer === WAITING) return WAITING;
   // What the sub-agent cited goes up with its answer, so that the agent can cite it too.
-  const cited = eventsOf(journal.events, 'tool-result')
-    .flatMap(({ result }) => result.sources ?? [])
-    .filter(({ id }) => answer.includes(id));
-  const sources = [...new Map(cited.map((source) => [source.id, source])).values()];
+  const sources = sourcesOf(journal.events).filter(({ id }) => answer.includes(id));
   return { mode: 'live', result: success({ answer }, sources.length > 0 ? { sources } : {}) };
 }
 

@@ -3,8 +3,8 @@ import { isJsonObject } from '#shared/json.ts';
 import type { EventOf, RunEvent } from '#shared/runs/events.ts';
 import { failure, success, type ToolResult } from '#shared/runs/result.ts';
 import type { UserMessage } from '#shared/runs/thread.ts';
+import { jsonOrText } from '#shared/tools/exact-json.ts';
 import { resultLimit, withinLimit } from '../harness/excerpt.ts';
-import { parseArguments } from '../runtime/arguments.ts';
 import { Journal } from '../runtime/journal.ts';
 import type { Blobs } from '../store/blobs.ts';
 
@@ -18,7 +18,7 @@ export interface ForkPlan {
 
 /** JSON becomes the payload, and any other text stays text. `{"status": "failure", "error": …}` makes the call fail. */
 function writtenResult(text: string): ToolResult {
-  const { exact } = parseArguments(text);
+  const exact = jsonOrText(text);
   const isFailure = isJsonObject(exact) && exact.status === 'failure' && typeof exact.error === 'string';
   return isFailure ? failure(String(exact.error)) : success(exact);
 }

@@ -4,7 +4,7 @@ import type { Setup } from './setup.ts';
 import type { Response, ThreadState } from './state.ts';
 import type { ThreadStore } from './store.ts';
 
-export function statusAfter({ status, cause }: EventOf<'completion'>): ThreadStatus {
+function statusAfter({ status, cause }: EventOf<'completion'>): ThreadStatus {
   return cause === 'interrupted' ? 'interrupted' : status;
 }
 

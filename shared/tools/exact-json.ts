@@ -2,7 +2,7 @@
 const digitsOf = (number: string) => number.replace(/e.*|\D/gi, '').replace(/^0+|0+$/g, '');
 
 /** Like JSON.parse, but a number that a double would change stays as the text of its digits. */
-function parseExactJson(text: string): unknown {
+export function parseExactJson(text: string): unknown {
   if (!/\d[\d.]{15}/.test(text)) return JSON.parse(text);
   return JSON.parse(text, (_key, value: unknown, context?: { source?: string }) =>
     typeof value === 'number' && context?.source && digitsOf(context.source) !== digitsOf(String(value))

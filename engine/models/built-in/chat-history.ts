@@ -1,6 +1,6 @@
 import type { ChatHistoryItem, ChatModelResponse } from 'node-llama-cpp';
+import { isJson } from '#shared/json.ts';
 import { type ChatMessage, textOf } from '../wire/chat-request.ts';
-import { isJson } from '../wire/tool-calls.ts';
 
 const parsed = (text: string): unknown => (isJson(text) ? JSON.parse(text) : text);
 

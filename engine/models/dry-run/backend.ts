@@ -1,11 +1,10 @@
 import type { protocol } from '@openai/agents-core';
 import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { isJson, isJsonObject, type JsonObject } from '#shared/json.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import type { Backend } from '../backend.ts';
 import { type ChatBody, chatConversation, type ChatFunction, type ChatMessage, textOf } from '../wire/chat-request.ts';
 import { assistantMessage } from '../wire/history.ts';
-import { isJson } from '../wire/tool-calls.ts';
 import { fillArguments } from './arguments.ts';
 import { quoteResult } from './quote.ts';
 import { overlap, wordsOf } from './words.ts';

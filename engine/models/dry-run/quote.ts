@@ -1,7 +1,7 @@
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { shorten } from '#shared/format.ts';
+import { isJson, isJsonObject, type JsonObject } from '#shared/json.ts';
 import { passageLines, passageTable } from '#shared/present/passage.ts';
 import type { Source, ToolResult } from '#shared/runs/result.ts';
-import { isJson } from '../wire/tool-calls.ts';
 
 const MAX_PASSAGES = 3;
 const MAX_ITEMS = 25;
@@ -13,10 +13,6 @@ const inWords = (name: string) =>
     .replace(/[_.]+/g, ' ')
     .toLowerCase();
 
-function shortened(text: string): string {
-  return text.length > MAX_TEXT ? `${text.slice(0, MAX_TEXT).toWellFormed()}…` : text;
-}
-
 function inline(value: unknown): string {
   const flatten = (item: unknown): string => {
     if (Array.isArray(item)) return item.map(flatten).join(', ');
@@ -25,7 +21,7 @@ function inline(value: unknown): string {
       .map(([key, field]) => `${inWords(key)}: ${flatten(field)}`)
       .join('; ');
   };
-  return shortened(flatten(value).replace(/\s+/g, ' ').trim());
+  return shorten(flatten(value).replace(/\s+/g, ' ').trim(), MAX_TEXT);
 }
 
 function table(columns: unknown[], rows: unknown[][]): string {
@@ -72,7 +68,7 @@ function bodyOf({ error, sources = [], payload, summary }: ToolResult): string {
   if (passages.length > 0) return passages.join('\n\n');
   if (Array.isArray(payload)) return list(payload);
   if (isJsonObject(payload)) return record(payload);
-  return shortened(typeof payload === 'string' ? payload : inline(payload ?? summary)) || 'Nothing.';
+  return shorten(typeof payload === 'string' ? payload : inline(payload ?? summary), MAX_TEXT) || 'Nothing.';
 }
 
 /** A tool's result as Markdown. It is only rearranged and shortened. */

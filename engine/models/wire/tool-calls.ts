@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { JsonObject } from '#shared/json.ts';
+import { isJson, type JsonObject } from '#shared/json.ts';
 
 export interface CallFragment {
   index?: number | null;
@@ -15,15 +15,6 @@ export interface ToolCall {
   arguments: string;
   /** Whatever else the provider put on the call, such as a thought signature. */
   extras: JsonObject;
-}
-
-export function isJson(text: string): boolean {
-  try {
-    JSON.parse(text);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 export function newCallId(): string {
