@@ -161,10 +161,12 @@ export function actsOf(clause: Clause): Act[] {
       adjuncts: [place, ...clause.adjuncts.filter(({ role }) => role !== 'manner')],
     });
   }
+  const isBannedForm = clause.force === 'never' && adjunctWords(clause, 'place', 'manner').some(isSetting);
   const isChoice = (object: Phrase) =>
     LIGHT_ACTIONS.has(clause.action) &&
-    object.some(isSetting) &&
-    specific(termsOf(object.filter((word) => !isSetting(word)))).length === 0;
+    // "Don't put the steps in a table" bans the table, not the steps.
+    (isBannedForm ||
+      (object.some(isSetting) && specific(termsOf(object.filter((word) => !isSetting(word)))).length === 0));
   const objects = (clause.objects.length > 0 ? clause.objects : [[]])
     .filter((object) => !isChoice(object))
     .map((object) => withSolution(clause, object));

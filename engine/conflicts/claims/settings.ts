@@ -190,7 +190,8 @@ function canChoose(clause: Clause): boolean {
   if (clause.force === 'never' && clause.steps.some(({ role }) => role !== 'after')) return false;
   if (clause.action === 'omit')
     return clause.objects.every((object) => termsOf(object).length === 1 && object.some(isSetting));
-  const isAboutUser = clause.subject.at(-1)?.concept === 'user';
+  const isAboutUser =
+    (clause.subject.findLast(({ pos }) => pos !== 'verb') ?? clause.subject.at(-1))?.concept === 'user';
   if (isAboutUser && (clause.mood === 'statement' || clause.force === 'may')) return false;
   if (clause.mood === 'statement')
     return clause.subject.length === 0

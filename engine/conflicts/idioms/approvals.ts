@@ -8,7 +8,7 @@ export const APPROVALS: Rewrite[] = [
   ['cleared (?:with|by)|okayed by|signed off by|vetted by', 'approved by'],
   [raw`(?<=(?:'s|their|his|her|an|a|explicit|written|the) )(?:ok|okay|yes|nod|blessing)|say-so`, 'approval'],
   [
-    raw`ask(?:ing)? (?:${PERSON} )?(?:first|beforehand|to confirm|for (?:\w+ )?(?:permission|approval|confirmation|consent))|ask(?:ing)?(?: ${PERSON})?(?= before)`,
+    raw`ask(?:ing)? (?:${PERSON} )?(?:first|beforehand|to confirm|for (?:\w+ )?(?:permission|approval|confirmation|consent))|(?<!(?:unclear|ambiguous|missing|unsure)\b.*)ask(?:ing)?(?: ${PERSON})?(?= before)`,
     'get approval',
   ],
   [
@@ -31,4 +31,6 @@ export const APPROVALS: Rewrite[] = [
   ],
   [`(?:is|are) subject to(?= ${REST_OF_CLAUSE}(?:approval|consent|sign-off))`, 'requires'],
   ['(?<=without )check-ins', 'approval'],
+  [`(?:be )?held for(?= ${REST_OF_CLAUSE}(?:approval|review|sign-off))`, 'require'],
+  ['absent(?= (?:prior|written|express|explicit))', 'without'],
 ];

@@ -112,6 +112,12 @@ export const FORCES: Rewrite[] = [
   ['we do not do', 'never use'],
   [raw`^(?:please )?(?:stop|quit|cease)(?= \w+ing )`, 'avoid'],
   ['(?<=(?:not|never|without) )(?:stop|pause|stopping|pausing) to', ''],
+  [
+    raw`^(?:\w+ ){1,2}(?:has |have )?(?:barred|banned|forbidden|prohibited|forbids|prohibits|bans)(?= (?:the|any|all) )`,
+    'never use',
+  ],
+  [raw`none (?:can|may|should|must)`, 'never'],
+  ['(?<=not |never )spend (?:any |much |long |extra )?time(?: on)?', ''],
 ];
 
 /** "Usually" gives way to a narrower rule, "always" does not, and "only" shuts the others out. */
@@ -152,5 +158,5 @@ export const STRENGTHS: Rewrite[] = [
     `(?<=^|[:;] )${NOUN_PHRASE} (?:is|are) (?:enough|sufficient|plenty|best|ideal|preferred|the way to go)(?=\\W*$|[,;]| for )`,
     'use $1',
   ],
-  [raw`(?<=(?:is|are|be) )(\w+)-only${CLAUSE_END}`, 'only in $1'],
+  [raw`(?<=(?:is|are|be) )(?!read)(\w+)-only${CLAUSE_END}`, 'only in $1'],
 ];

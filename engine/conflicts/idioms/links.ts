@@ -22,11 +22,13 @@ export const LINKS: Rewrite[] = [
   [raw`(?:each|every|any) time|anytime|^should(?= (?:a|an|the|you|they|someone)\b)`, 'if'],
   [raw`(?<=, )(\w+) included`, 'including $1'],
   ['(?:on|upon) request', 'if asked'],
+  ['only (?:upon|with|on)(?= [^,;]*(?:approval|authori[sz]ation|consent|sign-off))', 'only after'],
   ['as soon as(?! possible)', 'once'],
   [
     'even (?:if|when|where|though|for|after|on|in|with|during|to)|however (?:long|much|many|hard|small|short)',
     'regardless ',
   ],
+  ['(?<=in )(?:whatever|whichever)(?= language)', 'the'],
   [oneOf('no matter, whatever, whichever, irrespective, whether or not, not even, despite'), 'regardless '],
   [
     raw`${oneOf('so that, so as to, in order to, or else, given that, due to, especially, particularly')}|i\.e\b\.?,?`,
@@ -55,4 +57,11 @@ export const LINKS: Rewrite[] = [
   ],
   [oneOf('as well as, along with, together with'), 'and'],
   [raw`for \w+ (?:purposes|reasons)${CLAUSE_END}`, ''],
+  ['with the (?:sole|only|one|single) exception of', 'except'],
+  ['the (?:moment|minute|instant)(?= (?:they|it|you|the|an?) )', 'once'],
+  [raw`however \w+(?= (?:it|they|the)\b)`, 'regardless'],
+  [
+    raw`(?<=(?:recommend|suggest|use|consult|contact|cite|any|to|no) )outside(?= (?!of|the|business|office|working|normal|your|our)\w+s\b)`,
+    'external',
+  ],
 ];

@@ -46,6 +46,10 @@ const MENTIONS: Rewrite[] = [
 
 /** Amounts that are written without a plain number. */
 const AMOUNTS: Rewrite[] = [
+  ['(?:an|one) hour and a half', '90 minutes'],
+  ['noon|midday', '12 pm'],
+  ['a few(?= (?:short |brief )?(?:lines|sentences))', '2 to 6'],
+  ['a (?:full|whole) page', '1 page'],
   ['a quarter of an hour', '15 minutes'],
   // Contracts give a figure twice: "thirty (30) days".
   [raw`(?:${NUMBER_WORD}[ -]){1,4}(?:percent )?\((\d+%?)\)`, '$1'],

@@ -11,4 +11,5 @@ export const CLAUSE_END = raw`(?=\W*$|[,;])`;
 export const REST_OF_CLAUSE = '[^,;]*';
 const ARTICLE = '(?:the |an? |your |their )?';
 export const PERSON = `${ARTICLE}${oneOf(`user, customer, client, caller, patient, guest, student, person, them, people, reader, visitor,
-  passenger, traveller, traveler, member, developer, learner, policyholder, tenant, applicant, player, subscriber`)}s?`;
+  passenger, traveller, traveler, member, developer, learner, policyholder, tenant, applicant, player, subscriber, resident, patron, renter,
+  donor, shopper, buyer, candidate, employee`)}s?`;

@@ -104,4 +104,6 @@ export const SETTINGS: Rewrite[] = [
   [raw`(?<=(?:sound|be|appear) (?:\w+ly )?)(?:certain|sure of yourself)`, 'confident'],
   [raw`(?<=(?:if|when) [^,]{1,40})(?:does|do) not (?:give|specify|state|provide|mention|say)`, 'is unclear about'],
   [raw`(?<=(?:read|review|check|examine)\w* [^,;]{0,50})(?:carefully|closely)`, 'thoroughly'],
+  ['think long(?: and \\w+)?', 'think thoroughly'],
+  ['minimal (?:thought|reasoning|effort|deliberation)', 'quickly'],
 ];

@@ -24,6 +24,7 @@ import {
 
 const PERMISSIVE = wordSet('may can');
 const SOME = wordSet('some many most few');
+const FORESEEING = wordSet('will may can');
 const SUPPOSING = wordSet('could might');
 const PASSIVE_AUXILIARIES = wordSet('get gets stay stays remain remains');
 /** After these comes a verb, whatever the tagger says. */
@@ -188,7 +189,7 @@ function declarative(words: Phrase, pivot: number): Core {
   const isOrder = includes(chain, MODALS) || includes(chain, ORDERING);
   const isPast = !isOrder && !isCopular && verb !== undefined && !isBaseVerb(verb) && !/s\b/.test(verb.text);
   const ownMood = isOrder || (addressee && addressee !== 'it') ? 'order' : 'statement';
-  const isAboutSome = !isOrder && SOME.has(words[0]?.text ?? '');
+  const isAboutSome = (!isOrder || includes(chain, FORESEEING)) && SOME.has(words[0]?.text ?? '');
   const mood = isPast || isAboutSome || includes(chain, SUPPOSING) || words[0]?.text === 'not' ? 'fragment' : ownMood;
 
   const isAppearing =

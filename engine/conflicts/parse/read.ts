@@ -74,7 +74,11 @@ export function readPassage({ text, scopes, previous, exception, isNegated }: Pa
   const statements = statementsOf(rule, isChinese(plain));
   const opensWithCondition = statements.some((segments) => leadingConditions(segments).length > 0);
   const before = previous
-    ? statementsOf(previous.replace(POSED_CASE, isChinese(previous) ? '如果$1，就' : 'if $1, act'))
+    ? statementsOf(
+        previous
+          .replace(POSED_CASE, isChinese(previous) ? '如果$1，就' : 'if $1, act')
+          .replace(/^if no /i, 'if unclear '),
+      )
     : [];
   const frame: Frame = {
     antecedent: before.flat().findLast((segment) => segment.role === 'main')?.predicate,

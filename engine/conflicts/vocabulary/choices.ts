@@ -16,7 +16,7 @@ export const CHOICES: Choice[] = [
     kind: 'format',
     name: 'format',
     exclusive: [
-      'json xml yaml csv html latex markdown plaintext',
+      'json xml yaml toml csv html latex markdown plaintext',
       'pdf docx xlsx csv json html markdown plaintext',
       'json xml yaml csv prose bullets numbered table verse',
       'json prose list table',
@@ -118,6 +118,7 @@ export const CHOICES: Choice[] = [
       'celsius fahrenheit',
       'kilometres miles',
       'kilograms ounces',
+      'hectares acres',
       'usd eur gbp cny jpy cad aud hkd chf inr mxn',
     ],
   },
@@ -136,7 +137,7 @@ export const CHOICES: Choice[] = [
 
 /** Things a reply can have several of, side by side. */
 export const LAYOUT_PARTS = new Set('list bullets numbered table bold italic heading codeblock'.split(' '));
-export const DATA_FORMATS = new Set('json xml yaml csv html latex pdf docx xlsx'.split(' '));
+export const DATA_FORMATS = new Set('json xml yaml toml csv html latex pdf docx xlsx'.split(' '));
 
 /** These set the tone or length of a reply, but mean something else beside other nouns: "technical debt". */
 export const LOOSE_ADJECTIVES = new Set(
