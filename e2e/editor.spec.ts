@@ -66,7 +66,9 @@ test('a typed clash is marked on both sides, followed to the other bundle and fi
   await expect(page.getByText('The rules find no clash here.')).toBeVisible();
   await expect(page.locator('.mark-conflict')).toHaveCount(0);
   await expect.poll(() => studio.read('bundles/chat/instructions.md')).toBe('Greet the customer by name.\n');
-  await studio.command('Research');
+  await typeAtEnd(page, '');
+  await page.keyboard.press('ControlOrMeta+k');
+  await page.getByRole('dialog').getByRole('option', { name: 'Research', exact: true }).click();
   await expect(page.locator('.monaco-editor')).toContainText('200');
   await expect(page.locator('.mark-conflict')).toHaveCount(0);
 });

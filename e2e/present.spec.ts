@@ -10,7 +10,8 @@ test('a demo goes from a task card to an opened citation, and replays with no mo
   const conversation = page.getByRole('log', { name: 'Conversation' });
   const document = page.getByRole('complementary', { name: 'Document' });
   try {
-    await studio.command('Present Deep Research');
+    await studio.command('Deep Research');
+    await page.getByRole('banner').getByRole('button', { name: 'Present' }).click();
     await expect(page.getByRole('region', { name: 'Due diligence' })).toContainText('Background on a company');
     await expect(page.getByRole('navigation', { name: 'Screens' })).toBeHidden();
     await expect(page.getByRole('button', { name: 'Leave full screen' })).toBeVisible();
@@ -79,7 +80,9 @@ test('a card written in a form is presented on Dry run, and its mail waits for a
   await studio.command('Assistant');
   await page.getByRole('tab', { name: 'Task cards' }).click();
   await page.getByRole('button', { name: 'Add card' }).click();
-  await page.getByLabel('Title').fill('Thank a supplier');
+  await expect(page.getByLabel('Title')).toBeFocused();
+  await page.keyboard.type('Thank a supplier');
+  await expect(page.getByLabel('Title')).toHaveValue('Thank a supplier');
   await page.getByLabel('Topic').fill('Contracts');
   await page.getByLabel('What it produces').fill('A short email');
   await page.getByLabel('Message').fill('Send an email saying "Thank you" to');

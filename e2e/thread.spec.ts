@@ -36,7 +36,7 @@ test('a trace explains a run, step by step', async ({ studio }) => {
     .click();
   await expect(details.locator('.monaco-diff-editor')).toContainText('VAT: 19%');
   await tree.press('ArrowUp');
-  await expect(details).toContainText(/Cache hit rate51%.*Tax rates/);
+  await expect(details).toContainText(/Cache hits51%.*Tax rates/);
   await details.getByRole('tab', { name: 'Request' }).click();
   await expect(details).toContainText('Never quote one from memory.');
   await details.getByRole('tab', { name: 'Changes' }).click();

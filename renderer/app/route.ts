@@ -58,6 +58,14 @@ export function navigate(route: Route, { replace = false } = {}): void {
   useRoute.setState(route, true);
 }
 
+/** The agent that the screen is about, if it is about one. */
+export function agentInView(): string | undefined {
+  const route = useRoute.getState();
+  const object = route.screen === 'canvas' ? route.select : route.screen === 'editor' ? route.target : undefined;
+  if (object?.kind === 'agent') return object.id;
+  return 'agent' in route ? route.agent : undefined;
+}
+
 addEventListener('popstate', () => {
   void saveEverything();
   useRoute.setState(currentRoute(), true);

@@ -15,7 +15,7 @@ import { type Command, useCommands } from './commands.ts';
 import { DESTINATIONS } from './destinations.ts';
 import { askForFolder } from './folders.ts';
 import { usePaletteOpen } from './Palette.tsx';
-import { navigate } from './route.ts';
+import { agentInView, navigate } from './route.ts';
 
 const go = { group: 'Go to', menu: 'Go', whileTyping: true } as const;
 const file = { group: 'Workspace', menu: 'File', whileTyping: true } as const;
@@ -36,7 +36,7 @@ const APP_COMMANDS: Command[] = [
     title: 'Present',
     icon: Presentation,
     shortcut: 'Mod+5',
-    run: () => navigate({ screen: 'present' }),
+    run: () => navigate({ screen: 'present', agent: agentInView() }),
   },
   { ...go, id: 'back', title: 'Back', icon: ArrowLeft, shortcut: 'Mod+[', run: () => history.back() },
   {

@@ -4,7 +4,7 @@ import { type Box, boundsOf, contains } from './layout.ts';
 
 export const MIN_ZOOM = 0.1;
 /** Below this the cards cannot be read, so a large workspace opens at its top instead of whole. */
-const READABLE_ZOOM = 0.6;
+const READABLE_ZOOM = 0.55;
 const MARGIN = { x: 32, top: 64, bottom: 28 };
 /** Long enough for a double click to land on the card that its first click selected. */
 const REVEAL_DELAY_MS = 280;

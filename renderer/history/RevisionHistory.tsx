@@ -1,7 +1,7 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { FilePen, Flag, GitFork, type LucideIcon, Pencil, RotateCcw, Trash2 } from 'lucide-react';
 import { type KeyboardEvent, useState } from 'react';
-import { formatAge } from '#shared/format.ts';
+import { formatAge, formatMoment } from '#shared/format.ts';
 import type { Revision, RevisionFile } from '#shared/workspace/history.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { api, rpc } from '../app/api.ts';
@@ -31,7 +31,8 @@ const timeOf = (time: number) => new Date(time).toLocaleString('en', { dateStyle
 
 function FileDiff({ files, emptyText }: { files: RevisionFile[]; emptyText: string }) {
   const [path, setPath] = useState<string>();
-  const file = files.find((candidate) => candidate.path === path) ?? files.find(({ path }) => path.endsWith('.md')) ?? files[0];
+  const file =
+    files.find((candidate) => candidate.path === path) ?? files.find(({ path }) => path.endsWith('.md')) ?? files[0];
   if (!file) return <p className="m-auto p-6 text-muted">{emptyText}</p>;
   const language = file.path.endsWith('.md') ? 'markdown' : file.path.endsWith('.yaml') ? 'yaml' : 'plaintext';
   return (
@@ -39,7 +40,12 @@ function FileDiff({ files, emptyText }: { files: RevisionFile[]; emptyText: stri
       <div className="flex h-11 shrink-0 items-center gap-3 border-b px-3 text-xs text-muted">
         {files.length > 1 ? (
           <>
-            <Select aria-label="File" value={file.path} options={files.map(({ path }) => ({ value: path, label: path }))} onChange={setPath} />
+            <Select
+              aria-label="File"
+              value={file.path}
+              options={files.map(({ path }) => ({ value: path, label: path }))}
+              onChange={setPath}
+            />
             <span className="whitespace-nowrap">{files.length} files differ</span>
           </>
         ) : (
@@ -47,21 +53,43 @@ function FileDiff({ files, emptyText }: { files: RevisionFile[]; emptyText: stri
         )}
       </div>
       {file.before === null || file.after === null ? (
-        <p className="m-auto p-6 text-muted">This file is too large to show, or is not text. It can still be restored.</p>
+        <p className="m-auto p-6 text-muted">
+          This file is too large to show, or is not text. It can still be restored.
+        </p>
       ) : (
-        <DiffEditor inline label={file.path} before={file.before} after={file.after} language={language} className="min-h-0 flex-1" />
+        <DiffEditor
+          inline
+          label={file.path}
+          before={file.before}
+          after={file.after}
+          language={language}
+          className="min-h-0 flex-1"
+        />
       )}
     </>
   );
 }
 
-function RevisionView({ revision, isCurrent, onRestored }: { revision: Revision; isCurrent: boolean; onRestored: () => void }) {
+function RevisionView({
+  revision,
+  isCurrent,
+  onRestored,
+}: {
+  revision: Revision;
+  isCurrent: boolean;
+  onRestored: () => void;
+}) {
   const [against, setAgainst] = useState<'previous' | 'present'>('previous');
-  const files = useQuery(rpc.workspace.compare.queryOptions({ input: { revision: revision.id, against }, placeholderData: keepPreviousData }));
+  const files = useQuery(
+    rpc.workspace.compare.queryOptions({
+      input: { revision: revision.id, against },
+      placeholderData: keepPreviousData,
+    }),
+  );
   const restore = useMutation({
     mutationFn: () => changeWorkspace(() => api.workspace.restore({ revision: revision.id })),
     onSuccess() {
-      offerUndo(`Restored the version of ${timeOf(revision.time)}`);
+      offerUndo(`Restored the version of ${formatMoment(revision.time)}`);
       onRestored();
     },
   });
@@ -74,14 +102,24 @@ function RevisionView({ revision, isCurrent, onRestored }: { revision: Revision;
         </Button>
       </div>
       <ErrorNotice error={files.error} className="m-3" />
-      {files.data && <FileDiff files={files.data} emptyText={against === 'present' ? 'The files are like this now.' : 'No file changed.'} />}
+      {files.data && (
+        <FileDiff
+          files={files.data}
+          emptyText={against === 'present' ? 'The files are like this now.' : 'No file changed.'}
+        />
+      )}
     </div>
   );
 }
 
 function stepThroughList(event: KeyboardEvent<HTMLButtonElement>): void {
   const item = event.currentTarget.parentElement;
-  const next = event.key === 'ArrowDown' ? item?.nextElementSibling : event.key === 'ArrowUp' ? item?.previousElementSibling : null;
+  const next =
+    event.key === 'ArrowDown'
+      ? item?.nextElementSibling
+      : event.key === 'ArrowUp'
+        ? item?.previousElementSibling
+        : null;
   const button = next?.querySelector('button');
   if (!button) return;
   event.preventDefault();
@@ -104,12 +142,20 @@ export function RevisionHistory({ target: { kind, id }, onRestored }: { target: 
   };
   return (
     <div className="flex min-h-0 min-w-0 flex-1">
-      <ol aria-label="Revisions" className="flex w-64 max-w-[38%] shrink-0 flex-col gap-0.5 overflow-y-auto border-r bg-surface p-2">
+      <ol
+        aria-label="Revisions"
+        className="flex w-64 max-w-[38%] shrink-0 flex-col gap-0.5 overflow-y-auto border-r bg-surface p-2"
+      >
         {revisions.map((revision) => {
           const Icon = SOURCE_ICONS[revision.source];
           return (
             <li key={revision.id}>
-              <ListButton selected={revision === shown} className="items-start" onClick={() => setChosen(revision.id)} onKeyDown={stepThroughList}>
+              <ListButton
+                selected={revision === shown}
+                className="items-start"
+                onClick={() => setChosen(revision.id)}
+                onKeyDown={stepThroughList}
+              >
                 <Icon className="mt-0.5 size-3.5! text-muted" />
                 <span className="min-w-0">
                   <span className="line-clamp-2 wrap-anywhere">{revision.label}</span>

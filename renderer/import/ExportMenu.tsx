@@ -9,6 +9,7 @@ import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { download } from '../ui/files.ts';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
+import { useWorkspace } from '../workspace/useWorkspace.ts';
 
 const FORMATS = {
   zip: { title: 'Bundle zip', hint: 'With its data and suite, for another workspace', icon: FileArchive },
@@ -20,6 +21,7 @@ const FORMATS = {
 /** With `release`, it is the menu of one row among an agent's releases, and stays out of the palette. */
 export function ExportMenu({ target, release }: { target: ObjectRef; release?: number }) {
   const isRow = release !== undefined;
+  const { root } = useWorkspace();
   const exporting = useMutation({
     async mutationFn(format: ExportFormat) {
       await saveEverything();
@@ -73,6 +75,11 @@ export function ExportMenu({ target, release }: { target: ObjectRef; release?: n
             <li key={note}>{note}</li>
           ))}
         </ul>
+        {target.kind === 'agent' && (
+          <p className="text-xs wrap-anywhere text-muted">
+            The workspace is in <span className="font-mono select-all">{root}</span>
+          </p>
+        )}
       </Dialog>
     </>
   );

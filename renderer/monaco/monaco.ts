@@ -20,10 +20,14 @@ import 'monaco-editor/languages/definitions/javascript/register';
 import 'monaco-editor/languages/definitions/markdown/register';
 import 'monaco-editor/languages/definitions/yaml/register';
 import { useIsDark } from '../ui/theme.ts';
+import './widgets.css';
 
 export { monaco };
 
 self.MonacoEnvironment = { getWorker: () => new EditorWorker() };
+
+// Monaco starts its chords with this key. Unbound, it reaches the palette.
+monaco.editor.addKeybindingRule({ keybinding: monaco.KeyMod.CtrlCmd | monaco.KeyCode.KeyK, command: null });
 
 /** Monaco takes only hex colours, so the tokens are read back from the page. */
 function token(name: string, alpha = ''): string {
@@ -72,6 +76,11 @@ function followTheme(isDark: boolean): void {
       'list.activeSelectionForeground': token('ink'),
       'list.focusHighlightForeground': token('accent'),
       'list.highlightForeground': token('accent'),
+      'list.hoverBackground': token('accent-soft'),
+      'menu.background': token('raised'),
+      'menu.foreground': token('ink'),
+      'menu.border': token('line-strong'),
+      'menu.separatorBackground': token('line'),
       'textLink.foreground': token('accent'),
       'scrollbar.shadow': '#00000000',
       focusBorder: '#00000000',

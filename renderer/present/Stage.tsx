@@ -108,7 +108,7 @@ export function Stage({ events, thread, draft = '', children }: StageProps) {
         <div
           ref={scroller}
           tabIndex={0}
-          className="flex min-h-0 flex-1 flex-col-reverse overflow-y-auto -outline-offset-2"
+          className="flex min-h-0 flex-1 flex-col-reverse overflow-y-auto not-focus-visible:mask-t-from-[calc(100%-1.5rem)] -outline-offset-2"
         >
           <div
             role="log"

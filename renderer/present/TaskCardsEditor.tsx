@@ -11,8 +11,11 @@ import { Field } from '../ui/Field.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { Card, Page, Section } from '../ui/Layout.tsx';
 import { ErrorNotice, Notice } from '../ui/Notice.tsx';
+import { offerUndo } from '../workspace/applyEdits.ts';
 import { useField } from '../workspace/useField.ts';
 import { TaskInputsEditor } from './TaskInputsEditor.tsx';
+
+const NEW_TITLE = 'New task';
 
 function TaskFields({
   task,
@@ -30,7 +33,12 @@ function TaskFields({
     <div className="flex flex-col gap-4 border-t p-4">
       <div className="flex gap-3">
         <Field label="Title" className="flex-2">
-          <Input value={task.title} onChange={({ target }) => change({ title: target.value })} />
+          <Input
+            autoFocus={task.title === NEW_TITLE}
+            value={task.title}
+            onFocus={({ target }) => task.title === NEW_TITLE && target.select()}
+            onChange={({ target }) => change({ title: target.value })}
+          />
         </Field>
         <Field label="Topic" className="flex-1">
           <Input
@@ -67,7 +75,7 @@ export function TaskCardsEditor({ agentId }: { agentId: string }) {
   const [open, setOpen] = useState<number | null>(null);
   const topics = byTopic(tasks).flatMap(([topic]) => topic || []);
   const add = () => {
-    setTasks([...tasks, { title: 'New task', message: '' }]);
+    setTasks([...tasks, { title: NEW_TITLE, message: '' }]);
     setOpen(tasks.length);
   };
   const move = (task: TaskCard, from: number, to: number) => {
@@ -77,6 +85,7 @@ export function TaskCardsEditor({ agentId }: { agentId: string }) {
   const remove = (index: number) => {
     setTasks(tasks.length > 1 ? tasks.toSpliced(index, 1) : undefined);
     setOpen(null);
+    offerUndo('Deleted the card');
   };
   const addButton = (
     <Button variant="primary" icon={Plus} onClick={add}>

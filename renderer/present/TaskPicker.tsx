@@ -21,6 +21,7 @@ function TaskForm({ task, busy, onStart, onClose }: TaskFormProps) {
   const inputs = task.inputs ?? [];
   const [values, setValues] = useState(() => new Map(inputs.map((input) => [input.name, startingValue(input)])));
   const message = taskMessage(task, values);
+  const preview = taskMessage(task, new Map([...values].map(([name, value]) => [name, value.trim() ? value : '…'])));
   const isComplete = [...values.values()].every((value) => value.trim());
   return (
     <Dialog
@@ -52,7 +53,7 @@ function TaskForm({ task, busy, onStart, onClose }: TaskFormProps) {
           </Field>
         );
       })}
-      <p className="rounded-xl bg-accent-soft px-4 py-2.5 text-base wrap-anywhere whitespace-pre-wrap">{message}</p>
+      <p className="rounded-xl bg-accent-soft px-4 py-2.5 text-base wrap-anywhere whitespace-pre-wrap">{preview}</p>
     </Dialog>
   );
 }

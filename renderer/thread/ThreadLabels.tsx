@@ -1,7 +1,9 @@
-import { CircleAlert, CircleDot, FlaskConical, Hand, type LucideIcon, Unplug, Zap } from 'lucide-react';
+import { CircleAlert, CircleDot, FlaskConical, Hand, type LucideIcon, Unplug, Zap, X } from 'lucide-react';
+import { useState } from 'react';
 import type { ThreadStatus, ThreadSummary } from '#shared/runs/thread.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { Badge } from '../ui/Badge.tsx';
+import { IconButton } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Spinner } from '../ui/Progress.tsx';
 import { type Tone, toneText } from '../ui/tone.ts';
@@ -54,16 +56,26 @@ export function ThreadLabels({ thread: { agent, model, options } }: { thread: Th
 }
 
 export function ThreadNotices({ thread: { notices, foreign } }: { thread: ThreadSummary }) {
+  const [hidden, setHidden] = useState<string[]>([]);
   return (
     <div className="flex flex-col gap-2 px-4 pt-3 empty:hidden">
       {foreign && (
         <Notice>Another installation made this thread. You can read it, or fork it at a message to go on.</Notice>
       )}
-      {notices.map((notice) => (
-        <Notice key={notice} tone="warning">
-          {notice}
-        </Notice>
-      ))}
+      {notices
+        .filter((notice) => !hidden.includes(notice))
+        .map((notice) => (
+          <Notice
+            key={notice}
+            tone="warning"
+            className="pr-1.5 text-xs"
+            action={
+              <IconButton size="sm" icon={X} label="Hide this note" onClick={() => setHidden([...hidden, notice])} />
+            }
+          >
+            {notice}
+          </Notice>
+        ))}
     </div>
   );
 }

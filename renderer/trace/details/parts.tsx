@@ -54,7 +54,7 @@ export function usageFacts(usage: TokenUsage | null, cost: number | null, { atLe
     ['Tokens in', count(usage?.input)],
     ['Tokens out', count(usage?.output)],
     ...(usage?.reasoning ? [['Of which reasoning', count(usage.reasoning)] satisfies Fact] : []),
-    ['Cache hit rate', formatPercent(cacheHitRate(usage))],
+    ['Cache hits', formatPercent(cacheHitRate(usage))],
     ['Cost', (cost === null ? '' : bound) + formatCost(cost)],
   ];
 }
