@@ -42,7 +42,11 @@ export function App() {
   useAppCommands();
   useSameWorkspace(state?.root);
   useImportCommands();
-  assignBundleColors(workspace?.bundles.map(({ id }) => id) ?? []);
+  if (workspace)
+    assignBundleColors(
+      workspace.root,
+      workspace.bundles.map(({ id }) => id),
+    );
 
   const theme = state?.theme;
   useEffect(() => {

@@ -21,8 +21,14 @@ function slotByName(id: string): number {
   return [...id].reduce((hash, character) => (hash * 31 + character.charCodeAt(0)) % 1_000_003, 7) % PALETTE.length;
 }
 
-/** Gives each new bundle the first of the least used colours. A bundle never changes colour while open. */
-export function assignBundleColors(ids: readonly string[]): void {
+/** Gives each new bundle the first of the least used colours. They are remembered, so adding one recolours no other. */
+export function assignBundleColors(root: string, ids: readonly string[]): void {
+  if (ids.every((id) => assigned.has(id))) return;
+  const keyOf = (id: string) => `color:${root}:${id}`;
+  for (const id of ids) {
+    const slot = parseInt(localStorage.getItem(keyOf(id)) ?? '');
+    if (slot in PALETTE) assigned.set(id, slot);
+  }
   const uses = PALETTE.map((_, slot) => ids.filter((id) => assigned.get(id) === slot).length);
   for (const id of ids.toSorted()) {
     if (assigned.has(id)) continue;
@@ -30,6 +36,11 @@ export function assignBundleColors(ids: readonly string[]): void {
     const slot = uses.indexOf(fewest);
     assigned.set(id, slot);
     uses[slot] = fewest + 1;
+    try {
+      localStorage.setItem(keyOf(id), String(slot));
+    } catch {
+      // With no room to remember it, the colour lasts while the window is open.
+    }
   }
 }
 
