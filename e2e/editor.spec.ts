@@ -146,7 +146,7 @@ test('cases are written in a form', async ({ studio }) => {
   await expect(page.getByRole('textbox', { name: 'Matches a pattern' })).toBeFocused();
   await page.getByLabel('Matches a pattern').fill('(open');
   await addCheck('A model judges');
-  await expect(page.getByRole('alert')).toContainText('(open');
+  await expect(page.getByRole('tabpanel').getByRole('alert')).toContainText('(open');
   await studio.review('cases');
   expect(parse(studio.read('bundles/research/evals.yaml')).cases).toEqual([
     {

@@ -60,7 +60,10 @@ export function Matrix({ run }: { run: EvalRun }) {
       hint={`${rows.size > 0 ? 'Points of score with the bundle, minus without it, so a negative number is harm.' : 'This plan left no bundle out.'} Open a cell for the cases behind it.`}
     >
       <Card
-        className={cn('p-2', run.suites.length > MAX_FITTING_SUITES && 'max-h-[calc(100vh-12rem)] overflow-auto pt-0')}
+        className={cn(
+          'relative p-2',
+          run.suites.length > MAX_FITTING_SUITES && 'max-h-[calc(100vh-12rem)] overflow-auto pt-0',
+        )}
       >
         <table aria-label="Effects" className="w-full border-separate border-spacing-1">
           <thead className="sticky top-0 z-10">
