@@ -14,7 +14,6 @@ export default workspace.router({
   suite: workspace.suite.handler(({ context, input }) => workspaceOf(context.studio).suite(input)),
   edit: workspace.edit.handler(({ context, input }) => workspaceOf(context.studio).edit(input.label, input.edits)),
 
-  
   undo: workspace.undo.handler(async ({ context }) => (await editor(context.studio)).travel('undo')),
   redo: workspace.redo.handler(async ({ context }) => (await editor(context.studio)).travel('redo')),
 

@@ -57,7 +57,9 @@ export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
       multiSelectionKeyCode={null}
       panActivationKeyCode={null}
     >
-      <Suspense><Dots /></Suspense>
+      <Suspense>
+        <Dots />
+      </Suspense>
     </ReactFlow>
   );
 }

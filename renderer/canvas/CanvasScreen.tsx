@@ -98,11 +98,20 @@ function Canvas({ route }: { route: RouteOf<'canvas'> }) {
     <div className="flex min-h-0 flex-1">
       <div className="relative min-w-0 flex-1">
         <h1 className="sr-only">Canvas</h1>
-        <Toolbar search={search} searchRef={searchRef} matches={matches?.length} onSearch={onSearch} onNextMatch={nextMatch} />
+        <Toolbar
+          search={search}
+          searchRef={searchRef}
+          matches={matches?.length}
+          onSearch={onSearch}
+          onNextMatch={nextMatch}
+        />
         <Board scene={scene} camera={camera} />
         {order.length === 0 && <EmptyCanvas />}
         <div className="absolute bottom-3 left-3 z-10 flex max-w-sm flex-col gap-2">
-          {workspace.problems.map((problem, index) => !problem.object && <ProblemNote key={index} problem={problem} className="shadow-float" />)}
+          {workspace.problems.map(
+            (problem, index) =>
+              !problem.object && <ProblemNote key={index} problem={problem} className="shadow-float" />,
+          )}
         </div>
       </div>
       {selection && (

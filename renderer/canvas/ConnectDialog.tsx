@@ -23,8 +23,11 @@ const MAX_ROWS = 30;
 function candidates(workspace: Workspace, target: ObjectRef, search: string): { other: ObjectRef; link: Link }[] {
   return searchCards(workspace, search).flatMap((other) => {
     if (other.kind === target.kind || !findObject(workspace, other)) return [];
-    const link = other.kind === 'bundle' ? { agent: target.id, bundle: other.id } : { agent: other.id, bundle: target.id };
-    const isLinked = workspace.agents.find(({ id }) => id === link.agent)?.bundles.some(({ use }) => use === link.bundle);
+    const link =
+      other.kind === 'bundle' ? { agent: target.id, bundle: other.id } : { agent: other.id, bundle: target.id };
+    const isLinked = workspace.agents
+      .find(({ id }) => id === link.agent)
+      ?.bundles.some(({ use }) => use === link.bundle);
     return isLinked ? [] : [{ other, link }];
   });
 }
@@ -35,7 +38,11 @@ function Choice({ other, brings, onSelect }: { other: ObjectRef; brings?: Findin
   const agent = workspace.agents.find(({ id }) => other.kind === 'agent' && id === other.id);
   const worst = brings?.find(({ severity }) => severity !== 'warning') ?? brings?.[0];
   return (
-    <Cmdk.Item value={objectKey(other)} onSelect={onSelect} className={cn(menuItemClass, 'group flex-wrap gap-x-2.5 gap-y-1.5 py-2')}>
+    <Cmdk.Item
+      value={objectKey(other)}
+      onSelect={onSelect}
+      className={cn(menuItemClass, 'group flex-wrap gap-x-2.5 gap-y-1.5 py-2')}
+    >
       <ObjectIcon agent={agent} bundle={bundle} />
       <span className="min-w-0 flex-1 basis-0">
         <span className="block truncate font-medium">{nameOf(workspace, other)}</span>
@@ -44,7 +51,9 @@ function Choice({ other, brings, onSelect }: { other: ObjectRef; brings?: Findin
       {brings && worst ? (
         <FindingBadges findings={brings} form="words" />
       ) : (
-        <span className="text-xs text-muted">{brings ? 'No conflicts found' : brings === null ? 'Not checked' : 'Checking…'}</span>
+        <span className="text-xs text-muted">
+          {brings ? 'No conflicts found' : brings === null ? 'Not checked' : 'Checking…'}
+        </span>
       )}
       {worst && (
         <span className="w-full pl-10.5 text-xs text-muted">
@@ -67,7 +76,9 @@ export function ConnectDialog({ target, onClose }: { target: ObjectRef; onClose:
   const all = candidates(workspace, target, search);
   const rows = all.slice(0, MAX_ROWS);
   const previews = useQueries({
-    queries: rows.map(({ link }) => rpc.conflicts.preview.queryOptions({ input: { agent: link.agent, bundles: [link.bundle] }, gcTime: 0 })),
+    queries: rows.map(({ link }) =>
+      rpc.conflicts.preview.queryOptions({ input: { agent: link.agent, bundles: [link.bundle] }, gcTime: 0 }),
+    ),
   });
   const isForAgent = target.kind === 'agent';
   const name = nameOf(workspace, target);
@@ -77,10 +88,20 @@ export function ConnectDialog({ target, onClose }: { target: ObjectRef; onClose:
     action();
   };
   return (
-    <Dialog open onOpenChange={onClose} title={isForAgent ? `Add a bundle to ${name}` : `Add ${name} to an agent`} className="px-3 pb-3">
+    <Dialog
+      open
+      onOpenChange={onClose}
+      title={isForAgent ? `Add a bundle to ${name}` : `Add ${name} to an agent`}
+      className="px-3 pb-3"
+    >
       <Cmdk loop shouldFilter={false} vimBindings={false} label={label} className="flex flex-col gap-2">
         <div className="px-2">
-          <Cmdk.Input value={search} onValueChange={setSearch} placeholder={label} className={cn(controlClass, 'h-8')} />
+          <Cmdk.Input
+            value={search}
+            onValueChange={setSearch}
+            placeholder={label}
+            className={cn(controlClass, 'h-8')}
+          />
         </div>
         <Cmdk.List label={isForAgent ? 'Bundles' : 'Agents'} className="h-[min(24rem,55vh)] overflow-y-auto">
           {rows.map(({ other, link }, index) => (
@@ -94,7 +115,14 @@ export function ConnectDialog({ target, onClose }: { target: ObjectRef; onClose:
           <Cmdk.Item
             value="new"
             className={cn(menuItemClass, 'gap-2.5 py-2 text-muted')}
-            onSelect={closeAnd(() => openDialog({ purpose: 'create', kind: isForAgent ? 'bundle' : 'agent', name: search.trim(), connectTo: target.id }))}
+            onSelect={closeAnd(() =>
+              openDialog({
+                purpose: 'create',
+                kind: isForAgent ? 'bundle' : 'agent',
+                name: search.trim(),
+                connectTo: target.id,
+              }),
+            )}
           >
             <span className="grid size-8 place-items-center rounded-lg border border-dashed border-line-strong">
               <PackagePlus />
@@ -103,7 +131,9 @@ export function ConnectDialog({ target, onClose }: { target: ObjectRef; onClose:
             {search.trim() && ` “${search.trim()}”`}…
           </Cmdk.Item>
         </Cmdk.List>
-        {all.length > rows.length && <p className="px-2 text-xs text-muted">Search to see the other {all.length - rows.length}.</p>}
+        {all.length > rows.length && (
+          <p className="px-2 text-xs text-muted">Search to see the other {all.length - rows.length}.</p>
+        )}
       </Cmdk>
     </Dialog>
   );

@@ -1,4 +1,16 @@
-import { Bot, ChevronDown, Import, Maximize, Minus, PackagePlus, Plus, Redo2, Trash2, Undo2, WandSparkles } from 'lucide-react';
+import {
+  Bot,
+  ChevronDown,
+  Import,
+  Maximize,
+  Minus,
+  PackagePlus,
+  Plus,
+  Redo2,
+  Trash2,
+  Undo2,
+  WandSparkles,
+} from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { Ref } from 'react';
 import { runCommand, useCommandTable } from '../app/commands.ts';
@@ -11,7 +23,15 @@ const trayClass = 'pointer-events-auto flex rounded-lg border bg-raised p-0.5 sh
 
 function CommandButton({ id, icon }: { id: string; icon: LucideIcon }) {
   const command = useCommandTable().find((candidate) => candidate.id === id);
-  return <IconButton size="sm" icon={icon} label={command?.title ?? id} shortcut={command?.shortcut} onClick={() => runCommand(id)} />;
+  return (
+    <IconButton
+      size="sm"
+      icon={icon}
+      label={command?.title ?? id}
+      shortcut={command?.shortcut}
+      onClick={() => runCommand(id)}
+    />
+  );
 }
 
 interface ToolbarProps {

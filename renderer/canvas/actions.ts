@@ -17,7 +17,11 @@ export function select(target?: ObjectRef, bundle?: string): void {
 function ends({ agent, bundle }: Link) {
   const target = { kind: 'agent', id: agent } as const;
   const workspace = currentWorkspace();
-  return { target, agentName: nameOf(workspace, target), bundleName: nameOf(workspace, { kind: 'bundle', id: bundle }) };
+  return {
+    target,
+    agentName: nameOf(workspace, target),
+    bundleName: nameOf(workspace, { kind: 'bundle', id: bundle }),
+  };
 }
 
 export function connect(link: Link): void {
@@ -32,7 +36,12 @@ export function connect(link: Link): void {
 
 export function disconnect(link: Link): void {
   const { target, agentName, bundleName } = ends(link);
-  setField(target, 'bundles', (uses) => uses.filter(({ use }) => use !== link.bundle), `Remove ${bundleName} from ${agentName}`);
+  setField(
+    target,
+    'bundles',
+    (uses) => uses.filter(({ use }) => use !== link.bundle),
+    `Remove ${bundleName} from ${agentName}`,
+  );
   useSelectedLink.setState(null, true);
   offerUndo(`Removed ${bundleName} from ${agentName}`);
 }

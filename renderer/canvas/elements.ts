@@ -2,7 +2,16 @@ import { Position } from '@xyflow/react';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { objectKey, type Workspace } from '#shared/workspace/workspace.ts';
-import { agentKey, bundleKey, type CardNode, edgeSpacing, type LinkEdge, problemsOf, type Selection, usersOf } from './graph.ts';
+import {
+  agentKey,
+  bundleKey,
+  type CardNode,
+  edgeSpacing,
+  type LinkEdge,
+  problemsOf,
+  type Selection,
+  usersOf,
+} from './graph.ts';
 import type { Box } from './layout.ts';
 
 const BADGE_PLACES = [0.5, 0.32, 0.68];

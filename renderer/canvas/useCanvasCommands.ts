@@ -1,4 +1,19 @@
-import { Cable, Copy, FlaskConical, Maximize, Pencil, Play, PowerOff, Search, TextCursorInput, Trash2, WandSparkles, X, ZoomIn, ZoomOut } from 'lucide-react';
+import {
+  Cable,
+  Copy,
+  FlaskConical,
+  Maximize,
+  Pencil,
+  Play,
+  PowerOff,
+  Search,
+  TextCursorInput,
+  Trash2,
+  WandSparkles,
+  X,
+  ZoomIn,
+  ZoomOut,
+} from 'lucide-react';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { type Command, useCommands } from '../app/commands.ts';
 import { shortcutLabels } from '../ui/keys.ts';
@@ -30,10 +45,37 @@ function selectionCommands(workspace: Workspace, { target, bundle }: Selection, 
   const agents = isAgent ? [target.id] : usersOf(workspace, target.id).map(({ id }) => id);
   const ifReadable: Entry[] = [
     { id: 'edit', title: `Edit ${name}`, icon: Pencil, shortcut: 'E', run: () => openEditor(target) },
-    { id: 'connect', title: isAgent ? `Add a bundle to ${name}…` : `Add ${name} to an agent…`, icon: Cable, shortcut: 'C', run: startConnecting },
-    { id: 'duplicate', title: `Duplicate ${name}`, icon: Copy, shortcut: 'Mod+D', menu: 'Edit', run: () => duplicate(target) },
-    { id: 'test', title: 'Test the selected agent', icon: Play, shortcut: 'T', disabled: !isAgent, run: () => testAgent(target.id) },
-    { id: 'run-evals', title: 'Run the selected agent’s evals', icon: FlaskConical, shortcut: 'R', disabled: !isAgent, run: () => runEvals(target.id) },
+    {
+      id: 'connect',
+      title: isAgent ? `Add a bundle to ${name}…` : `Add ${name} to an agent…`,
+      icon: Cable,
+      shortcut: 'C',
+      run: startConnecting,
+    },
+    {
+      id: 'duplicate',
+      title: `Duplicate ${name}`,
+      icon: Copy,
+      shortcut: 'Mod+D',
+      menu: 'Edit',
+      run: () => duplicate(target),
+    },
+    {
+      id: 'test',
+      title: 'Test the selected agent',
+      icon: Play,
+      shortcut: 'T',
+      disabled: !isAgent,
+      run: () => testAgent(target.id),
+    },
+    {
+      id: 'run-evals',
+      title: 'Run the selected agent’s evals',
+      icon: FlaskConical,
+      shortcut: 'R',
+      disabled: !isAgent,
+      run: () => runEvals(target.id),
+    },
     {
       id: 'switch-off',
       title: `Switch ${bundleName} off or on for a quick try`,
@@ -45,7 +87,14 @@ function selectionCommands(workspace: Workspace, { target, bundle }: Selection, 
   ];
   return [
     ...(isBroken ? [] : ifReadable),
-    { id: 'rename', title: `Rename ${name}…`, icon: TextCursorInput, shortcut: 'F2', menu: 'Edit', run: () => openDialog({ purpose: 'rename', target }) },
+    {
+      id: 'rename',
+      title: `Rename ${name}…`,
+      icon: TextCursorInput,
+      shortcut: 'F2',
+      menu: 'Edit',
+      run: () => openDialog({ purpose: 'rename', target }),
+    },
     {
       id: 'delete',
       title: bundle ? `Remove ${bundleName} from ${name}` : `Delete ${name}`,
@@ -57,17 +106,30 @@ function selectionCommands(workspace: Workspace, { target, bundle }: Selection, 
   ];
 }
 
-export function useCanvasCommands(workspace: Workspace, selection: Selection | undefined, controls: CanvasControls): void {
+export function useCanvasCommands(
+  workspace: Workspace,
+  selection: Selection | undefined,
+  controls: CanvasControls,
+): void {
   const { camera, tidy, find, startConnecting } = controls;
   const view: Entry[] = [
     { id: 'find', title: 'Find on the canvas', icon: Search, shortcut: 'Mod+F', whileTyping: true, run: find },
     { id: 'fit', title: 'Show everything', icon: Maximize, shortcut: 'F', run: () => camera.fit() },
     { id: 'zoom-in', title: 'Zoom in', icon: ZoomIn, shortcut: '=', run: camera.zoomIn },
     { id: 'zoom-out', title: 'Zoom out', icon: ZoomOut, shortcut: '-', run: camera.zoomOut },
-    { id: 'tidy', title: 'Lay out automatically', icon: WandSparkles, shortcut: 'L', run: () => tidy().then(camera.release) },
+    {
+      id: 'tidy',
+      title: 'Lay out automatically',
+      icon: WandSparkles,
+      shortcut: 'L',
+      run: () => tidy().then(camera.release),
+    },
   ];
   useCommands([
-    ...(selection ? selectionCommands(workspace, selection, startConnecting) : []).map((entry) => ({ ...entry, group: 'Selection' })),
+    ...(selection ? selectionCommands(workspace, selection, startConnecting) : []).map((entry) => ({
+      ...entry,
+      group: 'Selection',
+    })),
     ...view.map((entry) => ({ ...entry, group: 'Canvas' })),
   ]);
 }

@@ -30,7 +30,13 @@ export function HistoryDialog({ target }: { target: ObjectRef }) {
 export function DeletedDialog() {
   const { data: deleted, error } = useQuery(rpc.workspace.deleted.queryOptions({ gcTime: 0 }));
   return (
-    <Dialog open onOpenChange={closeDialog} size="sm" title="Deleted agents and bundles" description="Choose one to see what it held and restore it.">
+    <Dialog
+      open
+      onOpenChange={closeDialog}
+      size="sm"
+      title="Deleted agents and bundles"
+      description="Choose one to see what it held and restore it."
+    >
       <ErrorNotice error={error} />
       {deleted?.length === 0 && <EmptyState icon={Trash2} title="Nothing has been deleted" />}
       <ul className="-mx-2 empty:hidden">

@@ -32,7 +32,11 @@ function NameForm({ title, action, kind, onSave, ...initial }: NameFormProps) {
   const isUntouched = name === (initial.name ?? '') && initial.id;
   const id = typedId ?? (isUntouched || (name.trim() && freshId(name, others)));
   const isTaken = others.some((other) => other.toLowerCase() === id.toLowerCase());
-  const error = isTaken ? `Another ${kind} has this id.` : id ? idSchema.safeParse(id).error?.issues[0]?.message : undefined;
+  const error = isTaken
+    ? `Another ${kind} has this id.`
+    : id
+      ? idSchema.safeParse(id).error?.issues[0]?.message
+      : undefined;
   const isReady = id !== '' && !error && (initial.name === undefined || name.trim() !== '');
   const submit = async () => {
     if (!isReady || isBusy) return;
@@ -55,24 +59,50 @@ function NameForm({ title, action, kind, onSave, ...initial }: NameFormProps) {
           <Input value={name} placeholder={EXAMPLES[kind]} onChange={({ target }) => setName(target.value)} />
         </Field>
       )}
-      <Field label="Id" error={error} hint={initial.id ? 'Names its files. Every reference to it is updated.' : 'Names its files.'}>
-        <Input value={id} spellCheck={false} className="font-mono text-xs" onChange={({ target }) => setTypedId(target.value)} />
+      <Field
+        label="Id"
+        error={error}
+        hint={initial.id ? 'Names its files. Every reference to it is updated.' : 'Names its files.'}
+      >
+        <Input
+          value={id}
+          spellCheck={false}
+          className="font-mono text-xs"
+          onChange={({ target }) => setTypedId(target.value)}
+        />
       </Field>
     </Dialog>
   );
 }
 
-export function CreateDialog({ kind, name = '', connectTo }: { kind: ObjectRef['kind']; name?: string; connectTo?: string }) {
+export function CreateDialog({
+  kind,
+  name = '',
+  connectTo,
+}: {
+  kind: ObjectRef['kind'];
+  name?: string;
+  connectTo?: string;
+}) {
   const agent = useWorkspace().agents.find(({ id }) => kind === 'bundle' && id === connectTo);
   const create = async (chosen: string, id: string) => {
     const bundles = kind === 'agent' && connectTo ? [connectTo] : undefined;
-    const edits: Edit[] = [{ op: 'create', target: { kind, id }, fields: { name: chosen, ...(bundles && { bundles }) } }];
+    const edits: Edit[] = [
+      { op: 'create', target: { kind, id }, fields: { name: chosen, ...(bundles && { bundles }) } },
+    ];
     if (agent) {
       const value = [...agent.bundles, { use: id }];
-      edits.push({ op: 'set', target: { kind: 'agent', id: agent.id }, field: 'bundles', value, base: { value: agent.bundles } });
+      edits.push({
+        op: 'set',
+        target: { kind: 'agent', id: agent.id },
+        field: 'bundles',
+        value,
+        base: { value: agent.bundles },
+      });
     }
     const isSaved = await applyEdits(`Create ${chosen}`, edits);
-    if (isSaved) navigate({ screen: 'canvas', select: { kind, id } }, { replace: useRoute.getState().screen === 'canvas' });
+    if (isSaved)
+      navigate({ screen: 'canvas', select: { kind, id } }, { replace: useRoute.getState().screen === 'canvas' });
     return isSaved;
   };
   return <NameForm title={`New ${kind}`} action="Create" kind={kind} name={name} onSave={create} />;
@@ -90,5 +120,14 @@ export function RenameDialog({ target }: { target: ObjectRef }) {
     if (route.screen === 'editor') navigate({ ...route, target: { ...target, id } }, { replace: true });
     return true;
   };
-  return <NameForm title={`Rename ${before ?? target.id}`} action="Rename" kind={target.kind} name={before} id={target.id} onSave={rename} />;
+  return (
+    <NameForm
+      title={`Rename ${before ?? target.id}`}
+      action="Rename"
+      kind={target.kind}
+      name={before}
+      id={target.id}
+      onSave={rename}
+    />
+  );
 }

@@ -1,4 +1,19 @@
-import { BookOpen, Bot, Braces, Calculator, FileWarning, FolderOpen, Globe, type LucideIcon, MessageCircleQuestionMark, Plug, ScrollText, Table2, Users, Wrench } from 'lucide-react';
+import {
+  BookOpen,
+  Bot,
+  Braces,
+  Calculator,
+  FileWarning,
+  FolderOpen,
+  Globe,
+  type LucideIcon,
+  MessageCircleQuestionMark,
+  Plug,
+  ScrollText,
+  Table2,
+  Users,
+  Wrench,
+} from 'lucide-react';
 import type { ToolKind } from '#shared/workspace/tools.ts';
 import { bundleColor } from '../../ui/bundle-color.ts';
 import { cn } from '../../ui/cn.ts';
@@ -24,7 +39,10 @@ export function ObjectIcon({ agent, bundle }: Pick<CardData, 'agent' | 'bundle'>
   return (
     <span
       data-mark
-      className={cn('grid size-8 shrink-0 place-items-center rounded-lg', agent ? 'bg-ink text-raised' : 'bg-danger-soft text-danger')}
+      className={cn(
+        'grid size-8 shrink-0 place-items-center rounded-lg',
+        agent ? 'bg-ink text-raised' : 'bg-danger-soft text-danger',
+      )}
       style={bundle && { background: bundleColor(bundle.id, 0.14), color: bundleColor(bundle.id) }}
     >
       <Icon />

@@ -21,7 +21,8 @@ function UsedBy({ id: bundle }: { id: string }) {
   const callers = workspace.bundles.filter(({ tools }) =>
     tools.some((tool) => tool.kind === 'subagent' && tool.bundles.some(({ use }) => use === bundle)),
   );
-  if (agents.length + callers.length === 0) return <p className="text-xs text-muted">No agent yet. Drag the card onto one.</p>;
+  if (agents.length + callers.length === 0)
+    return <p className="text-xs text-muted">No agent yet. Drag the card onto one.</p>;
   return (
     <ul className="-mx-2">
       {agents.map(({ id, name }) => (
@@ -30,8 +31,18 @@ function UsedBy({ id: bundle }: { id: string }) {
             <Bot className="text-muted" />
             <span className="truncate">{name}</span>
           </ListButton>
-          <Switch label={`Use in new threads of ${name}`} hideLabel checked={!switches[id]?.includes(bundle)} onChange={() => toggleBundle(bundle, [id])} />
-          <IconButton size="sm" icon={X} label={`Remove from ${name}`} onClick={() => disconnect({ agent: id, bundle })} />
+          <Switch
+            label={`Use in new threads of ${name}`}
+            hideLabel
+            checked={!switches[id]?.includes(bundle)}
+            onChange={() => toggleBundle(bundle, [id])}
+          />
+          <IconButton
+            size="sm"
+            icon={X}
+            label={`Remove from ${name}`}
+            onClick={() => disconnect({ agent: id, bundle })}
+          />
         </li>
       ))}
       {callers.map(({ id, name }) => (
@@ -59,10 +70,18 @@ export function BundleInspector({ bundle: { id } }: { bundle: Bundle }) {
     <>
       <div className="flex flex-col gap-3">
         <Field label="Owner">
-          <Input value={owner ?? ''} placeholder="The team to ask" onChange={({ target }) => setOwner(target.value || undefined)} />
+          <Input
+            value={owner ?? ''}
+            placeholder="The team to ask"
+            onChange={({ target }) => setOwner(target.value || undefined)}
+          />
         </Field>
         <Field label="Summary" hint="All that the model sees of an on-demand bundle until it loads it.">
-          <Textarea value={summary ?? ''} className="min-h-12" onChange={({ target }) => setSummary(target.value || undefined)} />
+          <Textarea
+            value={summary ?? ''}
+            className="min-h-12"
+            onChange={({ target }) => setSummary(target.value || undefined)}
+          />
         </Field>
       </div>
       <Section title="Used by" actions={add}>

@@ -10,26 +10,58 @@ import { Checkbox } from '../../ui/Toggles.tsx';
 
 type Value = ParameterValues[string] | undefined;
 
-function ValueInput({ parameter, value, onChange }: { parameter: Parameter; value: Value; onChange: (value: Value) => void }) {
+function ValueInput({
+  parameter,
+  value,
+  onChange,
+}: {
+  parameter: Parameter;
+  value: Value;
+  onChange: (value: Value) => void;
+}) {
   const placeholder = parameter.default === undefined ? 'Needs a value' : `Default: ${parameter.default}`;
   if (parameter.type === 'text') {
-    return <Input value={String(value ?? '')} placeholder={placeholder} onChange={({ target }) => onChange(target.value || undefined)} />;
+    return (
+      <Input
+        value={String(value ?? '')}
+        placeholder={placeholder}
+        onChange={({ target }) => onChange(target.value || undefined)}
+      />
+    );
   }
   if (parameter.type === 'number') {
-    return <NumberInput step="any" value={value === undefined ? undefined : Number(value)} placeholder={placeholder} onChange={onChange} />;
+    return (
+      <NumberInput
+        step="any"
+        value={value === undefined ? undefined : Number(value)}
+        placeholder={placeholder}
+        onChange={onChange}
+      />
+    );
   }
   const choices = parameter.type === 'boolean' ? [true, false] : (parameter.options ?? []);
   return (
     <Select
       value={String(value ?? '')}
-      options={[{ value: '', label: placeholder }, ...choices.map((choice) => ({ value: String(choice), label: String(choice) }))]}
+      options={[
+        { value: '', label: placeholder },
+        ...choices.map((choice) => ({ value: String(choice), label: String(choice) })),
+      ]}
       onChange={(chosen) => onChange(choices.find((choice) => String(choice) === chosen))}
     />
   );
 }
 
 /** How one agent uses one bundle: its parameter values, and when it is loaded. */
-export function UseSettings({ bundle, use, onChange }: { bundle: Bundle; use: BundleUse; onChange: (use: BundleUse) => void }) {
+export function UseSettings({
+  bundle,
+  use,
+  onChange,
+}: {
+  bundle: Bundle;
+  use: BundleUse;
+  onChange: (use: BundleUse) => void;
+}) {
   const setValue = (name: string, value: Value) => {
     const { [name]: _old, ...others } = use.with ?? {};
     const values = value === undefined ? others : { ...use.with, [name]: value };
@@ -44,7 +76,16 @@ export function UseSettings({ bundle, use, onChange }: { bundle: Bundle; use: Bu
         </Field>
       ))}
       {strays.map((name) => (
-        <Notice key={name} tone="warning" className="text-xs" action={<Button size="sm" onClick={() => setValue(name, undefined)}>Drop the value</Button>}>
+        <Notice
+          key={name}
+          tone="warning"
+          className="text-xs"
+          action={
+            <Button size="sm" onClick={() => setValue(name, undefined)}>
+              Drop the value
+            </Button>
+          }
+        >
           There is no parameter “{name}”.
         </Notice>
       ))}
