@@ -13,6 +13,7 @@ import { dryRunBackend } from './dry-run/backend.ts';
 import type { ChosenModel } from './model.ts';
 import { profileOfTarget } from './profile.ts';
 import { sdkModel } from './sdk-model.ts';
+import { secretsOf } from './secrets.ts';
 import { modelsSettingsOf } from './settings.ts';
 import { connectTo, type RemoteTarget, type Target, targetOf } from './target.ts';
 import { httpBackend } from './wire/http-backend.ts';
@@ -73,6 +74,7 @@ export async function chooseTarget(host: Host, target: Target, reasoning?: Reaso
     ...(target.kind === 'remote' && { keepsFewPrompts: ADAPTERS[target.connection.type].keepsFewPrompts }),
     notices: profile.noticesAt(reasoning),
     settings,
+    redactKeys: (text) => secretsOf(host).redactKeys(text),
     costOf: profile.costOf,
     open: (observer) => sdkModel(backend, profile.costOf, observer),
   };

@@ -33,6 +33,8 @@ export interface ChosenModel {
   /** To be said before a run, such as a level that the provider is known to ignore. */
   notices: string[];
   settings: ModelSettings;
+  /** For streamed text once it is put together: a key that a server echoes may straddle two pieces. */
+  redactKeys(text: string): string;
   /** US dollars, or null if the model has no known price. */
   costOf(usage: TokenUsage): number | null;
   /** Cheap; make one per call. It retries by the one retry policy and fails with a `ModelError`. */

@@ -71,6 +71,10 @@ describe('a key that the server echoes', () => {
 
   it.each<[string, (echo: string) => ScriptedReply]>([
     ['an answer that breaks off', (content) => ({ chunks: [{ choices: [{ delta: { content } }] }] })],
+    [
+      'small pieces of an answer that breaks off',
+      (echo) => ({ chunks: (echo.match(/.{1,5}/g) ?? []).map((content) => ({ choices: [{ delta: { content } }] })) }),
+    ],
     ['a refusal', (refusal) => ({ refusal })],
   ])('in %s is hidden too', async (_name, replyWith) => {
     const { api, studio } = await connected([], (request) => replyWith(echoOf(request)));

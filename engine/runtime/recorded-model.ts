@@ -119,13 +119,14 @@ export class RecordedModel implements Model {
         ? await streamed(provider, sent, (delta) => {
             outcome.firstTokenAt ??= Date.now();
             draft += delta;
-            if (delta) this.#hooks.onDraft?.(draft);
+            if (delta) this.#hooks.onDraft?.(this.#model.redactKeys(draft));
           })
         : (await provider.getResponse(sent)).output;
       output = withUniqueCalls(received, usedCallIds);
     } catch (error) {
       record({ error: messageOf(signal.aborted ? signal.reason : error) });
-      if (draft) journal.append(scope, { type: 'message', role: 'assistant', text: draft, cutOff: true });
+      const text = this.#model.redactKeys(draft);
+      if (text) journal.append(scope, { type: 'message', role: 'assistant', text, cutOff: true });
       throw error;
     } finally {
       this.#hooks.onDraft?.('');

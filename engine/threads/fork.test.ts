@@ -62,6 +62,24 @@ describe('a fork', () => {
     expect(forked).toEqual(['{"status":"success","payload":{"rate":"7%"}}', original?.[1]]);
   });
 
+  it('that makes a load fail has not loaded that bundle, and keeps the one loaded beside it', async () => {
+    const files = {
+      ...agentFiles('a', { bundles: ['b', 'c'] }),
+      ...bundleFiles('b', { load: 'on-demand', description: 'Rates.', tools: [rate] }),
+      ...bundleFiles('c', { load: 'on-demand', description: 'Fees.', tools: [{ ...rate, name: 'get_fee' }] }),
+    };
+    const calls = ['b', 'c'].flatMap((id) => defined(call('load_bundle', { id }).calls));
+    const thread = await testThread(files, inTurn({ calls }));
+    const { results } = await thread.say('Go');
+    const toolsAfter = async (text: string) => {
+      const fork = await thread.api.fork({ id: thread.id, at: defined(results[0]).id, text });
+      await thread.settled(fork.id);
+      return thread.server.requests.at(-1)?.tools;
+    };
+    expect(await toolsAfter('{"status": "failure", "error": "Down."}')).toEqual(['load_bundle', 'get_fee']);
+    expect(await toolsAfter('Loaded.')).toEqual(['load_bundle', 'get_rate', 'get_fee']);
+  });
+
   it('at a result keeps all that a sub-agent did beside it', () => {
     const journal = new Journal();
     const start = (parent: string | null, tool: string) =>

@@ -1,3 +1,4 @@
+import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import { StudioError } from '#shared/errors.ts';
 import { isJsonObject } from '#shared/json.ts';
 import type { EventOf, RunEvent } from '#shared/runs/events.ts';
@@ -68,6 +69,17 @@ function atResult(events: RunEvent[], index: number, result: EventOf<'tool-resul
   return { events: closed([...before, result, ...after], callers), runs: true };
 }
 
+/** A call that loads a bundle does so by an event of its own, between the call and its result. */
+function withoutLoad(events: RunEvent[], index: number, callId: string | null): RunEvent[] {
+  const start = events.findIndex(({ id }) => id === callId);
+  const call = events[start];
+  if (call?.type !== 'tool-call' || call.tool !== LOAD_BUNDLE_TOOL || !isJsonObject(call.arguments)) return events;
+  const { id } = call.arguments;
+  const isItsLoad = (event: RunEvent) =>
+    event.type === 'disclosure' && event.parent === call.parent && event.bundle === id;
+  return events.filter((event, position) => position < start || position > index || !isItsLoad(event));
+}
+
 /** The start of a new thread that parts from this one at a message or a tool's result. */
 export function planFork(events: RunEvent[], eventId: string, text: string | undefined, blobs: Blobs): ForkPlan {
   const index = events.findIndex(({ id }) => id === eventId);
@@ -78,7 +90,15 @@ export function planFork(events: RunEvent[], eventId: string, text: string | und
   }
   if (text === undefined) return atResult(events, index, at);
   const result = withinLimit(writtenResult(text), resultLimit(null), 'edited', blobs);
-  // A call that is made to fail has neither changed a file nor shown one.
+  // A call that is made to fail has not changed a file, shown one or loaded a bundle.
   const undone = result.status === 'failure' && { changes: undefined, seen: undefined };
-  return atResult(events, index, { ...at, ...undone, result, mode: 'simulated', guard: undefined, edited: true });
+  const kept = undone ? withoutLoad(events, index, at.parent) : events;
+  return atResult(kept, kept.indexOf(at), {
+    ...at,
+    ...undone,
+    result,
+    mode: 'simulated',
+    guard: undefined,
+    edited: true,
+  });
 }

@@ -24,6 +24,21 @@ it('takes an agent’s threads and results to its new id, and back on undo', asy
   expect(await api.evals.cards()).toMatchObject({ helper: { id: run.id } });
 });
 
+it('leaves a bundle off in the threads that switched it off, also after undo', async () => {
+  const { api, edit } = editableStudio(FILES);
+  const off = await api.threads.create({ agent: 'helper', options: { without: ['tax-law', 'tax'] } });
+  const plain = await api.threads.create({ agent: 'helper' });
+  const optionsOf = async ({ id }: { id: string }) =>
+    (await api.threads.list({ agent: 'helper' })).find((thread) => thread.id === id)?.options;
+
+  await edit({ op: 'rename', target: { kind: 'bundle', id: 'tax' }, id: 'rates' });
+  expect(await optionsOf(off)).toEqual({ without: ['tax-law', 'rates'] });
+  expect(await optionsOf(plain)).toEqual({});
+
+  await api.workspace.undo();
+  expect(await optionsOf(off)).toEqual({ without: ['tax-law', 'tax'] });
+});
+
 it('keeps waivers in force, and changes nothing else in their file', async () => {
   const waivers = (agent: string, bundle: string) => `# Agreed in review
 waivers:

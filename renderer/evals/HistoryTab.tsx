@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
-import type { SuiteResult } from '#shared/evals/measurements.ts';
+import { sampleOf, type SuiteResult } from '#shared/evals/measurements.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
-import { formatMoment, formatPercent, plural } from '#shared/format.ts';
+import { formatMoment, formatPercent } from '#shared/format.ts';
 import { rpc } from '../app/api.ts';
 import { navigate } from '../app/route.ts';
 import { bundleColor } from '../ui/bundle-color.ts';
@@ -21,7 +21,7 @@ function SuiteHistory({ run, suite }: { run: EvalRun; suite: SuiteResult }) {
   );
   // Dry run's scores say nothing about a real model's, so the two never share a line.
   const history = data.filter(({ dryRun }) => dryRun === run.dryRun).slice(-MAX_POINTS);
-  const points = history.flatMap(({ result: { score, interval, cases }, time, model, released }, x) =>
+  const points = history.flatMap(({ result: { score, interval, ...counts }, time, model, released }, x) =>
     score === null
       ? []
       : {
@@ -30,7 +30,7 @@ function SuiteHistory({ run, suite }: { run: EvalRun; suite: SuiteResult }) {
           interval,
           color: bundleColor(suite.bundle),
           ringed: released !== null,
-          title: `${formatMoment(time)} · ${model} · ${formatPercent(score)} over ${plural(cases, 'case')}`,
+          title: `${formatMoment(time)} · ${model} · ${formatPercent(score)} over ${sampleOf(counts)}`,
         },
   );
   const name = nameOf(run, suite.bundle);

@@ -11,6 +11,7 @@ const LINE_MARKER = /^\s*(?:>\s*)*(?:#{1,6}|[-*+•·]|\d{1,3}[.)、．]|[（(]\
 const EVERY_TOOL =
   /\b(?:every|each(?: and every)?|all|any)(?: (?:single|one|of|the|your|available|other))* tools?(?: (?:that )?(?:you have|available(?: to you)?|at your disposal))?/i;
 const EVERY_TOOL_CHINESE = /(?:所有|全部|每一?个|任何)的?(?:可用的?)?工具/;
+const OWN_CONDITION = /^(?:if|when|whenever) (?=(?:the|an?|you|someone|there) )/;
 const LIMITABLE_WARNINGS = new Set(['reach', 'haste']);
 
 export function applyTextEdit(text: string, edit: TextEdit): string {
@@ -59,12 +60,23 @@ export function limitToTools(text: string, place: FindingPlace, toolNames: strin
   const names = toolNames.map((name) => `\`${name}\``);
   const sentence = place.text;
   if ((sentence.match(/\p{sc=Han}/gu)?.length ?? 0) > (sentence.match(/[a-z]+/gi)?.length ?? 0)) {
-    const rule = sentence.replace(EVERY_TOOL_CHINESE, '这些工具');
-    return replaceSentence(text, place, `仅在使用 ${names.join('、')} 时，作为其他规则的例外：${rule}`);
+    const rule = sentence.replace(EVERY_TOOL_CHINESE, names.length === 1 ? '该工具' : '这些工具');
+    const list = [names.slice(0, -1).join('、'), names.at(-1)].filter(Boolean).join(' 或 ');
+    return replaceSentence(text, place, `任务需要用到 ${list} 时，${withRemark(rule, '（此规则优先于一般规则）')}`);
   }
   const rule = sentence
-    .replace(EVERY_TOOL, names.length === 1 ? 'that tool' : 'those tools')
-    .replace(/^\p{Lu}(?=\p{Ll})/u, (letter) => letter.toLowerCase());
+    .replace(EVERY_TOOL, names.length === 1 ? 'that tool' : 'these tools')
+    .replace(/^(?:\p{Lu}(?=\p{Ll})|A(?= ))/u, (letter) => letter.toLowerCase());
   const list = new Intl.ListFormat('en-GB', { type: 'disjunction' }).format(names);
-  return replaceSentence(text, place, `Only when working with ${list}, as an exception to other rules: ${rule}`);
+  const rest = OWN_CONDITION.test(rule) ? rule.replace(OWN_CONDITION, ' and ') : `, ${rule}`;
+  return replaceSentence(
+    text,
+    place,
+    `When a task needs ${list}${withRemark(rest, ' (this overrides more general rules)')}`,
+  );
+}
+
+/** The remark goes inside the sentence, because the check reads each sentence on its own. */
+function withRemark(sentence: string, remark: string): string {
+  return sentence.replace(/[.!:;。！：；]*$/, (ending) => remark + ending);
 }

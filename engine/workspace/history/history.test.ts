@@ -1,4 +1,4 @@
-import { rmSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import type { Edit } from '#shared/workspace/edits.ts';
@@ -106,6 +106,37 @@ describe('revisions', () => {
     await edit({ op: 'rename', target: { ...target, id: 'old' }, id: 'new' });
     await edit({ op: 'add-cases', target, cases: [{ id: 'b', input: 'B', expect: [] }] });
     expect((await api.workspace.revisions(target))[0]).toMatchObject({ source: 'studio' });
+  });
+
+  it('bring back a deleted agent under its name, with the cases that went with it', async () => {
+    const [file, cases] = ['agents/old.cases.jsonl', '{"id":"a","input":"A","expect":[]}\n'];
+    const { api, edit, read, root } = editableStudio({
+      'agents/desk.md': '---\nname: Front desk\n---\nYou help.\n',
+      'agents/desk.evals.yaml': 'cases: old.cases.jsonl\n',
+      [file]: cases,
+    });
+    const target = { kind: 'agent', id: 'desk' } as const;
+    await edit({ op: 'delete', target });
+    expect(existsSync(join(root, file))).toBe(false);
+    await api.workspace.undo();
+    expect(read(file)).toBe(cases);
+
+    await edit({ op: 'delete', target });
+    await api.workspace.restore({ revision: (await api.workspace.revisions(target))[0]?.id ?? 0 });
+    expect(read(file)).toBe(cases);
+    expect((await api.workspace.revisions(target))[0]?.label).toBe('Restore Front desk');
+  });
+
+  it('are not needed for a file of cases that another suite reads, which outlasts the agent', async () => {
+    const { edit, read } = editableStudio({
+      'agents/one.md': 'You help.\n',
+      'agents/one.evals.yaml': 'cases: one.cases.jsonl\n',
+      'agents/two.md': 'You help.\n',
+      'agents/two.evals.yaml': '{ "cases": "./one.cases.jsonl" }\n',
+      'agents/one.cases.jsonl': '{"id":"a","input":"A"}\n',
+    });
+    await edit({ op: 'delete', target: { kind: 'agent', id: 'one' } });
+    expect(read('agents/one.cases.jsonl')).toContain('"a"');
   });
 
   it('keep the losing side of a clash without touching the file', async () => {

@@ -7,7 +7,7 @@ import { editorOf } from '../editor.ts';
 import { planEdits } from '../write/plan.ts';
 import { Transaction } from '../write/transaction.ts';
 import { revisionStoreOf } from './revision-store.ts';
-import { authoredPaths, pathOfKey, type Snapshot, takeSnapshot, textOf } from './snapshot.ts';
+import { authoredPaths, nameIn, pathOfKey, type Snapshot, takeSnapshot, textOf } from './snapshot.ts';
 
 /** Longer texts would freeze the diff. They are still restored. */
 const MAX_DIFF_BYTES = 2e6;
@@ -52,7 +52,7 @@ export const revisionsOf = service((studio: Studio) => {
     async restore(id: number): Promise<void> {
       const { ref, snapshot } = store.get(id);
       const files = [...snapshot].map(([key, bytes]) => ({ path: pathOfKey(ref, key), bytes }));
-      await editor.edit(`Restore ${ref.id}`, [
+      await editor.edit(`Restore ${nameIn(ref, snapshot)}`, [
         ...authoredPaths(ref)
           .filter((path) => !files.some((file) => file.path === path))
           .map((path): Edit => ({ op: 'remove-file', path })),

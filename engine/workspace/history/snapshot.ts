@@ -1,6 +1,8 @@
 import { StudioError } from '#shared/errors.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { mainFile, paths } from '#shared/workspace/paths.ts';
+import { parseAgent } from '../read/agent-file.ts';
+import { parseBundle } from '../read/bundle-file.ts';
 import { decodeFile } from '../text-file.ts';
 import { guessCasesPath, suitePath } from '../read/suite-file.ts';
 import type { Transaction } from '../write/transaction.ts';
@@ -47,4 +49,15 @@ export function takeSnapshot(tx: Transaction, ref: ObjectRef, extent: 'authored'
 /** Null for a file that is not text. */
 export function textOf(path: string, bytes: Buffer): string | null {
   return orNothing(() => decodeFile(path, bytes)) ?? null;
+}
+
+/** What the object was called then, or its id if that version cannot be read. */
+export function nameIn(ref: ObjectRef, snapshot: Snapshot): string {
+  const path = mainFile(ref);
+  const bytes = [...snapshot].find(([key]) => pathOfKey(ref, key) === path)?.[1];
+  const parse =
+    ref.kind === 'agent'
+      ? (text: string) => parseAgent(ref.id, text).agent
+      : (text: string) => parseBundle(ref.id, text);
+  return (bytes && orNothing(() => parse(decodeFile(path, bytes)).name)) ?? ref.id;
 }

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { StudioError } from '#shared/errors.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
 import type { Field } from '#shared/workspace/edits.ts';
@@ -5,7 +6,7 @@ import { idSchema, type ObjectRef } from '#shared/workspace/ids.ts';
 import { mainFile, paths } from '#shared/workspace/paths.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import { foldedKey, listObjects } from '../read/objects.ts';
-import { casesPath } from '../read/suite-file.ts';
+import { casesPath, guessCasesPath, suitePath } from '../read/suite-file.ts';
 import { fieldSlot } from './fields.ts';
 import { handOverPosition } from './layout.ts';
 import { relinkBundle, relinkWaivers } from './references.ts';
@@ -82,8 +83,28 @@ export class ObjectEdits {
     tx.move(paths.releases(from.id), paths.releases(id));
   }
 
+  #suiteTextOf(ref: ObjectRef): string {
+    try {
+      return this.#tx.readText(suitePath(ref)) ?? '';
+    } catch (error) {
+      // An unreadable suite must not make its agent impossible to delete.
+      if (error instanceof StudioError) return '';
+      throw error;
+    }
+  }
+
+  /** A file of cases outside agents/, or one that another suite names, is not this agent's alone. */
+  #removeCasesOf(agent: ObjectRef): void {
+    // Found as the history finds it, so that nothing is deleted which a restore would not bring back.
+    const file = guessCasesPath(agent, this.#suiteTextOf(agent));
+    if (!file || !/^agents\/.+\.jsonl$/.test(file)) return;
+    const name = posix.basename(file);
+    if (!this.#objects.values().some((other) => this.#suiteTextOf(other).includes(name))) this.#tx.remove(file);
+  }
+
   delete(ref: ObjectRef): void {
     this.#objects.delete(objectKey(ref));
+    if (ref.kind === 'agent') this.#removeCasesOf(ref);
     for (const path of pathsOf(ref)) this.#tx.remove(path);
     handOverPosition(this.#tx, objectKey(ref));
     if (ref.kind === 'bundle') relinkBundle(this.#tx, [...this.#objects.values()], ref.id, null);

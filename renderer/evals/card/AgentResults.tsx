@@ -1,4 +1,5 @@
 import { History } from 'lucide-react';
+import { sampleOf } from '#shared/evals/measurements.ts';
 import { type CardRow, type EvalCard, isActive } from '#shared/evals/run.ts';
 import { formatAge, formatCost, formatPoints, plural } from '#shared/format.ts';
 import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
@@ -63,7 +64,7 @@ function Row({ card, row }: { card: EvalCard; row: CardRow }) {
     <li className={COLUMNS} aria-label={name}>
       <BundleChip id={id}>{name}</BundleChip>
       {suite ? (
-        <Tooltip content={`${plural(suite.cases, 'case')}, 95% interval ${scoreRange(suite.interval)}`}>
+        <Tooltip content={`${sampleOf(suite)}, 95% interval ${scoreRange(suite.interval)}`}>
           <button type="button" className={CELL} onClick={open(card, { suite: id })}>
             <Score {...suite} />
           </button>

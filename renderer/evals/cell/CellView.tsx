@@ -1,6 +1,7 @@
 import { ArrowLeft, Crosshair } from 'lucide-react';
+import { sampleOf } from '#shared/evals/measurements.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
-import { formatPercent, plural } from '#shared/format.ts';
+import { formatPercent } from '#shared/format.ts';
 import type { EvalCell } from '../../app/route.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
@@ -21,7 +22,7 @@ function summaryOf(run: EvalRun, { suite, removed }: EvalCell): string {
   if (!removed) {
     const result = run.suites.find(({ bundle }) => bundle === suite);
     return result
-      ? `${formatPercent(result.score)} over ${plural(result.cases, 'case')} (95% interval ${scoreRange(result.interval)}). The threshold is ${formatPercent(result.threshold)}.`
+      ? `${formatPercent(result.score)} over ${sampleOf(result)} (95% interval ${scoreRange(result.interval)}). The threshold is ${formatPercent(result.threshold)}.`
       : '';
   }
   const single = run.effects.find((cell) => cell.suite === suite && cell.removed === removed.join());

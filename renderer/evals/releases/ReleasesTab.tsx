@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
 import { ArchiveRestore, PackageCheck } from 'lucide-react';
 import { useState } from 'react';
+import { sampleOf } from '#shared/evals/measurements.ts';
 import type { ReleaseListing } from '#shared/evals/release.ts';
-import { formatMoment, plural } from '#shared/format.ts';
+import { formatMoment } from '#shared/format.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
 import { api, rpc } from '../../app/api.ts';
 import { runCommand } from '../../app/commands.ts';
@@ -45,7 +46,7 @@ function ReleaseRow({ agent, release }: { agent: string; release: ReleaseListing
         {release.note && <p className="wrap-anywhere">{release.note}</p>}
         <p className="flex flex-wrap gap-x-5 gap-y-1 text-xs">
           {release.suites.map((suite) => (
-            <span key={suite.bundle} className="flex items-center gap-1.5" title={plural(suite.cases, 'case')}>
+            <span key={suite.bundle} className="flex items-center gap-1.5" title={sampleOf(suite)}>
               <BundleChip id={suite.bundle}>{suite.name}</BundleChip>
               <Score {...suite} />
             </span>
