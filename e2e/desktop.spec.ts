@@ -16,6 +16,16 @@ function windowOf({ running: { electron } }: StudioDriver) {
   return electron.evaluateHandle(({ BrowserWindow }) => BrowserWindow.getAllWindows()[0]);
 }
 
+/** Stands in for the file manager, and gives the paths that it was asked to show. */
+async function watchFileManager({ running: { electron } }: StudioDriver) {
+  const paths = await electron.evaluateHandle(({ shell }) => {
+    const shown: string[] = [];
+    shell.showItemInFolder = (path) => void shown.push(path);
+    return shown;
+  });
+  return () => paths.jsonValue();
+}
+
 test('the page is shut in, and only it is answered', { tag: '@electron' }, async ({ studio }) => {
   const outside = await startLocalServer();
   const page = await studio.open(HELPER);
@@ -130,6 +140,13 @@ test('there is one window, with native menus, which remembers its place', { tag:
   expect(await once(second, 'exit')).toEqual([0, null]);
   await expect(card(page, 'Agent Guest')).toBeVisible();
 
+  const shown = await watchFileManager(studio);
+  await electron.evaluate(({ Menu }) => Menu.getApplicationMenu().getMenuItemById('show-workspace').click());
+  await studio.command('Guest');
+  await studio.download(() => studio.command('Export as JSON'));
+  await page.getByRole('button', { name: 'Show in folder' }).click();
+  await expect.poll(shown).toEqual([other, other]);
+
   const place = { x: 30, y: 40, width: 1150, height: 740 };
   const bounds = async () => (await windowOf(studio)).evaluate((window) => window.getBounds());
   await (await windowOf(studio)).evaluate((window, wanted) => window.setBounds(wanted), place);
@@ -137,6 +154,9 @@ test('there is one window, with native menus, which remembers its place', { tag:
   await studio.close();
   await expect(card(await studio.start(null), 'Agent Guest')).toBeVisible();
   expect(await bounds()).toEqual(place);
+  const shownAfterStart = await watchFileManager(studio);
+  await studio.command('Show workspace in folder');
+  await expect.poll(shownAfterStart).toEqual([other]);
 
   // As after a second screen is unplugged.
   await studio.close();

@@ -95,6 +95,8 @@ test('a run is paused and resumed, a person settles the judge’s doubts, and co
   mayAnswer.resolve();
   await page.getByRole('button', { name: 'Resume' }).click();
   await expect(verdict).toContainText('Inconclusive');
+  await page.getByRole('tab', { name: 'History' }).click();
+  await expect(page.getByRole('tabpanel')).toContainText('over 2 of 3 cases');
 
   await page.getByRole('tab', { name: /Review/ }).click();
   await expect(page.getByRole('tabpanel')).toContainText('Perhaps 19%.');
@@ -111,5 +113,16 @@ test('a run is paused and resumed, a person settles the judge’s doubts, and co
   await page.getByRole('button', { name: 'Start' }).click();
   await expect(page.getByRole('row', { name: /Terse/ })).toContainText('100%');
   await studio.review('eval-compare');
+
+  await studio.command('Tax rates');
+  await page.getByRole('button', { name: 'Evaluate its 2 agents' }).click();
+  await page.getByLabel('Pause at $').fill('1.5');
+  await expect(page.getByRole('dialog')).toContainText('together they pause at about $3');
+  await studio.review('eval-all-agents');
+  await page.getByRole('button', { name: 'Start all' }).click();
+  await expect(page.getByText('a cap in dollars cannot be kept').first()).toBeVisible();
+  await page.getByLabel('Pause at $').clear();
+  await page.getByRole('button', { name: 'Start all' }).click();
+  await expect(card(page, 'Agent Terse')).toContainText('own suite');
   await server.close();
 });

@@ -41,6 +41,8 @@ test('a demo goes from a task card to an opened citation, and replays with no mo
     const source = page.getByRole('complementary', { name: 'Source' });
     await expect(source.locator('mark')).toContainText('no fixed term is 75 days');
     await expect(source).toContainText('Interest on late payment');
+    await expect(source).not.toContainText('bundles/');
+    await studio.review('present-source');
 
     const message = page.getByRole('textbox', { name: 'Message' });
     await message.fill('markup 你好');

@@ -44,8 +44,10 @@ function start({ root, ...options }: LaunchOptions): Session {
   const systemFetch: typeof fetch = (input, init) => net.fetch(input instanceof URL ? input.href : input, init);
   const host = new Host({ kind: 'desktop', keychain, startProcess, fetch: systemFetch, ...options });
   const session = new Session(host, firstWorkspace(host.home, root));
+  const announce = () => send({ type: 'opened', root: session.studio.root, trustAll: session.studio.isTrusted });
+  announce();
   host.changes.on('change', (topic) => {
-    if (topic === 'app') send({ type: 'opened', root: session.studio.root, trustAll: session.studio.isTrusted });
+    if (topic === 'app') announce();
   });
   workspaceOf(session.studio).readAhead();
   return session;

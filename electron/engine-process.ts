@@ -19,6 +19,11 @@ export class EngineProcess extends EventEmitter<{ lost: []; 'cannot-start': [rea
     this.#options = options;
   }
 
+  /** The workspace that the engine has open. */
+  get root(): string | undefined {
+    return this.#options.root;
+  }
+
   start(): UtilityProcess {
     if (this.#child) return this.#child;
     const child = utilityProcess.fork(join(import.meta.dirname, 'engine.js'), [], {

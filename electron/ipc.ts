@@ -1,4 +1,12 @@
-import { app, type BrowserWindow, dialog, type IpcMainEvent, type IpcMainInvokeEvent, nativeTheme } from 'electron';
+import {
+  app,
+  type BrowserWindow,
+  dialog,
+  type IpcMainEvent,
+  type IpcMainInvokeEvent,
+  nativeTheme,
+  shell,
+} from 'electron';
 import { CHANNELS } from '#shared/desktop-bridge.ts';
 import type { EngineProcess } from './engine-process.ts';
 import { setMenu } from './menu.ts';
@@ -24,6 +32,8 @@ export function connectWindow(window: BrowserWindow, engine: EngineProcess): voi
   on(CHANNELS.setTheme, (theme) => {
     nativeTheme.themeSource = theme === 'light' || theme === 'dark' ? theme : 'system';
   });
+  // Not `openPath`, which would start a folder that macOS takes for an application.
+  on(CHANNELS.showWorkspace, () => engine.root && shell.showItemInFolder(engine.root));
   contents.ipc.handle(CHANNELS.choosePath, async (event, kind: unknown, title: unknown) => {
     if (!isOurs(event)) return null;
     const { filePaths } = await dialog.showOpenDialog(window, {

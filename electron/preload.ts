@@ -10,6 +10,7 @@ const bridge: DesktopBridge = {
   connect: () => ipcRenderer.send(CHANNELS.connect),
   onEngineLost: (listener) => void ipcRenderer.on(CHANNELS.lost, () => listener()),
   choosePath: (kind, title) => ipcRenderer.invoke(CHANNELS.choosePath, kind, title) as Promise<string | null>,
+  showWorkspace: () => ipcRenderer.send(CHANNELS.showWorkspace),
   setMenu: (items) => ipcRenderer.send(CHANNELS.setMenu, items),
   onCommand: (listener) => void ipcRenderer.on(CHANNELS.command, (_event, id: string) => listener(id)),
   setTheme: (theme) => ipcRenderer.send(CHANNELS.setTheme, theme),

@@ -6,6 +6,8 @@ export interface DesktopBridge {
   connect(): void;
   onEngineLost(listener: () => void): void;
   choosePath(kind: 'folder' | 'file', title: string): Promise<string | null>;
+  /** Shows the open workspace in the file manager. It takes no path, so the page cannot point it elsewhere. */
+  showWorkspace(): void;
   setMenu(items: MenuItem[]): void;
   onCommand(listener: (id: string) => void): void;
   setTheme(theme: 'system' | 'light' | 'dark'): void;
@@ -19,6 +21,7 @@ export const CHANNELS = {
   port: 'engine:port',
   lost: 'engine:lost',
   choosePath: 'dialog:choose-path',
+  showWorkspace: 'workspace:show',
   setMenu: 'menu:set',
   command: 'menu:command',
   setTheme: 'theme:set',

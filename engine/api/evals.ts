@@ -48,7 +48,7 @@ export default api.router({
     start(studio, await (await evals()).prepareEval(studio, input)),
   ),
   startForBundle: api.startForBundle.handler(async ({ context, input }) =>
-    (await evals()).evaluateUsersOf(context.studio, input.bundle),
+    (await evals()).evaluateUsersOf(context.studio, input.bundle, input.cap),
   ),
   pause: api.pause.handler(({ context, input }) => pauseJob(context.studio, input.id)),
   cancel: api.cancel.handler(({ context, input }) => cancelJob(context.studio, input.id)),

@@ -61,7 +61,7 @@ export async function prepareEval(studio: Studio, request: EvalRequest, shard?: 
 }
 
 /** An edit to a shared bundle reaches every agent that uses it, through a sub-agent too. */
-export async function evaluateUsersOf(studio: Studio, bundle: string) {
+export async function evaluateUsersOf(studio: Studio, bundle: string, cap?: EvalRequest['cap']) {
   const workspace = await workspaceOf(studio).load();
   const users = workspace.agents.filter(({ id }) =>
     withNested(resolveLeniently(workspace, id).config.bundles).some((used) => used.id === bundle),
@@ -69,7 +69,7 @@ export async function evaluateUsersOf(studio: Studio, bundle: string) {
   return Promise.all(
     users.map(async ({ id: agent }) => {
       try {
-        const { id } = await launch(studio, await prepareEval(studio, { agent, plan: 'quick' }));
+        const { id } = await launch(studio, await prepareEval(studio, { agent, plan: 'quick', cap }));
         return { agent, id, problem: null };
       } catch (error) {
         return { agent, id: null, problem: messageOf(error) };

@@ -1,6 +1,6 @@
+import { atCase } from '#shared/advice.ts';
 import { entryOf, toolsNamedBy } from '#shared/evals/checks.ts';
 import type { PreflightProblem } from '#shared/evals/run.ts';
-import { plural } from '#shared/format.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
 import { AGENT_SUITE_ID, type ObjectRef } from '#shared/workspace/ids.ts';
 import { type Case, type Check, turnsOf } from '#shared/workspace/suite.ts';
@@ -70,8 +70,8 @@ export async function caseProblems(
   return [...Map.groupBy(found, ({ message }) => message).values()].flatMap(([first, ...rest]) => {
     if (!first) return [];
     const others = new Set(rest.map(({ caseId }) => caseId).filter((id) => id !== first.caseId)).size;
-    const where = `${suitePath(ref)}, case “${first.caseId}”${others > 0 ? ` and ${plural(others, 'other')}` : ''}`;
-    return { ...first, suite: ref.kind === 'agent' ? AGENT_SUITE_ID : ref.id, message: `${where}: ${first.message}` };
+    const message = atCase(suitePath(ref), first.caseId, others, first.message);
+    return { ...first, suite: ref.kind === 'agent' ? AGENT_SUITE_ID : ref.id, message };
   });
 }
 

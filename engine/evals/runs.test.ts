@@ -194,6 +194,17 @@ describe('an eval', () => {
     expect(started.map(({ agent }) => agent)).toEqual(['assistant', 'second']);
     for (const { id } of started) expect((await finished(id)).gate?.verdict).toBe('pass');
   });
+
+  it('gives the spending cap to every agent that uses a bundle', async () => {
+    const files = {
+      ...oneBundle(plainCases('tax', 40)),
+      ...agentFiles('second', { prompt: 'Be brief.', bundles: ['tax'] }),
+    };
+    const { evals, finished } = await evalStudio(files, () => 'right');
+    const started = await evals.startForBundle({ bundle: 'tax', cap: { tokens: 1 } });
+    const runs = await Promise.all(started.map(({ id }) => finished(id)));
+    expect(runs.map(({ status }) => status)).toEqual(['paused', 'paused']);
+  });
 });
 
 describe('reuse', () => {

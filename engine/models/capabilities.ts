@@ -1,3 +1,4 @@
+import { MODEL_SETTINGS } from '#shared/advice.ts';
 import { formatCount } from '#shared/format.ts';
 import type { Capabilities, ModelFacts } from '#shared/models/capabilities.ts';
 import type { Connection } from '#shared/models/connection.ts';
@@ -65,7 +66,7 @@ export async function profileOf(connection: Connection, model: string, override:
   const contextNotice =
     adapter.silentContext &&
     capabilities.contextWindow === null &&
-    `${label} may be running with a context of ${formatCount(adapter.silentContext)} tokens, and cuts longer prompts. Raise it in ${label}, then enter it under Settings, Models, Model details.`;
+    `${label} may be running with a context of ${formatCount(adapter.silentContext)} tokens, and cuts longer prompts. Raise it in ${label}, then enter it under ${MODEL_SETTINGS}, Model details.`;
 
   return {
     capabilities,

@@ -1,4 +1,5 @@
 import { unescape } from 'node:querystring';
+import { MODEL_SETTINGS } from '#shared/advice.ts';
 import type { Connection } from '#shared/models/connection.ts';
 import { PROVIDERS } from '#shared/models/providers.ts';
 import type { Host } from '../host.ts';
@@ -50,7 +51,7 @@ export async function credentialsOf(host: Host, connection: Connection) {
     if (value !== undefined) credentials.set(part, value);
     else if (needed.has(part)) {
       const what = part === 'proxy' ? 'proxy password' : part.replace(/^query/, 'address parameter');
-      const remedy = host.options.kind === 'cli' ? 'Set' : 'Enter it under Settings, Models, or set';
+      const remedy = host.options.kind === 'cli' ? 'Set' : `Enter it under ${MODEL_SETTINGS}, or set`;
       problem ??= `The connection “${connection.id}” is missing its ${what}. ${remedy} ${variables.at(-1)}.`;
     }
   }

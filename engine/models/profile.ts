@@ -1,3 +1,4 @@
+import { MODEL_SETTINGS } from '#shared/advice.ts';
 import type { Host } from '../host.ts';
 import { builtInProfile } from './built-in/profile.ts';
 import { type Profile, profileOf } from './capabilities.ts';
@@ -12,7 +13,7 @@ function dryRunProfile(host: Host, isFallback: boolean): Profile {
   const remedy =
     host.options.kind === 'cli'
       ? 'Choose one in the app, or pass --model or --base-url.'
-      : 'Choose one under Settings, Models.';
+      : `Choose one under ${MODEL_SETTINGS}.`;
   return {
     capabilities: {
       levels: [],

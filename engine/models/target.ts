@@ -1,3 +1,4 @@
+import { MODEL_SETTINGS } from '#shared/advice.ts';
 import { StudioError } from '#shared/errors.ts';
 import { BUILT_IN } from '#shared/models/built-in.ts';
 import { splitRef } from '#shared/models/capabilities.ts';
@@ -73,7 +74,7 @@ export function namedTarget(host: Host, settings: ModelsSettings, ref: string): 
     const remedy = host.options.kind === 'cli' ? 'or pass --model' : 'or choose another model';
     throw new StudioError(
       'invalid',
-      `There is no connection “${id}” for ${ref}. Add it under Settings, Models, ${remedy}.`,
+      `There is no connection “${id}” for ${ref}. Add it under ${MODEL_SETTINGS}, ${remedy}.`,
     );
   }
   return remoteTarget(host, connection, model);

@@ -64,9 +64,9 @@ describe('a fork', () => {
 
   it('that makes a load fail has not loaded that bundle, and keeps the one loaded beside it', async () => {
     const files = {
-      ...agentFiles('a', { bundles: ['b', 'c'] }),
-      ...bundleFiles('b', { load: 'on-demand', description: 'Rates.', tools: [rate] }),
-      ...bundleFiles('c', { load: 'on-demand', description: 'Fees.', tools: [{ ...rate, name: 'get_fee' }] }),
+      ...agentFiles('a', { bundles: ['b', 'c'].map((use) => ({ use, load: 'on-demand' })) }),
+      ...bundleFiles('b', { description: 'Rates.', tools: [rate] }),
+      ...bundleFiles('c', { description: 'Fees.', tools: [{ ...rate, name: 'get_fee' }] }),
     };
     const calls = ['b', 'c'].flatMap((id) => defined(call('load_bundle', { id }).calls));
     const thread = await testThread(files, inTurn({ calls }));

@@ -1,11 +1,12 @@
+import { MODEL_SETTINGS, REVIEW_TRUST } from '#shared/advice.ts';
 import { openTrustDialog } from '../tools/trust/consent.ts';
 import { Button } from '../ui/Button.tsx';
 import { navigate } from './route.ts';
 
 const REMEDIES = [
-  { advice: 'Review and allow it', label: 'Review…', run: () => openTrustDialog() },
+  { advice: REVIEW_TRUST, label: 'Review…', run: () => openTrustDialog() },
   {
-    advice: 'Settings, Models',
+    advice: MODEL_SETTINGS,
     label: 'Model settings',
     run: () => navigate({ screen: 'settings', section: 'models' }),
   },

@@ -3,6 +3,7 @@ import {
   Cpu,
   FolderOpen,
   FolderPlus,
+  FolderSearch,
   Monitor,
   Moon,
   Presentation,
@@ -12,6 +13,7 @@ import {
 } from 'lucide-react';
 import { api } from './api.ts';
 import { type Command, useCommands } from './commands.ts';
+import { desktop } from './desktop.ts';
 import { DESTINATIONS } from './destinations.ts';
 import { askForFolder } from './folders.ts';
 import { usePaletteOpen } from './Palette.tsx';
@@ -56,6 +58,17 @@ const APP_COMMANDS: Command[] = [
     shortcut: 'Mod+O',
     run: () => askForFolder('open'),
   },
+  ...(desktop
+    ? [
+        {
+          ...file,
+          id: 'show-workspace',
+          title: 'Show workspace in folder',
+          icon: FolderSearch,
+          run: () => desktop?.showWorkspace(),
+        },
+      ]
+    : []),
   {
     ...file,
     id: 'models',

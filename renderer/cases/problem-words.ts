@@ -1,12 +1,11 @@
-// The engine opens a problem with the suite's file, which helps in a terminal and means nothing in a form.
-const PLACE = /^\S+evals\.yaml, case “.*?”(?: and (?<others>[\d,]+ others?))?: /;
+import { OPENING_CASE, OPENING_SUITE_FILE } from '#shared/advice.ts';
 
 /** For the form of the case that has the problem. */
 export function withoutPlace(message: string): string {
-  const others = PLACE.exec(message)?.groups?.others;
-  return message.replace(PLACE, '') + (others ? ` The same goes for ${others}.` : '');
+  const others = OPENING_CASE.exec(message)?.groups?.others;
+  return message.replace(OPENING_CASE, '') + (others ? ` The same goes for ${others}.` : '');
 }
 
 export function withSuiteName(message: string, name: string): string {
-  return message.replace(/^\S+evals\.yaml/, () => `The suite of ${name}`);
+  return message.replace(OPENING_SUITE_FILE, () => `The suite of ${name}`);
 }

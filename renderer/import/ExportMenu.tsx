@@ -1,9 +1,10 @@
 import { useMutation } from '@tanstack/react-query';
-import { Braces, Code, Download, FileArchive, Sparkles } from 'lucide-react';
+import { Braces, Code, Download, FileArchive, FolderSearch, Sparkles } from 'lucide-react';
 import { EXPORT_FORMATS, type ExportFormat } from '#shared/exchange/bundles.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { api } from '../app/api.ts';
 import { useCommands } from '../app/commands.ts';
+import { desktop } from '../app/desktop.ts';
 import { saveEverything } from '../app/saving.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -76,9 +77,16 @@ export function ExportMenu({ target, release }: { target: ObjectRef; release?: n
           ))}
         </ul>
         {target.kind === 'agent' && (
-          <p className="text-xs wrap-anywhere text-muted">
-            The workspace is in <span className="font-mono select-all">{root}</span>
-          </p>
+          <div className="flex items-center gap-3">
+            <p className="min-w-0 flex-1 text-xs wrap-anywhere text-muted">
+              The workspace is in <span className="font-mono select-all">{root}</span>
+            </p>
+            {desktop && (
+              <Button size="sm" icon={FolderSearch} onClick={() => desktop?.showWorkspace()}>
+                Show in folder
+              </Button>
+            )}
+          </div>
         )}
       </Dialog>
     </>

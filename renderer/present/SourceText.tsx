@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import { ExternalLink } from 'lucide-react';
-import { sourcePlace } from '#shared/present/citations.ts';
+import { sourceName } from '#shared/present/citations.ts';
 import { isWebLink } from '#shared/present/markdown.ts';
 import { passageLines, passageTable } from '#shared/present/passage.ts';
 import type { Source } from '#shared/runs/result.ts';
@@ -80,7 +80,7 @@ export function SourceText({ source }: { source: Source }) {
   const table = passageTable(source);
   return (
     <div className="flex flex-col gap-4">
-      <p className="text-xs wrap-anywhere text-faint">{sourcePlace(source)}</p>
+      <p className="text-xs wrap-anywhere text-faint">{sourceName(source)}</p>
       {table ? <Rows {...table} /> : <Passage source={source} />}
       {isWebLink(source.location) && (
         <Button icon={ExternalLink} className="self-start" onClick={() => window.open(source.location)}>

@@ -53,9 +53,9 @@ export const evalsContract = {
   /** Calls no model. */
   estimate: oc.input(evalRequestSchema).output(type<Estimate>()),
   start: oc.input(evalRequestSchema).output(started),
-  /** Starts a quick eval of every agent that uses the bundle. One that cannot start has a `problem`. */
+  /** Starts a quick eval of every agent that uses the bundle, each with the `cap`. One that cannot start has a `problem`. */
   startForBundle: oc
-    .input(z.object({ bundle: z.string() }))
+    .input(z.object({ bundle: z.string(), cap: capSchema.optional() }))
     .output(type<{ agent: string; id: string | null; problem: string | null }[]>()),
   /** These take the id of any job. A pause lets the trials in flight finish. */
   pause: oc.input(id).output(done),

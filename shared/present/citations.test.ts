@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { citationsOf } from './citations.ts';
+import { citationsOf, sourceName } from './citations.ts';
 
 const source = (id: string) => ({ id, title: id, location: `${id}.md`, passage: '' });
 const sources = [source('src-a1'), source('src-b2'), source('ruling-7')];
@@ -32,4 +32,10 @@ describe('citations', () => {
   it('are not placeholders, years or code', () => {
     expect(cited('[Party A] in [2027] NCA 4, `rows[1]`\n```\n[src-a1]\n```')).toEqual([]);
   });
+});
+
+it('names a source by its document, and a web page by its address', () => {
+  const named = (location: string, page?: number) => sourceName({ ...source('a'), location, page });
+  expect(named('bundles/b/docs/policy.pdf', 2)).toBe('policy.pdf, page 2');
+  expect(named('https://example.com/a/b')).toBe('https://example.com/a/b');
 });

@@ -65,3 +65,11 @@ export const UNVERIFIED_NOTE = 'No tool returned this source, so the statement b
 export function sourcePlace({ location, page }: Source): string {
   return page === undefined ? location : `${location}, page ${page}`;
 }
+
+/** For an audience, to whom a path in the workspace means nothing. A web address stays whole. */
+export function sourceName(source: Source): string {
+  const { location } = source;
+  return sourcePlace(
+    location.includes('://') ? source : { ...source, location: location.slice(location.lastIndexOf('/') + 1) },
+  );
+}

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import envPaths from 'env-paths';
+import { MODEL_SETTINGS } from '#shared/advice.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { LocalModel, LocalModelState } from '#shared/models/built-in.ts';
 import type { Host } from '../../host.ts';
@@ -177,6 +178,6 @@ export function fileProblem(host: Host, model: ModelFile, purpose: LocalModel['p
   const remedy =
     host.options.kind === 'cli'
       ? `Run: bundle-studio models download ${model.id}`
-      : 'Download it under Settings, Models.';
+      : `Download it under ${MODEL_SETTINGS}.`;
   return `${model.name} has not been downloaded. ${remedy}`;
 }

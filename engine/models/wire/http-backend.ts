@@ -1,3 +1,4 @@
+import { MODEL_SETTINGS } from '#shared/advice.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { ModelApi } from '#shared/models/providers.ts';
 import type { Backend, Delta, Reply } from '../backend.ts';
@@ -48,7 +49,7 @@ function cutPromptFault(endpoint: Endpoint, dialect: Dialect, body: JsonObject, 
   const text = JSON.stringify(body, (key, value: unknown) => (/^(image_url|reasoning)/.test(key) ? undefined : value));
   const atLeast = Math.floor(text.length / MOST_CHARACTERS_A_TOKEN);
   if (atLeast <= Math.max(usage.input, dialect.capabilities.contextWindow ?? silentContext)) return undefined;
-  return `${endpoint.name} read only ${usage.input} tokens of a prompt of more than ${atLeast}. Raise its context length, then enter that under Settings, Models, Model details.`;
+  return `${endpoint.name} read only ${usage.input} tokens of a prompt of more than ${atLeast}. Raise its context length, then enter that under ${MODEL_SETTINGS}, Model details.`;
 }
 
 /** A model never sees the key, but a gateway may pass off its own error, key and all, as the answer. */

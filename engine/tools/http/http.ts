@@ -35,10 +35,10 @@ export function loadHttp(definition: ToolOfKind<'http'>, { studio, bundle }: Too
   const terms = termsOf(definition, studio.root, bundle.id);
   const isAllCanned = definition.replies?.some(({ when }) => Object.keys(when ?? {}).length === 0);
   // Refusing now keeps an eval from scoring a missing consent as the agent's failure.
-  if (tool.effect !== 'external' && tool.policy !== 'deny' && !isAllCanned) trustOf(studio).require(terms);
+  if (tool.effect !== 'external' && tool.policy !== 'deny' && !isAllCanned) trustOf(studio).require(terms, bundle.name);
 
   const perform: Perform = async (args, call) => {
-    trustOf(studio).require(terms);
+    trustOf(studio).require(terms, bundle.name);
     const request = buildRequest(definition, withLongNumbers(args, tool.input));
     const send = httpClient(studio.host, definition, request.url.origin);
     const answer = await send(request, call.signal);

@@ -45,18 +45,18 @@ export async function loadMcp(
   scope: 'chosen' | 'all' = 'chosen',
 ): Promise<LoadedKind> {
   const currentTerms = () => termsOf(definition, studio.root, bundle.id);
-  trustOf(studio).require(currentTerms());
+  trustOf(studio).require(currentTerms(), bundle.name);
   const servers = serversOf(studio);
   const timeout = (definition.timeout ?? SECONDS.mcp) * 1000;
   try {
     const launch = await launchOf(studio.host, definition, commandFolder(studio.root, bundle.id));
-    const offered = await servers.use(currentTerms(), launch, async ({ tools, instructions }) =>
+    const offered = await servers.use(currentTerms(), bundle.name, launch, async ({ tools, instructions }) =>
       redacted(studio.host, { tools, instructions }),
     );
     const performer =
       (name: string, input: JsonObject): Perform =>
       (args, { signal }) =>
-        servers.use(currentTerms(), launch, (connection) =>
+        servers.use(currentTerms(), bundle.name, launch, (connection) =>
           connection.client
             .callTool({ name, arguments: withLongNumbers(args, input) }, { signal, timeout })
             .then(toResult, (error: unknown) => {

@@ -37,15 +37,20 @@ export const serversOf = service((studio: Studio) => {
   studio.onClose(() => Promise.all([...servers.keys()].map(stop)));
 
   /** Starts the server if need be, also after a crash. Consent is checked each time. */
-  async function use<T>(terms: ConsentTerms, launch: Launch, work: (connection: Connection) => Promise<T>): Promise<T> {
-    trustOf(studio).require(terms);
+  async function use<T>(
+    terms: ConsentTerms,
+    bundleName: string,
+    launch: Launch,
+    work: (connection: Connection) => Promise<T>,
+  ): Promise<T> {
+    trustOf(studio).require(terms, bundleName);
     const key = hashJson([terms, launch]);
     const running = servers.get(key);
     const server = running ?? start(key, terms, launch);
     const connection = await server.connection;
     if (running && !connection.isOpen()) {
       if (servers.get(key) === running) await stop(key);
-      return use(terms, launch, work);
+      return use(terms, bundleName, launch, work);
     }
     server.calls++;
     try {

@@ -109,3 +109,13 @@ it('sends nothing for an untrusted workspace, even when the call is approved in 
   );
   expect(server.requests).toEqual([]);
 });
+
+it('calls the bundle by its name in a refusal', async () => {
+  const tools = [{ name: 'h', kind: 'http', method: 'GET', url: 'https://example.com' }];
+  const { api } = testStudio({
+    ...agentFiles('a', { model: 'dry-run', bundles: ['fx'] }),
+    ...bundleFiles('fx', { name: 'Exchange rates', tools }),
+  });
+  const { id } = await api.threads.create({ agent: 'a' });
+  await expect(api.threads.send({ id, text: 'Hi' })).rejects.toThrow('“h” of the bundle “Exchange rates” wants to');
+});

@@ -1,5 +1,6 @@
 import { realpathSync } from 'node:fs';
 import { z } from 'zod';
+import { REVIEW_TRUST } from '#shared/advice.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { ConsentRequest, ConsentTerms } from '#shared/tools/consent.ts';
 import { hashJson } from '../../hash.ts';
@@ -37,14 +38,15 @@ export const trustOf = service(({ host, root, isTrusted }: Studio) => {
   return {
     requestFor,
 
-    require(terms: ConsentTerms): void {
+    /** The bundle's name is no part of the terms, so that a new name does not ask again. */
+    require(terms: ConsentTerms, bundleName: string): void {
       if (!terms.command && terms.hosts.length === 0) {
         // There is nothing to consent to, so asking for consent would be a dead end.
         const missing =
           terms.kind === 'mcp'
             ? 'a command, or an http or https address'
             : 'an http or https address, or a list of allowed hosts';
-        throw new StudioError('invalid', `“${terms.tool}” of the bundle “${terms.bundle}” needs ${missing}.`);
+        throw new StudioError('invalid', `“${terms.tool}” of the bundle “${bundleName}” needs ${missing}.`);
       }
       const { state } = requestFor(terms);
       if (state === 'granted') return;
@@ -52,11 +54,8 @@ export const trustOf = service(({ host, root, isTrusted }: Studio) => {
       const why =
         state === 'changed' ? 'it has changed since you consented' : 'this workspace is not trusted to do that';
       const how =
-        host.options.kind === 'cli' ? 'Allow it in the app, or pass --trust.' : 'Review and allow it, then try again.';
-      throw new Refusal(
-        'trust',
-        `“${terms.tool}” of the bundle “${terms.bundle}” wants to ${wish}, and ${why}. ${how}`,
-      );
+        host.options.kind === 'cli' ? 'Allow it in the app, or pass --trust.' : `${REVIEW_TRUST}, then try again.`;
+      throw new Refusal('trust', `“${terms.tool}” of the bundle “${bundleName}” wants to ${wish}, and ${why}. ${how}`);
     },
 
     grant(requests: Grant[]): void {

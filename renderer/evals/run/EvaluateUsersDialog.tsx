@@ -1,5 +1,7 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { Play } from 'lucide-react';
+import { useState } from 'react';
+import type { JobOptions } from '#shared/evals/run.ts';
 import { formatCost, plural } from '#shared/format.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
 import { api, rpc } from '../../app/api.ts';
@@ -10,6 +12,7 @@ import { Button } from '../../ui/Button.tsx';
 import { cn } from '../../ui/cn.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { showError } from '../../ui/toast.ts';
+import { CapFields } from './JobOptionsFields.tsx';
 
 function AgentEstimate({ agent }: { agent: Agent }) {
   const { data, error } = useQuery(
@@ -40,15 +43,17 @@ export function EvaluateUsersDialog({
   agents: Agent[];
   onClose: () => void;
 }) {
+  const [cap, setCap] = useState<JobOptions['cap']>();
   const start = useMutation({
-    mutationFn: () => saveEverything().then(() => api.evals.startForBundle({ bundle })),
+    mutationFn: () => saveEverything().then(() => api.evals.startForBundle({ bundle, cap })),
     onSuccess(started) {
       for (const { problem } of started) if (problem) showError(problem);
-      navigate({ screen: 'canvas' });
+      // If none could start, the cap may be why, and it is changed here.
+      if (started.some(({ id }) => id !== null)) navigate({ screen: 'canvas' });
     },
   });
   const footer = (
-    <Button variant="primary" icon={Play} busy={start.isPending} onClick={() => start.mutate()}>
+    <Button type="submit" variant="primary" icon={Play} busy={start.isPending}>
       Start all
     </Button>
   );
@@ -58,6 +63,7 @@ export function EvaluateUsersDialog({
       onOpenChange={onClose}
       title="Evaluate every agent that uses this bundle"
       description="Each gets a quick eval. Progress and verdicts show on their cards."
+      onSubmit={() => start.mutate()}
       footer={footer}
     >
       <ul className="divide-y rounded-lg border">
@@ -65,6 +71,14 @@ export function EvaluateUsersDialog({
           <AgentEstimate key={agent.id} agent={agent} />
         ))}
       </ul>
+      <div className="grid grid-cols-2 gap-x-3 gap-y-1.5">
+        <CapFields cap={cap} onChange={setCap} />
+        <p className="col-span-2 text-xs text-muted">
+          {cap?.cost
+            ? `A cap is for each agent, so together they pause at about ${formatCost(cap.cost * agents.length)}.`
+            : 'A cap is for each agent.'}
+        </p>
+      </div>
     </Dialog>
   );
 }

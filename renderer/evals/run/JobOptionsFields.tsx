@@ -11,6 +11,30 @@ interface Props {
   defaultTrials?: number;
 }
 
+export function CapFields({ cap, onChange }: { cap: JobOptions['cap']; onChange: (cap: JobOptions['cap']) => void }) {
+  return (
+    <>
+      <Field label="Pause at $">
+        <NumberInput
+          min={0.0001}
+          step="any"
+          placeholder="No cap"
+          value={cap?.cost}
+          onChange={(cost) => onChange({ ...cap, cost })}
+        />
+      </Field>
+      <Field label="Pause at tokens">
+        <NumberInput
+          min={1}
+          placeholder="No cap"
+          value={cap?.tokens}
+          onChange={(tokens) => onChange({ ...cap, tokens })}
+        />
+      </Field>
+    </>
+  );
+}
+
 export function JobOptionsFields({ value, onChange, defaultTrials }: Props) {
   const set = (change: RunOptions) => onChange({ ...value, ...change });
   return (
@@ -34,23 +58,7 @@ export function JobOptionsFields({ value, onChange, defaultTrials }: Props) {
             onChange={(concurrency) => set({ concurrency })}
           />
         </Field>
-        <Field label="Pause at $">
-          <NumberInput
-            min={0.0001}
-            step="any"
-            placeholder="No cap"
-            value={value.cap?.cost}
-            onChange={(cost) => set({ cap: { ...value.cap, cost } })}
-          />
-        </Field>
-        <Field label="Pause at tokens">
-          <NumberInput
-            min={1}
-            placeholder="No cap"
-            value={value.cap?.tokens}
-            onChange={(tokens) => set({ cap: { ...value.cap, tokens } })}
-          />
-        </Field>
+        <CapFields cap={value.cap} onChange={(cap) => set({ cap })} />
       </div>
       <Checkbox
         label="Reuse trials that nothing has changed for"
