@@ -26,4 +26,11 @@ export const FIRST_SCORES: Record<string, Score> = {
   'blind-2': { caught: 54, conflicts: 100, falseAlarms: 8, nearMisses: 100 },
   'blind-3': { caught: 44, conflicts: 100, falseAlarms: 7, nearMisses: 100 },
   'blind-5': { caught: 49, conflicts: 100, falseAlarms: 7, nearMisses: 100 },
+  'blind-4': { caught: 20, conflicts: 100, falseAlarms: 8, nearMisses: 100 },
+  'blind-7': { caught: 55, conflicts: 100, falseAlarms: 9, nearMisses: 100 },
+  'blind-8': { caught: 12, conflicts: 100, falseAlarms: 7, nearMisses: 100 },
+  'blind-9': { caught: 56, conflicts: 100, falseAlarms: 9, nearMisses: 100 },
+  'blind-10': { caught: 15, conflicts: 100, falseAlarms: 3, nearMisses: 100 },
+  'blind-11': { caught: 44, conflicts: 100, falseAlarms: 7, nearMisses: 100 },
+  'blind-12': { caught: 13, conflicts: 100, falseAlarms: 3, nearMisses: 100 },
 };
