@@ -34,3 +34,6 @@ export const FIRST_SCORES: Record<string, Score> = {
   'blind-11': { caught: 44, conflicts: 100, falseAlarms: 7, nearMisses: 100 },
   'blind-12': { caught: 13, conflicts: 100, falseAlarms: 3, nearMisses: 100 },
 };
+
+/** Nobody has read these, and nothing is fitted to them, so they measure unseen text each time they are run. */
+export const HELD_OUT = ['blind-6', 'blind-13', 'blind-14', 'blind-19', 'blind-20'];

@@ -27,13 +27,16 @@ function score(pair: Pair, detector: Detector): ScoredPair {
   return { ...pair, isFlagged };
 }
 
-export function scoredBatches(): Batch[] {
-  const detector = new Detector();
+export function readBatches(): { name: string; pairs: Pair[] }[] {
   return readdirSync(FOLDER)
     .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
     .map((file) => {
       const lines = readFileSync(join(FOLDER, file), 'utf8').trim().split('\n');
-      const pairs = lines.map((line) => score(pairSchema.parse(JSON.parse(line)), detector));
-      return { name: basename(file, '.jsonl'), pairs };
+      return { name: basename(file, '.jsonl'), pairs: lines.map((line) => pairSchema.parse(JSON.parse(line))) };
     });
+}
+
+export function scoredBatches(): Batch[] {
+  const detector = new Detector();
+  return readBatches().map(({ name, pairs }) => ({ name, pairs: pairs.map((pair) => score(pair, detector)) }));
 }

@@ -13,6 +13,7 @@ import { passageOf } from './parse/passages.ts';
 import { readPassage } from './parse/read.ts';
 import { areSeparateSections } from './sections.ts';
 import { type Sentence, splitSentences } from './sentences.ts';
+import { sketchOf, type Weighable, Weigher } from './weigh/weigher.ts';
 
 /** Where several find fault with one pair of sentences, the earliest explains it. */
 const COMPARERS: Comparer<Claim>[] = [quantity, approval, choice, order, value, polarity];
@@ -31,7 +32,7 @@ interface FiledClaim {
 }
 
 /** What one sentence says. Shared by every text in which it stands in the same context. */
-export interface Reading {
+export interface Reading extends Weighable {
   clauses: Clause[];
   claims: FiledClaim[];
 }
@@ -90,9 +91,10 @@ function bucketsOf(readings: Iterable<Reading>): Bucket[] {
 }
 
 /** An author who follows a rule with a narrower one in the same breath means it as an exception. */
-function isMeantAsException({ seeker, found, needsTwoAuthors }: ClaimClash, a: Occurrence, b: Occurrence): boolean {
+function isMeantAsException(clash: Clash | ClaimClash, a: Occurrence, b: Occurrence): boolean {
   if (a.text !== b.text) return false;
-  if (needsTwoAuthors) return true;
+  if (clash.needsTwoAuthors || !('seeker' in clash)) return true;
+  const { seeker, found } = clash;
   const [one, other] = [seeker.claim.situation, found.claim.situation];
   const isNarrower = narrowing(one, other).length + narrowing(other, one).length > 0;
   const isUniversal = one.isUniversal || other.isUniversal;
@@ -106,17 +108,18 @@ export class Detector {
   readonly #rules = new Memo<Rule[]>(1000);
   readonly #readings = new Memo<Reading>(50_000);
   readonly #clashes = new Memo<ClaimClash[]>(20_000);
-  #claimCount = 0;
+  readonly #weigher = new Weigher<Reading>();
+  #lastId = 0;
 
   #read(clauses: Clause[]): Reading {
-    const reading: Reading = { clauses, claims: [] };
+    const reading: Reading = { id: this.#lastId++, clauses, claims: [], sketch: sketchOf(clauses) };
     reading.claims = COMPARERS.flatMap((comparer, rank) =>
       clauses
         .flatMap((clause) => comparer.claimsOf(clause))
         .map((claim) => {
           const own = (keys: string[]) => [...new Set(keys)].map((key) => `${rank} ${key}`);
           return {
-            id: this.#claimCount++,
+            id: this.#lastId++,
             rank,
             claim,
             reading,
@@ -156,11 +159,12 @@ export class Detector {
       .flatMap((bucket) =>
         this.#clashes.get(`${ids(bucket.seekers)} ${ids(bucket.filed)}`, () => compareBucket(bucket)),
       )
+      .filter(({ seeker, found }) => !this.#weigher.isUnlikely(seeker.reading, found.reading))
       .sort((a, b) => a.seeker.rank - b.seeker.rank);
     const conflicts = new Map<string, Conflict>();
-    for (const clash of clashes) {
-      for (const a of occurrences.get(clash.seeker.reading) ?? []) {
-        for (const b of occurrences.get(clash.found.reading) ?? []) {
+    const report = (clash: Clash | ClaimClash, one: Reading, other: Reading) => {
+      for (const a of occurrences.get(one) ?? []) {
+        for (const b of occurrences.get(other) ?? []) {
           const sides: Conflict['sides'] =
             (a.text - b.text || a.sentence.start - b.sentence.start) < 0 ? [a, b] : [b, a];
           const key = sides.map(({ text, sentence }) => `${text}:${sentence.start}`).join();
@@ -168,7 +172,9 @@ export class Detector {
             conflicts.set(key, { kind: clash.kind, message: clash.message, sides });
         }
       }
-    }
+    };
+    for (const clash of clashes) report(clash, clash.seeker.reading, clash.found.reading);
+    for (const clash of this.#weigher.clashesAmong(occurrences.keys())) report(clash, ...clash.sides);
     return [...conflicts.values()];
   }
 }

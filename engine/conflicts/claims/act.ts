@@ -5,7 +5,7 @@ import { wordSet } from '../vocabulary/lexicon.ts';
 import type { Claim } from './claim.ts';
 import { ADVERBS, contentsOf, headOf, withoutIncidentals } from './objects.ts';
 import { selectingAmounts, situationOf } from './situation.ts';
-import { adjunctWords, speaksOfExcess, specific, type Terms, termsOf, withKinds } from './terms.ts';
+import { adjunctWords, speaksOfExcess, speaksOfRepeating, specific, type Terms, termsOf, withKinds } from './terms.ts';
 
 /** Doing something to something, demanded, allowed or banned. */
 export interface Act extends Claim {
@@ -67,7 +67,7 @@ export function actOf(clause: Clause, object: Phrase, isImplied = clause.mood ==
     (object.some(({ text }) => OTHERS.has(text)) || (POINTING.has(object[0]?.text ?? '') && object.length <= 2))
   )
     return [];
-  if (isBan && speaksOfExcess(object)) return [];
+  if (isBan && (speaksOfExcess(object) || speaksOfRepeating(clause))) return [];
   const selecting = selectingAmounts(clause);
   const amounts = [...object, ...adjunctWords(clause)]
     .filter((word) => !selecting.includes(word))

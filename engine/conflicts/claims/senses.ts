@@ -56,6 +56,7 @@ const OTHER_SENSES: Record<string, (use: Use) => boolean> = {
     const isDefinite = before.findLast(({ text }) => ARTICLES.has(text))?.text === 'the';
     return LAYOUT_PARTS.has(word.concept) && isDefinite && !word.text.endsWith('s') && after.length === 0;
   },
+  'the title of the poem': ({ word, before }) => word.concept === 'verse' && before.at(-1)?.text === 'the',
   'explain any jargon': ({ word, before, clause }) =>
     clause.action === 'explain' && isOfWriting(word) && before.at(-1)?.text === 'any',
   'flag messages in all caps': ({ word, clause }) => INSPECTING_ACTIONS.has(clause.action) && isOfWriting(word),

@@ -3,7 +3,7 @@ import type { Clause, Phrase } from '../parse/clause.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
 import type { Claim } from './claim.ts';
 import { situationOf } from './situation.ts';
-import { specific, type Terms, termsOf } from './terms.ts';
+import { speaksOfRepeating, specific, type Terms, termsOf } from './terms.ts';
 
 /** One step that must come before another, or that is waived for it. */
 export interface Sequence extends Claim {
@@ -16,8 +16,6 @@ export interface Sequence extends Claim {
 const INCIDENTAL = wordSet(
   'automatically immediately run start end later last second proce done ready pass beginning ending',
 );
-
-const REPEATING = wordSet('again also too rerun recheck 再次 也');
 
 function stepTerms(words: Phrase): string[] {
   const terms = specific(termsOf(words)).filter((term) => !INCIDENTAL.has(term));
@@ -43,8 +41,7 @@ function sequenceOf(clause: Clause, first: Phrase, then: Phrase, isWaived: boole
 export function sequencesOf(clause: Clause): Sequence[] {
   const own = actionWords(clause);
   const isBan = clause.force === 'never';
-  // What is done again afterwards can be done before too.
-  if (own.some(({ text }) => REPEATING.has(text))) return [];
+  if (speaksOfRepeating({ ...clause, conditions: [] })) return [];
   return clause.steps.flatMap(({ role, words }) => {
     if (clause.force === 'neednt' || (clause.action === 'omit' && !isBan))
       return role === 'before'

@@ -193,6 +193,7 @@ function canChoose(clause: Clause): boolean {
   const isAboutUser =
     (clause.subject.findLast(({ pos }) => pos !== 'verb') ?? clause.subject.at(-1))?.concept === 'user';
   if (isAboutUser && (clause.mood === 'statement' || clause.force === 'may')) return false;
+  if (clause.mood === 'statement' && clause.isHedged) return false;
   if (clause.mood === 'statement')
     return clause.subject.length === 0
       ? isGeneric(clause) || adjunctWords(clause).some(isSetting)

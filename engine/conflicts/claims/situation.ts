@@ -31,7 +31,7 @@ export interface Situation {
   overrides: boolean;
 }
 
-const NEGATIONS = wordSet('not no never without outside 不 没有');
+const NEGATIONS = wordSet('not no never nobody without outside 不 没有 没');
 /** Verbs that only say that a situation comes up. */
 const OCCURRING = wordSet(
   'ask want happen occur come seem look find involv deal encount receiv explain question think',
@@ -225,15 +225,20 @@ function givesWay(rule: Situation, other: Situation): boolean {
   return !other.isUniversal && extras.some((concept) => !choiceOf(concept) && !LIGHT_ACTIONS.has(concept));
 }
 
+/** Whether their own words keep the two from ever applying together. */
+export function areApart(a: Situation, b: Situation): boolean {
+  const areOtherRanges = a.ranges.some((one) =>
+    b.ranges.some((other) => one.dimension === other.dimension && !overlap(one, other)),
+  );
+  return a.overrides || b.overrides || areOtherRanges || excludes(a, b) || excludes(b, a);
+}
+
 /**
  * Whether some ordinary case falls under both. Where each has a condition that the other lacks, they might be
  * disjoint, and the answer is no.
  */
 export function canMeet(a: Situation, b: Situation): boolean {
-  if (a.overrides || b.overrides || givesWay(a, b) || givesWay(b, a)) return false;
-  if (a.ranges.some((one) => b.ranges.some((other) => one.dimension === other.dimension && !overlap(one, other))))
-    return false;
-  if (excludes(a, b) || excludes(b, a) || isOtherText(a, b) || isOtherText(b, a)) return false;
+  if (areApart(a, b) || givesWay(a, b) || givesWay(b, a) || isOtherText(a, b) || isOtherText(b, a)) return false;
   if (differ(a.recipient, b.recipient) || isElsewhere(a, b) || isElsewhere(b, a)) return false;
   return !hasOwnCase(a, b) || !hasOwnCase(b, a);
 }

@@ -1,5 +1,5 @@
 import { wordsOf } from '../parse/assemble.ts';
-import type { AdjunctRole, Phrase, Predicate, Word } from '../parse/clause.ts';
+import type { AdjunctRole, Clause, Phrase, Predicate, Word } from '../parse/clause.ts';
 import { choiceOf, lineageOf, wordSet } from '../vocabulary/lexicon.ts';
 import { BACKGROUND, WHOLE_TEXTS } from '../vocabulary/kinds.ts';
 
@@ -31,6 +31,13 @@ const EXCESS = wordSet(
 /** A ban on too much of something allows some. */
 export function speaksOfExcess(words: Phrase): boolean {
   return words.some(({ text }) => EXCESS.has(text));
+}
+
+const REPEATING = wordSet('already again also too 已 已经 再次 重复');
+
+/** A ban on asking again allows asking once, and what is done again afterwards can be done before too. */
+export function speaksOfRepeating(clause: Clause): boolean {
+  return [...wordsOf(clause), ...clause.conditions.flat()].some(({ text }) => REPEATING.has(text));
 }
 
 /** Whether the term is one character of an unlisted Chinese word. */

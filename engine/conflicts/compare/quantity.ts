@@ -13,6 +13,7 @@ import type { Comparer } from './comparer.ts';
 const RETENTION = wordSet('delete store');
 /** "Test files" and "test code" are the same thing. */
 const CONTAINERS = wordSet('file code');
+const PIECES = wordSet('title summarize heading subjectline caption preamble conclusion section abstract bullets paragraph sentence item point');
 
 /** Whether the least of one unit is more than the most of another can hold: five paragraphs in two sentences. */
 function outgrows(outer: Amount, inner: Amount): boolean {
@@ -24,12 +25,12 @@ function outgrows(outer: Amount, inner: Amount): boolean {
   return inner.dimension !== 'bullets' && fewest > most;
 }
 
-function cannotBothHold(a: Amount, b: Amount): boolean {
+export function cannotBothHold(a: Amount, b: Amount): boolean {
   return a.dimension === b.dimension ? !overlap(a, b) : outgrows(a, b) || outgrows(b, a);
 }
 
 /** The bound's amount over the other's period: once a day is seven times a week. */
-function atRateOf(other: Bound, { amount, per }: Bound): Amount {
+export function atRateOf(other: Bound, { amount, per }: Bound): Amount {
   const [own, wanted] = [per, other.per].map(([period = '']) => DAYS_IN.get(period));
   if (!own || !wanted || own === wanted) return amount;
   // A weekly amount may all fall on one day, or none of it.
@@ -55,9 +56,17 @@ function sameAction(a: Bound, b: Bound): boolean {
   return isRetention || coveredBy(a.action).has(b.action) || coveredBy(b.action).has(a.action);
 }
 
+/** A report's summary can be shorter than the report. */
+export function fitsInside(part: Bound, whole: Bound): boolean {
+  const isPiece = part.subject.some((term) => PIECES.has(term) && !whole.subject.includes(term));
+  const isTooLarge = cannotBothHold({ ...whole.amount, min: -Infinity }, { ...part.amount, max: Infinity });
+  return isLength(part.amount.dimension) && isPiece && !isTooLarge;
+}
+
 function sameSubject(a: Bound, b: Bound): boolean {
   const { dimension } = a.amount;
   if (a.subject.length > 0 && b.subject.length > 0) {
+    if (fitsInside(a, b) || fitsInside(b, a)) return false;
     const thing = ({ subject, action }: Bound) => subject.filter((term) => term !== action);
     const kind = ({ subject }: Bound) => subject.filter((term) => !CONTAINERS.has(term));
     return nested(a.subject, b.subject) || nested(kind(a), kind(b)) || nested(thing(a), thing(b));

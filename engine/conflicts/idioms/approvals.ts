@@ -31,6 +31,12 @@ export const APPROVALS: Rewrite[] = [
   ],
   [`(?:is|are) subject to(?= ${REST_OF_CLAUSE}(?:approval|consent|sign-off))`, 'requires'],
   ['(?<=without )check-ins', 'approval'],
+  [raw`(?<=wait for (?:an? |the )?(?:\w+ )?)review`, 'approval'],
   [`(?:be )?held for(?= ${REST_OF_CLAUSE}(?:approval|review|sign-off))`, 'require'],
   ['absent(?= (?:prior|written|express|explicit))', 'without'],
+  [`(?:bother|bothering|disturb|disturbing|troubling) ${PERSON}(?: about it| with it)?${CLAUSE_END}`, 'get approval'],
+  [raw`(?<=(?:until|unless) (?:\w+ ){1,3})(?:has|have) been (?:asked|consulted)`, 'approves'],
+  [raw`(?<=(?:my|your|our) )(?:ok|okay|go-ahead)`, 'approval'],
+  [raw`(?:skip|skipping|bypass|bypassing) (?:the )?(?:\w+ )?(?:review|approval)(?: queue| step| process)?`, 'need-not get approval'],
+  ["ok'd|okayed", 'approved'],
 ];

@@ -23,6 +23,8 @@ export const CONTRACTIONS: Rewrite[] = [
 
 /** Every way to demand, allow or ban becomes a plain modal, "never" or "need-not". */
 export const FORCES: Rewrite[] = [
+  [raw`^(?:\w+ ){1,3}(?:has asked|asks|requires|insists|requests|demands) that (?:we|you)`, 'you must'],
+  [raw`(?:spend|waste) (?:zero|no) time(?: on)?`, 'never'],
   [raw`${NOT_EVER},? (?:is|are) (?!you|we)(.+?) to be`, '$1 must never be'],
   [raw`it is (?:your|the \w+'s) (?:job|duty|responsibility|task|role) to`, ''],
   [raw`(?:is|are) (?:non-?|not )(refund|return|transfer|exchang|renew|cancell|edit)e?able`, 'must never be $1ed'],

@@ -64,4 +64,5 @@ export const LINKS: Rewrite[] = [
     raw`(?<=(?:recommend|suggest|use|consult|contact|cite|any|to|no) )outside(?= (?!of|the|business|office|working|normal|your|our)\w+s\b)`,
     'external',
   ],
+  ['save(?= (?:where|when|if|that|as)\\b)', 'except'],
 ];

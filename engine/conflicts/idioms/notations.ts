@@ -46,6 +46,11 @@ const MENTIONS: Rewrite[] = [
 
 /** Amounts that are written without a plain number. */
 const AMOUNTS: Rewrite[] = [
+  ['half a dozen', '6'],
+  [raw`a (?:full|whole)(?= ${TIME_OR_LENGTH}\b)`, '1'],
+  [raw`(\d+%) or more(?= of)`, 'at least $1'],
+  [raw`(\d+%) or less(?= of)`, 'at most $1'],
+  ['(?<=(?:checked|verified|check it|read) )a second time', '2 times'],
   ['(?:an|one) hour and a half', '90 minutes'],
   ['noon|midday', '12 pm'],
   ['a few(?= (?:short |brief )?(?:lines|sentences))', '2 to 6'],
@@ -98,7 +103,7 @@ const AMOUNTS: Rewrite[] = [
   ['half(?= of)', '50%'],
   ['(?:a|one) quarter(?= of)', '25%'],
   ['(?:a|one) third(?= of)', '33%'],
-  ['zero(?= [a-z]+ing)', 'no'],
+  ['zero(?= (?:[a-z]+ing|jargon|emoji|humou?r|slang))', 'no'],
   [raw`, (?:and )?no more(?=\W*$)`, ''],
 ];
 

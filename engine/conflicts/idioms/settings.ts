@@ -106,4 +106,8 @@ export const SETTINGS: Rewrite[] = [
   [raw`(?<=(?:read|review|check|examine)\w* [^,;]{0,50})(?:carefully|closely)`, 'thoroughly'],
   ['think long(?: and \\w+)?', 'think thoroughly'],
   ['minimal (?:thought|reasoning|effort|deliberation)', 'quickly'],
+  [raw`(?<=(?:if|when|where) )no ((?:\w+ ){1,3})(?:is|are) (?:given|specified|stated|provided|supplied)`, '$1is unclear'],
+  [raw`(?:from )?(?:lowest|cheapest|smallest) (?:\w+ )?to (?:highest|largest|priciest)`, 'in ascending order'],
+  [raw`(?:from )?(?:highest|largest|priciest) (?:\w+ )?to (?:lowest|cheapest|smallest)|(?:with )?the (?:highest-priced|priciest|most expensive)(?: \w+)? first`, 'in descending order'],
+  [raw`(?:in-depth|deep|extensive)(?= (?:research|investigation|review))`, 'thorough'],
 ];

@@ -197,6 +197,9 @@ export function englishWords(text: string, marks: Marks): Word[] {
   }
   return words.map((word, index) => {
     const next = words[index + 1];
+    // "Japanese customers" are some customers, and choose no language.
+    if (choiceOf(word.concept)?.kind === 'language' && PEOPLE.has(next?.concept ?? '') && next?.pos === 'noun')
+      return { ...word, concept: `${word.concept}~` };
     const isModifier =
       TELLING_MODIFIERS.has(word.text) &&
       next?.pos === 'noun' &&

@@ -1,6 +1,6 @@
 const WORD = String.raw`[a-z][a-z-]*`;
 const LIST = `${WORD}(?:(?:,? (?:and|or) |, ?)${WORD})*`;
-const LEAD = String.raw`\b(?:the (?:following |exact )?(?:key)?words?:?|(?:the )?(?:following )?keywords?:?|(?:words|terms):|the terms?) `;
+const LEAD = String.raw`\b(?:the (?:following |exact )?(?:key)?words?:?|(?:the )?(?:following )?keywords?:?|(?:words|terms):|the (?:terms?|string)) `;
 const NOT_A_KEYWORD = String.raw`(?!(?:count|limit|choice|order|length|of|in|that|you|the|an?|is|are|like|such|from|to|for|and|or|must|should|naturally)\b)`;
 const LIST_END = String.raw`(?=\W*$| (?:in|into|at|must|should|may|can|appears?|is|are|anywhere|somewhere|throughout|more|less|no|exactly|twice|once|\d))`;
 

@@ -1,0 +1,102 @@
+import { assignmentsOf, type Assignment } from '../claims/assignments.ts';
+import { type Bound, boundsOf } from '../claims/bounds.ts';
+import { isChosen } from '../claims/senses.ts';
+import { actionWords } from '../claims/sequences.ts';
+import { type Situation, situationOf } from '../claims/situation.ts';
+import { isSetting } from '../claims/terms.ts';
+import { wordsOf } from '../parse/assemble.ts';
+import type { Clause, Phrase } from '../parse/clause.ts';
+import { PEOPLE } from '../vocabulary/kinds.ts';
+import { wordSet } from '../vocabulary/lexicon.ts';
+import { gistOf, isBan, isTopical, type Term } from './gist.ts';
+
+/** The words of a clause that lean one way on a scale, and those that lean the other. */
+export interface Leaning {
+  more: Term[];
+  less: Term[];
+}
+
+/** Everything in one clause that another could be opposed to. */
+export interface Stance {
+  clause: Clause;
+  terms: Term[];
+  topic: Term[];
+  /** The terms of the whole sentence. */
+  context: Term[];
+  situation: Situation;
+  settings: (Term & { isChosen: boolean })[];
+  bounds: Bound[];
+  assignments: Assignment[];
+  consent: Leaning;
+  effort: Leaning;
+  sequences: [first: Term[], then: Term[]][];
+}
+
+const CONSENTING = wordSet('approval approve confirm clarify agre');
+const CONSULTING = wordSet('ask question wait hold contact read verify sign escalate');
+const GOING_AHEAD = wordSet('automatically immediately assume');
+const LABOURING = wordSet('verify search read think reasoning cause');
+const HURRYING = wordSet('quick immediately stop');
+const WHOLLY = wordSet('every all each entire whole full');
+
+function consentOf(clause: Clause, terms: Term[]): Leaning {
+  const hasPerson = terms.some(({ word }) => PEOPLE.has(word.concept));
+  const isConsent = ({ word: { concept, text }, after }: Term) =>
+    (CONSENTING.has(concept) && !(text.endsWith('ed') && after)) ||
+    (CONSULTING.has(concept) && (concept === 'ask' || concept === 'wait' || concept === 'question' || hasPerson || clause.steps.length > 0));
+  const isFirst = ({ word, role }: Term) => CONSENTING.has(word.concept) || role === 'step' || role === 'exception' || clause.steps.length > 0 || role === 'verb' && word.concept === 'ask';
+  const isHasty = ({ word }: Term) => GOING_AHEAD.has(word.concept);
+  return {
+    more: terms.filter((term) => (isConsent(term) && isFirst(term) && term.wish === 'wanted') || (isHasty(term) && term.wish === 'unwanted')),
+    less: terms.filter((term) => (isConsent(term) && term.wish === 'unwanted') || (isHasty(term) && term.wish === 'wanted')),
+  };
+}
+
+function effortOf(clause: Clause, terms: Term[]): Leaning {
+  const isWhole = wordsOf(clause).some(({ text, amount }) => WHOLLY.has(text) || (amount?.min ?? 0) > 1);
+  const isLabour = ({ word, role, wish }: Term) =>
+    word.concept === 'thorough' ||
+    (LABOURING.has(word.concept) && role === 'verb' && (wish === 'unwanted' || isWhole || clause.steps.some((step) => step.role === 'until')));
+  const isHurry = ({ word }: Term) => HURRYING.has(word.concept);
+  return {
+    more: terms.filter((term) => (isLabour(term) && term.wish === 'wanted') || (isHurry(term) && term.wish === 'unwanted')),
+    less: terms.filter((term) => (isLabour(term) && term.wish === 'unwanted') || (isHurry(term) && term.wish === 'wanted')),
+  };
+}
+
+function sequencesIn(clause: Clause, context: Term[]): Stance['sequences'] {
+  const termsFor = (words: Phrase) =>
+    context.filter((term) => isTopical(term) && words.some(({ written }) => written === term.word.written));
+  const own = termsFor(actionWords(clause));
+  return clause.steps.flatMap(({ role, words }): Stance['sequences'] => {
+    const other = termsFor(words);
+    if (role === 'without' || role === 'until') return isBan(clause) || /wait|hold/.test(clause.action) ? [[other, own]] : [];
+    return [(role === 'before') === (clause.force === 'never') ? [other, own] : [own, other]];
+  });
+}
+
+export function stancesOf(clauses: Clause[]): Stance[] {
+  const gists = clauses.map(gistOf);
+  const context = gists.flat();
+  return clauses.map((clause, index) => {
+    const terms = gists[index] ?? [];
+    const phrases = [...clause.objects, ...clause.adjuncts.map(({ words }) => words)];
+    const settings = terms.filter(({ word, wish }) => isSetting(word) && wish !== 'neither');
+    return {
+      clause,
+      terms,
+      topic: terms.filter(isTopical),
+      context,
+      situation: situationOf(clause),
+      settings: settings.map((term) => {
+        const phrase = phrases.find((words) => words.includes(term.word));
+        return { ...term, isChosen: phrase ? isChosen(term.word, phrase, clause) : term.role !== 'thing' };
+      }),
+      bounds: boundsOf(clause),
+      assignments: assignmentsOf(clause),
+      consent: consentOf(clause, terms),
+      effort: effortOf(clause, terms),
+      sequences: sequencesIn(clause, context),
+    };
+  });
+}
