@@ -33,6 +33,10 @@ export const FIRST_SCORES: Record<string, Score> = {
   'blind-10': { caught: 15, conflicts: 100, falseAlarms: 3, nearMisses: 100 },
   'blind-11': { caught: 44, conflicts: 100, falseAlarms: 7, nearMisses: 100 },
   'blind-12': { caught: 13, conflicts: 100, falseAlarms: 3, nearMisses: 100 },
+  'blind-15': { caught: 52, conflicts: 100, falseAlarms: 5, nearMisses: 100 },
+  'blind-16': { caught: 46, conflicts: 100, falseAlarms: 9, nearMisses: 100 },
+  'blind-17': { caught: 60, conflicts: 100, falseAlarms: 2, nearMisses: 100 },
+  'blind-18': { caught: 55, conflicts: 100, falseAlarms: 8, nearMisses: 100 },
 };
 
 /** Nobody has read these, and nothing is fitted to them, so they measure unseen text each time they are run. */

@@ -14,7 +14,7 @@ const STEP = 0.3;
 /** A pair scores as its strongest suspicion. This is how sharply the fit singles that one out. */
 const SHARPNESS = 2;
 /** Pairs by the rules' own author, and the many pairs of a real text, would otherwise outvote the blind ones. */
-const SHARES = { blind: 1, own: 0.4, real: 0.2 };
+const SHARES = { blind: 1, own: 0.4, real: 0.4 };
 
 interface Example {
   isConflict: boolean;

@@ -87,6 +87,8 @@ function grammarSigns(a: Stance, b: Stance): Signs {
     'both ban something': a.context.some((one) => one.wish === 'unwanted' && b.context.some((other) => other.wish === 'unwanted' && areAlike(one, other))),
     'agree on a setting': a.context.some((one) => isSetting(one.word) && b.context.some((other) => other.wish === one.wish && other.word.concept === one.word.concept)),
     'both have ranges': a.situation.ranges.length > 0 && b.situation.ranges.length > 0,
+    'long sentence': either(({ context }) => sizeOf(context) > 11),
+    'very long sentence': either(({ context }) => sizeOf(context) > 16),
     'two scripts': isChinese(a) !== isChinese(b),
     'both conditional': a.clause.conditions.length > 0 && b.clause.conditions.length > 0,
     chinese: either(isChinese),

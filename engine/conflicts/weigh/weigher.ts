@@ -28,13 +28,11 @@ export interface Weighable {
   sketch: Sketch;
 }
 
-function keysOf({ topic, settings, bounds, effort, consent }: Stance): string[] {
+function keysOf({ topic, settings, bounds }: Stance): string[] {
   return [
     ...topic.flatMap(({ names }) => names),
-    ...settings.map(({ word }) => `choice ${choiceOf(word.concept)?.name}`),
-    ...bounds.map(({ amount }) => `amount ${isLength(amount.dimension) ? 'length' : amount.dimension}`),
-    ...(effort.more.length + effort.less.length > 0 ? ['choice effort'] : []),
-    ...(consent.more.length + consent.less.length > 0 ? ['approval'] : []),
+    ...settings.filter(({ isChosen }) => isChosen).map(({ word }) => `choice ${choiceOf(word.concept)?.name}`),
+    ...(bounds.some(({ amount }) => isLength(amount.dimension)) ? ['choice length'] : []),
   ];
 }
 
