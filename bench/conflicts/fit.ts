@@ -14,7 +14,7 @@ const STEP = 0.3;
 /** A pair scores as its strongest suspicion. This is how sharply the fit singles that one out. */
 const SHARPNESS = 2;
 /** Pairs by the rules' own author, and the many pairs of a real text, would otherwise outvote the blind ones. */
-const SHARES = { blind: 1, own: 0.4, real: 0.4 };
+const SHARES = { blind: 1, own: 0.7, real: 0.3 };
 
 interface Example {
   isConflict: boolean;
@@ -28,7 +28,9 @@ const sketchesOf = (text: string) => detector.rulesOf(text).map(({ reading }) =>
 
 function exampleOf(left: Sketch[], right: Sketch[], isConflict: boolean, share: number): Example[] {
   const suspicions = left
-    .flatMap((a) => right.filter(({ keys }) => keys.some((key) => a.keys.includes(key))).flatMap((b) => suspicionsOf(a, b)))
+    .flatMap((a) =>
+      right.filter(({ keys }) => keys.some((key) => a.keys.includes(key))).flatMap((b) => suspicionsOf(a, b)),
+    )
     .map(({ evidence }) => evidence);
   return suspicions.length > 0 ? [{ isConflict, share, suspicions }] : [];
 }
@@ -44,7 +46,9 @@ function examplesIn(folder: string): Example[] {
       ),
     );
   const agreeing = texts.flatMap(({ text }) =>
-    sketchesOf(text).flatMap((a, index, all) => all.slice(0, index).flatMap((b) => exampleOf([a], [b], false, SHARES.real))),
+    sketchesOf(text).flatMap((a, index, all) =>
+      all.slice(0, index).flatMap((b) => exampleOf([a], [b], false, SHARES.real)),
+    ),
   );
   return [...labelled, ...agreeing];
 }
@@ -59,7 +63,7 @@ function fit(examples: Example[]): Record<string, number> {
     suspicions: example.suspicions.map((names) => names.flatMap((name) => signs.get(name) ?? [])),
   }));
   for (let round = 0; round < ROUNDS; round++) {
-    for (const [name, sign] of signs) sign.slope = sign.weight * (name.includes(':') ? 4 : 1);
+    for (const [name, sign] of signs) sign.slope = sign.weight * (name.includes(':') ? 3 : 0.75);
     for (const { suspicions, isConflict, share } of rows) {
       const strengths = suspicions.map((own) => Math.exp(SHARPNESS * sum(own.map(({ weight }) => weight))));
       const total = sum(strengths);

@@ -159,7 +159,7 @@ export class Detector {
       .flatMap((bucket) =>
         this.#clashes.get(`${ids(bucket.seekers)} ${ids(bucket.filed)}`, () => compareBucket(bucket)),
       )
-      .filter(({ seeker, found }) => !this.#weigher.isUnlikely(seeker.reading, found.reading))
+      .filter((clash) => !this.#weigher.doubts(clash.seeker.reading, clash.found.reading, clash))
       .sort((a, b) => a.seeker.rank - b.seeker.rank);
     const conflicts = new Map<string, Conflict>();
     const report = (clash: Clash | ClaimClash, one: Reading, other: Reading) => {

@@ -109,7 +109,8 @@ function identityOf(clause: Clause): Assignment | undefined {
 }
 
 function namedOf(clause: Clause): Assignment | undefined {
-  if (ADDITIVE.has(clause.action) && !clause.isExclusive) return undefined;
+  const isPassedThrough = clause.action === 'run' && clause.adjuncts.some(({ words }) => words[0]?.text === 'through');
+  if ((ADDITIVE.has(clause.action) || isPassedThrough) && !clause.isExclusive) return undefined;
   const phrases = [
     ...clause.adjuncts.filter(({ role }) => role !== 'occasion' && role !== 'purpose').map(({ words }) => words),
     ...(HOLDS_VALUE.has(clause.action) ? clause.objects : []),

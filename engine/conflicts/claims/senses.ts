@@ -57,6 +57,11 @@ const OTHER_SENSES: Record<string, (use: Use) => boolean> = {
     return LAYOUT_PARTS.has(word.concept) && isDefinite && !word.text.endsWith('s') && after.length === 0;
   },
   'the title of the poem': ({ word, before }) => word.concept === 'verse' && before.at(-1)?.text === 'the',
+  'include a French version': ({ word, after: [next], clause }) =>
+    choiceOf(word.concept)?.kind === 'language' &&
+    next?.concept === 'version' &&
+    clause.action === 'include' &&
+    clause.force === 'must',
   'explain any jargon': ({ word, before, clause }) =>
     clause.action === 'explain' && isOfWriting(word) && before.at(-1)?.text === 'any',
   'flag messages in all caps': ({ word, clause }) => INSPECTING_ACTIONS.has(clause.action) && isOfWriting(word),

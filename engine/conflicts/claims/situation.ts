@@ -74,7 +74,8 @@ function isNuance({ concept, pos, text, amount }: Word, index: number, words: Ph
 
 /** "With surgeons" names an audience, listed or not. */
 function isGroup(words: Phrase): boolean {
-  return words.length === 2 && /(?:er|or|ist|ian|eon|ant|ent)s$/.test(words[1]?.text ?? '');
+  const [, group, more] = words.filter(({ text }) => text !== 'the');
+  return !more && /(?:er|or|ist|ian|eon|ant|ent)s$/.test(group?.text ?? '');
 }
 
 function isSomewhere(words: Phrase): boolean {

@@ -13,7 +13,9 @@ import type { Comparer } from './comparer.ts';
 const RETENTION = wordSet('delete store');
 /** "Test files" and "test code" are the same thing. */
 const CONTAINERS = wordSet('file code');
-const PIECES = wordSet('title summarize heading subjectline caption preamble conclusion section abstract bullets paragraph sentence item point');
+const PIECES = wordSet(
+  'title summarize heading subjectline caption preamble conclusion section abstract bullets paragraph sentence item point',
+);
 
 /** Whether the least of one unit is more than the most of another can hold: five paragraphs in two sentences. */
 function outgrows(outer: Amount, inner: Amount): boolean {

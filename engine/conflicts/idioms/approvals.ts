@@ -33,10 +33,22 @@ export const APPROVALS: Rewrite[] = [
   ['(?<=without )check-ins', 'approval'],
   [raw`(?<=wait for (?:an? |the )?(?:\w+ )?)review`, 'approval'],
   [`(?:be )?held for(?= ${REST_OF_CLAUSE}(?:approval|review|sign-off))`, 'require'],
-  ['absent(?= (?:prior|written|express|explicit))', 'without'],
-  [`(?:bother|bothering|disturb|disturbing|troubling) ${PERSON}(?: about it| with it)?${CLAUSE_END}`, 'get approval'],
+  ['absent(?= (?:prior|written|express|explicit|review|approval))', 'without'],
+  [
+    `(?:bother|bothering|disturb|disturbing|troubling) ${PERSON}(?: about it| with it)?(?: first)?${CLAUSE_END}`,
+    'get approval',
+  ],
   [raw`(?<=(?:until|unless) (?:\w+ ){1,3})(?:has|have) been (?:asked|consulted)`, 'approves'],
   [raw`(?<=(?:my|your|our) )(?:ok|okay|go-ahead)`, 'approval'],
-  [raw`(?:skip|skipping|bypass|bypassing) (?:the )?(?:\w+ )?(?:review|approval)(?: queue| step| process)?`, 'need-not get approval'],
+  [
+    raw`(?:skip|skipping|bypass|bypassing) (?:the )?(?:\w+ )?(?:review|approval)(?: queue| step| process)?`,
+    'need-not get approval',
+  ],
   ["ok'd|okayed", 'approved'],
+  [raw`(?<=an? (?:clear|explicit|written) )(?:yes|ok|okay)`, 'approval'],
+  [
+    raw`(?<!(?:unclear|ambiguous|missing|unsure)\b.*)ask (the \w+(?:er|or|ant|ent|ist))(?= before| first)`,
+    'get approval from $1',
+  ],
+  [raw`(?<=(?:not|never) )hold (?:it|them) for (?:\w+ )?(?:review|approval|sign-off)`, 'get approval'],
 ];

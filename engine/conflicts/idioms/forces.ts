@@ -120,6 +120,8 @@ export const FORCES: Rewrite[] = [
   ],
   [raw`none (?:can|may|should|must)`, 'never'],
   ['(?<=not |never )spend (?:any |much |long |extra )?time(?: on)?', ''],
+  ['tends? to|will (?:often|sometimes|usually)', 'might'],
+  ['and free (?:of|from)', 'without'],
 ];
 
 /** "Usually" gives way to a narrower rule, "always" does not, and "only" shuts the others out. */
@@ -143,6 +145,8 @@ export const STRENGTHS: Rewrite[] = [
     raw`(?:never|do not) (\w+) (in |with )?(?:any |a )?(?:other )?(?:languages?|formats?|anything) (?:other than|but|except|besides)`,
     '$1 only $2',
   ],
+  [raw`(?:never|not) (\w+) ((?:\w+ ){1,3})in any language (?:other than|but|except|besides)`, '$1 $2only in'],
+  [raw`no ((?:\w+ ){1,3})in any language (?:other than|but|except|besides)`, '$1only in'],
   ['(?:never|do not) (?:switch out of|switch from|deviate from|stray from)', 'always use'],
   [
     raw`(?:, )?(?:and |with )?(?:nothing (?:else|more)|(?:nobody|no one|nowhere) else|no other \w+${CLAUSE_END})|exclusively|solely|nothing but|nothing except`,

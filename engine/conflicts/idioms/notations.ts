@@ -27,6 +27,13 @@ const FORMATS: Rewrite[] = [
   [raw`(?<=(?:like|as|format) )\d{4}-\d\d-\d\d`, 'iso date'],
   [raw`(?<=(?:like|as|format) )(?:1[3-9]|[23]\d)[/.]\d\d?[/.]\d{4}`, 'day first'],
   [raw`(?<=(?:like|as|format) )\d\d?/(?:1[3-9]|[23]\d)/\d{4}`, 'month first'],
+  [raw`a\.?m\.? ?(?:or|and|/) ?p\.?m\b\.?`, 'twelvehour clock'],
+  ['(?<=with |use |using )thousands separators?', 'commas'],
+  ['markdown(?= (?:head|italic|bold|bullet|list|link))', ''],
+  [
+    raw`(?:never|do not|don['’]t) (?:use|mix|combine) (?:more than one|two|multiple) languages?|(?:never|do not|don['’]t) mix languages`,
+    'always be monolingual',
+  ],
 ];
 
 /** Words and letters that are spoken of, set in quotation marks so that they are compared as written. */

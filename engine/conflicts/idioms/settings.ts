@@ -77,7 +77,7 @@ export const SETTINGS: Rewrite[] = [
     'use same language',
   ],
   [
-    raw`(?:the (?:same )?|regardless +)language (?:as |that |which |in which )?(?:${PERSON}|they) (?:\w+ )??${LANGUAGE_VERB}(?: to you)?(?: in)?(?<=in (?:the|regardless) .*)`,
+    raw`(?:the (?:same )?|regardless +)language (?:as |that |which |in which )?(?:${PERSON}|they|the \w+) (?:\w+ )??${LANGUAGE_VERB}(?: to you)?(?: in)?(?<=in (?:the|regardless) .*)`,
     'same language',
   ],
   [
@@ -106,8 +106,21 @@ export const SETTINGS: Rewrite[] = [
   [raw`(?<=(?:read|review|check|examine)\w* [^,;]{0,50})(?:carefully|closely)`, 'thoroughly'],
   ['think long(?: and \\w+)?', 'think thoroughly'],
   ['minimal (?:thought|reasoning|effort|deliberation)', 'quickly'],
-  [raw`(?<=(?:if|when|where) )no ((?:\w+ ){1,3})(?:is|are) (?:given|specified|stated|provided|supplied)`, '$1is unclear'],
+  [
+    raw`(?<=(?:if|when|where) )no ((?:\w+ ){1,3})(?:is|are) (?:given|specified|stated|provided|supplied)`,
+    '$1is unclear',
+  ],
   [raw`(?:from )?(?:lowest|cheapest|smallest) (?:\w+ )?to (?:highest|largest|priciest)`, 'in ascending order'],
-  [raw`(?:from )?(?:highest|largest|priciest) (?:\w+ )?to (?:lowest|cheapest|smallest)|(?:with )?the (?:highest-priced|priciest|most expensive)(?: \w+)? first`, 'in descending order'],
+  [
+    raw`(?:from )?(?:highest|largest|priciest) (?:\w+ )?to (?:lowest|cheapest|smallest)|(?:with )?the (?:highest-priced|priciest|most expensive)(?: \w+)? first`,
+    'in descending order',
+  ],
   [raw`(?:in-depth|deep|extensive)(?= (?:research|investigation|review))`, 'thorough'],
+  [raw`in both (english and \w+|\w+ and english)`, 'bilingually in both $1'],
+  [
+    raw`(?:start|begin|lead)s? with the (?:highest-priced|priciest|most expensive)${REST_OF_CLAUSE}`,
+    'must be in descending order',
+  ],
+  [raw`(?:start|begin|lead)s? with the (?:lowest-priced|cheapest)${REST_OF_CLAUSE}`, 'must be in ascending order'],
+  ['be apologetic|sound sorry', 'apologize'],
 ];

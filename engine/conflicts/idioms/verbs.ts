@@ -1,4 +1,4 @@
-import { CLAUSE_END, FEW_WORDS, NOUN_PHRASE, oneOf, PERSON, raw, type Rewrite } from './patterns.ts';
+import { CLAUSE_END, FEW_WORDS, NOUN_PHRASE, oneOf, PERSON, raw, REST_OF_CLAUSE, type Rewrite } from './patterns.ts';
 
 const UNCHANGED = `(?:exactly )?${oneOf('unchanged, untouched, unedited, unaltered, alone, intact, as is, as it is, as they are, as written')}`;
 /** Verbs of several words, often with the object in the middle. */
@@ -10,7 +10,10 @@ export const PHRASAL_VERBS: Rewrite[] = [
   ['(?:left|kept) out of', 'omitted in'],
   ['the (?:assistant|bot|agent) is (?:called|named)', 'your name is'],
   [raw`(?:tell|advise|instruct|encourage|urge) (?:the |all |every |each )?\w+ to(?! the| an?\b)`, 'recommend'],
-  [raw`^(?:tell|inform|remind) (?:${PERSON}|\w+s)(?: that|(?= (?:the|our|their) [^,;]* (?:is|are) ))(?=.*[\ue000-\uf8ff])`, ''],
+  [
+    raw`^(?:tell|inform|remind) (?:${PERSON}|\w+s)(?: that|(?= (?:the|our|their) [^,;]* (?:is|are) ))(?=.*[\ue000-\uf8ff])`,
+    '',
+  ],
   [`(?:be left|be kept|stays?|remains?) ${UNCHANGED}`, 'not be changed'],
   [`(?:leave|keep) ${NOUN_PHRASE} ${UNCHANGED}`, 'fail-to change $1'],
   [raw`treat ${NOUN_PHRASE} as (?:\w+ly )?(?:read-only|immutable|frozen)`, 'never change $1'],
@@ -18,7 +21,7 @@ export const PHRASAL_VERBS: Rewrite[] = [
   [raw`leav(?:e|ing) ([^,;]{1,50}?) un(\w+ed)`, 'fail-to $2 $1'],
   [raw`(?<=(?:must|should|not|never) )(?:go|stay|remain|be left|be kept) un(\w+ed)`, 'fail-to be $1'],
   [raw`(?:stays?|remains?|(?:is|are) (?:left|kept)) un(\w+ed)`, 'must not be $1'],
-  [raw`let ${NOUN_PHRASE} (?:slide|pass|go)${CLAUSE_END}`, 'fail-to fix $1'],
+  [raw`let ${NOUN_PHRASE} (?:slide|pass|go)(?: without${REST_OF_CLAUSE})?${CLAUSE_END}`, 'fail-to fix $1'],
   [raw`(?:leave|keep) ${NOUN_PHRASE} (?:out of|off of|off)(?= \w)`, 'omit $1 in'],
   [`leave ${NOUN_PHRASE} (?:out|off)`, 'omit $1'],
   [
@@ -82,11 +85,14 @@ export const PHRASAL_VERBS: Rewrite[] = [
   [`hold ${NOUN_PHRASE} back`, 'never include $1'],
   ['(?:be|are|is) called(?= [\ue000-\uf8ff])', 'be addressed as'],
   ['(?:carry|move) on', 'proceed'],
-  [`(?<=(?:to|on|into|from|off) )(?:main|master)${CLAUSE_END}`, 'the trunk branch'],
+  [`(?<=(?:to|on|into|from|off) )(?:main|master)(?=\\W*$|[,;]| is | directly)`, 'the trunk branch'],
   ['(?:calls?|called) for(?= an? )', 'requires'],
   ['gets? no (?:response|reply|answer)', 'must never be answered'],
   [`(?:be )?left without`, 'never include'],
   [`^hold ${NOUN_PHRASE}(?= until)`, 'never proceed with $1'],
   ['(?:stays?|remains?) open(?= until)', 'must not be closed'],
-  [raw`^if (?:[^,]* )?(?:asks?|asked) (?:about )?([^,]+), (?:the answer is|say(?: it is| they have)?)(?= [\ue000-\uf8ff])`, '$1 is'],
+  [
+    raw`^if (?:[^,]* )?(?:asks?|asked) (?:about )?([^,]+), (?:the answer is|say(?: it is| they have)?)(?= [\ue000-\uf8ff])`,
+    '$1 is',
+  ],
 ];

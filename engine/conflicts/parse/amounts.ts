@@ -24,14 +24,14 @@ const ANY_NUMBER = new RegExp(NUMBER, 'iu');
 const PRONOUN_ONE = /\b(?:the|this|that|each|every|any|which|no) $/i;
 const ONLY_BOUNDS = /^(?:within|at |not? |a m|m[ai][xn])/;
 const CURRENCY = '[$€£¥￥]';
-const UNIT = `(?:(?:short|full|complete|brief|long|concise|separate|consecutive|distinct|continuous|clear|cohesive|unbroken|simple|whole|well-\\w+) )?(?<unit>${anyOf(units.keys())})s?(?![a-z])`;
+const UNIT = `(?:(?:new|short|full|complete|brief|long|concise|separate|consecutive|distinct|continuous|clear|cohesive|unbroken|simple|whole|well-\\w+) )?(?<unit>${anyOf(units.keys())})s?(?![a-z])`;
 const AMOUNT = new RegExp(
   [
     `(?:(?<![a-z])(?<before>${anyOf(before.keys())})\\s*(?:(?:about|around|roughly) )?)?`,
     `(?:(?<between>between )|from (?=\\S+ to ))?(?<currency>${CURRENCY})?(?<low>${NUMBER})`,
     `(?:\\s*(?:[-–~到至]|to|or|(?<=between .{1,20})and)\\s*${CURRENCY}?(?<high>${NUMBER}))?(?<plus>\\+| or (?:more|fewer|less)(?= [a-z]))?`,
     `(?:[\\s-]*${UNIT}|\\s*(?<measure>[${MEASURE_WORDS}]))?`,
-    `(?:(?<counted>(?: [a-z]+){0,2}?|\\p{sc=Han}{0,3}?)(?: long)?,?\\s*(?<after>${anyOf(after.keys())})(?![a-z容部]| (?:of |is |\\d)))?`,
+    `(?:(?<counted>(?: [a-z]+){0,2}?(?: per [a-z]+)?|\\p{sc=Han}{0,3}?)(?: long)?,?\\s*(?<after>${anyOf(after.keys())})(?![a-z容部]| (?:of |is |\\d)))?`,
   ].join(''),
   'giu',
 );

@@ -1,4 +1,5 @@
-import { type Clause, conceptWord, negate, type Phrase, type Predicate, type Segment } from './clause.ts';
+import { choiceOf } from '../vocabulary/lexicon.ts';
+import { type Clause, conceptWord, negate, type Phrase, type Predicate, type Segment, type Word } from './clause.ts';
 import { resolvePronoun, separateRecipient, turnToGiver } from './references.ts';
 
 /** What headings, lead-ins and earlier sentences add to every clause of a sentence. */
@@ -25,6 +26,15 @@ function isBareApproval(predicate: Predicate): boolean {
   return (
     concepts.some((concept) => APPROVING.has(concept)) &&
     concepts.every((concept) => APPROVING.has(concept) || APPROVERS.has(concept))
+  );
+}
+
+/** Whether "not bullets" stands against a phrase such as "as numbered steps", rather than against the object. */
+function replacesWords(contrast: Phrase, phrase: Phrase): boolean {
+  const bothHave = (test: (word: Word) => unknown) => contrast.some(test) && phrase.some(test);
+  if (contrast.some(({ value }) => value === 'quotation')) return bothHave(({ value }) => value);
+  return (
+    bothHave(({ concept }) => choiceOf(concept)) || !contrast.some(({ text, value }) => text.endsWith('s') && !value)
   );
 }
 
@@ -59,7 +69,7 @@ function contrastWith(main: Clause, predicate: Predicate, isReplacement: boolean
     last.role !== 'occasion' &&
     last.role !== 'purpose' &&
     main.objects.length > 0 &&
-    !objects.flat().some(({ text, value }) => text.endsWith('s') && !value)
+    replacesWords(objects.flat(), last.words)
   ) {
     return { ...own, adjuncts: [...main.adjuncts.slice(0, -1), { role: last.role, words: objects.flat() }] };
   }

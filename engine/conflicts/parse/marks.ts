@@ -20,7 +20,7 @@ const VALUE_PATTERNS: [ValueType, RegExp][] = [
   ['time', /\b(\d{1,2}(?::\d\d)?\s?[ap]\.?m\b|\d{1,2}:\d\d\b)/gi],
   [
     'name',
-    /\b((?:tier|level|priority|version|python|node|java|sev|grade|phase|step|option|plan|class|zone|gate|room|net)[ -]\d[\d.]*\b|[a-z]+(?:-[a-z]+)+-\d+\b|[a-z]+\d+[a-z\d]*\b)/gi,
+    /\b((?:tier|level|priority|version|python|node|java|sev|grade|phase|step|option|plan|class|zone|gate|room|net|port)[ -]\d[\d.]*\b|[a-z]+(?:-[a-z]+)+-\d+\b|[a-z]+\d+[a-z\d]*\b)/gi,
   ],
 ];
 

@@ -27,6 +27,8 @@ const CARRIES_CONDITION = /^\W*(?:if|when|whenever|for|in|on|once|during|如果|
 
 /** "Card declined? Offer an invoice." */
 export const POSED_CASE = /^(?!wh|how)([^,;?？]{1,60})[?？]$/i;
+/** "Ask these questions: Where?" is a rule, though it ends as a question. */
+const LISTED_QUESTION = /(?<=\bquestions): .*\?$/;
 const REFERS_BACK = /^(?:\S+ ){1,4}(?:it|them)\b|^(?:only )?(?:then|afterwards|after that)\b/i;
 
 export function stripEmphasis(text: string): string {
@@ -41,7 +43,8 @@ const isExample = (label: string) => EXAMPLE_LABEL.test(label) || chinese.EXAMPL
 
 /** Undefined for what is not a rule: code, tables, headings, questions and examples. */
 export function passageOf(sentence: Sentence, before?: Sentence, after?: Sentence): Passage | undefined {
-  const { text, kind } = sentence;
+  const { kind } = sentence;
+  const text = sentence.text.replace(LISTED_QUESTION, '');
   if (kind === 'code' || kind === 'table' || kind === 'heading' || text.length > MAX_RULE_LENGTH) return undefined;
   if (/[?？][*_]*$|^(?:\S+ ){0,2}\S+:[*_]*$/.test(text) && !/\p{sc=Han}.*[^？]$/u.test(text)) return undefined;
   const headings = sentence.headings.map(labelOf);

@@ -57,8 +57,8 @@ interface Labelled {
 /** "Email: be formal" is a rule under a title. "Maximum length: 100 words" and "Spoilers: never" are one statement. */
 function splitLabel(text: string): Labelled {
   const [, label = '', rest = ''] = LABEL.exec(text) ?? [];
-  if (!label || RULE_BEFORE_COLON.test(label) || label.split(' ').length > MAX_LABEL_WORDS)
-    return { label: '', rule: text };
+  const isLong = label.split(' ').length > MAX_LABEL_WORDS && rest.includes(' ');
+  if (!label || RULE_BEFORE_COLON.test(label) || isLong) return { label: '', rule: text };
   if (BARE_NO.test(rest)) return { label: '', rule: `no ${label}` };
   if (BARE_YES.test(rest)) return { label: '', rule: `always include ${label}` };
   const isFigure = OPENS_WITH_FIGURE.test(rest) && rest.length <= MAX_FIGURE_LENGTH;

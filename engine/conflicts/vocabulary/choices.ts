@@ -44,6 +44,7 @@ export const CHOICES: Choice[] = [
       `english chinese spanish french german japanese korean russian portuguese italian arabic mirror ${MORE_LANGUAGES}`,
       'british american',
       'simplified traditional',
+      'bilingual monolingual',
     ],
   },
   {
@@ -79,6 +80,8 @@ export const CHOICES: Choice[] = [
       'calm enthusiastic',
       'calm pressing',
       'harsh gentle',
+      'stern gentle',
+      'stern warm',
       'harsh warm',
       'harsh optimistic',
       'serious sarcasm',

@@ -71,6 +71,7 @@ export const BROADER: Record<string, string> = {
   traditional: 'chinese',
   slang: 'casual',
   sarcasm: 'humor',
+  stern: 'serious',
   celsius: 'metric',
   kilometres: 'metric',
   kilograms: 'metric',

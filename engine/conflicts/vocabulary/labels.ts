@@ -24,7 +24,7 @@ export const OVERRIDE =
 
 /** What stands before the colon is a rule in its own right, not a label. */
 export const RULE_BEFORE_COLON =
-  /^(?:never|always|do|don['’]t|use|keep|be|include|avoid)\s|\b(?:must|should|with|is|are|only)\b|^\w+ (?:the|an?|in|it|your|\w+ly)\b|必须|不要|不得|请/i;
+  /^(?:never|always|do|don['’]t|use|keep|be|include|avoid)\s|\b(?:must|should|with|is|are|only|follows?)\b|^\w+ (?:the|an?|in|it|your|\w+ly)\b|必须|不要|不得|请/i;
 
 /** All that follows a label: "Spoilers: never", "Sources: required", "Length: under 50 words". */
 export const BARE_NO = /^(?:never|no|none|nope|forbidden|not allowed|banned|avoid|off)\W*$/i;

@@ -1,4 +1,4 @@
-import { areApart, canMeet } from '../claims/situation.ts';
+import { canMeet } from '../claims/situation.ts';
 import { isSetting, isWholeText, speaksOfRepeating } from '../claims/terms.ts';
 import { wordsOf } from '../parse/assemble.ts';
 import { ELSEWHERE, PEOPLE } from '../vocabulary/kinds.ts';
@@ -18,14 +18,18 @@ interface Side {
 function sideOf(stance: Stance, other: Stance, cues: Term[]): Side {
   const topic = stance.topic.filter((term) => !cues.some(({ word }) => word === term.word));
   const shared = topic.filter((term) => isAmong(term, other.context));
-  const added = stance.context.filter((term) => isTopical(term) && !cues.includes(term) && !isAmong(term, other.context));
+  const added = stance.context.filter(
+    (term) => isTopical(term) && !cues.includes(term) && !isAmong(term, other.context),
+  );
   return { stance, shared, own: topic.filter((term) => !shared.includes(term)), inSentence: sizeOf(added) };
 }
 
 /** "Email reminders" against "SMS reminders": one word is shared, and its neighbours on one side are not. */
 function contrasts(a: Side, b: Side, neighbour: 'before' | 'after'): boolean {
   const isBesideOwn = (term: Term, { own }: Side) => own.some((each) => each === term[neighbour]);
-  return a.stance.terms.some((one) => isBesideOwn(one, a) && b.stance.terms.some((other) => isBesideOwn(other, b) && areAlike(one, other)));
+  return a.stance.terms.some(
+    (one) => isBesideOwn(one, a) && b.stance.terms.some((other) => isBesideOwn(other, b) && areAlike(one, other)),
+  );
 }
 
 function topicSigns(a: Side, b: Side): Signs {
@@ -71,7 +75,6 @@ function grammarSigns(a: Stance, b: Stance): Signs {
   const either = (test: (stance: Stance) => boolean) => test(a) || test(b);
   return {
     'cases meet': canMeet(a.situation, b.situation),
-    'cases apart': areApart(a.situation, b.situation),
     universal: either(({ clause }) => clause.isUniversal),
     exclusive: either(({ clause }) => clause.isExclusive),
     exception: either(({ context }) => context.some(({ role, wish }) => role === 'exception' && wish === 'neither')),
@@ -83,9 +86,17 @@ function grammarSigns(a: Stance, b: Stance): Signs {
     fragment: either(({ clause }) => clause.mood === 'fragment'),
     'about people': either(({ clause }) => clause.subject.some(({ concept }) => PEOPLE.has(concept))),
     repeating: either(({ clause }) => speaksOfRepeating(clause)),
-    'of the others': either(({ clause }) => wordsOf(clause).some(({ text }) => /^(?:other|else|remaining|其)$/.test(text))),
-    'both ban something': a.context.some((one) => one.wish === 'unwanted' && b.context.some((other) => other.wish === 'unwanted' && areAlike(one, other))),
-    'agree on a setting': a.context.some((one) => isSetting(one.word) && b.context.some((other) => other.wish === one.wish && other.word.concept === one.word.concept)),
+    'of the others': either(({ clause }) =>
+      wordsOf(clause).some(({ text }) => /^(?:other|else|remaining|其)$/.test(text)),
+    ),
+    'both ban something': a.context.some(
+      (one) => one.wish === 'unwanted' && b.context.some((other) => other.wish === 'unwanted' && areAlike(one, other)),
+    ),
+    'agree on a setting': a.context.some(
+      (one) =>
+        isSetting(one.word) &&
+        b.context.some((other) => other.wish === one.wish && other.word.concept === one.word.concept),
+    ),
     'both have ranges': a.situation.ranges.length > 0 && b.situation.ranges.length > 0,
     'long sentence': either(({ context }) => sizeOf(context) > 11),
     'very long sentence': either(({ context }) => sizeOf(context) > 16),

@@ -1,4 +1,5 @@
 import type { Clause, Phrase, Word } from '../parse/clause.ts';
+import { contentsOf } from '../claims/objects.ts';
 import { isCharacter, isSetting } from '../claims/terms.ts';
 import { LIGHT_ACTIONS, OPPOSITE_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { BACKGROUND, MEASURES } from '../vocabulary/kinds.ts';
@@ -21,13 +22,22 @@ export interface Term {
 }
 
 const ROOT_LENGTH = 5;
-const ROLES = { place: 'case', occasion: 'case', purpose: 'case', recipient: 'recipient', per: 'manner', topic: 'thing', manner: 'manner' } as const;
+const ROLES = {
+  place: 'case',
+  occasion: 'case',
+  purpose: 'case',
+  recipient: 'recipient',
+  per: 'manner',
+  topic: 'thing',
+  manner: 'manner',
+} as const;
 
 /** "Auditor" is like "audit", and "late-rent" like "rent", though their concepts differ. */
-function rootsOf({ text, value }: Word): string[] {
-  if (value === 'code' || (value === 'quotation' && text.includes(' '))) return [];
+function rootsOf({ text }: Word): string[] {
   const parts = text.match(/[a-z]{3,}|\p{sc=Han}/gu) ?? [];
-  return parts.map((part) => part.replace(/(?<=...)s$/, '').slice(0, ROOT_LENGTH)).map((root) => (isCharacter(root) ? root : `~${root}`));
+  return parts
+    .map((part) => part.replace(/(?<=...)s$/, '').slice(0, ROOT_LENGTH))
+    .map((root) => (isCharacter(root) ? root : `~${root}`));
 }
 
 function termsIn(words: Phrase, role: Role, wish: Term['wish']): Term[] {
@@ -39,7 +49,10 @@ function termsIn(words: Phrase, role: Role, wish: Term['wish']): Term[] {
       continue;
     }
     const roots = word.concept.startsWith('!') ? [] : rootsOf(word);
-    const term: Term = { word, role, wish, names: [word.concept, ...roots], keys: [...lineageOf(word.concept), ...roots], before };
+    // A phrase or a tool's name holds its words, but is not the same as another that shares one.
+    const isWhole = word.value === 'code' || (word.value === 'quotation' && /\s|\p{sc=Han}{5}/u.test(word.text));
+    const keys = [...lineageOf(word.concept), ...roots, ...(word.value === 'code' ? contentsOf(word) : [])];
+    const term: Term = { word, role, wish, names: [word.concept, ...(isWhole ? [] : roots)], keys, before };
     if (before) before.after = term;
     terms.push((before = term));
   }
@@ -63,7 +76,9 @@ export function gistOf(clause: Clause): Term[] {
     ...termsIn(isTelling ? [{ ...verb, concept: isSetting(verb) ? verb.concept : action }] : [], 'verb', wish),
     ...clause.objects.flatMap((object) => termsIn(object, 'thing', wish)),
     ...clause.adjuncts.flatMap(({ role, words }) => termsIn(words, ROLES[role], wish)),
-    ...clause.conditions.flatMap((words) => termsIn(words, 'case', clause.onlyIf.includes(words) ? 'wanted' : 'neither')),
+    ...clause.conditions.flatMap((words) =>
+      termsIn(words, 'case', clause.onlyIf.includes(words) ? 'wanted' : 'neither'),
+    ),
     ...clause.steps.flatMap(({ role, words }) =>
       termsIn(words, 'step', role === 'without' ? opposite : isGated || role !== 'before' ? 'wanted' : 'neither'),
     ),
@@ -77,7 +92,7 @@ export function isTopical({ word, role }: Term): boolean {
 }
 
 export function areAlike(a: Term, b: Term): boolean {
-  return a.names.some((name) => b.keys.includes(name)) || b.keys[0] === undefined || a.keys.includes(b.keys[0]);
+  return a.names.some((name) => b.keys.includes(name)) || b.names.some((name) => a.keys.includes(name));
 }
 
 export function isAmong(term: Term, others: Term[]): boolean {

@@ -37,18 +37,30 @@ const CONSULTING = wordSet('ask question wait hold contact read verify sign esca
 const GOING_AHEAD = wordSet('automatically immediately assume');
 const LABOURING = wordSet('verify search read think reasoning cause');
 const HURRYING = wordSet('quick immediately stop');
+const EDGES = wordSet('start end beginning ending');
 const WHOLLY = wordSet('every all each entire whole full');
 
 function consentOf(clause: Clause, terms: Term[]): Leaning {
   const hasPerson = terms.some(({ word }) => PEOPLE.has(word.concept));
   const isConsent = ({ word: { concept, text }, after }: Term) =>
     (CONSENTING.has(concept) && !(text.endsWith('ed') && after)) ||
-    (CONSULTING.has(concept) && (concept === 'ask' || concept === 'wait' || concept === 'question' || hasPerson || clause.steps.length > 0));
-  const isFirst = ({ word, role }: Term) => CONSENTING.has(word.concept) || role === 'step' || role === 'exception' || clause.steps.length > 0 || role === 'verb' && word.concept === 'ask';
+    (CONSULTING.has(concept) &&
+      (concept === 'ask' || concept === 'wait' || concept === 'question' || hasPerson || clause.steps.length > 0));
+  const isFirst = ({ word, role }: Term) =>
+    CONSENTING.has(word.concept) ||
+    role === 'step' ||
+    role === 'exception' ||
+    clause.steps.length > 0 ||
+    (role === 'verb' && word.concept === 'ask');
   const isHasty = ({ word }: Term) => GOING_AHEAD.has(word.concept);
   return {
-    more: terms.filter((term) => (isConsent(term) && isFirst(term) && term.wish === 'wanted') || (isHasty(term) && term.wish === 'unwanted')),
-    less: terms.filter((term) => (isConsent(term) && term.wish === 'unwanted') || (isHasty(term) && term.wish === 'wanted')),
+    more: terms.filter(
+      (term) =>
+        (isConsent(term) && isFirst(term) && term.wish === 'wanted') || (isHasty(term) && term.wish === 'unwanted'),
+    ),
+    less: terms.filter(
+      (term) => (isConsent(term) && term.wish === 'unwanted') || (isHasty(term) && term.wish === 'wanted'),
+    ),
   };
 }
 
@@ -56,21 +68,35 @@ function effortOf(clause: Clause, terms: Term[]): Leaning {
   const isWhole = wordsOf(clause).some(({ text, amount }) => WHOLLY.has(text) || (amount?.min ?? 0) > 1);
   const isLabour = ({ word, role, wish }: Term) =>
     word.concept === 'thorough' ||
-    (LABOURING.has(word.concept) && role === 'verb' && (wish === 'unwanted' || isWhole || clause.steps.some((step) => step.role === 'until')));
+    (LABOURING.has(word.concept) &&
+      role === 'verb' &&
+      (wish === 'unwanted' || isWhole || clause.steps.some((step) => step.role === 'until')));
   const isHurry = ({ word }: Term) => HURRYING.has(word.concept);
   return {
-    more: terms.filter((term) => (isLabour(term) && term.wish === 'wanted') || (isHurry(term) && term.wish === 'unwanted')),
-    less: terms.filter((term) => (isLabour(term) && term.wish === 'unwanted') || (isHurry(term) && term.wish === 'wanted')),
+    more: terms.filter(
+      (term) => (isLabour(term) && term.wish === 'wanted') || (isHurry(term) && term.wish === 'unwanted'),
+    ),
+    less: terms.filter(
+      (term) => (isLabour(term) && term.wish === 'unwanted') || (isHurry(term) && term.wish === 'wanted'),
+    ),
   };
 }
 
-function sequencesIn(clause: Clause, context: Term[]): Stance['sequences'] {
+function sequencesIn(clause: Clause, terms: Term[], context: Term[]): Stance['sequences'] {
+  const isStep = ({ word }: Term) => word.concept !== 'user' && !EDGES.has(word.concept);
   const termsFor = (words: Phrase) =>
-    context.filter((term) => isTopical(term) && words.some(({ written }) => written === term.word.written));
+    context.filter((term) => isStep(term) && words.some(({ written }) => written === term.word.written));
   const own = termsFor(actionWords(clause));
-  return clause.steps.flatMap(({ role, words }): Stance['sequences'] => {
-    const other = termsFor(words);
-    if (role === 'without' || role === 'until') return isBan(clause) || /wait|hold/.test(clause.action) ? [[other, own]] : [];
+  const others = context.filter((term) => isStep(term) && term.role !== 'case' && !terms.includes(term));
+  const words = wordsOf(clause);
+  if (clause.steps.length === 0 && others.length > 0 && !isBan(clause)) {
+    if (words.some(({ concept, text }) => concept === 'ending' || text === 'last')) return [[others, own]];
+    if (words.some(({ concept, text }) => concept === 'beginning' || text === 'first')) return [[own, others]];
+  }
+  return clause.steps.flatMap(({ role, words: step }): Stance['sequences'] => {
+    const other = termsFor(step);
+    if (role === 'without' || role === 'until')
+      return isBan(clause) || /wait|hold/.test(clause.action) ? [[other, own]] : [];
     return [(role === 'before') === (clause.force === 'never') ? [other, own] : [own, other]];
   });
 }
@@ -96,7 +122,7 @@ export function stancesOf(clauses: Clause[]): Stance[] {
       assignments: assignmentsOf(clause),
       consent: consentOf(clause, terms),
       effort: effortOf(clause, terms),
-      sequences: sequencesIn(clause, context),
+      sequences: sequencesIn(clause, terms, context),
     };
   });
 }

@@ -10,8 +10,8 @@ import { type Stance, stancesOf } from './stances.ts';
 import WEIGHTS from './weights.json' with { type: 'json' };
 
 /** In log-odds. The weights find a clash by themselves from the first, and overrule the comparers under the second. */
-export const LIKELY = 2;
-export const UNLIKELY = -99;
+const LIKELY = 1.5;
+const UNLIKELY = -0.9;
 /** A word that more sentences share says little about any two of them, and would make the work quadratic. */
 const MAX_SHARERS = 40;
 
@@ -30,7 +30,7 @@ export interface Weighable {
 
 function keysOf({ topic, settings, bounds }: Stance): string[] {
   return [
-    ...topic.flatMap(({ names }) => names),
+    ...topic.flatMap(({ keys }) => keys),
     ...settings.filter(({ isChosen }) => isChosen).map(({ word }) => `choice ${choiceOf(word.concept)?.name}`),
     ...(bounds.some(({ amount }) => isLength(amount.dimension)) ? ['choice length'] : []),
   ];
@@ -48,10 +48,24 @@ export function suspicionsOf(a: Sketch, b: Sketch): { opposition: Opposition; ev
   return a.stances.flatMap((one) => b.stances.flatMap((other) => [...oneWay(one, other), ...oneWay(other, one)]));
 }
 
-function strongest(a: Sketch, b: Sketch): { opposition: Opposition; evidence: string[]; odds: number } | undefined {
-  return suspicionsOf(a, b)
-    .map(({ opposition, evidence }) => ({ opposition, evidence, odds: sum(evidence.map((sign) => weights.get(sign) ?? 0)) }))
-    .sort((one, other) => other.odds - one.odds)[0];
+interface Opinion {
+  clash?: Clash;
+  /** The kind of clash that the two only seem to have. */
+  doubted?: string;
+}
+
+function opinionOf(a: Sketch, b: Sketch): Opinion {
+  const [strongest] = suspicionsOf(a, b)
+    .map((suspicion) => ({ ...suspicion, odds: sum(suspicion.evidence.map((sign) => weights.get(sign) ?? 0)) }))
+    .sort((one, other) => other.odds - one.odds);
+  if (!strongest) return {};
+  const { opposition, evidence, odds } = strongest;
+  const { kind } = opposition;
+  if (odds >= LIKELY)
+    return { clash: { kind, message: `These seem to clash. ${opposition.message()}`, needsTwoAuthors: true } };
+  // Short, general rules have few signs either way, and the comparers know best there, as they do for exact values.
+  const isParticular = evidence.includes('each adds some') && !evidence.includes('wider is a whole text');
+  return odds < UNLIKELY && isParticular && kind !== 'keyword' && kind !== 'value' ? { doubted: kind } : {};
 }
 
 export interface LikelyClash<W> extends Clash {
@@ -60,21 +74,15 @@ export interface LikelyClash<W> extends Clash {
 
 /** A second opinion beside the comparers, for sentences whose grammar or wording keeps them from matching exactly. */
 export class Weigher<W extends Weighable> {
-  readonly #pairs = new Memo<{ isUnlikely?: boolean; clash?: Clash }>(200_000);
+  readonly #pairs = new Memo<Opinion>(200_000);
   readonly #groups = new Memo<LikelyClash<W>[]>(20_000);
 
-  #weigh(a: W, b: W) {
-    return this.#pairs.get(`${a.id} ${b.id}`, () => {
-      const { opposition, evidence, odds = 0 } = strongest(a.sketch, b.sketch) ?? {};
-      // Two short, general rules have few signs either way, and the comparers know best there.
-      if (!opposition || odds < LIKELY) return { isUnlikely: odds < UNLIKELY && evidence?.includes('each adds over 1') };
-      const message = `These seem to clash. ${opposition.message()}`;
-      return { clash: { kind: opposition.kind, message, needsTwoAuthors: true } };
-    });
+  #weigh(a: W, b: W): Opinion {
+    return this.#pairs.get(`${a.id} ${b.id}`, () => opinionOf(a.sketch, b.sketch));
   }
 
-  isUnlikely(a: W, b: W): boolean {
-    return this.#weigh(a, b).isUnlikely ?? false;
+  doubts(a: W, b: W, { kind }: Clash): boolean {
+    return this.#weigh(a, b).doubted === kind;
   }
 
   clashesAmong(sentences: Iterable<W>): LikelyClash<W>[] {
