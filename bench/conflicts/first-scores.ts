@@ -39,5 +39,10 @@ export const FIRST_SCORES: Record<string, Score> = {
   'blind-18': { caught: 55, conflicts: 100, falseAlarms: 8, nearMisses: 100 },
 };
 
-/** Nobody has read these, and nothing is fitted to them, so they measure unseen text each time they are run. */
-export const HELD_OUT = ['blind-6', 'blind-13', 'blind-14', 'blind-19', 'blind-20'];
+/**
+ * Nothing is tuned on or fitted to these, so they measure unseen text each time. Do not read them.
+ * The author of a reworded batch was told to reuse no sentence pattern of its first, as for batches 4, 8, 10 and 12.
+ */
+export const HELD_OUT = { ordinary: ['blind-13', 'blind-19', 'blind-20'], reworded: ['blind-6', 'blind-14'] };
+
+export const isHeldOut = ({ name }: { name: string }) => Object.values(HELD_OUT).flat().includes(name);

@@ -4,7 +4,7 @@ import { Detector } from '#engine/conflicts/detector.ts';
 import { type Sketch, suspicionsOf } from '#engine/conflicts/weigh/weigher.ts';
 import { packageRoot } from '#engine/package.ts';
 import { sum } from '#shared/numbers.ts';
-import { HELD_OUT } from './first-scores.ts';
+import { isHeldOut } from './first-scores.ts';
 import { readBatches } from './pairs.ts';
 import { readTexts } from './texts.ts';
 
@@ -39,7 +39,7 @@ function examplesIn(folder: string): Example[] {
   const texts = readTexts(folder);
   if (texts.length === 0) throw new Error('Name a folder of real texts: npm run bench:conflicts:fit -- FOLDER');
   const labelled = readBatches()
-    .filter(({ name }) => !HELD_OUT.includes(name))
+    .filter((batch) => !isHeldOut(batch))
     .flatMap(({ name, pairs }) =>
       pairs.flatMap(({ a, b, conflict }) =>
         exampleOf(sketchesOf(a), sketchesOf(b), conflict, name.startsWith('batch') ? SHARES.own : SHARES.blind),

@@ -1,6 +1,6 @@
 import { parseArgs } from 'node:util';
 import { splitSentences } from '#engine/conflicts/sentences.ts';
-import { FIRST_SCORES, type Score } from './first-scores.ts';
+import { FIRST_SCORES, HELD_OUT, isHeldOut, type Score } from './first-scores.ts';
 import { type Batch, scoredBatches, type ScoredPair } from './pairs.ts';
 import { alarmsIn, plantPairs, readTexts, wordCount } from './texts.ts';
 import { measureTimings } from './timings.ts';
@@ -33,30 +33,22 @@ function printScores(title: string, scores: [string, Score][]): void {
 }
 
 function printPairs(batches: Batch[]): void {
-  const pairs = batches.flatMap((batch) => batch.pairs);
+  const pairsIn = (names: string[]) => batches.filter(({ name }) => names.includes(name)).flatMap(({ pairs }) => pairs);
+  const unseen = pairsIn(HELD_OUT.ordinary);
   const by = (key: (pair: ScoredPair) => string) =>
-    [
-      ...Map.groupBy(
-        pairs.toSorted((a, b) => Number(b.conflict) - Number(a.conflict)),
-        key,
-      ),
-    ].map(([name, group]): [string, Score] => [name, scoreOf(group)]);
+    [...Map.groupBy(unseen, key)].map(([name, group]): [string, Score] => [name, scoreOf(group)]);
+  printScores('Recorded first scores, before any tuning on the batch', Object.entries(FIRST_SCORES));
   printScores(
-    'Recorded first scores, before any tuning on the batch (targets: 60% or more, 5% or fewer)',
-    Object.entries(FIRST_SCORES),
+    'Measured now, on the batches that were tuned on',
+    batches.filter((batch) => !isHeldOut(batch)).map(({ name, pairs }) => [name, scoreOf(pairs)]),
   );
-  printScores(
-    'Measured now, by batch',
-    batches.map(({ name, pairs: own }) => [name, scoreOf(own)]),
-  );
-  printScores(
-    'Measured now, by kind. Most of these pairs were tuned on',
-    by(({ kind }) => kind),
-  );
-  printScores(
-    'Measured now, by language',
-    by(({ lang }) => lang),
-  );
+  printScores('Held out, ordinary, by kind', by(({ kind }) => kind));
+  printScores('Held out, ordinary, by language', by(({ lang }) => lang));
+  printScores('Held out (targets: 60% or more, 5% or fewer)', [
+    ['ordinary', scoreOf(unseen)],
+    ['reworded', scoreOf(pairsIn(HELD_OUT.reworded))],
+    ['both', scoreOf(pairsIn(Object.values(HELD_OUT).flat()))],
+  ]);
 }
 
 function printMistakes(pairs: ScoredPair[]): void {
@@ -102,7 +94,7 @@ const { values, positionals } = parseArgs({ allowPositionals: true, options: { m
 const batches = scoredBatches();
 const pairs = batches.flatMap((batch) => batch.pairs);
 printPairs(batches);
-if (values.mistakes) printMistakes(pairs);
+if (values.mistakes) printMistakes(batches.filter((batch) => !isHeldOut(batch)).flatMap((batch) => batch.pairs));
 if (positionals[0]) printTexts(positionals[0], pairs);
 else console.log('\nReal texts were left out. To include them: npm run bench:conflicts -- FOLDER');
 await printTimings(pairs);

@@ -3,7 +3,7 @@ import { isSetting, isWholeText, speaksOfRepeating } from '../claims/terms.ts';
 import { wordsOf } from '../parse/assemble.ts';
 import { ELSEWHERE, PEOPLE } from '../vocabulary/kinds.ts';
 import { areAlike, isAmong, isTopical, sizeOf, type Term } from './gist.ts';
-import type { Opposition, Signs } from './oppositions.ts';
+import type { Opposition, Signs } from './oppositions/opposition.ts';
 import type { Stance } from './stances.ts';
 
 interface Side {

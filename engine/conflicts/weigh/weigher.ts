@@ -5,7 +5,8 @@ import { Memo } from '../memo.ts';
 import type { Clause } from '../parse/clause.ts';
 import { choiceOf } from '../vocabulary/lexicon.ts';
 import { evidenceFor } from './evidence.ts';
-import { type Opposition, oppositionsOf } from './oppositions.ts';
+import type { Opposition } from './oppositions/opposition.ts';
+import { oppositionsOf } from './oppositions/oppositions.ts';
 import { type Stance, stancesOf } from './stances.ts';
 import WEIGHTS from './weights.json' with { type: 'json' };
 

@@ -1,0 +1,40 @@
+import { isCount, isLength } from '../../claims/bounds.ts';
+import { atRateOf, cannotBothHold, fitsInside } from '../../compare/quantity.ts';
+import type { Stance } from '../stances.ts';
+import type { Opposition } from './opposition.ts';
+
+/** Two counts may be of one thing under two names: twenty tracks, a dozen songs. */
+const isTally = (dimension: string) => (isCount(dimension) && !isLength(dimension)) || /^(?:number|times|people)$/.test(dimension);
+
+export function amounts(a: Stance, b: Stance): Opposition[] {
+  return a.bounds.flatMap((one) =>
+    b.bounds.flatMap((other): Opposition[] => {
+      const [own, others] = [atRateOf(other, one), other.amount];
+      const isOtherCount = own.dimension !== others.dimension && isTally(own.dimension) && isTally(others.dimension);
+      if (!cannotBothHold(isOtherCount ? { ...own, dimension: others.dimension } : own, others)) return [];
+      if (own.dimension === 'question' && one.action && other.action && one.action !== other.action) return [];
+      if ((one.isVague && other.isVague) || fitsInside(one, other) || fitsInside(other, one)) return [];
+      const isSmaller = own.dimension === others.dimension && own.max < others.min;
+      const smaller = isSmaller || (own.max !== Infinity && others.min > 0) ? one : other;
+      return [
+        {
+          family: 'amount',
+          kind: one.isVague || other.isVague ? 'length' : 'quantity',
+          message: () =>
+            `One sentence says “${one.amount.text}” and the other “${other.amount.text}”; nothing meets both.`,
+          cues: [],
+          signs: {
+            'other count': isOtherCount,
+            'named counts': isOtherCount && isCount(own.dimension) && isCount(others.dimension),
+            length: isLength(own.dimension),
+            'both bare': own.isBare && others.isBare,
+            'neither bare': !own.isBare && !others.isBare,
+            'other rate': one.per.join() !== other.per.join(),
+            'cap on the whole': smaller.subject.length === 0,
+            'could select': own.canSelect && others.canSelect,
+          },
+        },
+      ];
+    }),
+  );
+}

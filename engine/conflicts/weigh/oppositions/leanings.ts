@@ -1,0 +1,48 @@
+import { overlap } from '../../parse/amounts.ts';
+import { wordsOf } from '../../parse/assemble.ts';
+import type { Term } from '../gist.ts';
+import type { Leaning, Stance } from '../stances.ts';
+import type { Opposition } from './opposition.ts';
+
+const concepts = (terms: Term[]) => terms.map(({ word }) => word.concept);
+
+function leanings(family: 'consent' | 'effort', more: Leaning, less: Leaning): Opposition[] {
+  const [careful, hasty] = [more.more, less.less];
+  if (careful.length === 0 || hasty.length === 0) return [];
+  const has = (terms: Term[], ...wanted: string[]) => concepts(terms).some((concept) => wanted.includes(concept));
+  const isAsking = has(careful, 'ask', 'clarify', 'question', 'assume');
+  return [
+    {
+      family,
+      kind: family === 'effort' ? family : isAsking ? 'ask-first' : 'approval',
+      message: () =>
+        family === 'effort'
+          ? 'One sentence asks for more work than the other allows.'
+          : `One sentence ${isAsking ? 'asks first' : 'waits for approval'}, and the other goes ahead.`,
+      cues: [...careful, ...hasty],
+      signs: {
+        'plain demand': has(careful, 'approval', 'approve', 'confirm', 'clarify', 'thorough'),
+        'plain waiver': has(hasty, 'approval', 'approve', 'confirm', 'clarify', 'quick'),
+        'only haste': concepts(hasty).every((concept) => concept === 'immediately' || concept === 'stop'),
+        asking: isAsking,
+        'same manner': family === 'consent' && isAsking === has(hasty, 'ask', 'clarify', 'question', 'assume'),
+        'mixed leaning': more.less.length + less.more.length > 0,
+      },
+    },
+  ];
+}
+
+function haveOtherRanges(a: Stance, b: Stance): boolean {
+  const rangesOf = ({ clause }: Stance) => wordsOf(clause).flatMap(({ amount }) => amount ?? []);
+  return rangesOf(a).some((one) =>
+    rangesOf(b).some((other) => one.dimension === other.dimension && !overlap(one, other)),
+  );
+}
+
+export function consents(a: Stance, b: Stance): Opposition[] {
+  return haveOtherRanges(a, b) ? [] : leanings('consent', a.consent, b.consent);
+}
+
+export function efforts(a: Stance, b: Stance): Opposition[] {
+  return leanings('effort', a.effort, b.effort);
+}
