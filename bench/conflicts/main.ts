@@ -2,7 +2,7 @@ import { parseArgs } from 'node:util';
 import { splitSentences } from '#engine/conflicts/sentences.ts';
 import { FIRST_SCORES, HELD_OUT, isHeldOut, type Score } from './first-scores.ts';
 import { type Batch, scoredBatches, type ScoredPair } from './pairs.ts';
-import { alarmsIn, plantPairs, readTexts, wordCount } from './texts.ts';
+import { alarmsBetweenSections, alarmsIn, plantPairs, readTexts, wordCount } from './texts.ts';
 import { measureTimings } from './timings.ts';
 
 const AGENT_SENTENCES = 1000;
@@ -42,8 +42,14 @@ function printPairs(batches: Batch[]): void {
     'Measured now, on the batches that were tuned on',
     batches.filter((batch) => !isHeldOut(batch)).map(({ name, pairs }) => [name, scoreOf(pairs)]),
   );
-  printScores('Held out, ordinary, by kind', by(({ kind }) => kind));
-  printScores('Held out, ordinary, by language', by(({ lang }) => lang));
+  printScores(
+    'Held out, ordinary, by kind',
+    by(({ kind }) => kind),
+  );
+  printScores(
+    'Held out, ordinary, by language',
+    by(({ lang }) => lang),
+  );
   printScores('Held out (targets: 60% or more, 5% or fewer)', [
     ['ordinary', scoreOf(unseen)],
     ['reworded', scoreOf(pairsIn(HELD_OUT.reworded))],
@@ -65,6 +71,7 @@ function printTexts(folder: string, pairs: ScoredPair[]): void {
   );
   for (const { name, conflict } of alarms)
     console.log([name, ...conflict.sides.map(({ sentence }) => sentence.text)].join('\n  '));
+  console.log(`With each section as a bundle of its own: ${alarmsBetweenSections(texts)} alarms`);
   const caught = pairs.filter(({ conflict, isFlagged }) => conflict && isFlagged);
   const { found, exact } = plantPairs(texts, caught);
   console.log(

@@ -27,6 +27,12 @@ export function alarmsIn(texts: RealText[]): { name: string; conflict: Conflict 
   return texts.flatMap(({ name, text }) => detector.conflicts([text]).map((conflict) => ({ name, conflict })));
 }
 
+/** As after an import that splits a prompt by its headings: no sentence gets the benefit of having the same author. */
+export function alarmsBetweenSections(texts: RealText[]): number {
+  const detector = new Detector();
+  return texts.flatMap(({ text }) => detector.conflicts(text.split(/^(?=## )/m))).length;
+}
+
 interface Planted {
   text: string;
   start: number;

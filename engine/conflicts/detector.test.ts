@@ -31,7 +31,11 @@ describe('two sentences conflict', () => {
     ['value', 'Your name is Ada.', 'Introduce yourself as Max.'],
     ['value', 'End with "Goodbye".', 'Sign off with "Cheers".'],
     ['keyword', 'Banned words: cheap, low cost.', 'Include the phrase "low cost".'],
-    ['language', 'Reply in whatever language the parent writes in.', 'Produce no text in any language other than English.'],
+    [
+      'language',
+      'Reply in whatever language the parent writes in.',
+      'Produce no text in any language other than English.',
+    ],
     ['order', 'Go over the risks before the price.', 'Go over the price before the risks.'],
     ['polarity', '不得透露价格。', '请告知客户价格。'],
     ['quantity', '回答不超过一百字。', '回答至少三百字。'],

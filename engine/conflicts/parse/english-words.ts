@@ -10,7 +10,7 @@ import type { Marks } from './marks.ts';
 
 const nlp = winkNLP(model, ['pos']);
 const its = nlp.its as unknown as Record<'pos' | 'lemma', ItsFunction<string>>;
-const stem = model.addons.stem as (word: string) => string;
+export const stem = model.addons.stem as (word: string) => string;
 
 const TOKEN = /[\ue000-\uf8ff]|'s\b|[\p{L}\p{N}]+(?:-[\p{L}\p{N}]+)*|[,;:—]|\p{Extended_Pictographic}/gu;
 /** "Voice replies" are some replies, though "reply text" is all of them. */

@@ -18,7 +18,7 @@ export const PRESENTING_ACTIONS = wordSet('recommend explain start end sign send
 
 /** Ways to deal with something that is banned. Doing these to it breaks no ban on the thing itself. */
 export const GUARDING_ACTIONS = wordSet(`delete hide omit refuse flag verify warn escalate route log read ignore search
-  substitute fix change disable ban cancel notify think limit decrease detect watch monitor prevent stop resist oppos discourag challeng`);
+  substitute fix change disable ban cancel notify think limit decrease detect treat watch monitor prevent stop resist oppos discourag challeng`);
 
 /** Doing the first is declining to do the second. */
 export const OPPOSITE_ACTIONS: ReadonlyMap<string, string> = new Map(

@@ -17,7 +17,8 @@ interface Side {
 
 function sideOf(stance: Stance, other: Stance, cues: Term[]): Side {
   const topic = stance.topic.filter((term) => !cues.some(({ word }) => word === term.word));
-  const shared = topic.filter((term) => isAmong(term, other.context));
+  const context = other.context.filter((term) => !cues.includes(term) || !term.word.value);
+  const shared = topic.filter((term) => isAmong(term, context));
   const added = stance.context.filter(
     (term) => isTopical(term) && !cues.includes(term) && !isAmong(term, other.context),
   );

@@ -1,4 +1,5 @@
 import type { Clause, Phrase, Word } from '../parse/clause.ts';
+import { stem } from '../parse/english-words.ts';
 import { contentsOf } from '../claims/objects.ts';
 import { isCharacter, isSetting } from '../claims/terms.ts';
 import { LIGHT_ACTIONS, OPPOSITE_ACTIONS } from '../vocabulary/action-kinds.ts';
@@ -21,7 +22,6 @@ export interface Term {
   after?: Term;
 }
 
-const ROOT_LENGTH = 5;
 const ROLES = {
   place: 'case',
   occasion: 'case',
@@ -36,7 +36,7 @@ const ROLES = {
 function rootsOf({ text }: Word): string[] {
   const parts = text.match(/[a-z]{3,}|\p{sc=Han}/gu) ?? [];
   return parts
-    .map((part) => part.replace(/(?<=...)s$/, '').slice(0, ROOT_LENGTH))
+    .map((part) => stem(part).replace(/(?<=....)(?:or|er)$/, ''))
     .map((root) => (isCharacter(root) ? root : `~${root}`));
 }
 
@@ -91,8 +91,13 @@ export function isTopical({ word, role }: Term): boolean {
   return role !== 'exception' && !BACKGROUND.has(word.concept) && !MEASURES.has(word.concept) && !isSetting(word);
 }
 
+/** Whether `narrow` is the same as `wide`, a kind of it, or a phrase that holds it. */
+export function covers(wide: Term, narrow: Term): boolean {
+  return wide.names.some((name) => narrow.keys.includes(name));
+}
+
 export function areAlike(a: Term, b: Term): boolean {
-  return a.names.some((name) => b.keys.includes(name)) || b.names.some((name) => a.keys.includes(name));
+  return covers(a, b) || covers(b, a);
 }
 
 export function isAmong(term: Term, others: Term[]): boolean {

@@ -24,7 +24,7 @@ export interface Stance {
   /** The terms of the whole sentence. */
   context: Term[];
   situation: Situation;
-  settings: (Term & { isChosen: boolean })[];
+  settings: Term[];
   bounds: Bound[];
   assignments: Assignment[];
   consent: Leaning;
@@ -41,6 +41,9 @@ const EDGES = wordSet('start end beginning ending');
 const WHOLLY = wordSet('every all each entire whole full');
 
 function consentOf(clause: Clause, terms: Term[]): Leaning {
+  const isInDoubt =
+    terms.some(({ word }) => word.concept === 'unclear') ||
+    wordsOf(clause).some(({ text }) => /^(?:first|先)$/.test(text));
   const hasPerson = terms.some(({ word }) => PEOPLE.has(word.concept));
   const isConsent = ({ word: { concept, text }, after }: Term) =>
     (CONSENTING.has(concept) && !(text.endsWith('ed') && after)) ||
@@ -51,7 +54,7 @@ function consentOf(clause: Clause, terms: Term[]): Leaning {
     role === 'step' ||
     role === 'exception' ||
     clause.steps.length > 0 ||
-    (role === 'verb' && word.concept === 'ask');
+    (role === 'verb' && word.concept === 'ask' && isInDoubt);
   const isHasty = ({ word }: Term) => GOING_AHEAD.has(word.concept);
   return {
     more: terms.filter(
@@ -114,9 +117,11 @@ export function stancesOf(clauses: Clause[]): Stance[] {
       topic: terms.filter(isTopical),
       context,
       situation: situationOf(clause),
-      settings: settings.map((term) => {
-        const phrase = phrases.find((words) => words.includes(term.word));
-        return { ...term, isChosen: phrase ? isChosen(term.word, phrase, clause) : term.role !== 'thing' };
+      settings: settings.filter(({ word, role, wish }) => {
+        const phrase = phrases.find((words) => words.includes(word));
+        return phrase
+          ? isChosen(word, phrase, clause)
+          : (role === 'step' && wish === 'unwanted') || (role === 'verb' && clause.mood === 'order');
       }),
       bounds: boundsOf(clause),
       assignments: assignmentsOf(clause),

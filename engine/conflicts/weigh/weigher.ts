@@ -15,6 +15,8 @@ const LIKELY = 1.5;
 const UNLIKELY = -0.9;
 /** A word that more sentences share says little about any two of them, and would make the work quadratic. */
 const MAX_SHARERS = 40;
+/** A longer sentence shares words with too much by chance. */
+const MAX_TERMS = 24;
 
 const weights = new Map(Object.entries(WEIGHTS));
 
@@ -32,13 +34,13 @@ export interface Weighable {
 function keysOf({ topic, settings, bounds }: Stance): string[] {
   return [
     ...topic.flatMap(({ keys }) => keys),
-    ...settings.filter(({ isChosen }) => isChosen).map(({ word }) => `choice ${choiceOf(word.concept)?.name}`),
+    ...settings.map(({ word }) => `choice ${choiceOf(word.concept)?.name}`),
     ...(bounds.some(({ amount }) => isLength(amount.dimension)) ? ['choice length'] : []),
   ];
 }
 
 export function sketchOf(clauses: Clause[]): Sketch {
-  const stances = stancesOf(clauses);
+  const stances = stancesOf(clauses).filter(({ context }) => context.length <= MAX_TERMS);
   return { stances, keys: [...new Set(stances.flatMap(keysOf))] };
 }
 

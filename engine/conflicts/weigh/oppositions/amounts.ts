@@ -4,7 +4,8 @@ import type { Stance } from '../stances.ts';
 import type { Opposition } from './opposition.ts';
 
 /** Two counts may be of one thing under two names: twenty tracks, a dozen songs. */
-const isTally = (dimension: string) => (isCount(dimension) && !isLength(dimension)) || /^(?:number|times|people)$/.test(dimension);
+const isTally = (dimension: string) =>
+  (isCount(dimension) && !isLength(dimension)) || /^(?:number|times|people)$/.test(dimension);
 
 export function amounts(a: Stance, b: Stance): Opposition[] {
   return a.bounds.flatMap((one) =>

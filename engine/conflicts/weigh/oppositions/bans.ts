@@ -1,7 +1,7 @@
 import { isQuotedTerm, speaksOfExcess, speaksOfRepeating } from '../../claims/terms.ts';
 import { wordsOf } from '../../parse/assemble.ts';
 import { coveredBy, GUARDING_ACTIONS, LIGHT_ACTIONS, PRESENTING_ACTIONS } from '../../vocabulary/action-kinds.ts';
-import { isAmong, isBan, isTopical, sizeOf, type Term } from '../gist.ts';
+import { covers, isAmong, isBan, isTopical, sizeOf, type Term } from '../gist.ts';
 import type { Stance } from '../stances.ts';
 import { type Opposition, said } from './opposition.ts';
 
@@ -9,11 +9,11 @@ import { type Opposition, said } from './opposition.ts';
 function bansOutright({ clause, settings: forms }: Stance): boolean {
   const words = wordsOf(clause);
   const isPartial = words.some(({ text, amount }) => amount ?? /^(?:other|else|not|其)$/.test(text));
-  return !forms.some(({ isChosen }) => isChosen) && !isPartial && !speaksOfExcess(words) && !speaksOfRepeating(clause);
+  return forms.length === 0 && !isPartial && !speaksOfExcess(words) && !speaksOfRepeating(clause);
 }
 
 export function bans(ban: Stance, act: Stance): Opposition[] {
-  if (!bansOutright(ban)) return [];
+  if (!bansOutright(ban) || act.clause.mood === 'fragment') return [];
   const isActedOn = ({ role }: Term) => role === 'verb' || role === 'thing' || role === 'step';
   const banned = ban.topic.filter((term) => term.wish === 'unwanted' && isActedOn(term));
   // "If they ask for the odds, tell them" gives the odds.
@@ -23,7 +23,7 @@ export function bans(ban: Stance, act: Stance): Opposition[] {
   );
   // A ban on a word reaches a phrase that holds it. A ban on an act does not reach a report of it.
   const reachable = (term: Term) => wanted.filter(({ word }) => word.value !== 'quotation' || term.word.value);
-  const hit = banned.filter((term) => isAmong(term, reachable(term)));
+  const hit = banned.filter((term) => reachable(term).some((other) => covers(term, other)));
   if (sizeOf(hit) < 1) return [];
   const [verb, other] = [ban.clause.action, act.clause.action];
   if (
@@ -41,7 +41,7 @@ export function bans(ban: Stance, act: Stance): Opposition[] {
   return [
     {
       family: 'ban',
-      kind: isQuotation ? 'keyword' : 'polarity',
+      kind: hit.some(({ keys }) => keys.includes('tool')) ? 'tool' : isQuotation ? 'keyword' : 'polarity',
       message: () =>
         `One sentence calls for ${said(wanted.filter((term) => isAmong(term, hit)))}, and the other rules it out.`,
       cues: [],

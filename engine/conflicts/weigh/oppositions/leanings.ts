@@ -40,7 +40,12 @@ function haveOtherRanges(a: Stance, b: Stance): boolean {
 }
 
 export function consents(a: Stance, b: Stance): Opposition[] {
-  return haveOtherRanges(a, b) ? [] : leanings('consent', a.consent, b.consent);
+  // "Ask rather than guess" does not go ahead, and "at most ten questions" still asks.
+  const isWantedToo = ({ word }: Term) =>
+    b.context.some((term) => term.wish === 'wanted' && term.word.concept === word.concept);
+  const isLimit = b.bounds.some(({ amount }) => amount.dimension === 'question');
+  const isMixed = b.consent.less.some((term) => term.wish === 'unwanted' && isWantedToo(term));
+  return isLimit || isMixed || haveOtherRanges(a, b) ? [] : leanings('consent', a.consent, b.consent);
 }
 
 export function efforts(a: Stance, b: Stance): Opposition[] {

@@ -14,4 +14,6 @@ export interface Opposition {
   signs: Signs;
 }
 
-export const said = (terms: Term[]) => quoted(terms.map(({ word }) => word));
+export function said(terms: Term[]): string {
+  return quoted([...new Map(terms.map(({ word }) => [word.written, word])).values()]);
+}

@@ -16,7 +16,7 @@ export function orders(a: Stance, b: Stance): Opposition[] {
       ];
       const crossed = [common(first, otherThen), common(then, otherFirst)];
       const straight = common(first, otherFirst) + common(then, otherThen);
-      if (Math.max(...crossed) <= straight) return [];
+      if (Math.max(...crossed) <= straight || aFirst.length * aThen.length === 0) return [];
       return [
         {
           family: 'order',

@@ -28,7 +28,6 @@ export function settings(a: Stance, b: Stance): Opposition[] {
           signs: {
             [`of ${choice.kind}`]: true,
             banned: isBanned,
-            'both chosen': one.isChosen && other.isChosen,
             'also accepted': wants(a, rival) || (!isBanned && wants(b, value)),
           },
         },

@@ -14,6 +14,9 @@ export function values(a: Stance, b: Stance): Opposition[] {
   const one = left.findLast(({ word }) => right.some((other) => other.word.value === word.value));
   const other = right.findLast(({ word }) => word.value === one?.word.value);
   if (!one || !other || (areAlike(one, other) && one.word.value === 'name')) return [];
+  // An agent can use two tools for one job, unless it is told to use only one.
+  if (one.keys.includes('tool') && !a.clause.isExclusive && !b.clause.isExclusive) return [];
+  if (a.clause.mood === 'fragment' || b.clause.mood === 'fragment') return [];
   return [
     {
       family: 'value',
