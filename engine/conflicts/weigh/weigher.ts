@@ -11,8 +11,8 @@ import { type Stance, stancesOf } from './stances.ts';
 import WEIGHTS from './weights.json' with { type: 'json' };
 
 /** In log-odds. The weights find a clash by themselves from the first, and overrule the comparers under the second. */
-const LIKELY = 1.5;
-const UNLIKELY = -0.9;
+const LIKELY = 1.75;
+const UNLIKELY = -0.7;
 /** A word that more sentences share says little about any two of them, and would make the work quadratic. */
 const MAX_SHARERS = 40;
 /** A longer sentence shares words with too much by chance. */
