@@ -37,6 +37,8 @@ export const FIRST_SCORES: Record<string, Score> = {
   'blind-16': { caught: 46, conflicts: 100, falseAlarms: 9, nearMisses: 100 },
   'blind-17': { caught: 60, conflicts: 100, falseAlarms: 2, nearMisses: 100 },
   'blind-18': { caught: 55, conflicts: 100, falseAlarms: 8, nearMisses: 100 },
+  'blind-21': { caught: 67, conflicts: 100, falseAlarms: 10, nearMisses: 100 },
+  'blind-22': { caught: 52, conflicts: 100, falseAlarms: 9, nearMisses: 100 },
 };
 
 /**
