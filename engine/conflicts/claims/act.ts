@@ -33,7 +33,7 @@ export interface Act extends Claim {
 
 const EVERY = wordSet('every all each any');
 export const EDGE_ACTIONS = wordSet('start end sign');
-const OTHERS = wordSet('other else 其他 其它');
+const OTHERS = wordSet('other another else 其他 其它');
 const POINTING = wordSet('this that it them');
 const NEGATIONS = wordSet('not never 不');
 const TOPIC_VERB = /^(?:mention|discuss|talk|bring|comment|refer|touch|提|讨论|谈|聊|涉及)/;

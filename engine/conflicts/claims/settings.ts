@@ -13,6 +13,7 @@ import {
   isSetting,
   isWholeText,
   namesReplies,
+  speaksOfRepeating,
   specific,
   type Terms,
   termsOf,
@@ -93,7 +94,10 @@ function settingOf(clause: Clause, word: Word, phrase: Phrase, force: Force): Se
   const objects =
     isObject && !isOfReply ? describedBy(word, phrase) : clause.action === 'be' ? [] : clause.objects.flat();
   const about = [...clause.subject, ...objects].filter(
-    (other) => !isSetting(other) || (LAYOUT_PARTS.has(other.concept) && choiceOf(other.concept) !== choice),
+    (other) =>
+      !isSetting(other) ||
+      (clause.subject.includes(other) && choiceOf(other.concept)?.kind === 'format') ||
+      (LAYOUT_PARTS.has(other.concept) && choiceOf(other.concept) !== choice),
   );
   const things = specific(termsOf(about));
   const isListedVerb = Object.hasOwn(ACTIONS, clause.action);
@@ -156,7 +160,8 @@ function impliedEffort(clause: Clause): Setting[] {
 function impliedAsking(clause: Clause, force: Force): Setting[] {
   if (clause.verb && PICKING.has(clause.verb.text.split(' ')[0] ?? '') && situationOf(clause).terms.includes('unclear'))
     return settingOf({ ...clause, objects: [], adjuncts: [] }, standingFor('assume', clause.verb), [], force);
-  if (clause.verb?.action !== 'ask' || termsOf(wordsOf(clause)).includes('clarify')) return [];
+  if (clause.verb?.action !== 'ask' || speaksOfRepeating(clause) || termsOf(wordsOf(clause)).includes('clarify'))
+    return [];
   const isBare = termsOf([...clause.objects.flat(), ...adjunctWords(clause)]).every(
     (term) => term === 'user' || term === 'question',
   );

@@ -174,7 +174,10 @@ export function situationOf(clause: Clause, used: Phrase = []): Situation {
     ]),
     before: eventsOf('before', 'until'),
     after: eventsOf('after'),
-    exceptions: clause.exceptions.map((words) => specific(termsOf(words))),
+    exceptions: clause.exceptions.map((words) => [
+      ...specific(termsOf(words)),
+      ...(words.some(({ text }) => text === 'another' || text === 'different') ? ['otherwise'] : []),
+    ]),
     mentioned: withKinds([
       ...termsOf([...wordsOf(clause), ...steps.flat()]).filter((term) => !choiceOf(term)),
       clause.action,
@@ -196,6 +199,8 @@ export function narrowing(a: Situation, b: Situation): string[] {
 /** What goes to the user is one thing, and what goes into a log another. */
 function isElsewhere(a: Situation, b: Situation): boolean {
   const isToUser = ({ place, recipient }: Situation) => place.includes('reply') || recipient.includes('user');
+  if (a.mentioned.has('user') && !a.mentioned.has('internal') && b.mentioned.has('internal') && !isToUser(b))
+    return true;
   return isToUser(a) && !isToUser(b) && b.place.some((term) => ELSEWHERE.has(term));
 }
 

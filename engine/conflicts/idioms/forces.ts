@@ -122,6 +122,7 @@ export const FORCES: Rewrite[] = [
   ['(?<=not |never )spend (?:any |much |long |extra )?time(?: on)?', ''],
   ['tends? to|will (?:often|sometimes|usually)', 'might'],
   ['and free (?:of|from)', 'without'],
+  ['will be(?= (?:supplied|sent|given|provided|passed) to you)', 'might be'],
 ];
 
 /** "Usually" gives way to a narrower rule, "always" does not, and "only" shuts the others out. */

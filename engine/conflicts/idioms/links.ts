@@ -6,6 +6,7 @@ const AIM =
   illustrate, emphasize, emphasise, engage, convey, boost, reflect, demonstrate, support, encourage, reassure, lighten, hook, sound`);
 /** Conjunctions, each reduced to one of `OPENERS`. */
 export const LINKS: Rewrite[] = [
+  ['(?:though|although|but) never(?= (?:for|when|if|in|on|to|with)\\b)', 'except'],
   [raw`^to ${AIM} [^,]{1,60},`, ''],
   [
     raw`^for ${oneOf('privacy, security, safety, legal, compliance, brevity, clarity, readability, consistency, accessibility')}(?: reasons| purposes)?,`,

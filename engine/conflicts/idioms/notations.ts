@@ -34,6 +34,7 @@ const FORMATS: Rewrite[] = [
     raw`(?:never|do not|don['’]t) (?:use|mix|combine) (?:more than one|two|multiple) languages?|(?:never|do not|don['’]t) mix languages`,
     'always be monolingual',
   ],
+  [raw`(?:utc|gmt) ?[+-]0?([1-9]\d?)`, 'zone $1'],
 ];
 
 /** Words and letters that are spoken of, set in quotation marks so that they are compared as written. */
@@ -53,6 +54,7 @@ const MENTIONS: Rewrite[] = [
 
 /** Amounts that are written without a plain number. */
 const AMOUNTS: Rewrite[] = [
+  [raw`between (\W?\d[\d.,]*) ?([a-z°%℃]\S*) and (\W?\d[\d.,]*) ?\2`, 'between $1 and $3 $2'],
   ['half a dozen', '6'],
   [raw`a (?:full|whole)(?= ${TIME_OR_LENGTH}\b)`, '1'],
   [raw`(\d+%) or more(?= of)`, 'at least $1'],

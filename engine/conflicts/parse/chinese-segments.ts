@@ -146,6 +146,8 @@ function segmentsOf(statement: string, marks: Marks): Segment[] {
   }
   // A topic holds until the next one, and is the object of a verb that has none.
   let topic: Phrase = [];
+  // In "报价用表格呈现，不要用列表", the ban is about quotes too.
+  let theme: Phrase = [];
   let earlierObjects: Phrase[] = [];
   for (const segment of segments) {
     if (segment.role !== 'main') continue;
@@ -153,7 +155,9 @@ function segmentsOf(statement: string, marks: Marks): Segment[] {
     if (predicate.subject.length > 0) topic = predicate.subject;
     else if (predicate.verb && predicate.objects.flat().every(({ concept, amount }) => !concept && !amount))
       predicate.objects = topic.length > 0 ? [topic] : [];
-    else predicate.subject = topic;
+    else predicate.subject = topic.length > 0 || predicate.force === 'must' ? topic : theme;
+    if (predicate.force !== 'never' && predicate.adjuncts.some(({ role }) => role === 'manner'))
+      theme = predicate.objects.flat();
     if (topic.length === 0 && predicate.objects.length === 0 && predicate.action === 'disclose')
       predicate.objects = earlierObjects;
     earlierObjects = predicate.action === 'say' ? predicate.objects : [];

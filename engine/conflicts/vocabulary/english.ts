@@ -13,7 +13,7 @@ export const UNIVERSALS = wordSet(
   'always every each all any anyone anything everything everyone everywhere anywhere throughout entire whenever regardless',
 );
 export const HEDGES = wordSet(
-  'usually generally normally typically ideally preferably prefer sometimes occasionally sparingly often',
+  'usually generally normally typically ideally preferably prefer sometimes occasionally sparingly often frequently',
 );
 /** Who a rule is addressed to. */
 export const ADDRESSEES = wordSet('you we i assistant agent bot model ai chatbot it staff tutor concierge copilot');

@@ -31,7 +31,7 @@ export const FILLERS = `step by step, reasonable, sensible, period, duration, pl
   务必, 随时, 如实, 主动地, 适度, 适量, 一两, 几个, 若干, 最新, 它, 他, 她, 他们, 我, 人, 任何人, 别人, 他人, 啊, 哦,
   呀, 啦, 嘛, 即, 则, 便, 又, 也要, 一下子, 起来, 出来, 下来, 完, 分, 话, 道, 篇, 位, 项, 次, 种, 所用, 给出的,
   提供的, 以下, 上述, 题, 需, 由, 就够, 够, 就够了, 足够, 要, 应, 须, 将, 把, 一篇, 一首, 一封, 一则, 一张, 一项,
-  一道, 之间, 单个, 隔开, 分隔`;
+  一道, 之间, 其他, 其它, 单个, 隔开, 分隔`;
 
 /** Fillers on their own, but not before another noun: "voice mode", "unit tests". */
 export const TELLING_MODIFIERS = new Set('voice text unit data time style format content system language'.split(' '));

@@ -283,4 +283,6 @@ export const THINGS: Record<string, string> = {
   adult: 'adult, 成年, 成人',
   calories: 'calories, 热量, 卡路里',
   grammar: 'grammar, grammatical',
+  summer: 'summer, 夏季, 夏天',
+  winter: 'winter, 冬季, 冬天',
 };

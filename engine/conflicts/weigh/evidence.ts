@@ -88,7 +88,7 @@ function grammarSigns(a: Stance, b: Stance): Signs {
     'about people': either(({ clause }) => clause.subject.some(({ concept }) => PEOPLE.has(concept))),
     repeating: either(({ clause }) => speaksOfRepeating(clause)),
     'of the others': either(({ clause }) =>
-      wordsOf(clause).some(({ text }) => /^(?:other|else|remaining|其)$/.test(text)),
+      wordsOf(clause).some(({ text }) => /^(?:other|else|remaining|其[他它])$/.test(text)),
     ),
     'both ban something': a.context.some(
       (one) => one.wish === 'unwanted' && b.context.some((other) => other.wish === 'unwanted' && areAlike(one, other)),
@@ -101,6 +101,7 @@ function grammarSigns(a: Stance, b: Stance): Signs {
     'both have ranges': a.situation.ranges.length > 0 && b.situation.ranges.length > 0,
     'long sentence': either(({ context }) => sizeOf(context) > 11),
     'very long sentence': either(({ context }) => sizeOf(context) > 16),
+    'both have a case': [a, b].every(({ clause }) => clause.conditions.length + clause.steps.length > 0),
     'two scripts': isChinese(a) !== isChinese(b),
     'both conditional': a.clause.conditions.length > 0 && b.clause.conditions.length > 0,
     chinese: either(isChinese),

@@ -33,7 +33,9 @@ const ROLES = {
 } as const;
 
 /** "Auditor" is like "audit", and "late-rent" like "rent", though their concepts differ. */
-function rootsOf({ text }: Word): string[] {
+function rootsOf({ text, value }: Word): string[] {
+  // "Question mark" is no kind of mark, and a Chinese quotation is not its characters.
+  if (value ? /\p{sc=Han}{2}/u.test(text) : text.includes(' ')) return [];
   const parts = text.match(/[a-z]{3,}|\p{sc=Han}/gu) ?? [];
   return parts
     .map((part) => stem(part).replace(/(?<=....)(?:or|er)$/, ''))
@@ -50,8 +52,8 @@ function termsIn(words: Phrase, role: Role, wish: Term['wish']): Term[] {
     }
     const roots = word.concept.startsWith('!') ? [] : rootsOf(word);
     // A phrase or a tool's name holds its words, but is not the same as another that shares one.
-    const isWhole = word.value === 'code' || (word.value === 'quotation' && /\s|\p{sc=Han}{5}/u.test(word.text));
-    const keys = [...lineageOf(word.concept), ...roots, ...(word.value === 'code' ? contentsOf(word) : [])];
+    const isWhole = word.value === 'code' || (word.value === 'quotation' && word.text.includes(' '));
+    const keys = [...lineageOf(word.concept), ...roots, ...(word.value ? contentsOf(word) : [])];
     const term: Term = { word, role, wish, names: [word.concept, ...(isWhole ? [] : roots)], keys, before };
     if (before) before.after = term;
     terms.push((before = term));

@@ -7,7 +7,7 @@ import { isSetting } from '../claims/terms.ts';
 import { wordsOf } from '../parse/assemble.ts';
 import type { Clause, Phrase } from '../parse/clause.ts';
 import { PEOPLE } from '../vocabulary/kinds.ts';
-import { wordSet } from '../vocabulary/lexicon.ts';
+import { choiceOf, wordSet } from '../vocabulary/lexicon.ts';
 import { gistOf, isBan, isTopical, type Term } from './gist.ts';
 
 /** The words of a clause that lean one way on a scale, and those that lean the other. */
@@ -105,6 +105,8 @@ function sequencesIn(clause: Clause, terms: Term[], context: Term[]): Stance['se
 }
 
 export function stancesOf(clauses: Clause[]): Stance[] {
+  // "Readers usually skim" reports a habit, and wants nothing.
+  if (clauses.some(({ mood, isHedged }) => mood === 'statement' && isHedged)) return [];
   const gists = clauses.map(gistOf);
   const context = gists.flat();
   return clauses.map((clause, index) => {
@@ -117,7 +119,9 @@ export function stancesOf(clauses: Clause[]): Stance[] {
       topic: terms.filter(isTopical),
       context,
       situation: situationOf(clause),
-      settings: settings.filter(({ word, role, wish }) => {
+      settings: settings.filter(({ word, role, wish, after }) => {
+        if (choiceOf(word.concept)?.kind === 'language' && (role === 'recipient' || (after && isTopical(after))))
+          return false;
         const phrase = phrases.find((words) => words.includes(word));
         return phrase
           ? isChosen(word, phrase, clause)

@@ -7,12 +7,17 @@ import type { Opposition } from './opposition.ts';
 const isTally = (dimension: string) =>
   (isCount(dimension) && !isLength(dimension)) || /^(?:number|times|people)$/.test(dimension);
 
+/** "Three dishes for each wine" counts something other than wines. */
+const names = ({ context }: Stance, counted: string) => context.some(({ word }) => word.concept === counted);
+
 export function amounts(a: Stance, b: Stance): Opposition[] {
   return a.bounds.flatMap((one) =>
     b.bounds.flatMap((other): Opposition[] => {
       const [own, others] = [atRateOf(other, one), other.amount];
       const isOtherCount = own.dimension !== others.dimension && isTally(own.dimension) && isTally(others.dimension);
       if (!cannotBothHold(isOtherCount ? { ...own, dimension: others.dimension } : own, others)) return [];
+      const areNamed = isOtherCount && isCount(own.dimension) && isCount(others.dimension);
+      if (areNamed && (names(a, others.dimension) || names(b, own.dimension))) return [];
       if (own.dimension === 'question' && one.action && other.action && one.action !== other.action) return [];
       if ((one.isVague && other.isVague) || fitsInside(one, other) || fitsInside(other, one)) return [];
       const isSmaller = own.dimension === others.dimension && own.max < others.min;
@@ -26,7 +31,7 @@ export function amounts(a: Stance, b: Stance): Opposition[] {
           cues: [],
           signs: {
             'other count': isOtherCount,
-            'named counts': isOtherCount && isCount(own.dimension) && isCount(others.dimension),
+            'named counts': areNamed,
             length: isLength(own.dimension),
             'both bare': own.isBare && others.isBare,
             'neither bare': !own.isBare && !others.isBare,

@@ -8,7 +8,7 @@ import { type Opposition, said } from './opposition.ts';
 /** A limit, a format, "anything else" and "a fund that is not listed" each leave the thing itself allowed. */
 function bansOutright({ clause, settings: forms }: Stance): boolean {
   const words = wordsOf(clause);
-  const isPartial = words.some(({ text, amount }) => amount ?? /^(?:other|else|not|其)$/.test(text));
+  const isPartial = words.some(({ text, amount }) => amount ?? /^(?:other|another|else|not|其[他它])$/.test(text));
   return forms.length === 0 && !isPartial && !speaksOfExcess(words) && !speaksOfRepeating(clause);
 }
 
@@ -33,6 +33,8 @@ export function bans(ban: Stance, act: Stance): Opposition[] {
     !hit.some(({ word }) => word.value)
   )
     return [];
+  // A tool can be called without being mentioned.
+  if (verb === 'say' && hit.some(({ keys }) => keys.includes('tool'))) return [];
   const isSpeech = (action: string) => LIGHT_ACTIONS.has(action) || PRESENTING_ACTIONS.has(action);
   const isQuotation = hit.some(({ word }) => isQuotedTerm(word.concept));
   const isOtherQuotation = !isQuotation && banned.some(({ word }) => word.value === 'quotation');

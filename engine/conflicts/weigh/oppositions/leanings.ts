@@ -40,12 +40,16 @@ function haveOtherRanges(a: Stance, b: Stance): boolean {
 }
 
 export function consents(a: Stance, b: Stance): Opposition[] {
-  // "Ask rather than guess" does not go ahead, and "at most ten questions" still asks.
+  // "Ask rather than guess" does not go ahead, "at most ten questions" still asks, and a draft has not gone out.
   const isWantedToo = ({ word }: Term) =>
     b.context.some((term) => term.wish === 'wanted' && term.word.concept === word.concept);
   const isLimit = b.bounds.some(({ amount }) => amount.dimension === 'question');
   const isMixed = b.consent.less.some((term) => term.wish === 'unwanted' && isWantedToo(term));
-  return isLimit || isMixed || haveOtherRanges(a, b) ? [] : leanings('consent', a.consent, b.consent);
+  const isDraft =
+    b.context.some(({ word }) => /^(?:drafts?|起草|草稿)$/.test(word.text)) &&
+    a.clause.steps.length > 0 &&
+    !/send|publish/.test(b.clause.action);
+  return isLimit || isMixed || isDraft || haveOtherRanges(a, b) ? [] : leanings('consent', a.consent, b.consent);
 }
 
 export function efforts(a: Stance, b: Stance): Opposition[] {
