@@ -45,6 +45,9 @@ export const FIRST_SCORES: Record<string, Score> = {
  * Nothing is tuned on or fitted to these, so they measure unseen text each time. Do not read them.
  * The author of a reworded batch was told to reuse no sentence pattern of its first, as for batches 4, 8, 10 and 12.
  */
-export const HELD_OUT = { ordinary: ['blind-13', 'blind-19', 'blind-20'], reworded: ['blind-6', 'blind-14'] };
+export const HELD_OUT = {
+  ordinary: ['blind-13', 'blind-19', 'blind-20', 'blind-23', 'blind-24'],
+  reworded: ['blind-6', 'blind-14'],
+};
 
 export const isHeldOut = ({ name }: { name: string }) => Object.values(HELD_OUT).flat().includes(name);
