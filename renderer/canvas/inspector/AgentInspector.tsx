@@ -1,5 +1,4 @@
 import { ChevronRight, Plus } from 'lucide-react';
-import type { Finding } from '#shared/conflicts/finding.ts';
 import type { Budget } from '#shared/workspace/agent.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { runCommand } from '../../app/commands.ts';
@@ -11,7 +10,7 @@ import { Field } from '../../ui/Field.tsx';
 import { NumberInput, Textarea } from '../../ui/Input.tsx';
 import { Section } from '../../ui/Layout.tsx';
 import { useField } from '../../workspace/useField.ts';
-import { UseList } from './UseList.tsx';
+import { UseList, type UseListProps } from './UseList.tsx';
 
 const LIMITS: { key: keyof Budget; label: string; min: number; step: number | 'any' }[] = [
   { key: 'turns', label: 'Model turns', min: 1, step: 1 },
@@ -63,15 +62,7 @@ function PromptField({ target }: { target: ObjectRef }) {
   );
 }
 
-export function AgentInspector({
-  target,
-  openBundle,
-  findings,
-}: {
-  target: ObjectRef;
-  openBundle?: string;
-  findings: Finding[];
-}) {
+export function AgentInspector({ target, openBundle, findings }: UseListProps) {
   const [model, setModel] = useField(target, 'model');
   const [reasoning, setReasoning] = useField(target, 'reasoning');
   const add = (

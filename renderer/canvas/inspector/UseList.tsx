@@ -19,16 +19,14 @@ import { UseSettings } from './UseSettings.tsx';
 
 const bringIntoView = (element: HTMLElement | null) => void element?.scrollIntoView({ block: 'nearest' });
 
-/** An agent's bundles. Opening a row selects its edge, so the canvas and the keys act on it too. */
-export function UseList({
-  target,
-  openBundle,
-  findings,
-}: {
+export interface UseListProps {
   target: ObjectRef;
   openBundle?: string;
   findings: Finding[];
-}) {
+}
+
+/** An agent's bundles. Opening a row selects its edge, so the canvas and the keys act on it too. */
+export function UseList({ target, openBundle, findings }: UseListProps) {
   const workspace = useWorkspace();
   const [uses, setUses] = useField(target, 'bundles');
   const off = useSwitchedOff(target.id);
