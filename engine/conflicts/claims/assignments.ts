@@ -1,3 +1,4 @@
+import { oncePerObject } from '../memo.ts';
 import type { Clause, Phrase, Word } from '../parse/clause.ts';
 import { LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
@@ -142,10 +143,13 @@ function namedOf(clause: Clause): Assignment | undefined {
   };
 }
 
-export function assignmentsOf(clause: Clause): Assignment[] {
+function readAssignments(clause: Clause): Assignment[] {
   if (clause.force !== 'must' || clause.mood === 'fragment') return [];
   const edge = edgeOf(clause);
   const identity = identityOf(clause);
   const claims = identity ? [identity] : [edge, edge && !edge.isShared ? undefined : namedOf(clause)];
   return claims.flatMap((claim) => (claim && termsOf(claim.value).length > 0 ? [claim] : []));
 }
+
+/** The comparer and the weigher both ask. */
+export const assignmentsOf = oncePerObject(readAssignments);

@@ -1,3 +1,4 @@
+import { oncePerObject } from '../memo.ts';
 import { complement } from '../parse/amounts.ts';
 import { wordsOf } from '../parse/assemble.ts';
 import type { Amount, Clause, Phrase, Word } from '../parse/clause.ts';
@@ -191,7 +192,7 @@ function withWaitFolded(clause: Clause): Clause {
   return { ...clause, verb, action: verb.action, objects: [object], adjuncts: [time], steps: [] };
 }
 
-export function boundsOf(original: Clause): Bound[] {
+function readBounds(original: Clause): Bound[] {
   const clause = withWaitFolded(original);
   if (clause.force === 'never' && clause.steps.some(({ role }) => role !== 'after')) return [];
   // "Our competitor promises a day" reports what others do.
@@ -247,3 +248,6 @@ export function boundsOf(original: Clause): Bound[] {
     }),
   );
 }
+
+/** The comparer and the weigher both ask. */
+export const boundsOf = oncePerObject(readBounds);

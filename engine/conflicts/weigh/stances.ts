@@ -32,6 +32,9 @@ export interface Stance {
   sequences: [first: Term[], then: Term[]][];
 }
 
+/** A longer sentence shares words with too much by chance. */
+const MAX_TERMS = 24;
+
 const CONSENTING = wordSet('approval approve confirm clarify agre');
 const CONSULTING = wordSet('ask question wait hold contact read verify sign escalate');
 const GOING_AHEAD = wordSet('automatically immediately assume');
@@ -109,6 +112,7 @@ export function stancesOf(clauses: Clause[]): Stance[] {
   if (clauses.some(({ mood, isHedged }) => mood === 'statement' && isHedged)) return [];
   const gists = clauses.map(gistOf);
   const context = gists.flat();
+  if (context.length > MAX_TERMS) return [];
   return clauses.map((clause, index) => {
     const terms = gists[index] ?? [];
     const phrases = [...clause.objects, ...clause.adjuncts.map(({ words }) => words)];

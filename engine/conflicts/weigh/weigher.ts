@@ -15,8 +15,6 @@ const LIKELY = 1.75;
 const UNLIKELY = -0.7;
 /** A word that more sentences share says little about any two of them, and would make the work quadratic. */
 const MAX_SHARERS = 40;
-/** A longer sentence shares words with too much by chance. */
-const MAX_TERMS = 24;
 
 const weights = new Map(Object.entries(WEIGHTS));
 
@@ -40,7 +38,7 @@ function keysOf({ topic, settings, bounds }: Stance): string[] {
 }
 
 export function sketchOf(clauses: Clause[]): Sketch {
-  const stances = stancesOf(clauses).filter(({ context }) => context.length <= MAX_TERMS);
+  const stances = stancesOf(clauses);
   return { stances, keys: [...new Set(stances.flatMap(keysOf))] };
 }
 
