@@ -1,4 +1,4 @@
-import { overlap } from '../parse/amounts.ts';
+import { areDisjoint } from '../parse/amounts.ts';
 import { wordsOf } from '../parse/assemble.ts';
 import { type Amount, type Clause, functionWord, type Phrase, type StepRole, type Word } from '../parse/clause.ts';
 import { GUARDING_ACTIONS, LIGHT_ACTIONS } from '../vocabulary/action-kinds.ts';
@@ -233,10 +233,7 @@ function givesWay(rule: Situation, other: Situation): boolean {
 
 /** Whether their own words keep the two from ever applying together. */
 export function areApart(a: Situation, b: Situation): boolean {
-  const areOtherRanges = a.ranges.some((one) =>
-    b.ranges.some((other) => one.dimension === other.dimension && !overlap(one, other)),
-  );
-  return a.overrides || b.overrides || areOtherRanges || excludes(a, b) || excludes(b, a);
+  return a.overrides || b.overrides || areDisjoint(a.ranges, b.ranges) || excludes(a, b) || excludes(b, a);
 }
 
 /**

@@ -7,7 +7,7 @@ import { coveredBy } from '../vocabulary/action-kinds.ts';
 import { ELSEWHERE, TEXT_PARTS } from '../vocabulary/kinds.ts';
 import { wordSet } from '../vocabulary/lexicon.ts';
 import { NESTED_UNITS, WORDS_IN } from '../vocabulary/units.ts';
-import type { Comparer } from './comparer.ts';
+import type { Clash, Comparer } from './comparer.ts';
 
 /** "Delete after 30 days" and "keep for a year" both say how long a thing is kept. */
 const RETENTION = wordSet('delete store');
@@ -58,11 +58,14 @@ function sameAction(a: Bound, b: Bound): boolean {
   return isRetention || coveredBy(a.action).has(b.action) || coveredBy(b.action).has(a.action);
 }
 
+function isTooLarge(part: Bound, whole: Bound): boolean {
+  return cannotBothHold({ ...whole.amount, min: -Infinity }, { ...part.amount, max: Infinity });
+}
+
 /** A report's summary can be shorter than the report. */
 export function fitsInside(part: Bound, whole: Bound): boolean {
   const isPiece = part.subject.some((term) => PIECES.has(term) && !whole.subject.includes(term));
-  const isTooLarge = cannotBothHold({ ...whole.amount, min: -Infinity }, { ...part.amount, max: Infinity });
-  return isLength(part.amount.dimension) && isPiece && !isTooLarge;
+  return isLength(part.amount.dimension) && isPiece && !isTooLarge(part, whole);
 }
 
 function sameSubject(a: Bound, b: Bound): boolean {
@@ -91,7 +94,14 @@ function sameSubject(a: Bound, b: Bound): boolean {
     (isCount(dimension) && dimension === b.amount.dimension) ||
     part.subject.some((term) => TEXT_PARTS.has(term)) ||
     isInReply;
-  return isPart && cannotBothHold({ ...whole.amount, min: -Infinity }, { ...part.amount, max: Infinity });
+  return isPart && isTooLarge(part, whole);
+}
+
+export function clashOf(a: Bound, b: Bound): Clash {
+  return {
+    kind: a.isVague || b.isVague ? 'length' : 'quantity',
+    message: `One sentence says “${a.amount.text}” and the other “${b.amount.text}”; nothing meets both.`,
+  };
 }
 
 export const quantity: Comparer<Bound> = {
@@ -100,9 +110,6 @@ export const quantity: Comparer<Bound> = {
     if (!cannotBothHold(atRateOf(b, a), b.amount) || !sameAction(a, b) || !sameSubject(a, b)) return undefined;
 
     if (!canMeet(a.situation, b.situation)) return undefined;
-    return {
-      kind: a.isVague || b.isVague ? 'length' : 'quantity',
-      message: `One sentence says “${a.amount.text}” and the other “${b.amount.text}”; nothing meets both.`,
-    };
+    return clashOf(a, b);
   },
 };

@@ -87,3 +87,8 @@ export function complement(amount: Amount): Amount | undefined {
 export function overlap(a: Pick<Amount, 'min' | 'max'>, b: Pick<Amount, 'min' | 'max'>): boolean {
   return Math.max(a.min, b.min) <= Math.min(a.max, b.max) + JUST_SHORT / 10;
 }
+
+/** Whether some measure is given by both, in ranges that never meet. */
+export function areDisjoint(a: Amount[], b: Amount[]): boolean {
+  return a.some((one) => b.some((other) => one.dimension === other.dimension && !overlap(one, other)));
+}

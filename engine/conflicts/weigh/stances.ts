@@ -43,6 +43,18 @@ const HURRYING = wordSet('quick immediately stop');
 const EDGES = wordSet('start end beginning ending');
 const WHOLLY = wordSet('every all each entire whole full');
 
+/** To want care, or to rule haste out, leans one way. The reverse leans the other. */
+function leaningOf(terms: Term[], isCareful: (term: Term) => boolean, isHasty: (term: Term) => boolean): Leaning {
+  return {
+    more: terms.filter((term) =>
+      term.wish === 'wanted' ? isCareful(term) : term.wish === 'unwanted' && isHasty(term),
+    ),
+    less: terms.filter((term) =>
+      term.wish === 'wanted' ? isHasty(term) : term.wish === 'unwanted' && isCareful(term),
+    ),
+  };
+}
+
 function consentOf(clause: Clause, terms: Term[]): Leaning {
   const isInDoubt =
     terms.some(({ word }) => word.concept === 'unclear') ||
@@ -58,16 +70,11 @@ function consentOf(clause: Clause, terms: Term[]): Leaning {
     role === 'exception' ||
     clause.steps.length > 0 ||
     (role === 'verb' && word.concept === 'ask' && isInDoubt);
-  const isHasty = ({ word }: Term) => GOING_AHEAD.has(word.concept);
-  return {
-    more: terms.filter(
-      (term) =>
-        (isConsent(term) && isFirst(term) && term.wish === 'wanted') || (isHasty(term) && term.wish === 'unwanted'),
-    ),
-    less: terms.filter(
-      (term) => (isConsent(term) && term.wish === 'unwanted') || (isHasty(term) && term.wish === 'wanted'),
-    ),
-  };
+  return leaningOf(
+    terms,
+    (term) => isConsent(term) && (term.wish === 'unwanted' || isFirst(term)),
+    ({ word }) => GOING_AHEAD.has(word.concept),
+  );
 }
 
 function effortOf(clause: Clause, terms: Term[]): Leaning {
@@ -77,15 +84,7 @@ function effortOf(clause: Clause, terms: Term[]): Leaning {
     (LABOURING.has(word.concept) &&
       role === 'verb' &&
       (wish === 'unwanted' || isWhole || clause.steps.some((step) => step.role === 'until')));
-  const isHurry = ({ word }: Term) => HURRYING.has(word.concept);
-  return {
-    more: terms.filter(
-      (term) => (isLabour(term) && term.wish === 'wanted') || (isHurry(term) && term.wish === 'unwanted'),
-    ),
-    less: terms.filter(
-      (term) => (isLabour(term) && term.wish === 'unwanted') || (isHurry(term) && term.wish === 'wanted'),
-    ),
-  };
+  return leaningOf(terms, isLabour, ({ word }) => HURRYING.has(word.concept));
 }
 
 function sequencesIn(clause: Clause, terms: Term[], context: Term[]): Stance['sequences'] {

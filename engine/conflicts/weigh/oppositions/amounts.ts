@@ -1,5 +1,5 @@
 import { isCount, isLength } from '../../claims/bounds.ts';
-import { atRateOf, cannotBothHold, fitsInside } from '../../compare/quantity.ts';
+import { atRateOf, cannotBothHold, clashOf, fitsInside } from '../../compare/quantity.ts';
 import type { Stance } from '../stances.ts';
 import type { Opposition } from './opposition.ts';
 
@@ -22,12 +22,12 @@ export function amounts(a: Stance, b: Stance): Opposition[] {
       if ((one.isVague && other.isVague) || fitsInside(one, other) || fitsInside(other, one)) return [];
       const isSmaller = own.dimension === others.dimension && own.max < others.min;
       const smaller = isSmaller || (own.max !== Infinity && others.min > 0) ? one : other;
+      const { kind, message } = clashOf(one, other);
       return [
         {
           family: 'amount',
-          kind: one.isVague || other.isVague ? 'length' : 'quantity',
-          message: () =>
-            `One sentence says “${one.amount.text}” and the other “${other.amount.text}”; nothing meets both.`,
+          kind,
+          message: () => message,
           cues: [],
           signs: {
             'other count': isOtherCount,

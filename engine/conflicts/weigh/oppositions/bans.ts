@@ -26,15 +26,12 @@ export function bans(ban: Stance, act: Stance): Opposition[] {
   const hit = banned.filter((term) => reachable(term).some((other) => covers(term, other)));
   if (sizeOf(hit) < 1) return [];
   const [verb, other] = [ban.clause.action, act.clause.action];
-  if (
-    GUARDING_ACTIONS.has(other) &&
-    verb !== other &&
-    !hit.some(({ role }) => role === 'verb') &&
-    !hit.some(({ word }) => word.value)
-  )
-    return [];
+  const isGuarding = GUARDING_ACTIONS.has(other) && verb !== other;
+  const isVerbHit = hit.some(({ role }) => role === 'verb');
+  if (isGuarding && !isVerbHit && !hit.some(({ word }) => word.value)) return [];
+  const isOfTool = hit.some(({ keys }) => keys.includes('tool'));
   // A tool can be called without being mentioned.
-  if (verb === 'say' && hit.some(({ keys }) => keys.includes('tool'))) return [];
+  if (verb === 'say' && isOfTool) return [];
   const isSpeech = (action: string) => LIGHT_ACTIONS.has(action) || PRESENTING_ACTIONS.has(action);
   const isQuotation = hit.some(({ word }) => isQuotedTerm(word.concept));
   const isOtherQuotation = !isQuotation && banned.some(({ word }) => word.value === 'quotation');
@@ -43,7 +40,7 @@ export function bans(ban: Stance, act: Stance): Opposition[] {
   return [
     {
       family: 'ban',
-      kind: hit.some(({ keys }) => keys.includes('tool')) ? 'tool' : isQuotation ? 'keyword' : 'polarity',
+      kind: isOfTool ? 'tool' : isQuotation ? 'keyword' : 'polarity',
       message: () =>
         `One sentence calls for ${said(wanted.filter((term) => isAmong(term, hit)))}, and the other rules it out.`,
       cues: [],
@@ -51,10 +48,10 @@ export function bans(ban: Stance, act: Stance): Opposition[] {
         'all wanted': hit.length === banned.length,
         'all mentioned': banned.every((term) => isAmong(term, act.context)),
         'head wanted': head !== undefined && hit.includes(head),
-        'verb wanted': hit.some(({ role }) => role === 'verb'),
+        'verb wanted': isVerbHit,
         'same verb': verb === other || coveredBy(verb).has(other),
         'both speech': isSpeech(verb) && isSpeech(other),
-        guarding: GUARDING_ACTIONS.has(other) && verb !== other,
+        guarding: isGuarding,
         quotation: isQuotation,
         asked: isAsked,
         tool: hit.some(({ word }) => word.concept === 'tool' || word.value === 'code'),

@@ -1,4 +1,4 @@
-import { overlap } from '../../parse/amounts.ts';
+import { areDisjoint } from '../../parse/amounts.ts';
 import { wordsOf } from '../../parse/assemble.ts';
 import type { Term } from '../gist.ts';
 import type { Leaning, Stance } from '../stances.ts';
@@ -32,12 +32,7 @@ function leanings(family: 'consent' | 'effort', more: Leaning, less: Leaning): O
   ];
 }
 
-function haveOtherRanges(a: Stance, b: Stance): boolean {
-  const rangesOf = ({ clause }: Stance) => wordsOf(clause).flatMap(({ amount }) => amount ?? []);
-  return rangesOf(a).some((one) =>
-    rangesOf(b).some((other) => one.dimension === other.dimension && !overlap(one, other)),
-  );
-}
+const amountsIn = ({ clause }: Stance) => wordsOf(clause).flatMap(({ amount }) => amount ?? []);
 
 export function consents(a: Stance, b: Stance): Opposition[] {
   // "Ask rather than guess" does not go ahead, "at most ten questions" still asks, and a draft has not gone out.
@@ -49,7 +44,9 @@ export function consents(a: Stance, b: Stance): Opposition[] {
     b.context.some(({ word }) => /^(?:drafts?|起草|草稿)$/.test(word.text)) &&
     a.clause.steps.length > 0 &&
     !/send|publish/.test(b.clause.action);
-  return isLimit || isMixed || isDraft || haveOtherRanges(a, b) ? [] : leanings('consent', a.consent, b.consent);
+  return isLimit || isMixed || isDraft || areDisjoint(amountsIn(a), amountsIn(b))
+    ? []
+    : leanings('consent', a.consent, b.consent);
 }
 
 export function efforts(a: Stance, b: Stance): Opposition[] {
