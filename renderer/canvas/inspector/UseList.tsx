@@ -3,6 +3,7 @@ import { type KeyboardEvent, useState } from 'react';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import type { BundleUse } from '#shared/workspace/uses.ts';
+import { moved } from '../../tools/records.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { BundleChip } from '../../ui/BundleChip.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
@@ -35,14 +36,8 @@ export function UseList({ target, openBundle, findings }: UseListProps) {
     return <p className="text-xs text-muted">None yet. Add one here, or drag one onto the card.</p>;
 
   const move = (from: number, to: number) => {
-    const use = uses[from];
-    if (!use || !uses[to] || from === to) return;
-    setField(
-      target,
-      'bundles',
-      uses.toSpliced(from, 1).toSpliced(to, 0, use),
-      `Reorder bundles of ${nameOf(workspace, target)}`,
-    );
+    if (!uses[from] || !uses[to] || from === to) return;
+    setField(target, 'bundles', moved(uses, from, to), `Reorder bundles of ${nameOf(workspace, target)}`);
   };
   const moveByKey = (event: KeyboardEvent, from: number) => {
     const step = event.altKey && { ArrowUp: -1, ArrowDown: 1 }[event.key];

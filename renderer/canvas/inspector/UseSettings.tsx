@@ -1,6 +1,7 @@
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import type { Parameter, ParameterValues } from '#shared/workspace/parameters.ts';
 import type { BundleUse } from '#shared/workspace/uses.ts';
+import { unlessEmpty, withKey } from '../../tools/records.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Input, NumberInput } from '../../ui/Input.tsx';
@@ -62,11 +63,8 @@ export function UseSettings({
   use: BundleUse;
   onChange: (use: BundleUse) => void;
 }) {
-  const setValue = (name: string, value: Value) => {
-    const { [name]: _old, ...others } = use.with ?? {};
-    const values = value === undefined ? others : { ...use.with, [name]: value };
-    onChange({ ...use, with: Object.keys(values).length > 0 ? values : undefined });
-  };
+  const setValue = (name: string, value: Value) =>
+    onChange({ ...use, with: unlessEmpty(withKey(use.with, name, value)) });
   const strays = Object.keys(use.with ?? {}).filter((name) => !Object.hasOwn(bundle.parameters, name));
   return (
     <>
