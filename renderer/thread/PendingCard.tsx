@@ -5,6 +5,7 @@ import { isJsonObject } from '#shared/json.ts';
 import type { EventOf } from '#shared/runs/events.ts';
 import type { Pending } from '#shared/runs/pending.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
+import { textOf } from '#shared/tools/exact-json.ts';
 import { rpc } from '../app/api.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -42,9 +43,7 @@ function ApprovalCard({ thread, pending: { request, call } }: PendingCardProps) 
           {fields.map(([name, value]) => (
             <div key={name} className="contents wrap-anywhere">
               <dt className="text-muted">{name}</dt>
-              <dd className="min-w-0 whitespace-pre-wrap">
-                {typeof value === 'string' ? value : JSON.stringify(value)}
-              </dd>
+              <dd className="min-w-0 whitespace-pre-wrap">{textOf(value)}</dd>
             </div>
           ))}
         </dl>

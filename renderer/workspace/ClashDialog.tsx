@@ -1,4 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
+import { textOf } from '#shared/tools/exact-json.ts';
 import { api } from '../app/api.ts';
 import { DiffEditor } from '../monaco/editors.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -8,7 +9,7 @@ import { changeWorkspace } from './applyEdits.ts';
 import { describeField, type Draft, dropDraft, putDraft, saveDrafts } from './drafts.ts';
 
 export function asText(value: unknown): string {
-  return typeof value === 'string' ? value : (JSON.stringify(value, null, 2) ?? '');
+  return textOf(value, 2);
 }
 
 /** A field changed on disk while it was being edited. Whichever version loses goes into the history. */

@@ -1,6 +1,7 @@
 import { Fragment } from 'react';
 import { plural } from '#shared/format.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { textOf } from '#shared/tools/exact-json.ts';
 
 const MAX_TEXT = 8000;
 const MAX_ITEMS = 40;
@@ -9,7 +10,6 @@ const MAX_CELL = 80;
 
 const isNested = (value: unknown) => typeof value === 'object' && value !== null;
 const isCell = (value: unknown) => !isNested(value) && String(value).length <= MAX_CELL;
-const cellText = (value: unknown) => (typeof value === 'string' ? value : JSON.stringify(value));
 const isRow = (item: unknown): item is JsonObject => isJsonObject(item) && Object.values(item).every(isCell);
 
 function More({ count, noun }: { count: number; noun: string }) {
@@ -41,7 +41,7 @@ function Rows({ rows }: { rows: JsonObject[] }) {
           {rows.map((row, index) => (
             <tr key={index}>
               {columns.map((column) => (
-                <td key={column}>{cellText(row[column])}</td>
+                <td key={column}>{textOf(row[column])}</td>
               ))}
             </tr>
           ))}
