@@ -1,25 +1,11 @@
 import { z } from 'zod';
 import { idSchema, objectRefSchema } from './ids.ts';
 
-export const fieldSchema = z.enum([
-  // An agent's
-  'model',
-  'reasoning',
-  'bundles',
-  'budget',
-  'tasks',
-  'prompt',
-  // A bundle's
-  'owner',
-  'summary',
-  'parameters',
-  'tools',
-  'instructions',
-  // Either's
-  'name',
-  'threshold',
-  'cases',
-]);
+/** The fields that only one kind of object has. Either has a name and a suite. */
+export const AGENT_FIELDS = ['model', 'reasoning', 'bundles', 'budget', 'tasks', 'prompt'] as const;
+export const BUNDLE_FIELDS = ['owner', 'summary', 'parameters', 'tools', 'instructions'] as const;
+
+export const fieldSchema = z.enum([...AGENT_FIELDS, ...BUNDLE_FIELDS, 'name', 'threshold', 'cases']);
 
 const bytes = z.union([z.string(), z.object({ base64: z.string() })]);
 

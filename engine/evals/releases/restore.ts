@@ -1,7 +1,7 @@
 import { resolveLeniently, withNested } from '#shared/config/resolve.ts';
 import type { Authored, Restored } from '#shared/evals/release.ts';
 import { canonicalJson } from '#shared/json.ts';
-import type { Edit, Field } from '#shared/workspace/edits.ts';
+import { AGENT_FIELDS, BUNDLE_FIELDS, type Edit, type Field } from '#shared/workspace/edits.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
 import type { Studio } from '../../studio.ts';
@@ -11,25 +11,13 @@ import { readRelease } from './files.ts';
 
 type Fields = Partial<Record<Field, unknown>>;
 
-const AGENT_FIELDS = [
-  'name',
-  'model',
-  'reasoning',
-  'bundles',
-  'budget',
-  'tasks',
-  'prompt',
-] satisfies (keyof Authored['agent'])[];
-const BUNDLE_FIELDS = [
-  'name',
-  'owner',
-  'summary',
-  'parameters',
-  'tools',
-  'instructions',
-] satisfies (keyof Authored['bundles'][number])[];
+const RESTORED_FIELDS = {
+  agent: ['name', ...AGENT_FIELDS] satisfies (keyof Authored['agent'])[],
+  bundle: ['name', ...BUNDLE_FIELDS] satisfies (keyof Authored['bundles'][number])[],
+};
 
-function editsTo(target: ObjectRef, now: Fields | undefined, then: Fields, fields: Field[]): Edit[] {
+function editsTo(target: ObjectRef, now: Fields | undefined, then: Fields): Edit[] {
+  const fields = RESTORED_FIELDS[target.kind];
   const differing = fields.filter((field) => canonicalJson(now?.[field]) !== canonicalJson(then[field]));
   if (!now)
     return [{ op: 'create', target, fields: Object.fromEntries(differing.map((field) => [field, then[field]])) }];
@@ -45,14 +33,12 @@ export async function restoreRelease(studio: Studio, agent: string, number: numb
       { kind: 'bundle', id: then.id },
       workspace.bundles.find(({ id }) => id === then.id),
       then,
-      BUNDLE_FIELDS,
     ),
   );
   const agentEdits = editsTo(
     { kind: 'agent', id: agent },
     workspace.agents.find(({ id }) => id === agent),
     authored.agent,
-    AGENT_FIELDS,
   );
 
   const now = await currentData(studio, config);
