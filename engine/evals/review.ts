@@ -103,38 +103,28 @@ export function decide(studio: Studio, run: string, key: string, person: 'pass' 
 
 /** Writes the run and the decisions on it to results/<agent>.json. It holds no trace. */
 export async function saveResult(studio: Studio, id: string): Promise<{ path: string }> {
-  const {
-    id: run,
-    agent,
-    gate,
-    source,
-    model,
-    reasoning,
-    dryRun,
-    startedAt,
-    updatedAt,
-    usage,
-  } = await readRun(studio, id);
-  const path = paths.result(agent);
+  const run = await readRun(studio, id);
+  const { gate } = run;
+  const path = paths.result(run.agent);
   if (!gate) throw new StudioError('refused', 'Only a complete run can be saved.');
-  if (source === 'saved') return { path };
-  const stored = jobsOf(studio).get(run, 'eval');
+  if (run.source === 'saved') return { path };
+  const stored = jobsOf(studio).get(run.id, 'eval');
   const measurements = jobsOf(studio).result(stored);
   // A provider's error names its endpoint, which has no place in a workspace.
   const suites = measurements.suites.map(({ problem, ...suite }) => suite);
   const saved: SavedResult = {
     format: RESULT_FORMAT,
-    id: run,
+    id: run.id,
     verdict: `${gate.verdict}: ${gate.sentence}`,
-    model,
-    reasoning,
-    dryRun,
-    startedAt,
-    updatedAt,
-    usage,
+    model: run.model,
+    reasoning: run.reasoning,
+    dryRun: run.dryRun,
+    startedAt: run.startedAt,
+    updatedAt: run.updatedAt,
+    usage: run.usage,
     about: stored.about,
     measurements: { ...measurements, suites },
-    decisions: itemsOf(studio, run, '"person":"'),
+    decisions: itemsOf(studio, run.id, '"person":"'),
   };
   await workspaceOf(studio).edit('Save a result', [
     { op: 'write-file', path, content: `${JSON.stringify(saved, null, 2)}\n` },
