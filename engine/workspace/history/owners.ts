@@ -2,7 +2,7 @@ import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import type { Disk } from '../disk.ts';
 import { listObjects } from '../read/objects.ts';
-import { guessCasesPath, suitePath } from '../read/suite-file.ts';
+import { guessCasesPath, isAgentCasesFile, suitePath } from '../read/suite-file.ts';
 import { decodeFile } from '../text-file.ts';
 
 function keepsCasesIn(disk: Disk, agent: ObjectRef, file: string): boolean {
@@ -20,9 +20,9 @@ function ownersOfFile(disk: Disk, file: string): ObjectRef[] {
   if (bundle) return [{ kind: 'bundle', id: bundle }];
   const agent = /^agents\/([^/]+?)\.(md|evals\.yaml)$/.exec(file)?.[1];
   if (agent) return [{ kind: 'agent', id: agent }];
+  if (!isAgentCasesFile(file)) return [];
   // A file of cases keeps its name when its agent is renamed, so only the suites say whose it is.
-  const isCases = /^agents\/.+\.jsonl$/.test(file);
-  return isCases ? listObjects(disk).filter((ref) => ref.kind === 'agent' && keepsCasesIn(disk, ref, file)) : [];
+  return listObjects(disk).filter((ref) => ref.kind === 'agent' && keepsCasesIn(disk, ref, file));
 }
 
 /** The agents and bundles that these files belong to, each once. */

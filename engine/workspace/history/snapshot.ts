@@ -5,6 +5,7 @@ import { parseAgent } from '../read/agent-file.ts';
 import { parseBundle } from '../read/bundle-file.ts';
 import { decodeFile } from '../text-file.ts';
 import { guessCasesPath, suitePath } from '../read/suite-file.ts';
+import { suiteTextOf } from '../write/suite-edits.ts';
 import type { Transaction } from '../write/transaction.ts';
 
 /** An object's files. A key starts with `*` in place of the object's own path, so that it outlasts a change of id. */
@@ -36,7 +37,7 @@ function orNothing<T>(read: () => T): T | undefined {
 export function takeSnapshot(tx: Transaction, ref: ObjectRef, extent: 'authored' | 'whole'): Snapshot {
   const own = authoredPaths(ref);
   const data = extent === 'whole' && ref.kind === 'bundle' ? tx.entries(stemOf(ref)) : [];
-  const cases = guessCasesPath(ref, orNothing(() => tx.readText(suitePath(ref))) ?? '');
+  const cases = guessCasesPath(ref, suiteTextOf(tx, ref));
   const snapshot: Snapshot = new Map();
   for (const path of [...own, ...(cases ? [cases] : []), ...data]) {
     const bytes = orNothing(() => tx.read(path));

@@ -36,6 +36,10 @@ export function guessCasesPath(ref: ObjectRef, text: string): string | undefined
   return name && posix.join(posix.dirname(suitePath(ref)), name);
 }
 
+export function isAgentCasesFile(path: string): boolean {
+  return /^agents\/.+\.jsonl$/.test(path);
+}
+
 function refuseDuplicates(cases: Case[], placeOf: (index: number) => Place): void {
   const firsts = new Map<string, number>();
   for (const [index, { id }] of cases.entries()) {

@@ -6,12 +6,12 @@ import { idSchema, type ObjectRef } from '#shared/workspace/ids.ts';
 import { mainFile, paths } from '#shared/workspace/paths.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import { foldedKey, listObjects } from '../read/objects.ts';
-import { casesPath, guessCasesPath, suitePath } from '../read/suite-file.ts';
+import { casesPath, guessCasesPath, isAgentCasesFile } from '../read/suite-file.ts';
 import { fieldSlot } from './fields.ts';
 import { handOverPosition } from './layout.ts';
 import { relinkBundle, relinkWaivers } from './references.ts';
 import { settingsOf } from './settings-block.ts';
-import { freshCasesFile, patchSuite, suiteSource } from './suite-edits.ts';
+import { freshCasesFile, patchSuite, suiteSource, suiteTextOf } from './suite-edits.ts';
 import type { Transaction } from './transaction.ts';
 
 /** The files, or the folder, that are the object. */
@@ -83,23 +83,13 @@ export class ObjectEdits {
     tx.move(paths.releases(from.id), paths.releases(id));
   }
 
-  #suiteTextOf(ref: ObjectRef): string {
-    try {
-      return this.#tx.readText(suitePath(ref)) ?? '';
-    } catch (error) {
-      // An unreadable suite must not make its agent impossible to delete.
-      if (error instanceof StudioError) return '';
-      throw error;
-    }
-  }
-
   /** A file of cases outside agents/, or one that another suite names, is not this agent's alone. */
   #removeCasesOf(agent: ObjectRef): void {
     // Found as the history finds it, so that nothing is deleted which a restore would not bring back.
-    const file = guessCasesPath(agent, this.#suiteTextOf(agent));
-    if (!file || !/^agents\/.+\.jsonl$/.test(file)) return;
+    const file = guessCasesPath(agent, suiteTextOf(this.#tx, agent));
+    if (!file || !isAgentCasesFile(file)) return;
     const name = posix.basename(file);
-    if (!this.#objects.values().some((other) => this.#suiteTextOf(other).includes(name))) this.#tx.remove(file);
+    if (!this.#objects.values().some((other) => suiteTextOf(this.#tx, other).includes(name))) this.#tx.remove(file);
   }
 
   delete(ref: ObjectRef): void {

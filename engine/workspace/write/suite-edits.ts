@@ -1,5 +1,6 @@
 import { posix } from 'node:path';
 import { isSeq, visit } from 'yaml';
+import { StudioError } from '#shared/errors.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { casesPath, parseCaseLines, suiteFrom, suitePath } from '../read/suite-file.ts';
@@ -14,6 +15,16 @@ const MAX_INLINE_CASES = 500;
 
 export function suiteSource(tx: Transaction, ref: ObjectRef): YamlSource {
   return new YamlSource(suitePath(ref), tx.readText(suitePath(ref)) ?? '');
+}
+
+/** Empty for a suite that is absent or unreadable, which must not keep its object from being recorded or deleted. */
+export function suiteTextOf(tx: Transaction, ref: ObjectRef): string {
+  try {
+    return tx.readText(suitePath(ref)) ?? '';
+  } catch (error) {
+    if (error instanceof StudioError) return '';
+    throw error;
+  }
 }
 
 export function patchSuite(tx: Transaction, source: YamlSource, fields: JsonObject): void {
