@@ -1,4 +1,5 @@
 import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
+import { clamp } from '#shared/numbers.ts';
 import type { ContextShare, EventOf, RunEvent } from '#shared/runs/events.ts';
 import type { ArtifactRef } from '#shared/runs/result.ts';
 import { History, isImage } from './history.ts';
@@ -80,7 +81,7 @@ export class View {
     const call = this.#modelCalls.get(parent);
     if (!call) return;
     if (output) this.history.addOutput(output, usage?.output);
-    if (usage) this.tokenScale = Math.min(2, Math.max(1, usage.input / (sumOf(call.context) || 1)));
+    if (usage) this.tokenScale = clamp(usage.input / (sumOf(call.context) || 1), 1, 2);
   }
 
   shares(): ContextShare[] {

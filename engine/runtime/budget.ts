@@ -1,4 +1,5 @@
 import { formatCost, formatDuration, plural } from '#shared/format.ts';
+import { clamp } from '#shared/numbers.ts';
 import type { FailureCause, RunEvent } from '#shared/runs/events.ts';
 import type { Budget } from '#shared/workspace/agent.ts';
 import { sumOf } from '../harness/view.ts';
@@ -67,7 +68,7 @@ export class Spending {
     const { seconds } = this.#budget;
     if (seconds === undefined) return undefined;
     this.#catchUp();
-    const left = Math.min(Math.max(0, seconds * 1000 - this.#ms), 2 ** 31 - 1);
+    const left = clamp(seconds * 1000 - this.#ms, 0, 2 ** 31 - 1);
     return setTimeout(() => stop(spent('time-budget', formatDuration(seconds * 1000))), left);
   }
 }

@@ -1,7 +1,7 @@
 import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import { messageOf } from '#shared/errors.ts';
 import { shorten } from '#shared/format.ts';
-import { isJsonObject } from '#shared/json.ts';
+import { isJsonObject, objectIn } from '#shared/json.ts';
 import type { EventOf } from '#shared/runs/events.ts';
 import { failure, type ToolResult } from '#shared/runs/result.ts';
 import { resultLimit, withinLimit } from '../harness/excerpt.ts';
@@ -123,7 +123,7 @@ export async function settle(
     const reason = 'The user declined this call, so it was not carried out. Do not try to do the same in another way.';
     return finish(conversation, call, refused('declined', reason));
   }
-  const args = isJsonObject(call.arguments) ? call.arguments : {};
+  const args = objectIn(call.arguments);
   const outcome = await perform(conversation, call, args, tool.work).catch((error: unknown): ToolOutcome => {
     run.signal.throwIfAborted();
     return { mode: 'live', result: failure(`${tool.modelName} failed. ${messageOf(error)}`) };

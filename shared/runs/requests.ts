@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '../json.ts';
+import { type JsonObject, objectIn } from '../json.ts';
 import type { RunEvent, StoredRequest } from './events.ts';
 
 /** Blob hashes of a request's parts, with the whole list of messages. */
@@ -35,7 +35,7 @@ export function messagesKey(body: JsonObject): 'messages' | 'input' {
 export function requestBody(parts: RequestParts, read: (hash: string) => string): JsonObject {
   const parse = (hash: string): unknown => JSON.parse(read(hash));
   const settings = parse(parts.settings);
-  const body = isJsonObject(settings) ? settings : {};
+  const body = objectIn(settings);
   if (parts.instructions) body.instructions = read(parts.instructions);
   if (parts.tools) body.tools = parse(parts.tools);
   if (body[messagesKey(body)] === null) body[messagesKey(body)] = parts.messages.map(parse);

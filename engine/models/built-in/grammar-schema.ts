@@ -1,4 +1,4 @@
-import { isJsonObject, type JsonObject } from '#shared/json.ts';
+import { isJsonObject, type JsonObject, objectIn } from '#shared/json.ts';
 
 const ANY_SCALAR = { type: ['string', 'number', 'boolean', 'null'] };
 const KEPT = ['description', 'minLength', 'maxLength', 'minItems', 'maxItems'];
@@ -42,7 +42,7 @@ export function grammarSchema(given: unknown, root = given as JsonObject, depth 
   const nested = (child: unknown) => grammarSchema(child, root, depth + 1);
   const options: unknown = 'const' in schema ? [schema.const] : schema.enum;
   const branches = schema.anyOf ?? schema.oneOf;
-  const properties = Object.entries(isJsonObject(schema.properties) ? schema.properties : {});
+  const properties = Object.entries(objectIn(schema.properties));
   const type = schema.type ?? (properties.length > 0 ? 'object' : schema.items ? 'array' : undefined);
 
   if (depth > DEEPEST) return ANY_SCALAR;
