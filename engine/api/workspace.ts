@@ -21,9 +21,6 @@ export default workspace.router({
     bundleDataFiles(context.studio, input.bundle, input.folder),
   ),
   readText: workspace.readText.handler(({ context, input }) => workspaceOf(context.studio).readText(input.path)),
-  readBase64: workspace.readBase64.handler(async ({ context, input }) =>
-    (await workspaceOf(context.studio).data.read(input.path)).toString('base64'),
-  ),
 
   revisions: workspace.revisions.handler(async ({ context, input }) => (await revisions(context.studio)).list(input)),
   deleted: workspace.deleted.handler(async ({ context }) => (await revisions(context.studio)).deleted()),

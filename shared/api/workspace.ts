@@ -26,9 +26,8 @@ export const workspaceContract = {
 
   /** A bundle's files, other than bundle.yaml, its instructions and its suite. */
   dataFiles: oc.input(z.object({ bundle: z.string(), folder: z.string().optional() })).output(type<DataFile[]>()),
-  /** Paths here are from the workspace's root. */
+  /** The path is from the workspace's root. */
   readText: oc.input(file).output(type<string | null>()),
-  readBase64: oc.input(file).output(type<string>()),
 
   /** Newest first. */
   revisions: oc.input(objectRefSchema).output(type<Revision[]>()),
