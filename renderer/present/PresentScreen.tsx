@@ -1,4 +1,5 @@
 import { Presentation, RotateCcw } from 'lucide-react';
+import { useMemo } from 'react';
 import { messageOf } from '#shared/errors.ts';
 import { isDryRun } from '#shared/present/story.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
@@ -48,6 +49,7 @@ function Opening({ agent }: { agent: Agent }) {
 function Live({ thread, events, draft }: { thread: ThreadSummary; events: readonly RunEvent[]; draft: string }) {
   const { id, status, queued } = thread;
   const wait = useWait(events);
+  const question = useMemo(() => openQuestion(events), [events]);
   const stop = () => void api.threads.cancel({ id }).catch(showError);
   return (
     <Stage events={events} thread={id} draft={draft}>
@@ -67,7 +69,7 @@ function Live({ thread, events, draft }: { thread: ThreadSummary; events: readon
         </p>
       ))}
       <Composer
-        placeholder={openQuestion(events) ? 'Answer the question' : 'Ask a follow-up'}
+        placeholder={question ? 'Answer the question' : 'Ask a follow-up'}
         onSend={(text) => reply(id, events, text)}
         onStop={isBusy(thread) ? stop : undefined}
       />
