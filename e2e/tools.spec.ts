@@ -207,3 +207,31 @@ test('an imported API and MCP server are reached only with consent, and a test c
   shop.close();
   await server.close();
 });
+
+test('a job is waited for in plain sight, and stopping the run cancels it', async ({ studio }) => {
+  const reports = await startLocalServer(() => ({ id: 9, state: 'running' }));
+  const server = await startScriptedServer(() => ({ calls: [{ name: 'build_report' }] }));
+  server.connect(studio.home);
+  const job = { url: '/jobs/{id}', status: 'state', every: 0.2, cancel: { url: '/jobs/{id}' } };
+  const tool = { name: 'build_report', kind: 'http', method: 'POST', url: `${reports.url}/jobs`, effect: 'read', job };
+  const page = await studio.open({
+    ...agentFiles('desk', { name: 'Desk', bundles: ['reports'] }),
+    ...bundleFiles('reports', { name: 'Reports', tools: [tool] }),
+  });
+  await studio.command('Test Desk');
+  await say(page, 'Build the report');
+  await page.getByRole('button', { name: 'Review…' }).click();
+  await page.getByRole('button', { name: 'Allow', exact: true }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  await say(page, 'Build the report');
+
+  const chat = page.getByRole('log', { name: 'Conversation' });
+  await expect(chat).toContainText('Waiting for a job to finish.');
+  await studio.review('thread-job');
+  await page.getByRole('button', { name: 'Stop' }).click();
+  await expect(chat).not.toContainText('Waiting for a job to finish.');
+  await expect
+    .poll(() => reports.requests.filter(({ method }) => method === 'DELETE'))
+    .toMatchObject([{ url: '/jobs/9' }]);
+  await Promise.all([server.close(), reports.close()]);
+});
