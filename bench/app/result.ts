@@ -16,6 +16,22 @@ export function quantile(values: number[], share: number): number {
 
 export const median = (values: number[]) => quantile(values, 0.5);
 
+/** The median of each figure for each arm. The arms take turns, after one round that fills the caches. */
+export async function medians<T>(
+  arms: T[],
+  rounds: number,
+  measure: (arm: T) => Promise<number[]>,
+): Promise<number[][]> {
+  const samples = arms.map((): number[][] => []);
+  for (let round = -1; round < rounds; round++) {
+    for (const [index, arm] of arms.entries()) {
+      const figures = await measure(arm);
+      if (round >= 0) samples[index].push(figures);
+    }
+  }
+  return samples.map((taken) => taken[0].map((_, figure) => median(taken.map((figures) => figures[figure]))));
+}
+
 export function ratio(measure: string, subject: number, baseline: number, most: number): Result {
   const figures = `${subject.toFixed(0)} ms / ${baseline.toFixed(0)} ms = ${(subject / baseline).toFixed(2)}`;
   return { measure, figures, target: `${most} or less`, isMet: subject / baseline <= most };

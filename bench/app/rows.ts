@@ -6,7 +6,7 @@ import { writeFiles } from '#testing/workspace.ts';
 import { card, selectCard } from '../../e2e/support/canvas.ts';
 import { dragAround, typeSentences } from './input.ts';
 import { type Arm, withWindow, WORKSPACE_NAME } from './launch.ts';
-import { framesOf, median, quantile, ratio, type Result } from './result.ts';
+import { framesOf, median, medians, quantile, ratio, type Result } from './result.ts';
 import { enlargeSuite, storedTrials, storeTrials, writeTeamWorkspace } from './workspaces.ts';
 
 const LAUNCH_ROUNDS = 5;
@@ -20,16 +20,10 @@ function teamArm(folder: string, name: string, agents: number): Required<Arm> {
   return arm;
 }
 
-/** Each arm's median time until it paints what is `awaited`. The arms take turns, after a round that fills the caches. */
+/** Each arm's median time until it paints what is `awaited`. */
 async function launchTimes(awaited: 'card' | 'results', ...arms: Arm[]): Promise<number[]> {
-  const times = arms.map((): number[] => []);
-  for (let round = -1; round < LAUNCH_ROUNDS; round++) {
-    for (const [index, arm] of arms.entries()) {
-      const time = await withWindow(arm, ({ paintOf }) => paintOf(awaited));
-      if (round >= 0) times[index].push(time);
-    }
-  }
-  return times.map(median);
+  const timeLaunch = async (arm: Arm) => [await withWindow(arm, ({ paintOf }) => paintOf(awaited))];
+  return (await medians(arms, LAUNCH_ROUNDS, timeLaunch)).flat();
 }
 
 async function launch(folder: string): Promise<Result[]> {

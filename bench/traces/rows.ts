@@ -4,7 +4,7 @@ import { expect, type Locator, type Page } from '@playwright/test';
 import { storeThreads, THREADS } from '#testing/long-threads.ts';
 import { writeFiles } from '#testing/workspace.ts';
 import { withWindow, WORKSPACE_NAME } from '../app/launch.ts';
-import { framesOf, median, ratio, type Result } from '../app/result.ts';
+import { framesOf, medians, ratio, type Result } from '../app/result.ts';
 
 const ROUNDS = 9;
 const SETTLE_MS = 300;
@@ -42,20 +42,10 @@ async function openThread(page: Page, title: string): Promise<number[]> {
   return timeClick(list.getByRole('button', { name: RegExp(`^${title}`) }), LAST_STEP, ALL_STEPS);
 }
 
-/** The median of each figure for each thread. They take turns, after one round that fills the caches. */
-async function medians(titles: string[], measure: (title: string) => Promise<number[]>): Promise<number[][]> {
-  const samples = titles.map((): number[][] => []);
-  for (let round = -1; round < ROUNDS; round++) {
-    for (const [index, title] of titles.entries()) {
-      const figures = await measure(title);
-      if (round >= 0) samples[index].push(figures);
-    }
-  }
-  return samples.map((rounds) => rounds[0].map((_, figure) => median(rounds.map((round) => round[figure]))));
-}
-
 async function opening(page: Page): Promise<Result[]> {
-  const [[long, longWhole], [short]] = await medians([THREADS.long, THREADS.short], (title) => openThread(page, title));
+  const [[long, longWhole], [short]] = await medians([THREADS.long, THREADS.short], ROUNDS, (title) =>
+    openThread(page, title),
+  );
   const result = ratio('Opening a thread of 10,000 events / of 100', long, short, 2);
   return [{ ...result, figures: `${result.figures}; the earliest events arrive after ${longWhole.toFixed(0)} ms` }];
 }
@@ -81,7 +71,8 @@ async function scrolling(page: Page): Promise<Result[]> {
 }
 
 async function preview(page: Page): Promise<Result[]> {
-  const [[huge, characters], [small]] = await medians([THREADS.hugeResult, THREADS.smallResult], async (title) => {
+  const titles = [THREADS.hugeResult, THREADS.smallResult];
+  const [[huge, characters], [small]] = await medians(titles, ROUNDS, async (title) => {
     // A reload empties the window's cache, so that no preview is remembered from the round before.
     await page.reload();
     await openThread(page, title);
