@@ -1,5 +1,4 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
-
 import { formatCount, plural } from '#shared/format.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
@@ -14,7 +13,6 @@ export function ContextBar({ agent, off }: { agent: Agent; off: string[] }) {
   const { data: split, isError } = useQuery({
     queryKey: ['context', agent.id, agent.prompt, agent.bundles, bundles.map(versionOf)],
     queryFn: () => api.threads.context({ agent: agent.id }),
-
     placeholderData: keepPreviousData,
     gcTime: 60_000,
   });

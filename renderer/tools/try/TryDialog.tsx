@@ -2,11 +2,9 @@ import { useMutation } from '@tanstack/react-query';
 import { Play, ShieldAlert } from 'lucide-react';
 import { useEffect, useRef, useState } from 'react';
 import type { ToolAddress } from '#shared/api/tools.ts';
-
 import { type JsonObject, objectIn } from '#shared/json.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
-
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
 import { api } from '../../app/api.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -16,7 +14,6 @@ import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { Loading } from '../../ui/Progress.tsx';
 import { Select } from '../../ui/Select.tsx';
 import { Checkbox } from '../../ui/Toggles.tsx';
-
 import { GroupValue } from '../controls/ValueInput.tsx';
 import { fieldsOf } from '../input-fields.ts';
 import { useOnGrant } from '../trust/consent.ts';
