@@ -44,6 +44,11 @@ test('a trace explains a run, step by step', async ({ studio }) => {
   await expect(details).toContainText('read_file {"path":"invoice.md"}');
   await page.getByRole('button', { name: 'Widen the trace' }).click();
   await studio.review('trace-wide');
+  await studio.running.resize(1100, 700);
+  await page.waitForFunction(() => innerWidth === 1100);
+  await expect.poll(() => details.getByRole('tablist').evaluate((tabs) => tabs.scrollWidth - tabs.clientWidth)).toBe(0);
+  await studio.review('trace-wide-small');
+  await studio.running.resize(1440, 900);
   await details.getByRole('tab', { name: 'Request' }).click();
   await details.getByRole('switch', { name: 'JSON' }).click();
   const sent = server.requests.at(-2)?.body;
