@@ -227,6 +227,7 @@ test('a job is waited for in plain sight, and stopping the run cancels it', asyn
 
   const chat = page.getByRole('log', { name: 'Conversation' });
   await expect(chat).toContainText('Waiting for a job to finish.');
+  await expect(page.getByRole('group', { name: 'Details' })).toContainText(/Working time\s*unknown/);
   await studio.review('thread-job');
   await page.getByRole('button', { name: 'Stop' }).click();
   await expect(chat).not.toContainText('Waiting for a job to finish.');

@@ -33,7 +33,8 @@ export function RunSummary({ events, isPartial }: { events: RunEvent[]; isPartia
         facts={[
           ['Model calls', totals.modelCalls.toLocaleString('en')],
           ['Tool calls', totals.toolCalls.toLocaleString('en')],
-          ['Working time', formatDuration(totals.ms)],
+          // A run's time is recorded when it ends.
+          ['Working time', totals.ms > 0 ? formatDuration(totals.ms) : 'unknown'],
           ...usage,
         ]}
       />
