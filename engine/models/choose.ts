@@ -23,6 +23,7 @@ interface Source {
   /** Everything on the source's side that can change an answer. */
   identity: unknown;
   stateOwner: string;
+  redactKeys?: (text: string) => string;
 }
 
 async function remoteSource(host: Host, target: RemoteTarget, capabilities: Capabilities): Promise<Source> {
@@ -33,7 +34,12 @@ async function remoteSource(host: Host, target: RemoteTarget, capabilities: Capa
   // Encrypted reasoning is tied to an organisation, so another key may not be able to read it.
   const stateOwner = hashJson([identity, key]).slice(0, 16);
   const dialect = { model, connection, capabilities, stateOwner, adapter: ADAPTERS[connection.type] };
-  return { backend: httpBackend(endpoint, api, dialect), identity, stateOwner };
+  return {
+    backend: httpBackend(endpoint, api, dialect),
+    identity,
+    stateOwner,
+    redactKeys: (text) => endpoint.redactKeys(text),
+  };
 }
 
 function builtInSource(host: Host, file: ModelFile, capabilities: Capabilities): Source {
@@ -57,7 +63,7 @@ async function sourceOf(host: Host, target: Target, capabilities: Capabilities):
 export async function chooseTarget(host: Host, target: Target, reasoning?: Reasoning): Promise<ChosenModel> {
   const profile = await profileOfTarget(host, modelsSettingsOf(host).read(), target);
   const { contextWindow, takesImages, maxOutput } = profile.capabilities;
-  const { backend, identity, stateOwner } = await sourceOf(host, target, profile.capabilities);
+  const { backend, identity, stateOwner, redactKeys } = await sourceOf(host, target, profile.capabilities);
   const settings = {
     ...(reasoning && { reasoning: { effort: reasoning } }),
     ...(maxOutput && { maxTokens: maxOutput }),
@@ -74,7 +80,7 @@ export async function chooseTarget(host: Host, target: Target, reasoning?: Reaso
     ...(target.kind === 'remote' && { keepsFewPrompts: ADAPTERS[target.connection.type].keepsFewPrompts }),
     notices: profile.noticesAt(reasoning),
     settings,
-    redactKeys: (text) => secretsOf(host).redactKeys(text),
+    redactKeys: redactKeys ?? ((text) => secretsOf(host).redactKeys(text)),
     costOf: profile.costOf,
     open: (observer) => sdkModel(backend, profile.costOf, observer),
   };

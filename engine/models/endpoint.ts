@@ -4,6 +4,7 @@ import type { Host } from '../host.ts';
 import { ADAPTERS } from './adapters.ts';
 import { type Credentials, partsOf } from './credentials.ts';
 import { networkFailure, type Peer, providerFailure, quote } from './failures.ts';
+import { keyPieceHider } from './key-pieces.ts';
 import { ModelError } from './model.ts';
 import { fetchFor } from './network.ts';
 import { secretsOf } from './secrets.ts';
@@ -54,9 +55,10 @@ export async function openEndpoint(host: Host, connection: Connection, credentia
   };
   const { proxy, certificate } = connection;
   const send = await fetchFor(host, base, { proxy, certificate, proxyAuthorization: credentials.get('proxy') });
+  const hidePieces = keyPieceHider(credentials.values());
   const peer: Peer = {
     name: `${connection.type === 'generic' ? 'The endpoint' : PROVIDERS[connection.type].label} at ${base.host}`,
-    redact: (text) => secrets.redact(text),
+    redact: (text) => hidePieces(secrets.redact(text)),
   };
 
   async function request(url: string, init: RequestInit, redirects: number): Promise<Response> {
@@ -77,7 +79,7 @@ export async function openEndpoint(host: Host, connection: Connection, credentia
 
   return {
     ...peer,
-    redactKeys: (text) => secrets.redactKeys(text),
+    redactKeys: (text) => hidePieces(secrets.redactKeys(text)),
     request(path, body, signal) {
       const init = { method: body ? 'POST' : 'GET', headers, body: JSON.stringify(body), signal };
       return request(`${root}/${path}${base.search}`, { ...init, redirect: 'manual' }, 0);

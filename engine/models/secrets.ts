@@ -6,7 +6,7 @@ import type { Host } from '../host.ts';
 import { service } from '../scope.ts';
 import { type SettingsFile, settingsFile } from '../settings-file.ts';
 
-const REDACTED = '[redacted]';
+export const REDACTED = '[redacted]';
 /** Anything shorter is no secret, and hiding it would garble ordinary words. */
 const MIN_SECRET_LENGTH = 5;
 const OWN_VARIABLE = /^BUNDLE_STUDIO_(SECRET|CONNECTION)_/;
@@ -25,6 +25,11 @@ export function environmentName(...parts: string[]): string {
 /** The variable from which a tool's `{ secret: NAME }` is read. The prefix keeps a workspace from naming any other. */
 export function secretVariable(name: string): string {
   return environmentName('SECRET', name);
+}
+
+/** A stand-in such as “ollama” or “12345” does not, and may well belong in an answer. */
+export function looksLikeKey(secret: string): boolean {
+  return secret.length >= MIN_KEY_LENGTH && /\d/.test(secret) && /[a-z]/i.test(secret);
 }
 
 const slotOf = (name: string, boundTo: string) => JSON.stringify([name, boundTo]);
@@ -113,12 +118,9 @@ class Secrets {
     return this.#hidden.reduce((result, secret) => result.replaceAll(secret, REDACTED), text);
   }
 
-  /** Hides only what looks like a real key. A stand-in such as “ollama” or “12345” may well belong in an answer. */
+  /** Hides only what looks like a real key. */
   redactKeys(text: string): string {
-    const keys = this.#hidden.filter(
-      (secret) => secret.length >= MIN_KEY_LENGTH && /\d/.test(secret) && /[a-z]/i.test(secret),
-    );
-    return keys.reduce((result, key) => result.replaceAll(key, REDACTED), text);
+    return this.#hidden.filter(looksLikeKey).reduce((result, key) => result.replaceAll(key, REDACTED), text);
   }
 
   async #keep(slot: string, value: string): Promise<void> {

@@ -86,6 +86,28 @@ describe('a key that the server echoes', () => {
     expect(trace).not.toMatch(CANARY);
   });
 
+  const LONG_KEY = 'sk-proj-Zq7Lm2Xv9Rt4Wb8Nc3Hy6Kd1Pf5Gj0Ts';
+  const [HEAD, TAIL] = [LONG_KEY.slice(0, 25), LONG_KEY.slice(25)];
+  const piece = (content: string) => ({ choices: [{ delta: { content } }] });
+
+  it.each<[string, ScriptedReply]>([
+    ['a stream that breaks off inside it', { chunks: [piece(`Bad key ${HEAD}`)] }],
+    ['small pieces that break off inside it', { chunks: (`Bad key ${HEAD}`.match(/.{1,9}/g) ?? []).map(piece) }],
+    ['an event that is cut in two', { chunks: [piece(HEAD), `data: {"choices":[{"delta":{"content":"${TAIL}`] }],
+    ['an answer that reaches the output limit', { text: `Bad key ${HEAD}`, cutOff: true }],
+    ['an answer that shortens it', { text: `Bad key ${HEAD}… was sent.` }],
+    ['an error that shortens it', { error: { status: 400, message: `Bad key …${TAIL}` } }],
+    ['reasoning', { reasoning: `The key is ${LONG_KEY}`, text: 'No.' }],
+  ])('leaves no piece of itself after %s', async (_name, reply) => {
+    const { api, studio, root, changeKey } = await connected([], () => reply);
+    await changeKey(LONG_KEY);
+    const { id } = await api.threads.create({ agent: 'assistant' });
+    await api.threads.send({ id, text: 'Hi' });
+    await threadsOf(studio).settled(id);
+    expect(JSON.stringify(await api.threads.events({ id }))).toContain('[redacted]');
+    expect(filesHolding(/Zq7Lm|Xv9Rt|Kd1Pf|Gj0Ts/, root)).toEqual([]);
+  });
+
   it('is in no file, trace or export of a thread or an eval', async () => {
     const cases = [...plainCases('tax', FAILURES.length), { id: 'j', input: 'fine', expect: [{ judge: 'Is right.' }] }];
     const { api, studio, host, root, server, finished } = await connected(cases, (request) => {

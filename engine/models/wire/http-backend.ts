@@ -31,10 +31,8 @@ async function isStream(response: Response): Promise<boolean> {
 
 async function* read(endpoint: Endpoint, response: Response, reader: ReplyReader): AsyncGenerator<Delta> {
   try {
-    for await (const event of eventsOf(endpoint, response)) {
-      // What was shown is kept if the stream breaks off, so it cannot wait for `hideKeysIn`.
-      yield* reader.event(event).map(({ kind, text }) => ({ kind, text: endpoint.redactKeys(text) }));
-    }
+    // A key may straddle two pieces, so whoever joins them hides it: see `ChosenModel.redactKeys`.
+    for await (const event of eventsOf(endpoint, response)) yield* reader.event(event);
   } catch (error) {
     const lostOnlyUsage = reader.hasEnded && error instanceof BrokenConnection;
     if (!lostOnlyUsage) throw error;
@@ -53,12 +51,12 @@ function cutPromptFault(endpoint: Endpoint, dialect: Dialect, body: JsonObject, 
 }
 
 /** A model never sees the key, but a gateway may pass off its own error, key and all, as the answer. */
-function hideKeysIn({ output }: Reply, endpoint: Endpoint): void {
-  const parts = output.flatMap((item) => (item.type === 'message' ? item.content : []));
-  for (const part of parts) {
-    if (part.type === 'output_text') part.text = endpoint.redactKeys(part.text);
-    else if (part.type === 'refusal') part.refusal = endpoint.redactKeys(part.refusal);
-  }
+function withoutKeys({ output }: Reply, endpoint: Endpoint): Reply['output'] {
+  const hide = (_key: string, value: unknown) => (typeof value === 'string' ? endpoint.redactKeys(value) : value);
+  // A call's arguments stay, since a tool may need a secret that the user gave in a message.
+  return output.map((item) =>
+    item.type === 'function_call' ? item : (JSON.parse(JSON.stringify(item), hide) as typeof item),
+  );
 }
 
 const APIS = {
@@ -80,8 +78,8 @@ export function httpBackend(endpoint: Endpoint, api: ModelApi, dialect: Dialect)
         signal?.throwIfAborted();
       }
       const reply = reader.finish();
-      hideKeysIn(reply, endpoint);
-      return { ...reply, incomplete: cutPromptFault(endpoint, dialect, body, reply) ?? reply.incomplete };
+      const incomplete = cutPromptFault(endpoint, dialect, body, reply) ?? reply.incomplete;
+      return { ...reply, output: withoutKeys(reply, endpoint), incomplete };
     },
   };
 }
