@@ -49,13 +49,13 @@ export async function exportObject(
     return { name: `${name}.skill.zip`, bytes, notes, folder: files };
   }
   const { portableAgent } = await import('./agent/portable-agent.ts');
-  const { startingPoint } = await import('./agent/starting-point.ts');
+  const { givesAwayHome, startingPoint } = await import('./agent/starting-point.ts');
   const { agent, notes } = await portableAgent(studio, id, options.release);
   if (format === 'json')
     return { name: `${id}.json`, bytes: Buffer.from(`${JSON.stringify(agent, null, 2)}\n`), notes };
-  return {
-    name: `${id}.ts`,
-    bytes: Buffer.from(startingPoint(agent, { workspace: studio.root, from: options.from })),
-    notes,
-  };
+  const from = options.from !== undefined && givesAwayHome(options.from, studio.root) ? undefined : options.from;
+  if (from !== options.from && Object.keys(agent.data).length > 0) {
+    notes.push('Set WORKSPACE to the workspace’s folder when you run it. The file does not name your home folder.');
+  }
+  return { name: `${id}.ts`, bytes: Buffer.from(startingPoint(agent, { workspace: studio.root, from })), notes };
 }

@@ -8,7 +8,7 @@ import { blobsOf } from '../store/stored-blobs.ts';
 import type { Studio } from '../studio.ts';
 import { examplesOf } from './eval-examples.ts';
 import { evalPage } from './html/eval-page.ts';
-import { hideSecrets } from './redact.ts';
+import { hidePrivate } from './redact.ts';
 import { agentName } from './shared-thread.ts';
 import { systemPromptOf } from './system-prompt.ts';
 
@@ -24,7 +24,7 @@ function asPage(studio: Studio, run: EvalRun, name: string, include: Include) {
   const systemPrompt = include.prompts ? systemPromptOf(examples[0]?.[0].events ?? [], blobsOf(studio)) : null;
   const tools = include.toolData ? 'with their arguments and results' : 'by name only';
   return {
-    text: evalPage(hideSecrets(studio, { run, agentName: name, include, examples, systemPrompt })),
+    text: evalPage(hidePrivate(studio, { run, agentName: name, include, examples, systemPrompt })),
     contents: [
       ...figuresIn(run),
       examples.length > 0 && `${plural(examples.length, 'example')}: the request, the answer, and tool calls ${tools}`,
@@ -47,7 +47,7 @@ async function asReport(studio: Studio, run: EvalRun, format: ReportFormat, { pr
     json: figuresIn(run),
   };
   const { text } = await evalReport(studio, run.id, format, { details });
-  return { text: hideSecrets(studio, text), contents: contents[format] };
+  return { text: hidePrivate(studio, text), contents: contents[format] };
 }
 
 /** `id` is a run's, or an agent's for its latest run. */

@@ -1,8 +1,12 @@
 import { createHash } from 'node:crypto';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { describe, expect, it } from 'vitest';
 import { SHARE_FORMATS } from '#shared/api/sharing.ts';
 import { EVERYTHING, PRIVATE, recordedThread } from '#testing/sharing.ts';
 import { testStudio } from '#testing/studio.ts';
+import { threadsOf } from '../threads/threads.ts';
 
 describe('a thread exported', () => {
   it('as HTML shows markup as text, loads nothing, and allows only its own style and script', async () => {
@@ -39,6 +43,27 @@ describe('a thread exported', () => {
     const { text } = await (await recordedThread()).file('html', { prompts: false, toolData: false });
     expect(text).toContain('aria-label="Source 1: Source left out"');
     expect(text).toContain('aria-label="Source 2: Unverified"');
+  });
+
+  it('as HTML names a source by its file, not by its place in the workspace', async () => {
+    const { text } = await (await recordedThread()).file('html');
+    expect(text).toContain('<p class="muted">notice.md</p>');
+    expect(text).not.toContain('bundles/');
+  });
+
+  it('never says where the workspace, the settings or the home folder are', async () => {
+    const { file, api, id, root, host, studio } = await recordedThread();
+    const script = pathToFileURL(join(root, 'server.js')).href;
+    const address = `https://example.com${pathToFileURL(homedir()).pathname}`;
+    const text = `It failed at ${script}, in ${join(homedir(), 'tools')} and in ${host.home}. See ${address}`;
+    await api.threads.send({ id, text });
+    await threadsOf(studio).settled(id);
+    for (const format of SHARE_FORMATS.thread) {
+      const exported = (await file(format)).text;
+      expect(exported, format).toMatch(/at \.\/server\.js, in ~[\\/]+tools and in \[settings]\./);
+      expect(exported, format).toContain(address);
+      expect(exported, format).not.toContain(root);
+    }
   });
 
   it('never holds a key, even one that the user pasted into a message', async () => {

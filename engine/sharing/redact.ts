@@ -2,6 +2,7 @@ import type { Include } from '#shared/api/sharing.ts';
 import { type EventOf, eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { secretsOf } from '../models/secrets.ts';
 import type { Studio } from '../studio.ts';
+import { localPathHider } from './local-paths.ts';
 
 function leaves(value: unknown): string[] {
   if (typeof value === 'object' && value !== null) return Object.values(value).flatMap(leaves);
@@ -56,10 +57,10 @@ export function redactEvents(events: readonly RunEvent[], { prompts, toolData }:
   return toolData ? kept : kept.flatMap(withoutToolData);
 }
 
-/** A copy of JSON data in which no text holds a known secret, even one that a user pasted into a message. */
-export function hideSecrets<T>({ host }: Studio, data: T): T {
-  const secrets = secretsOf(host);
+/** A copy of JSON data in which no text holds a folder of the user's or a known secret, even one pasted into a message. */
+export function hidePrivate<T>(studio: Studio, data: T): T {
+  const [secrets, hidePaths] = [secretsOf(studio.host), localPathHider(studio)];
   return JSON.parse(JSON.stringify(data), (_key, value: unknown) =>
-    typeof value === 'string' ? secrets.redact(value) : value,
+    typeof value === 'string' ? hidePaths(secrets.redact(value)) : value,
   ) as T;
 }

@@ -9,7 +9,7 @@ import { blobsOf } from '../store/stored-blobs.ts';
 import type { Studio } from '../studio.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import { hideSecrets, redactEvents } from './redact.ts';
+import { hidePrivate, redactEvents } from './redact.ts';
 import { systemPromptOf } from './system-prompt.ts';
 
 /** A thread with only what the user chose to include. */
@@ -33,17 +33,17 @@ export async function agentName(studio: Studio, agentId: string): Promise<string
 export async function sharedThread(studio: Studio, id: string, include: Include): Promise<SharedThread> {
   await secretsOf(studio.host).hideAll();
   const [threads, blobs] = [threadsOf(studio), blobsOf(studio)];
-  const [thread, events] = hideSecrets(studio, [threads.get(id), threads.events(id)] as const);
+  const [thread, events] = hidePrivate(studio, [threads.get(id), threads.events(id)] as const);
   return {
     thread,
     agentName: await agentName(studio, thread.agent),
     include,
     events: redactEvents(events, include),
     sources: sourcesOf(events),
-    systemPrompt: include.prompts ? hideSecrets(studio, systemPromptOf(events, blobs)) : null,
+    systemPrompt: include.prompts ? hidePrivate(studio, systemPromptOf(events, blobs)) : null,
     read(hash) {
       const content = blobs.get(hash);
-      return isUtf8(content) ? hideSecrets(studio, content.toString()) : content;
+      return isUtf8(content) ? hidePrivate(studio, content.toString()) : content;
     },
   };
 }

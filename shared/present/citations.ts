@@ -62,14 +62,11 @@ export function citationsOf(text: string, sources: readonly Source[]): Citation[
 
 export const UNVERIFIED_NOTE = 'No tool returned this source, so the statement before it has not been checked.';
 
-export function sourcePlace({ location, page }: Source): string {
-  return page === undefined ? location : `${location}, page ${page}`;
+/** For an audience, to whom a path in the workspace means nothing. A web address stays whole. */
+export function locationName(location: string): string {
+  return location.includes('://') ? location : location.slice(location.lastIndexOf('/') + 1);
 }
 
-/** For an audience, to whom a path in the workspace means nothing. A web address stays whole. */
-export function sourceName(source: Source): string {
-  const { location } = source;
-  return sourcePlace(
-    location.includes('://') ? source : { ...source, location: location.slice(location.lastIndexOf('/') + 1) },
-  );
+export function sourceName({ location, page }: Source): string {
+  return page === undefined ? locationName(location) : `${locationName(location)}, page ${page}`;
 }

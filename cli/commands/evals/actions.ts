@@ -22,8 +22,8 @@ async function report(studio: Studio, id: string, flags: ReportFlags): Promise<R
   for (const format of ['junit', 'markdown', 'csv'] as const) {
     const file = flags[format];
     if (!file) continue;
-    const { evalReport } = await import('#engine/evals/reports/report.ts');
-    await write(file, (await evalReport(studio, id, format)).text);
+    const { exportEval } = await import('#engine/sharing/export-eval.ts');
+    await write(file, (await exportEval(studio, id, format, { prompts: true, toolData: true })).text);
   }
   for (const cause of causesOf(run)) progress(cause);
   if (run.stale.length > 0) progress('Warning: the workspace has changed, and this result is for the earlier config.');

@@ -12,6 +12,7 @@ import type { Studio } from '../../studio.ts';
 import { runnableConfig } from '../../workspace/runnable-config.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { withNamedSecrets } from '../bundles/credentials.ts';
+import { noteLocalPaths } from '../bundles/shareable.ts';
 
 async function currentAgent(studio: Studio, id: string): Promise<PortableAgent> {
   const workspace = workspaceOf(studio);
@@ -59,6 +60,7 @@ export async function portableAgent(
   const { config, ...agent } = portableAgentSchema.parse(
     release === undefined ? await currentOrItsRelease(studio, id, notes) : await readRelease(studio, id, release),
   );
+  noteLocalPaths(studio, 'A tool or a text of the agent', JSON.stringify(config), notes);
   const files = Object.keys(agent.data).length;
   if (files > 0)
     notes.push(

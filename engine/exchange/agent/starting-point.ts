@@ -1,4 +1,5 @@
-import { relative, sep } from 'node:path';
+import { homedir } from 'node:os';
+import { isAbsolute, relative, sep } from 'node:path';
 import type { ResolvedBundle } from '#shared/config/resolve.ts';
 import type { PortableAgent } from '#shared/exchange/portable-agent.ts';
 
@@ -24,6 +25,12 @@ function bindings({ config }: PortableAgent): string {
     tools.some((other) => other.name === name && other.bundle !== bundle) ? `${bundle}/${name}` : name,
   );
   return [...new Set(keys)].map((key) => `\n    // ${literal(key)}: async (args) => ({ received: args }),`).join('');
+}
+
+/** Whether the way from a folder to the workspace spells out the user's home folder, or a drive. */
+export function givesAwayHome(from: string, workspace: string): boolean {
+  const isInHome = (folder: string) => !relative(homedir(), folder).startsWith('..');
+  return isAbsolute(relative(from, workspace)) || (isInHome(workspace) && !isInHome(from));
 }
 
 /** One file that runs the agent on a message from the command line. `from` is the folder that it is written to. */

@@ -3,10 +3,17 @@ import { listSome } from '#shared/format.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { secretsOf } from '../../models/secrets.ts';
+import { localPathHider } from '../../sharing/local-paths.ts';
 import type { Studio } from '../../studio.ts';
 import { decodeFile } from '../../workspace/text-file.ts';
 import { BUNDLE_FILE, type BundleFiles, filesOfBundle, isPrivateFile } from './bundle-files.ts';
 import { bundleWithNamedSecrets } from './credentials.ts';
+
+/** An author's own path stays, since a command may need it, but it should not leave unnoticed. */
+export function noteLocalPaths(studio: Studio, what: string, text: string, notes: string[]): void {
+  if (localPathHider(studio)(text) === text) return;
+  notes.push(`${what} names a folder on this computer. Others will see it, and it will not work for them.`);
+}
 
 /** A bundle's files without key files, credentials written into its tools, or the values of its secrets. */
 export async function shareableFiles(studio: Studio, { id }: Bundle, notes: string[]): Promise<BundleFiles> {
@@ -22,6 +29,7 @@ export async function shareableFiles(studio: Studio, { id }: Bundle, notes: stri
   await secrets.hideAll();
   for (const [path, bytes] of files) {
     const text = isUtf8(bytes) ? bytes.toString() : '';
+    noteLocalPaths(studio, path, text, notes);
     const redacted = secrets.redact(text);
     if (redacted === text) continue;
     files.set(path, Buffer.from(redacted));

@@ -2,7 +2,7 @@ import type { Element } from 'hast';
 import { type Child, h } from 'hastscript';
 import { SKIP, visit } from 'unist-util-visit';
 import { toCsv } from '#shared/csv.ts';
-import { type Citation, sourcePlace, UNVERIFIED_NOTE } from '#shared/present/citations.ts';
+import { type Citation, sourceName, UNVERIFIED_NOTE } from '#shared/present/citations.ts';
 import { markdownTree, rowsOf } from '#shared/present/markdown.ts';
 import { passageLines, passageTable, sectionOf } from '#shared/present/passage.ts';
 import type { Source } from '#shared/runs/result.ts';
@@ -88,7 +88,7 @@ export class Answers {
     const close = h('button.quiet', { popoverTarget: id, popoverTargetAction: 'hide' }, 'Close');
     const shown = source && this.#showSources;
     const body = shown
-      ? [h('p.muted', sourcePlace(source)), passage(source)]
+      ? [h('p.muted', sourceName(source)), passage(source)]
       : [h('p', source ? LEFT_OUT.note : UNVERIFIED_NOTE)];
     const sheet = { id, popover: 'auto', role: 'dialog', ariaLabel: title };
     this.#sheets.set(key, h('div.sheet', sheet, [h('div.sheet-head', [h('h2', title), close]), ...body]));

@@ -4,7 +4,9 @@ import { toHtml } from 'hast-util-to-html';
 import { type Child, h } from 'hastscript';
 import type { Include } from '#shared/api/sharing.ts';
 import { formatBytes } from '#shared/format.ts';
+import { locationName } from '#shared/present/citations.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
+import type { ToolResult } from '#shared/runs/result.ts';
 import { spansOf } from '#shared/runs/spans.ts';
 import { VERSION } from '../../package.ts';
 import { BASE_STYLE } from './base-style.ts';
@@ -33,10 +35,23 @@ export function promptSection(systemPrompt: string | null): Element | null {
     : null;
 }
 
+function withNamedSources(result: ToolResult): ToolResult {
+  return {
+    ...result,
+    sources: result.sources?.map((source) => ({ ...source, location: locationName(source.location) })),
+  };
+}
+
 export function toolDataSection(events: readonly RunEvent[]): Element | null {
   const json = (value: unknown) => excerpt(JSON.stringify(value ?? null, null, 2));
   const calls = spansOf(events).flatMap((span) =>
-    span.kind === 'tool' ? [h('h3', span.event.tool), json(span.event.arguments), json(span.result?.result)] : [],
+    span.kind === 'tool'
+      ? [
+          h('h3', span.event.tool),
+          json(span.event.arguments),
+          json(span.result && withNamedSources(span.result.result)),
+        ]
+      : [],
   );
   return calls.length > 0 ? h('details.fold', h('summary', 'Tool calls and results'), ...calls) : null;
 }
