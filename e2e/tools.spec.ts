@@ -228,6 +228,8 @@ test('a job is waited for in plain sight, and stopping the run cancels it', asyn
   const chat = page.getByRole('log', { name: 'Conversation' });
   await expect(chat).toContainText('Waiting for a job to finish.');
   await expect(page.getByRole('group', { name: 'Details' })).toContainText(/Working time\s*unknown/);
+  await expect.poll(() => reports.requests.length).toBeGreaterThan(4);
+  await expect(page.getByRole('treeitem', { name: /The job is running/ })).toHaveCount(1);
   await studio.review('thread-job');
   await page.getByRole('button', { name: 'Stop' }).click();
   await expect(chat).not.toContainText('Waiting for a job to finish.');

@@ -71,12 +71,21 @@ function closed(event: RunEvent, spans: Map<string | null, Span>): Span | null {
   return span;
 }
 
+/** A job is polled again and again, but is one wait. Returns whether `event` went into `last`. */
+function prolonged(last: Span | undefined, event: RunEvent): boolean {
+  if (event.type !== 'wait' || event.reason !== 'job' || last?.kind !== 'wait') return false;
+  last.end = event.time + event.ms;
+  last.event = { ...last.event, detail: event.detail, ms: last.end - last.start };
+  return true;
+}
+
 /** The rows of a waterfall: each span, then those nested in it. The events may be just the end of a run. */
 export function spansOf(events: readonly RunEvent[]): Span[] {
   const spans = new Map<string | null, Span>();
   const children = new Map<string | null, Span[]>();
   const lastRequests = new Map<string | null, StoredRequest>();
   for (const event of events) {
+    if (event.parent !== null && prolonged(children.get(event.parent)?.at(-1), event)) continue;
     const span = opened(event, spans.get(event.parent));
     if (span) {
       spans.set(span.id, span);

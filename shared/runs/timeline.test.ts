@@ -51,6 +51,26 @@ describe('spans', () => {
     ]);
   });
 
+  it('show a job as one wait however often it is polled, and each retry as its own', () => {
+    const poll = (detail: string): EventBody => ({ type: 'wait', reason: 'job', detail, ms: 10 });
+    const retry: EventBody = { type: 'wait', reason: 'retry', detail: 'No answer', ms: 5 };
+    const events = run(
+      [0, null, tool('report')],
+      [0, null, model],
+      [1, 'e1', poll('queued')],
+      [2, 'e2', retry],
+      [8, 'e2', retry],
+      [12, 'e1', poll('running')],
+      [23, 'e1', poll('nearly done')],
+    );
+    expect(spansOf(events).filter(({ kind }) => kind === 'wait')).toMatchObject([
+      { id: 'e3', start: 1, end: 33, event: { detail: 'nearly done', ms: 32 } },
+      { id: 'e4', end: 7 },
+      { id: 'e5', end: 13 },
+    ]);
+    expect(events[2]).toMatchObject(poll('queued'));
+  });
+
   it('can be made from just the end of a run', () => {
     expect(spansOf(overnight.slice(5)).map(({ id }) => id)).toEqual(['e8']);
   });
