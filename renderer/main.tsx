@@ -4,10 +4,12 @@ import { Tooltip } from 'radix-ui';
 import { createRoot } from 'react-dom/client';
 import { followEngine, queryClient, rpc } from './app/api.ts';
 import { App } from './app/App.tsx';
+import { keepFocus } from './ui/keep-focus.ts';
 import { applyTheme } from './ui/theme.ts';
 import { Toaster } from './ui/Toaster.tsx';
 
 applyTheme();
+keepFocus();
 // Otherwise the first screen is laid out twice, once in a fallback font.
 void document.fonts.load('1em "Inter Variable"');
 void followEngine();

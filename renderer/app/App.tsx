@@ -74,7 +74,7 @@ export function App() {
       {workspace && !error && hasChrome && <HistoryBanner />}
       {workspace && <TrustPrompt />}
       {workspace && <Guide key={workspace.root} />}
-      <main className="relative flex min-h-0 flex-1 flex-col">
+      <main className="relative flex min-h-0 flex-1 flex-col outline-none">
         <ErrorBoundary key={route.screen}>
           {workspace ? <Screen route={route} /> : error && connected ? <NoWorkspace error={error} /> : <Opening />}
         </ErrorBoundary>

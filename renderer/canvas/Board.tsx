@@ -4,6 +4,7 @@ import { Background, ReactFlow } from '@xyflow/react';
 import { Suspense, use, useMemo } from 'react';
 import { firstPaint } from '../app/first-paint.ts';
 import { openEditor, select } from './actions.ts';
+import { enterInspector } from './card-focus.ts';
 import { Card } from './cards/Card.tsx';
 import { cardNodes, linkEdges, type Scene } from './elements.ts';
 import type { CardNode, LinkEdge } from './graph.ts';
@@ -16,7 +17,8 @@ const EDGE_TYPES = { link: LinkLine };
 /** From this many cards on, only those in view are drawn. */
 const LARGE = 40;
 
-const KEY_HELP = 'Press Enter to select. Then C connects, the arrow keys move, Delete removes and Escape lets go.';
+const KEY_HELP =
+  'Enter selects, and again goes to the inspector. Then C connects, the arrow keys move, Delete removes and Escape lets go.';
 const ARIA_LABELS = { 'node.a11yDescription.default': KEY_HELP, 'node.a11yDescription.keyboardDisabled': KEY_HELP };
 
 /** Slow to draw without a graphics card, so the cards go first. */
@@ -39,6 +41,7 @@ export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
       edgeTypes={EDGE_TYPES}
       onNodeDoubleClick={(_event, { data }) => (data.agent ?? data.bundle) && openEditor(data.target)}
       onEdgeClick={(_event, { data }) => data && select({ kind: 'agent', id: data.agent }, data.bundle)}
+      onKeyDownCapture={enterInspector}
       onPaneClick={() => select()}
       onMoveEnd={(event) => event && camera.hold()}
       onlyRenderVisibleElements={resting.length >= LARGE}

@@ -1,6 +1,6 @@
 import { ReactFlowProvider } from '@xyflow/react';
 import { Bot, Import, Workflow } from 'lucide-react';
-import { lazy, Suspense, useDeferredValue, useMemo, useRef, useState } from 'react';
+import { type KeyboardEvent, lazy, Suspense, useDeferredValue, useMemo, useRef, useState } from 'react';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import { runCommand } from '../app/commands.ts';
@@ -8,12 +8,15 @@ import { navigate, type RouteOf } from '../app/route.ts';
 import { useFindings } from '../conflicts/useFindings.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
+import { handsFocusTo } from '../ui/keep-focus.ts';
+import { isTextEntry } from '../ui/keys.ts';
 import { Loading } from '../ui/Progress.tsx';
 import { ProblemNote } from '../workspace/ProblemNote.tsx';
 import { useSwitches } from '../workspace/useSwitchedOff.ts';
 import { takenIds, useWorkspace } from '../workspace/useWorkspace.ts';
 import { select, useSelectedLink } from './actions.ts';
 import { Board } from './Board.tsx';
+import { cardSelector, focusCard, INSPECTOR_ID } from './card-focus.ts';
 import { ConnectDialog } from './ConnectDialog.tsx';
 import { findingsByCard, relatedCards, searchCards, type Selection } from './graph.ts';
 import { Toolbar } from './Toolbar.tsx';
@@ -51,6 +54,12 @@ function useSelection(target: ObjectRef | undefined): Selection | undefined {
   const agent = workspace.agents.find(({ id }) => target?.kind === 'agent' && id === target.id && id === link?.agent);
   const bundle = agent?.bundles.find(({ use }) => use === link?.bundle)?.use;
   return useMemo(() => (exists ? { target, bundle } : undefined), [exists, target, bundle]);
+}
+
+/** Shortcuts are off in a text field, but an edit there is saved already, so Escape loses nothing. */
+function closeFromField({ key, target, currentTarget, nativeEvent }: KeyboardEvent): void {
+  const isInField = isTextEntry(target) && currentTarget.contains(target as Node);
+  if (key === 'Escape' && isInField && !nativeEvent.isComposing) select();
 }
 
 function Canvas({ route }: { route: RouteOf<'canvas'> }) {
@@ -104,6 +113,7 @@ function Canvas({ route }: { route: RouteOf<'canvas'> }) {
           matches={matches?.length}
           onSearch={onSearch}
           onNextMatch={nextMatch}
+          onLeaveSearch={() => focusCard(focus)}
         />
         <Board scene={scene} camera={camera} />
         {order.length === 0 && <EmptyCanvas />}
@@ -115,7 +125,13 @@ function Canvas({ route }: { route: RouteOf<'canvas'> }) {
         </div>
       </div>
       {selection && (
-        <aside aria-label="Inspector" className="flex w-90 shrink-0 flex-col border-l bg-surface">
+        <aside
+          id={INSPECTOR_ID}
+          aria-label="Inspector"
+          className="flex w-90 shrink-0 flex-col border-l bg-surface"
+          {...handsFocusTo(cardSelector(selection.target))}
+          onKeyDown={closeFromField}
+        >
           <Suspense fallback={<Loading />}>
             <Inspector key={objectKey(selection.target)} selection={selection} findings={findings} />
           </Suspense>

@@ -40,9 +40,10 @@ interface ToolbarProps {
   matches?: number;
   onSearch: (search: string) => void;
   onNextMatch: () => void;
+  onLeaveSearch: () => void;
 }
 
-export function Toolbar({ search, searchRef, matches, onSearch, onNextMatch }: ToolbarProps) {
+export function Toolbar({ search, searchRef, matches, onSearch, onNextMatch, onLeaveSearch }: ToolbarProps) {
   const add = (
     <Button variant="primary" icon={Plus} className="pointer-events-auto pr-2">
       New <ChevronDown className="size-3.5!" />
@@ -73,7 +74,7 @@ export function Toolbar({ search, searchRef, matches, onSearch, onNextMatch }: T
         onChange={({ target }) => onSearch(target.value)}
         onKeyDown={(event) => {
           if (isSubmitKey(event)) onNextMatch();
-          if (event.key === 'Escape') event.currentTarget.blur();
+          if (event.key === 'Escape') onLeaveSearch();
         }}
       />
       <span role="status" className="rounded-md bg-app px-1.5 py-0.5 text-xs whitespace-nowrap text-muted empty:hidden">

@@ -1,8 +1,9 @@
-import { useVirtualizer } from '@tanstack/react-virtual';
+import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
 import { TriangleAlert } from 'lucide-react';
 import { useEffect, useRef } from 'react';
 import { plural } from '#shared/format.ts';
 import { type Case, turnsOf } from '#shared/workspace/suite.ts';
+import { ArrowList } from '../ui/ArrowList.tsx';
 import { ListButton } from '../ui/Layout.tsx';
 
 const ROW_HEIGHT = 52;
@@ -16,17 +17,31 @@ interface CaseListProps {
 }
 
 export function CaseList({ rows, selected, faulty, onSelect }: CaseListProps) {
-  const scroller = useRef<HTMLDivElement>(null);
+  const scroller = useRef<HTMLElement>(null);
+  const position = rows.findIndex(({ index }) => index === selected);
   const list = useVirtualizer({
     count: rows.length,
     getScrollElement: () => scroller.current,
     estimateSize: () => ROW_HEIGHT,
     overscan: 6,
+    // The selected row is drawn even out of view, since it may hold the focus.
+    rangeExtractor: (range) =>
+      [...new Set([...defaultRangeExtractor(range), position])].filter((at) => at >= 0).sort((a, b) => a - b),
   });
-  const position = rows.findIndex(({ index }) => index === selected);
   useEffect(() => void (position >= 0 && list.scrollToIndex(position)), [list, position]);
+  const step = (by: number) => {
+    const row = rows[Math.min(rows.length - 1, Math.max(0, position + by))];
+    if (row) onSelect(row.index);
+  };
   return (
-    <div ref={scroller} role="group" aria-label="Cases" className="min-h-0 flex-1 overflow-y-auto px-2">
+    <ArrowList
+      selects
+      listRef={scroller}
+      onStep={step}
+      role="group"
+      aria-label="Cases"
+      className="min-h-0 flex-1 overflow-y-auto px-2"
+    >
       <div className="relative" style={{ height: list.getTotalSize() }}>
         {list.getVirtualItems().flatMap(({ index: at, start }) => {
           if (!rows[at]) return [];
@@ -52,6 +67,6 @@ export function CaseList({ rows, selected, faulty, onSelect }: CaseListProps) {
         })}
       </div>
       {rows.length === 0 && <p className="p-4 text-center text-muted">No case matches.</p>}
-    </div>
+    </ArrowList>
   );
 }

@@ -4,6 +4,7 @@ import type { EvalRun } from '#shared/evals/run.ts';
 import { formatMoment, formatPercent } from '#shared/format.ts';
 import { rpc } from '../app/api.ts';
 import { navigate } from '../app/route.ts';
+import { ArrowList } from '../ui/ArrowList.tsx';
 import { bundleColor } from '../ui/bundle-color.ts';
 import { BundleChip } from '../ui/BundleChip.tsx';
 import { Card, ListButton, Page, Section } from '../ui/Layout.tsx';
@@ -73,21 +74,23 @@ export function HistoryTab({ run }: { run: EvalRun }) {
       </Section>
       <Section title="Runs">
         <Card className="p-1.5">
-          {runs.map((listing) => (
-            <ListButton
-              key={listing.id}
-              className="gap-4"
-              onClick={() => navigate({ screen: 'evals', agent: run.agent, run: listing.id })}
-            >
-              <span className="flex w-24">
-                <StatusBadge status={listing.verdict ?? listing.status} />
-              </span>
-              <span className="w-28 tabular-nums">{formatMoment(listing.startedAt)}</span>
-              <span className="w-16">{PLAN_WORDS[listing.plan].label}</span>
-              <span className="flex-1 truncate text-muted">{listing.dryRun ? 'Dry run' : listing.model}</span>
-              <span className="text-xs text-muted tabular-nums">{describeUsage(listing)}</span>
-            </ListButton>
-          ))}
+          <ArrowList>
+            {runs.map((listing) => (
+              <ListButton
+                key={listing.id}
+                className="gap-4"
+                onClick={() => navigate({ screen: 'evals', agent: run.agent, run: listing.id })}
+              >
+                <span className="flex w-24">
+                  <StatusBadge status={listing.verdict ?? listing.status} />
+                </span>
+                <span className="w-28 tabular-nums">{formatMoment(listing.startedAt)}</span>
+                <span className="w-16">{PLAN_WORDS[listing.plan].label}</span>
+                <span className="flex-1 truncate text-muted">{listing.dryRun ? 'Dry run' : listing.model}</span>
+                <span className="text-xs text-muted tabular-nums">{describeUsage(listing)}</span>
+              </ListButton>
+            ))}
+          </ArrowList>
         </Card>
       </Section>
     </Page>

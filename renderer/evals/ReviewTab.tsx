@@ -6,6 +6,7 @@ import type { ReviewItem, ReviewQueue } from '#shared/evals/trial.ts';
 import { formatPercent, plural } from '#shared/format.ts';
 import { api, rpc } from '../app/api.ts';
 import { runCommand, useCommands } from '../app/commands.ts';
+import { ArrowList } from '../ui/ArrowList.tsx';
 import { BundleChip } from '../ui/BundleChip.tsx';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
@@ -51,7 +52,7 @@ function Queue({ run, items }: { run: EvalRun; items: ReviewItem[] }) {
   if (!item) return null;
   return (
     <Card className="flex h-104 overflow-hidden">
-      <div role="group" aria-label="Queue" className="w-60 shrink-0 overflow-y-auto border-r p-2">
+      <ArrowList selects role="group" aria-label="Queue" className="w-60 shrink-0 overflow-y-auto border-r p-2">
         {items.map((row) => (
           <ListButton
             key={row.key}
@@ -63,7 +64,7 @@ function Queue({ run, items }: { run: EvalRun; items: ReviewItem[] }) {
             <span className="truncate">{row.input[0]}</span>
           </ListButton>
         ))}
-      </div>
+      </ArrowList>
       <div className="flex min-w-0 flex-1 flex-col">
         <dl tabIndex={0} className="flex flex-1 flex-col gap-3 overflow-y-auto p-4">
           <Labelled label="The user said">{item.input.join('\n')}</Labelled>
@@ -112,15 +113,17 @@ export function ReviewTab({ run }: { run: EvalRun }) {
       {queue.flaky.length > 0 && (
         <Section title="Flaky cases" hint="They both passed and failed on the whole config. They block nothing.">
           <Card className="max-h-96 overflow-y-auto p-1.5">
-            {queue.flaky.map(({ suite, caseId, passed, scored }) => (
-              <ListButton key={`${suite}/${caseId}`} onClick={() => openCell(run, { suite })}>
-                <BundleChip id={suite} className="w-48">
-                  {nameOf(run, suite)}
-                </BundleChip>
-                <span className="flex-1 truncate">{caseId}</span>
-                <span className="text-muted tabular-nums">{`passed ${passed} of ${scored}`}</span>
-              </ListButton>
-            ))}
+            <ArrowList>
+              {queue.flaky.map(({ suite, caseId, passed, scored }) => (
+                <ListButton key={`${suite}/${caseId}`} onClick={() => openCell(run, { suite })}>
+                  <BundleChip id={suite} className="w-48">
+                    {nameOf(run, suite)}
+                  </BundleChip>
+                  <span className="flex-1 truncate">{caseId}</span>
+                  <span className="text-muted tabular-nums">{`passed ${passed} of ${scored}`}</span>
+                </ListButton>
+              ))}
+            </ArrowList>
           </Card>
         </Section>
       )}

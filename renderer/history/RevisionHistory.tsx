@@ -1,11 +1,12 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { FilePen, Flag, GitFork, type LucideIcon, Pencil, RotateCcw, Trash2 } from 'lucide-react';
-import { type KeyboardEvent, useState } from 'react';
+import { useState } from 'react';
 import { formatAge, formatMoment } from '#shared/format.ts';
 import type { Revision, RevisionFile } from '#shared/workspace/history.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { api, rpc } from '../app/api.ts';
 import { DiffEditor } from '../monaco/editors.tsx';
+import { ArrowList } from '../ui/ArrowList.tsx';
 import { Button } from '../ui/Button.tsx';
 import { ListButton } from '../ui/Layout.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
@@ -112,21 +113,6 @@ function RevisionView({
   );
 }
 
-function stepThroughList(event: KeyboardEvent<HTMLButtonElement>): void {
-  const item = event.currentTarget.parentElement;
-  const next =
-    event.key === 'ArrowDown'
-      ? item?.nextElementSibling
-      : event.key === 'ArrowUp'
-        ? item?.previousElementSibling
-        : null;
-  const button = next?.querySelector('button');
-  if (!button) return;
-  event.preventDefault();
-  button.focus();
-  button.click();
-}
-
 /** Every saved state of an agent or a bundle, deleted or not. */
 export function RevisionHistory({ target: { kind, id }, onRestored }: { target: ObjectRef; onRestored?: () => void }) {
   const { data: revisions, error } = useQuery(rpc.workspace.revisions.queryOptions({ input: { kind, id } }));
@@ -142,7 +128,9 @@ export function RevisionHistory({ target: { kind, id }, onRestored }: { target: 
   };
   return (
     <div className="flex min-h-0 min-w-0 flex-1">
-      <ol
+      <ArrowList
+        as="ol"
+        selects
         aria-label="Revisions"
         className="flex w-64 max-w-[38%] shrink-0 flex-col gap-0.5 overflow-y-auto border-r bg-surface p-2"
       >
@@ -150,12 +138,7 @@ export function RevisionHistory({ target: { kind, id }, onRestored }: { target: 
           const Icon = SOURCE_ICONS[revision.source];
           return (
             <li key={revision.id}>
-              <ListButton
-                selected={revision === shown}
-                className="items-start"
-                onClick={() => setChosen(revision.id)}
-                onKeyDown={stepThroughList}
-              >
+              <ListButton selected={revision === shown} className="items-start" onClick={() => setChosen(revision.id)}>
                 <Icon className="mt-0.5 size-3.5! text-muted" />
                 <span className="min-w-0">
                   <span className="line-clamp-2 wrap-anywhere">{revision.label}</span>
@@ -168,7 +151,7 @@ export function RevisionHistory({ target: { kind, id }, onRestored }: { target: 
             </li>
           );
         })}
-      </ol>
+      </ArrowList>
       {shown && <RevisionView revision={shown} isCurrent={isCurrent(shown)} onRestored={restored} />}
     </div>
   );

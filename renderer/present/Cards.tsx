@@ -3,6 +3,7 @@ import { Check, type LucideIcon, MessageCircleQuestion, ShieldCheck, X } from 'l
 import { Fragment, type ReactNode, useState } from 'react';
 import { type Approval, approvalOutcome, type Question } from '#shared/present/story.ts';
 import { rpc } from '../app/api.ts';
+import { backToComposer } from '../thread/composer-focus.ts';
 import { Button } from '../ui/Button.tsx';
 import { cn } from '../ui/cn.ts';
 import { Input } from '../ui/Input.tsx';
@@ -20,6 +21,7 @@ function Card({ icon: Icon, label, lead, waiting, children }: CardProps) {
   return (
     <section
       aria-label={label}
+      {...backToComposer}
       className={cn(
         'flex animate-appear flex-col gap-3 rounded-2xl border bg-surface p-5',
         waiting && 'border-accent/40 shadow-float',

@@ -1,6 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { ArrowUp, Square } from 'lucide-react';
 import { useState } from 'react';
+import { backToComposer } from '../thread/composer-focus.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { isSubmitKey } from '../ui/keys.ts';
 
@@ -19,7 +20,10 @@ export function Composer({ placeholder, onSend, onStop }: ComposerProps) {
   });
   const send = () => text.trim() && !isPending && mutate(text);
   return (
-    <div className="flex items-end gap-2 rounded-2xl border border-line-strong bg-surface p-2.5 pl-5 shadow-card focus-within:border-accent">
+    <div
+      className="flex items-end gap-2 rounded-2xl border border-line-strong bg-surface p-2.5 pl-5 shadow-card focus-within:border-accent"
+      {...backToComposer}
+    >
       <textarea
         aria-label="Message"
         placeholder={placeholder}

@@ -4,6 +4,7 @@ import { useState } from 'react';
 import { formatAge } from '#shared/format.ts';
 import { rpc } from '../app/api.ts';
 import { navigate } from '../app/route.ts';
+import { ArrowList } from '../ui/ArrowList.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { SearchInput } from '../ui/Input.tsx';
 import { ListButton } from '../ui/Layout.tsx';
@@ -25,7 +26,7 @@ export function Recordings({ agent, onClose }: { agent: string; onClose: () => v
     <Dialog open onOpenChange={onClose} title="Recordings" description="A replay calls no model and needs no network.">
       <SearchInput label="Search recordings" value={search} onChange={({ target }) => setSearch(target.value)} />
       <ErrorNotice error={error} />
-      <div className="h-72 overflow-y-auto">
+      <ArrowList className="h-72 overflow-y-auto">
         {threads?.map(({ id, title, updatedAt }) => (
           <ListButton key={id} className="py-2" onClick={() => replay(id)}>
             <Play className="text-faint" />
@@ -38,7 +39,7 @@ export function Recordings({ agent, onClose }: { agent: string; onClose: () => v
             {search ? 'No recording matches.' : 'Every conversation with this agent will be here to replay.'}
           </p>
         )}
-      </div>
+      </ArrowList>
     </Dialog>
   );
 }

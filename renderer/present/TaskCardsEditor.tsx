@@ -10,7 +10,9 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input, Textarea } from '../ui/Input.tsx';
 import { Card, Page, Section } from '../ui/Layout.tsx';
+import { moved } from '../ui/moved.ts';
 import { ErrorNotice, Notice } from '../ui/Notice.tsx';
+import { useRowKeys } from '../ui/useRowKeys.ts';
 import { offerUndo } from '../workspace/applyEdits.ts';
 import { useField } from '../workspace/useField.ts';
 import { TaskInputsEditor } from './TaskInputsEditor.tsx';
@@ -73,13 +75,15 @@ export function TaskCardsEditor({ agentId }: { agentId: string }) {
   const [saved, setTasks, saveError] = useField({ kind: 'agent', id: agentId }, 'tasks');
   const tasks = saved ?? [];
   const [open, setOpen] = useState<number | null>(null);
+  const [keys, moveKey] = useRowKeys(tasks.length);
   const topics = byTopic(tasks).flatMap(([topic]) => topic || []);
   const add = () => {
     setTasks([...tasks, { title: NEW_TITLE, message: '' }]);
     setOpen(tasks.length);
   };
-  const move = (task: TaskCard, from: number, to: number) => {
-    setTasks(tasks.toSpliced(from, 1).toSpliced(to, 0, task));
+  const move = (from: number, to: number) => {
+    setTasks(moved(tasks, from, to));
+    moveKey(from, to);
     setOpen(open === from ? to : open === to ? from : open);
   };
   const remove = (index: number) => {
@@ -116,7 +120,7 @@ export function TaskCardsEditor({ agentId }: { agentId: string }) {
       >
         <ErrorNotice error={saveError} />
         {tasks.map((task, index) => (
-          <Card key={index} role="group" aria-label={task.title}>
+          <Card key={keys[index]} role="group" aria-label={task.title}>
             <div className="flex items-center gap-1 p-1.5">
               <button
                 type="button"
@@ -133,13 +137,13 @@ export function TaskCardsEditor({ agentId }: { agentId: string }) {
                 icon={ArrowUp}
                 label="Move up"
                 disabled={index === 0}
-                onClick={() => move(task, index, index - 1)}
+                onClick={() => move(index, index - 1)}
               />
               <IconButton
                 icon={ArrowDown}
                 label="Move down"
                 disabled={index === tasks.length - 1}
-                onClick={() => move(task, index, index + 1)}
+                onClick={() => move(index, index + 1)}
               />
               <IconButton icon={Trash2} label="Delete card" onClick={() => remove(index)} />
             </div>

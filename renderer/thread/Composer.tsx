@@ -11,6 +11,7 @@ import { toBase64 } from '../ui/files.ts';
 import { isSubmitKey } from '../ui/keys.ts';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import type { Upload } from './actions.ts';
+import { backToComposer } from './composer-focus.ts';
 
 interface ComposerProps {
   placeholder: string;
@@ -58,7 +59,7 @@ export function Composer({ placeholder, onSend, onStop, className }: ComposerPro
   };
 
   return (
-    <div className={cn('flex flex-col gap-2', className)}>
+    <div className={cn('flex flex-col gap-2', className)} {...backToComposer}>
       <ErrorNotice error={error} action={<Remedy message={messageOf(error)} />} />
       <div
         className="rounded-xl border border-line-strong bg-raised shadow-card has-[textarea:focus]:border-accent"

@@ -12,6 +12,7 @@ import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/Input.tsx';
 import { isSubmitKey } from '../ui/keys.ts';
 import { Card } from '../ui/Layout.tsx';
+import { backToComposer } from './composer-focus.ts';
 
 interface PendingCardProps {
   thread: ThreadSummary;
@@ -27,7 +28,7 @@ function ApprovalCard({ thread, pending: { request, call } }: PendingCardProps) 
   const fields = Object.entries(isJsonObject(call.arguments) ? call.arguments : {});
   const isReal = thread.options.live === true;
   return (
-    <Card role="group" aria-label="Approval" className={cardClass}>
+    <Card role="group" aria-label="Approval" className={cardClass} {...backToComposer}>
       <div className="flex items-start gap-2">
         <ShieldQuestionMark className="mt-0.5 text-warning" />
         <p className="min-w-0 flex-1 font-medium wrap-anywhere">Allow {call.tool}?</p>
@@ -66,7 +67,7 @@ function QuestionCard({ thread, question }: { thread: ThreadSummary; question: E
   const disabled = thread.foreign || answer.isPending || answer.isSuccess;
   const give = (given: string) => given.trim() && answer.mutate({ id: thread.id, question: question.id, text: given });
   return (
-    <Card role="group" aria-label="Question" className={cardClass}>
+    <Card role="group" aria-label="Question" className={cardClass} {...backToComposer}>
       <div className="flex items-start gap-2">
         <MessageCircleQuestionMark className="mt-0.5 text-accent" />
         <p className="min-w-0 font-medium wrap-anywhere whitespace-pre-wrap">{question.text}</p>

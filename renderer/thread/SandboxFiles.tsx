@@ -8,6 +8,7 @@ import { rpc } from '../app/api.ts';
 import { CodeEditor } from '../monaco/editors.tsx';
 import { Body } from '../trace/details/parts.tsx';
 import { DownloadButton, StoredContent, useStoredText } from '../trace/details/stored.tsx';
+import { ArrowList } from '../ui/ArrowList.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
@@ -81,7 +82,7 @@ export function SandboxFiles({ thread, events }: { thread: ThreadSummary; events
   }
   return (
     <Split id="sandbox" orientation="vertical" firstSize="30%" minSize={90}>
-      <ul aria-label="Files" className="min-h-0 flex-1 overflow-y-auto bg-surface p-1.5">
+      <ArrowList as="ul" selects aria-label="Files" className="min-h-0 flex-1 overflow-y-auto bg-surface p-1.5">
         {files.map(({ path, by }) => (
           <li key={path}>
             <ListButton selected={path === file.path} className="py-1" onClick={() => setChosen(path)}>
@@ -91,7 +92,7 @@ export function SandboxFiles({ thread, events }: { thread: ThreadSummary; events
             </ListButton>
           </li>
         ))}
-      </ul>
+      </ArrowList>
       <div className="flex min-h-0 flex-1 flex-col bg-surface">
         <FileEditor key={file.path} thread={thread} file={file} />
       </div>

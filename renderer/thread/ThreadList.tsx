@@ -7,6 +7,7 @@ import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { rpc } from '../app/api.ts';
 import { useCommands } from '../app/commands.ts';
 import { navigate } from '../app/route.ts';
+import { ArrowList } from '../ui/ArrowList.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { SearchInput } from '../ui/Input.tsx';
 import { ListButton } from '../ui/Layout.tsx';
@@ -82,11 +83,11 @@ export function ThreadList({ current }: { current: string | undefined }) {
       </div>
       <div className="flex min-h-0 flex-1 flex-col gap-1 overflow-y-auto p-1.5">
         <ErrorNotice error={error} />
-        <ul className="flex flex-col gap-px">
+        <ArrowList as="ul" className="flex flex-col gap-px">
           {threads?.map((thread) => (
             <Row key={thread.id} thread={thread} selected={thread.id === current} />
           ))}
-        </ul>
+        </ArrowList>
         {threads?.length === 0 && (
           <p className="p-3 text-center text-xs text-muted">
             {search ? 'No thread mentions that.' : 'No threads yet.'}

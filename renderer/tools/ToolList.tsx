@@ -2,6 +2,7 @@ import { Library, ShieldAlert } from 'lucide-react';
 import { memo, type ReactNode, useState } from 'react';
 import { definitionName } from '#shared/tools/describe.ts';
 import type { ToolDefinition, ToolKind } from '#shared/workspace/tools.ts';
+import { ArrowList } from '../ui/ArrowList.tsx';
 import { SearchInput } from '../ui/Input.tsx';
 import { ListButton } from '../ui/Layout.tsx';
 import { KINDS } from './kinds.ts';
@@ -57,7 +58,7 @@ export function ToolList({ bundleId, tools, selection, onSelect, header }: ToolL
           <SearchInput label="Find a tool" value={search} onChange={({ target }) => setSearch(target.value)} />
         )}
       </div>
-      <div className="flex min-h-0 flex-1 flex-col gap-0.5 overflow-y-auto px-2 pb-2">
+      <ArrowList selects className="flex min-h-0 flex-1 flex-col gap-0.5 overflow-y-auto px-2 pb-2">
         {tools.map((tool, index) => {
           const name = definitionName(tool);
           if (!name.toLowerCase().includes(wanted)) return null;
@@ -73,7 +74,7 @@ export function ToolList({ bundleId, tools, selection, onSelect, header }: ToolL
             />
           );
         })}
-      </div>
+      </ArrowList>
       <div className="border-t p-2">
         <ListButton selected={selection === 'references'} onClick={() => onSelect('references')}>
           <Library className="text-muted" />

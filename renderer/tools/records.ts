@@ -17,7 +17,3 @@ export function withKey<T>(
 export function unlessEmpty<T extends object>(value: T): T | undefined {
   return Object.values(value).some((item) => item !== undefined) ? value : undefined;
 }
-
-export function moved<T>(list: T[], from: number, to: number): T[] {
-  return list.toSpliced(from, 1).toSpliced(to, 0, ...list.slice(from, from + 1));
-}

@@ -1,5 +1,5 @@
 import type { LucideIcon } from 'lucide-react';
-import type { ComponentProps } from 'react';
+import { type ComponentProps, useState } from 'react';
 import { cn } from './cn.ts';
 import { Spinner } from './Progress.tsx';
 import { Tooltip } from './Tooltip.tsx';
@@ -32,14 +32,30 @@ export function Button({
   disabled,
   className,
   children,
+  onClick,
+  onFocus,
+  onBlur,
   ...rest
 }: ButtonProps) {
+  const [hasFocus, setHasFocus] = useState(false);
+  const isOff = disabled || busy;
   return (
     <button
       type="button"
-      disabled={disabled || busy}
+      // A disabled element drops the focus, so a button that has it only refuses to act.
+      disabled={isOff && !hasFocus}
+      aria-disabled={isOff || undefined}
+      onClick={isOff ? (event) => event.preventDefault() : onClick}
+      onFocus={(event) => {
+        setHasFocus(true);
+        onFocus?.(event);
+      }}
+      onBlur={(event) => {
+        setHasFocus(false);
+        onBlur?.(event);
+      }}
       className={cn(
-        'inline-flex shrink-0 items-center justify-center rounded-md font-medium whitespace-nowrap select-none disabled:pointer-events-none disabled:opacity-50',
+        'inline-flex shrink-0 items-center justify-center rounded-md font-medium whitespace-nowrap select-none aria-disabled:pointer-events-none aria-disabled:opacity-50',
         VARIANTS[variant],
         SIZES[size],
         className,

@@ -64,6 +64,7 @@ export function ListButton({ selected, className, ...rest }: ComponentProps<'but
   return (
     <button
       type="button"
+      data-list-row
       aria-current={selected || undefined}
       className={cn(
         'flex w-full items-center gap-2 rounded-md px-2 py-1.5 text-left',

@@ -1,5 +1,6 @@
 import { Tooltip as Radix } from 'radix-ui';
-import type { ReactElement, ReactNode } from 'react';
+import { type ReactElement, type ReactNode, useEffect, useState } from 'react';
+import { flushSync } from 'react-dom';
 import { Kbd } from './Kbd.tsx';
 
 interface TooltipProps {
@@ -10,12 +11,20 @@ interface TooltipProps {
 }
 
 export function Tooltip({ content, shortcut, side, children }: TooltipProps) {
+  const [isOpen, setOpen] = useState(false);
+  useEffect(() => {
+    if (!isOpen) return;
+    // Gone before Radix hears the key, or it would keep Escape from the dialog or the screen that it was meant for.
+    const giveWay = ({ key }: KeyboardEvent) => key === 'Escape' && flushSync(() => setOpen(false));
+    addEventListener('keydown', giveWay, true);
+    return () => removeEventListener('keydown', giveWay, true);
+  }, [isOpen]);
   if (!content) return children;
   return (
-    <Radix.Root>
+    <Radix.Root open={isOpen} onOpenChange={setOpen}>
       <Radix.Trigger
         asChild
-        // Focus that a dialog or a menu moved here is not a wish for a tooltip, and it would swallow the next Escape.
+        // Focus that a dialog or a menu moved here after a click is not a wish for a tooltip.
         onFocus={(event) => !event.currentTarget.matches(':focus-visible') && event.preventDefault()}
       >
         {children}

@@ -40,8 +40,9 @@ export function isSubmitKey({ nativeEvent: event }: { nativeEvent: KeyboardEvent
   return event.key === 'Enter' && !event.shiftKey && !event.isComposing && event.keyCode !== 229;
 }
 
+const TEXT_ENTRIES =
+  'input:not([type=checkbox], [type=range], [type=file]), textarea, select, [contenteditable], .monaco-editor';
+
 export function isTextEntry(target: EventTarget | null): boolean {
-  return (
-    target instanceof Element && target.closest('input, textarea, select, [contenteditable], .monaco-editor') !== null
-  );
+  return target instanceof Element && target.closest(TEXT_ENTRIES) !== null;
 }

@@ -1,57 +1,14 @@
 import type { Bundle } from '#shared/workspace/bundle.ts';
-import type { Parameter, ParameterValues } from '#shared/workspace/parameters.ts';
+import type { ParameterValues } from '#shared/workspace/parameters.ts';
 import type { BundleUse } from '#shared/workspace/uses.ts';
+import { ParameterInput } from '../../tools/parameters/ParameterInput.tsx';
 import { unlessEmpty, withKey } from '../../tools/records.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
-import { Input, NumberInput } from '../../ui/Input.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { Select } from '../../ui/Select.tsx';
 import { Checkbox } from '../../ui/Toggles.tsx';
 
 type Value = ParameterValues[string] | undefined;
-
-function ValueInput({
-  parameter,
-  value,
-  onChange,
-}: {
-  parameter: Parameter;
-  value: Value;
-  onChange: (value: Value) => void;
-}) {
-  const placeholder = parameter.default === undefined ? 'Needs a value' : `Default: ${parameter.default}`;
-  if (parameter.type === 'text') {
-    return (
-      <Input
-        value={String(value ?? '')}
-        placeholder={placeholder}
-        onChange={({ target }) => onChange(target.value || undefined)}
-      />
-    );
-  }
-  if (parameter.type === 'number') {
-    return (
-      <NumberInput
-        step="any"
-        value={value === undefined ? undefined : Number(value)}
-        placeholder={placeholder}
-        onChange={onChange}
-      />
-    );
-  }
-  const choices = parameter.type === 'boolean' ? [true, false] : (parameter.options ?? []);
-  return (
-    <Select
-      value={String(value ?? '')}
-      options={[
-        { value: '', label: placeholder },
-        ...choices.map((choice) => ({ value: String(choice), label: String(choice) })),
-      ]}
-      onChange={(chosen) => onChange(choices.find((choice) => String(choice) === chosen))}
-    />
-  );
-}
 
 /** How one agent uses one bundle: its parameter values, and when it is loaded. */
 export function UseSettings({
@@ -70,7 +27,12 @@ export function UseSettings({
     <>
       {Object.entries(bundle.parameters).map(([name, parameter]) => (
         <Field key={name} label={name} hint={parameter.description}>
-          <ValueInput parameter={parameter} value={use.with?.[name]} onChange={(value) => setValue(name, value)} />
+          <ParameterInput
+            required
+            parameter={parameter}
+            value={use.with?.[name]}
+            onChange={(value) => setValue(name, value)}
+          />
         </Field>
       ))}
       {strays.map((name) => (

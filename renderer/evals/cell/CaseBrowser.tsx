@@ -5,6 +5,7 @@ import type { EvalRun } from '#shared/evals/run.ts';
 import type { CaseArm, CaseFilter, CaseRow } from '#shared/evals/trial.ts';
 import { rpc } from '../../app/api.ts';
 import type { EvalCell } from '../../app/route.ts';
+import { ArrowList } from '../../ui/ArrowList.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { IconButton } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -97,11 +98,11 @@ export function CaseBrowser({ run, cell: { suite, removed } }: { run: EvalRun; c
             setOffset(0);
           }}
         />
-        <div role="group" aria-label="Cases" className="min-h-0 flex-1 overflow-y-auto p-2">
+        <ArrowList selects role="group" aria-label="Cases" className="min-h-0 flex-1 overflow-y-auto p-2">
           {rows.map((row) => (
             <CaseButton key={row.id} row={row} selected={row === current} onSelect={() => select(row)} />
           ))}
-        </div>
+        </ArrowList>
         {counts[filter] > PAGE && (
           <div className="flex items-center justify-between border-t p-1 text-xs text-muted tabular-nums">
             <IconButton

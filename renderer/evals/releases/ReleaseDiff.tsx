@@ -4,6 +4,7 @@ import { useState } from 'react';
 import type { ReleaseListing } from '#shared/evals/release.ts';
 import { rpc } from '../../app/api.ts';
 import { DiffEditor } from '../../monaco/editors.tsx';
+import { ArrowList } from '../../ui/ArrowList.tsx';
 import { Card, ListButton, Section } from '../../ui/Layout.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
 import { Select } from '../../ui/Select.tsx';
@@ -35,13 +36,13 @@ export function ReleaseDiff({ agent, releases }: { agent: string; releases: Rele
       {changes?.length === 0 && <Card className="p-6 text-center text-muted">The two are the same.</Card>}
       {change && (
         <Card className="flex h-96 overflow-hidden">
-          <div className="w-56 shrink-0 overflow-y-auto border-r p-2">
+          <ArrowList selects className="w-56 shrink-0 overflow-y-auto border-r p-2">
             {changes?.map((row) => (
               <ListButton key={row.label} selected={row === change} onClick={() => setLabel(row.label)}>
                 {row.label}
               </ListButton>
             ))}
-          </div>
+          </ArrowList>
           <DiffEditor
             label={change.label}
             language={change.language}

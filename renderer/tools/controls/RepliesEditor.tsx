@@ -5,9 +5,11 @@ import type { Reply } from '#shared/workspace/tools.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { IconButton } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Input.tsx';
+import { moved } from '../../ui/moved.ts';
 import { Segmented } from '../../ui/Toggles.tsx';
+import { useRowKeys } from '../../ui/useRowKeys.ts';
 import { fieldsOf } from '../input-fields.ts';
-import { moved, unlessEmpty } from '../records.ts';
+import { unlessEmpty } from '../records.ts';
 import { TypedTextarea } from './inputs.tsx';
 import { AddButton, Pairs } from './Rows.tsx';
 import { ValueInput } from './ValueInput.tsx';
@@ -55,12 +57,19 @@ interface RepliesProps {
 
 export function RepliesEditor({ input, replies = [], onChange }: RepliesProps) {
   const fields = fieldsOf(input);
+  // One more, for the reply that may be added.
+  const [keys, moveKey] = useRowKeys(replies.length + 1);
+  const moveUp = (index: number) => {
+    onChange(moved(replies, index, index - 1));
+    moveKey(index, index - 1);
+  };
   const catchAll = replies.findIndex(isCatchAll);
   // Below a reply that matches everything, a new one would never be used.
-  const add = () =>
-    onChange(
-      catchAll < 0 ? [...replies, {}] : replies.toSpliced(catchAll, 0, { when: { [fields[0]?.name ?? 'name']: '' } }),
-    );
+  const add = () => {
+    if (catchAll < 0) return onChange([...replies, {}]);
+    onChange(replies.toSpliced(catchAll, 0, { when: { [fields[0]?.name ?? 'name']: '' } }));
+    moveKey(replies.length, catchAll);
+  };
   return (
     <div className="flex flex-col gap-2">
       {replies.map((reply, index) => {
@@ -68,7 +77,7 @@ export function RepliesEditor({ input, replies = [], onChange }: RepliesProps) {
         const label = `reply ${index + 1}`;
         return (
           <div
-            key={index}
+            key={keys[index]}
             role="group"
             aria-label={`Reply ${index + 1}`}
             className="flex flex-col gap-2 rounded-lg border bg-surface p-2.5"
@@ -87,7 +96,7 @@ export function RepliesEditor({ input, replies = [], onChange }: RepliesProps) {
                 icon={ArrowUp}
                 label={`Move ${label} up`}
                 disabled={index === 0}
-                onClick={() => onChange(moved(replies, index, index - 1))}
+                onClick={() => moveUp(index)}
               />
               <IconButton
                 icon={X}

@@ -2,12 +2,19 @@ import { Plus, X } from 'lucide-react';
 import { type ReactNode, useId } from 'react';
 import { freshName } from '#shared/fresh-name.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
+import { focusAddedField } from '../../ui/focus.ts';
 import { unlessEmpty, withKey, withKeyRenamed } from '../records.ts';
 import { NameInput, Suggestions } from './inputs.tsx';
 
 export function AddButton({ onClick, children }: { onClick: () => void; children: ReactNode }) {
   return (
-    <Button variant="ghost" size="sm" icon={Plus} className="self-start" onClick={onClick}>
+    <Button
+      variant="ghost"
+      size="sm"
+      icon={Plus}
+      className="self-start"
+      onClick={({ currentTarget }) => focusAddedField(currentTarget.parentElement, onClick)}
+    >
       {children}
     </Button>
   );

@@ -10,10 +10,13 @@ interface ParameterInputProps {
   onChange: (value: Value) => void;
   /** Parameters of the calling bundle, whose values can be passed on. */
   inherited?: string[];
+  /** Nothing else will give a value if this and the default are missing. */
+  required?: boolean;
 }
 
-export function ParameterInput({ parameter, value, onChange, inherited = [] }: ParameterInputProps) {
-  const unset = parameter.default === undefined ? 'Not set' : `Default (${parameter.default})`;
+export function ParameterInput({ parameter, value, onChange, inherited = [], required }: ParameterInputProps) {
+  const missing = required ? 'Needs a value' : 'Not set';
+  const unset = parameter.default === undefined ? missing : `Default (${parameter.default})`;
   if (parameter.type === 'number') {
     return (
       <NumberInput
