@@ -5,7 +5,9 @@ import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
 import { type Plugin, transformWithOxc } from 'vite';
 
-const workers = Object.fromEntries(globSync('engine/**/*.worker.ts').map((path) => [basename(path, '.ts'), path]));
+const workers = Object.fromEntries(
+  globSync('{runtime,engine}/**/*.worker.ts').map((path) => [basename(path, '.ts'), path]),
+);
 
 /** Needed before the canvas can show. Bundled, they load as a few files instead of hundreds. */
 const START_UP_PACKAGES = ['zod', 'yaml', '@orpc/server', '@orpc/client', '@orpc/contract', 'env-paths', 'commander'];
@@ -15,7 +17,7 @@ const libraryTypes: Plugin = {
   name: 'library-types',
   async generateBundle() {
     for (const name of ['index', 'types']) {
-      const path = `library/${name}.ts`;
+      const path = `runtime/release/${name}.ts`;
       const result = await transformWithOxc(readFileSync(path, 'utf8'), path, { typescript: { declaration: {} } });
       if (!result.declaration) return this.error(`The types of ${path} cannot be declared.`);
       this.emitFile({ type: 'asset', fileName: `library/${name}.d.ts`, source: result.declaration });
@@ -44,7 +46,7 @@ export default defineConfig({
           engine: 'electron/engine-entry.ts',
           cli: 'cli/main.ts',
           launcher: 'cli/launcher.ts',
-          library: 'library/index.ts',
+          library: 'runtime/release/index.ts',
           ...workers,
         },
         preserveEntrySignatures: 'exports-only',

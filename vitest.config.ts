@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
-    include: ['{shared,engine,cli,electron,library,renderer,bench,scripts,testing}/**/*.test.{ts,tsx}'],
+    include: ['{shared,runtime,engine,cli,electron,renderer,bench,scripts,testing}/**/*.test.{ts,tsx}'],
     // The default leaves a core free, which on two cores doubles the time.
     maxWorkers: '100%',
     testTimeout: 60_000,

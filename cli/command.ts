@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { Host, type ModelOverride } from '#engine/host.ts';
-import { Studio } from '#engine/studio.ts';
+import { Studio } from '#engine/studio/studio.ts';
+import { Host, type ModelOverride } from '#runtime/host/host.ts';
 import { StudioError } from '#shared/errors.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 

@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import { VERSION } from '#engine/package.ts';
+import { VERSION } from '#runtime/base/package.ts';
 import { addCommonFlags } from './command.ts';
 import { registerCheck } from './commands/check.ts';
 import { registerEvals } from './commands/evals.ts';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { startLocalServer } from '#testing/local-server.ts';
 import { agentFiles, writeFiles, writeWorkspace } from '#testing/workspace.ts';
 import { findElectron } from '../scripts/test-hosts.ts';

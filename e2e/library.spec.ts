@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { startScriptedServer } from '#testing/scripted-server.ts';
 import { agentFiles, bundleFiles, writeFiles, writeWorkspace } from '#testing/workspace.ts';
 import { expect, test } from './support/fixture.ts';

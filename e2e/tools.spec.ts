@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { buildPdf } from '#testing/documents.ts';
 import { startLocalServer } from '#testing/local-server.ts';
 import { type Script, startScriptedServer } from '#testing/scripted-server.ts';

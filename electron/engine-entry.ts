@@ -1,10 +1,10 @@
 import { RPCHandler } from '@orpc/server/message-port';
 import { net } from 'electron/utility';
 import { router } from '#engine/api/router.ts';
-import { firstWorkspace } from '#engine/first-workspace.ts';
-import { Host, type HostOptions, type Keychain } from '#engine/host.ts';
-import { Session } from '#engine/session.ts';
+import { firstWorkspace } from '#engine/studio/first-workspace.ts';
+import { Session } from '#engine/studio/session.ts';
 import { workspaceOf } from '#engine/workspace/workspace.ts';
+import { Host, type HostOptions, type Keychain } from '#runtime/host/host.ts';
 import { messageOf } from '#shared/errors.ts';
 import type { FromEngine, KeychainRequest, LaunchOptions, ToEngine } from './engine-messages.ts';
 

@@ -1,4 +1,4 @@
-import type { HostOptions } from '#engine/host.ts';
+import type { HostOptions } from '#runtime/host/host.ts';
 
 export type LaunchOptions = Pick<HostOptions, 'modelOverride' | 'trustAll'> & { root?: string };
 

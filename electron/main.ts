@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { app, type BrowserWindow, dialog, Menu } from 'electron';
-import { settingsFolder } from '#engine/settings-folder.ts';
+import { settingsFolder } from '#runtime/host/settings-folder.ts';
 import { CHANNELS } from '#shared/desktop-bridge.ts';
 import type { LaunchOptions } from './engine-messages.ts';
 import { EngineProcess } from './engine-process.ts';

@@ -1,5 +1,5 @@
 import { app, protocol, session, shell } from 'electron';
-import { pageFile } from '#engine/page-files.ts';
+import { pageFile } from '#engine/studio/page-files.ts';
 import { APP_URL, isAppUrl, isSafeToOpen } from './urls.ts';
 
 const GRANTED = new Set(['clipboard-sanitized-write', 'fullscreen']);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { BrowserWindow, nativeTheme } from 'electron';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { APP_URL } from './urls.ts';
 import { readWindowState, saveWindowState } from './window-state.ts';
 

@@ -1,9 +1,9 @@
-import './app/zod-without-eval.ts';
+import './client/zod-without-eval.ts';
 import { QueryClientProvider } from '@tanstack/react-query';
 import { Tooltip } from 'radix-ui';
 import { createRoot } from 'react-dom/client';
-import { followEngine, queryClient, rpc } from './app/api.ts';
-import { App } from './app/App.tsx';
+import { followEngine, queryClient, rpc } from './client/api.ts';
+import { App } from './shell/App.tsx';
 import { keepFocus } from './ui/keep-focus.ts';
 import { applyTheme } from './ui/theme.ts';
 import { Toaster } from './ui/Toaster.tsx';

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { tempFolder } from './studio.ts';
 
 /** Starts the command line from source, with settings of its own and no key. */

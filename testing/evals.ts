@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import type { HostOptions } from '#engine/host.ts';
+import type { HostOptions } from '#runtime/host/host.ts';
 import type { Api } from '#shared/api/contract.ts';
 import { isActive, type Job } from '#shared/evals/run.ts';
 import { testServer } from './scripted-model.ts';

@@ -1,7 +1,7 @@
-import { Host } from '#engine/host.ts';
-import { Studio } from '#engine/studio.ts';
+import { Studio } from '#engine/studio/studio.ts';
 import { threadStoreOf } from '#engine/threads/store.ts';
 import { threadsOf } from '#engine/threads/threads.ts';
+import { Host } from '#runtime/host/host.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import { startLocalServer } from './local-server.ts';
 import { type Script, startScriptedServer } from './scripted-server.ts';

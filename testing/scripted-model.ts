@@ -1,9 +1,9 @@
 import type { AgentInputItem, ModelRequest, protocol } from '@openai/agents-core';
 import { onTestFinished } from 'vitest';
-import type { HostOptions } from '#engine/host.ts';
-import { chooseModel } from '#engine/models/choose.ts';
-import { singleRequest } from '#engine/models/complete.ts';
-import type { CallObserver, ChosenModel } from '#engine/models/model.ts';
+import type { HostOptions } from '#runtime/host/host.ts';
+import { chooseModel } from '#runtime/models/choose.ts';
+import { singleRequest } from '#runtime/models/complete.ts';
+import type { CallObserver, ChosenModel } from '#runtime/models/model.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { Reasoning } from '#shared/workspace/agent.ts';
 import { type Script, type ScriptedOptions, startScriptedServer } from './scripted-server.ts';

@@ -2,8 +2,8 @@ import { rmSync } from 'node:fs';
 import { createRouterClient } from '@orpc/server';
 import { onTestFinished } from 'vitest';
 import { router } from '#engine/api/router.ts';
-import { Host, type HostOptions } from '#engine/host.ts';
-import { Session } from '#engine/session.ts';
+import { Session } from '#engine/studio/session.ts';
+import { Host, type HostOptions } from '#runtime/host/host.ts';
 import type { Api } from '#shared/api/contract.ts';
 import { type Files, makeTempFolder, writeWorkspace } from './workspace.ts';
 

@@ -1,5 +1,5 @@
-import type { HostOptions } from '#engine/host.ts';
 import { threadsOf } from '#engine/threads/threads.ts';
+import type { HostOptions } from '#runtime/host/host.ts';
 import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { sandboxFiles } from '#shared/runs/files.ts';
 import { pendingOf } from '#shared/runs/pending.ts';

@@ -1,10 +1,10 @@
 import { onTestFinished } from 'vitest';
-import type { HostOptions } from '#engine/host.ts';
-import { memoryBlobs } from '#engine/store/blobs.ts';
-import { loadToolset } from '#engine/tools/load.ts';
-import { Sandbox } from '#engine/tools/sandbox/sandbox.ts';
 import { savedTool } from '#engine/tools/saved-tool.ts';
-import type { ToolCall } from '#engine/tools/tool.ts';
+import { memoryBlobs } from '#runtime/base/blobs.ts';
+import type { HostOptions } from '#runtime/host/host.ts';
+import { loadToolset } from '#runtime/tools/load.ts';
+import { Sandbox } from '#runtime/tools/sandbox/sandbox.ts';
+import type { ToolCall } from '#runtime/tools/tool.ts';
 import type { JsonObject } from '#shared/json.ts';
 import { type Answerer, startLocalServer } from './local-server.ts';
 import { testStudio } from './studio.ts';

@@ -1,5 +1,5 @@
 import { strToU8, zipSync } from 'fflate';
-import { columnLetter } from '#engine/exchange/table/rows.ts';
+import { columnLetter } from '#runtime/formats/table/rows.ts';
 
 /** Text, a number, no cell at all, or a number's stored digits with an optional display format and formula. */
 export type XlsxCell = string | number | null | { stored: string; format?: string; formula?: string };

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, type Page } from '@playwright/test';
-import { createWorkspace } from '#engine/starter.ts';
+import { createWorkspace } from '#engine/studio/starter.ts';
 import { writeFiles } from '#testing/workspace.ts';
 import { card, selectCard } from '../../e2e/support/canvas.ts';
 import { dragAround, typeSentences } from './input.ts';

@@ -2,7 +2,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Detector } from '#engine/conflicts/detector.ts';
 import { type Sketch, suspicionsOf } from '#engine/conflicts/weigh/weigher.ts';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { sum } from '#shared/numbers.ts';
 import { isHeldOut } from './first-scores.ts';
 import { readBatches } from './pairs.ts';

@@ -1,5 +1,5 @@
 import { parseArgs } from 'node:util';
-import { splitSentences } from '#engine/conflicts/sentences.ts';
+import { splitSentences } from '#runtime/formats/sentences.ts';
 import { FIRST_SCORES, HELD_OUT, isHeldOut, type Score } from './first-scores.ts';
 import { type Batch, scoredBatches, type ScoredPair } from './pairs.ts';
 import { alarmsBetweenSections, alarmsIn, plantPairs, readTexts, wordCount } from './texts.ts';

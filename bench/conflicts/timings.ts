@@ -1,10 +1,10 @@
 import { rmSync } from 'node:fs';
+import { checkWorkspace } from '#engine/check/check.ts';
 import { Analyser } from '#engine/conflicts/analyser.ts';
-import { checkWorkspace } from '#engine/conflicts/check.ts';
-import { Host } from '#engine/host.ts';
-import { Session } from '#engine/session.ts';
-import type { Studio } from '#engine/studio.ts';
+import { Session } from '#engine/studio/session.ts';
+import type { Studio } from '#engine/studio/studio.ts';
 import { workspaceOf } from '#engine/workspace/workspace.ts';
+import { Host } from '#runtime/host/host.ts';
 import { awkwardTexts } from '#testing/awkward-texts.ts';
 import { agentFiles, bundleFiles, makeTempFolder, writeWorkspace } from '#testing/workspace.ts';
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import type { jsonReport } from '#engine/evals/reports/summary.ts';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { startScriptedServer } from '#testing/scripted-server.ts';
 import { makeTempFolder, writeFiles, writeWorkspace } from '#testing/workspace.ts';
 import { answerOf, CONCURRENCY, workloadOf, workspaceOf } from './workload.ts';

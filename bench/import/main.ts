@@ -4,8 +4,8 @@ import { join } from 'node:path';
 import { importCases } from '#engine/exchange/cases/import-cases.ts';
 import { readCaseSource } from '#engine/exchange/cases/read-source.ts';
 import { fileSetOf } from '#engine/exchange/file-set.ts';
-import { Host } from '#engine/host.ts';
-import { Studio } from '#engine/studio.ts';
+import { Studio } from '#engine/studio/studio.ts';
+import { Host } from '#runtime/host/host.ts';
 import { bundleFiles, makeTempFolder, writeWorkspace } from '#testing/workspace.ts';
 import { buildXlsx } from '#testing/xlsx.ts';
 

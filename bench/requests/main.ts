@@ -1,14 +1,14 @@
 import { readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import type { AgentInputItem, ModelRequest } from '@openai/agents-core';
 import { Ajv2020 } from 'ajv/dist/2020.js';
-import { Host } from '#engine/host.ts';
-import { chooseModel } from '#engine/models/choose.ts';
-import { singleRequest } from '#engine/models/complete.ts';
-import type { ChosenModel } from '#engine/models/model.ts';
+import { Host } from '#runtime/host/host.ts';
+import { chooseModel } from '#runtime/models/choose.ts';
+import { singleRequest } from '#runtime/models/complete.ts';
+import type { ChosenModel } from '#runtime/models/model.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { type ScriptedRequest, startScriptedServer } from '#testing/scripted-server.ts';
 import { makeTempFolder } from '#testing/workspace.ts';
-import type { AgentInputItem, ModelRequest } from '@openai/agents-core';
 
 const ROOTS = { chat: 'CreateChatCompletionRequest', responses: 'CreateResponse' };
 const IMAGE = 'data:image/png;base64,iVBORw0KGgo=';

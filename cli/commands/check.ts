@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { Studio } from '#engine/studio.ts';
+import type { Studio } from '#engine/studio/studio.ts';
 import type { DeepStatus } from '#shared/conflicts/deep-check.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { formatCost, formatCount, plural } from '#shared/format.ts';
@@ -74,9 +74,9 @@ export function registerCheck(parent: Command): void {
     .action((options: { deep?: boolean }, command: Command) =>
       withStudio(command, async (studio, signal) => {
         const deep = options.deep ? await runDeepCheck(studio, signal) : undefined;
-        const { checkWorkspace } = await import('#engine/conflicts/check.ts');
-        const { findObstacles } = await import('#engine/obstacles.ts');
-        const findings = [...(await findObstacles(studio)), ...(await checkWorkspace(studio))];
+        const { checkWorkspace } = await import('#engine/check/check.ts');
+        const { findRunErrors } = await import('#engine/check/run-errors.ts');
+        const findings = [...(await findRunErrors(studio)), ...(await checkWorkspace(studio))];
         return reportOf(findings.map(withBothPlaces), deep);
       }),
     );

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { Argument, type Command } from 'commander';
 import type { Exported } from '#engine/exchange/export.ts';
-import type { Studio } from '#engine/studio.ts';
+import type { Studio } from '#engine/studio/studio.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { positiveInteger, withStudio } from '../command.ts';
 
@@ -38,7 +38,7 @@ async function exported(studio: Studio, kind: Kind, id: string, flags: ExportFla
     const { exportObject } = await import('#engine/exchange/export.ts');
     return exportObject(studio, { kind, id }, format, { release, from: resolve(out ? dirname(out) : '.') });
   }
-  const { exportShared } = await import('#engine/sharing/export.ts');
+  const { exportShared } = await import('#engine/exchange/sharing/export.ts');
   const { name, text } = await exportShared(studio, { kind, id, format, include: { prompts, toolData } });
   return { name, bytes: Buffer.from(text), notes: [] };
 }

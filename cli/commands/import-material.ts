@@ -1,6 +1,6 @@
 import { basename, dirname, parse } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import type { Pace } from '#engine/exchange/pace.ts';
+import type { Pace } from '#runtime/base/pace.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { BundleImport } from '#shared/exchange/bundles.ts';
 import { ANSWER_CHECKS, type CaseImport, type MappingChoice, type ReadOptions } from '#shared/exchange/cases.ts';
@@ -101,7 +101,7 @@ function registerCases(parent: Command): void {
         const { readCaseSource } = await import('#engine/exchange/cases/read-source.ts');
         const { importCases } = await import('#engine/exchange/cases/import-cases.ts');
         const { resolveMapping } = await import('#engine/exchange/cases/mapping.ts');
-        const { stage } = await import('#engine/exchange/pace.ts');
+        const { stage } = await import('#runtime/base/pace.ts');
         const bytes = await readUserFile(file);
         const pace = { signal, onProgress: bytes.length > 200_000 ? reportTenths() : undefined };
         const read = { name: basename(file), bytes, beside: folderFiles(dirname(file)) };
@@ -151,7 +151,7 @@ function registerPrompt(parent: Command): void {
     .option('--encoding <name>', 'such as gbk or windows-1252 (default: detected)')
     .action((file: string, flags: { name?: string; level?: number; encoding?: string }, command: Command) =>
       withStudio(command, async (studio) => {
-        const { decodeText, withUnixLineEnds } = await import('#engine/exchange/decode.ts');
+        const { decodeText, withUnixLineEnds } = await import('#runtime/formats/decode.ts');
         const { readUserFile } = await import('#engine/exchange/file-set.ts');
         const { importPrompt } = await import('#engine/exchange/import-prompt.ts');
         const text = withUnixLineEnds(decodeText(await readUserFile(file), { name: file, encoding: flags.encoding }));

@@ -47,7 +47,7 @@ async function runImport(format: ToolImport['format'], path: string, command: Co
     if (!request.success) throw new StudioError('invalid', `--bundle: ${request.error.issues[0]?.message}.`);
     const { readUserFile } = await import('#engine/exchange/file-set.ts');
     const bytes = await (path === '-' ? buffer(process.stdin) : readUserFile(path));
-    const { importTools } = await import('#engine/tools/import/import-tools.ts');
+    const { importTools } = await import('#engine/exchange/tools/import-tools.ts');
     const report = await importTools(studio, bytes, request.data);
     return { json: report, text: describe(report, request.data) };
   });

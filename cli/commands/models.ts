@@ -1,6 +1,6 @@
 import { resolve } from 'node:path';
 import type { Command } from 'commander';
-import type { Host } from '#engine/host.ts';
+import type { Host } from '#runtime/host/host.ts';
 import { StudioError } from '#shared/errors.ts';
 import { formatBytes, formatPercent } from '#shared/format.ts';
 import { BUILT_IN, type LocalModel } from '#shared/models/built-in.ts';
@@ -22,7 +22,7 @@ function localLine({ id, bytes, memory, state }: LocalModel): string {
 }
 
 async function list(host: Host): Promise<Report> {
-  const { modelsOverview } = await import('#engine/models/overview.ts');
+  const { modelsOverview } = await import('#runtime/models/overview.ts');
   const { defaultModel, connections, localModels } = await modelsOverview(host);
   const lines = [
     `Default: ${defaultModel ?? 'none, so Dry run is used'}`,
@@ -33,8 +33,8 @@ async function list(host: Host): Promise<Report> {
 }
 
 async function download(host: Host, id: string, signal: AbortSignal): Promise<Report> {
-  const { downloadModel } = await import('#engine/models/built-in/setup.ts');
-  const library = (await import('#engine/models/built-in/library.ts')).libraryOf(host);
+  const { downloadModel } = await import('#runtime/models/built-in/setup.ts');
+  const library = (await import('#runtime/models/built-in/library.ts')).libraryOf(host);
   signal.addEventListener('abort', () => void library.pause(id));
   const ticker = setInterval(() => {
     const { state, bytes } = library.find(id);
@@ -48,22 +48,22 @@ async function download(host: Host, id: string, signal: AbortSignal): Promise<Re
 }
 
 async function add(host: Host, file: string): Promise<Report> {
-  const { addModelFile } = await import('#engine/models/built-in/setup.ts');
+  const { addModelFile } = await import('#runtime/models/built-in/setup.ts');
   const model = await addModelFile(host, resolve(file));
   return { json: model, text: localLine(model) };
 }
 
 async function setDefault(host: Host, model: string): Promise<Report> {
-  const { setDefaultModel } = await import('#engine/models/overview.ts');
+  const { setDefaultModel } = await import('#runtime/models/overview.ts');
   setDefaultModel(host, model);
   return { json: { defaultModel: model }, text: `Default: ${model}` };
 }
 
 async function details(host: Host, ref: string, { reset, ...entered }: DetailsFlags): Promise<Report> {
-  const { describeModel } = await import('#engine/models/describe.ts');
-  const { setOverride } = await import('#engine/models/overview.ts');
-  const { modelsSettingsOf } = await import('#engine/models/settings.ts');
-  const { targetOf } = await import('#engine/models/target.ts');
+  const { describeModel } = await import('#runtime/models/describe.ts');
+  const { setOverride } = await import('#runtime/models/overview.ts');
+  const { modelsSettingsOf } = await import('#runtime/models/settings.ts');
+  const { targetOf } = await import('#runtime/models/target.ts');
   const settings = modelsSettingsOf(host).read();
   const named = targetOf(host, settings, ref).ref;
 
@@ -86,7 +86,7 @@ async function details(host: Host, ref: string, { reset, ...entered }: DetailsFl
 }
 
 async function test(host: Host, id: string, model: string | undefined, signal: AbortSignal): Promise<Report> {
-  const { testConnection } = await import('#engine/models/test-connection.ts');
+  const { testConnection } = await import('#runtime/models/test-connection.ts');
   const result = await testConnection(host, id, model, signal);
   return {
     json: result,

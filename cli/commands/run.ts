@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import type { Command } from 'commander';
-import type { Studio } from '#engine/studio.ts';
+import type { Studio } from '#engine/studio/studio.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { type EventOf, eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { pendingOf } from '#shared/runs/pending.ts';

@@ -10,7 +10,7 @@ function portNumber(value: string): number {
 
 /** The folder named, or the current one if it is a workspace. With neither, the host opens the last one used. */
 async function folderToOpen(named: string | undefined): Promise<string | undefined> {
-  const { isWorkspace } = await import('#engine/starter.ts');
+  const { isWorkspace } = await import('#engine/studio/starter.ts');
   const folder = resolve(named ?? '.');
   if (isWorkspace(folder)) return folder;
   if (named === undefined) return undefined;
@@ -49,7 +49,7 @@ export function registerStudio(program: Command): void {
     .action(async (dir: string, _flags, command: Command) => {
       const flags = command.optsWithGlobals<CommonFlags & { empty?: boolean }>();
       const workspace = resolve(dir);
-      (await import('#engine/starter.ts')).createWorkspace(workspace, flags.empty ? 'empty' : 'starter');
+      (await import('#engine/studio/starter.ts')).createWorkspace(workspace, flags.empty ? 'empty' : 'starter');
       print(
         { json: { workspace }, text: `Made a workspace in ${workspace}. Open it with: bundle-studio ${dir}` },
         flags,

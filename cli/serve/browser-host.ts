@@ -5,9 +5,9 @@ import type { AddressInfo } from 'node:net';
 import { RPCHandler } from '@orpc/server/ws';
 import { WebSocketServer } from 'ws';
 import { router } from '#engine/api/router.ts';
-import { hashOf } from '#engine/hash.ts';
-import { pageFile } from '#engine/page-files.ts';
-import type { Session } from '#engine/session.ts';
+import { pageFile } from '#engine/studio/page-files.ts';
+import type { Session } from '#engine/studio/session.ts';
+import { hashOf } from '#runtime/base/hash.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 
 const LOOPBACK = '127.0.0.1';

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
-import { firstWorkspace } from '#engine/first-workspace.ts';
-import { PAGE_FOLDER } from '#engine/page-files.ts';
-import { Session } from '#engine/session.ts';
+import { firstWorkspace } from '#engine/studio/first-workspace.ts';
+import { PAGE_FOLDER } from '#engine/studio/page-files.ts';
+import { Session } from '#engine/studio/session.ts';
 import { StudioError } from '#shared/errors.ts';
 import { type CommonFlags, hostFor, print } from '../command.ts';
 import { startBrowserHost } from './browser-host.ts';

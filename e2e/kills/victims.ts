@@ -2,7 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { join } from 'node:path';
 import { expect } from '@playwright/test';
-import { isProcessRunning } from '#engine/processes.ts';
+import { isProcessRunning } from '#runtime/base/processes.ts';
 import type { Api } from '#shared/api/contract.ts';
 import { writeFiles } from '#testing/workspace.ts';
 import { apiOfServer, apiOfWindow, enginePid } from '../support/engine-client.ts';

@@ -1,8 +1,8 @@
 import { EventEmitter } from 'node:events';
 import { createRouterClient } from '@orpc/server';
 import { router } from '#engine/api/router.ts';
-import { Host } from '#engine/host.ts';
-import { Session } from '#engine/session.ts';
+import { Session } from '#engine/studio/session.ts';
+import { Host } from '#runtime/host/host.ts';
 import type { Api } from '#shared/api/contract.ts';
 import { startLocalServer } from '#testing/local-server.ts';
 import { startScriptedServer } from '#testing/scripted-server.ts';

@@ -4,7 +4,7 @@ import { delimiter, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { chromium } from '@playwright/test';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { writeFiles } from '#testing/workspace.ts';
 import { findChromium } from '../../scripts/test-hosts.ts';
 import { apiOfServer } from '../support/engine-client.ts';

@@ -3,7 +3,7 @@ import { cpSync, existsSync, globSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { FuseState, FuseV1Options, getCurrentFuseWire } from '@electron/fuses';
 import { chromium } from '@playwright/test';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { apiOfWindow } from '../support/engine-client.ts';
 import { expect, test } from '../support/fixture.ts';
 import { QUIET } from '../support/hosts.ts';

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { _electron, chromium, type ElectronApplication, type Page } from '@playwright/test';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { findChromium, findElectron } from '../../scripts/test-hosts.ts';
 
 export const CLI = join(packageRoot, 'out', 'main', 'launcher.js');

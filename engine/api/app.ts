@@ -1,9 +1,9 @@
-import { changeBatches } from '../change-batches.ts';
-import { VERSION } from '../package.ts';
-import { preferencesIn, readPreferences, rememberWorkspace } from '../preferences.ts';
-import type { Session } from '../session.ts';
-import { createWorkspace, isWorkspace } from '../starter.ts';
-import { Disk } from '../workspace/disk.ts';
+import { Disk } from '#runtime/base/disk.ts';
+import { VERSION } from '#runtime/base/package.ts';
+import { changeBatches } from '../studio/change-batches.ts';
+import { preferencesIn, readPreferences, rememberWorkspace } from '../studio/preferences.ts';
+import type { Session } from '../studio/session.ts';
+import { createWorkspace, isWorkspace } from '../studio/starter.ts';
 import { refuseUnlessWorkspace } from '../workspace/read/studio-file.ts';
 import { os } from './base.ts';
 import { typedPath } from './typed-path.ts';

@@ -1,8 +1,8 @@
 import { implement, ORPCError, ValidationError } from '@orpc/server';
 import { contract } from '#shared/api/contract.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import type { Session } from '../session.ts';
 import { noteDamage } from '../store/damage.ts';
+import type { Session } from '../studio/session.ts';
 
 function forTheUser(error: unknown): ORPCError<string, unknown> {
   if (error instanceof ORPCError && error.cause instanceof ValidationError) {

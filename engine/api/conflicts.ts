@@ -1,4 +1,4 @@
-import { checkWorkspace, previewBundles } from '../conflicts/check.ts';
+import { checkWorkspace, previewBundles } from '../check/check.ts';
 import { deepChecksOf } from '../conflicts/deep/deep-checks.ts';
 import { dismissalsOf } from '../conflicts/dismissals.ts';
 import { os } from './base.ts';

@@ -1,4 +1,3 @@
-import type { Studio } from '../studio.ts';
 import { blamesOf, readBlame } from '../evals/blame/blames.ts';
 import { applyFix } from '../evals/blame/fix.ts';
 import { suiteProblems } from '../evals/preflight.ts';
@@ -8,6 +7,7 @@ import type { Prepared } from '../evals/run/launch.ts';
 import { jobsOf } from '../evals/store/jobs.ts';
 import { listRuns, readCards, readRun, suiteHistory } from '../evals/views.ts';
 import { unwaive, waive } from '../evals/waivers.ts';
+import type { Studio } from '../studio/studio.ts';
 import { os } from './base.ts';
 
 const api = os.evals;

@@ -1,12 +1,12 @@
-import { decodeText, withUnixLineEnds } from '../exchange/decode.ts';
+import { decodeText, withUnixLineEnds } from '#runtime/formats/decode.ts';
 import { uploadsOf } from '../exchange/uploads.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { os } from './base.ts';
 
 const cases = () => import('../exchange/cases/uploaded-cases.ts');
 
 async function onboarding(studio: Studio) {
-  return (await import('../exchange/onboarding/onboarding.ts')).onboardingOf(studio);
+  return (await import('../assist/onboarding/onboarding.ts')).onboardingOf(studio);
 }
 
 export default os.exchange.router({

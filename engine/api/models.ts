@@ -1,9 +1,9 @@
-import { libraryOf } from '../models/built-in/library.ts';
-import { addModelFile, downloadModel, removeLocalModel } from '../models/built-in/setup.ts';
-import { removeConnection, saveConnection } from '../models/connections.ts';
-import { describeModel, modelChoices } from '../models/describe.ts';
-import { modelsOverview, setDefaultModel, setOverride } from '../models/overview.ts';
-import { secretsOf } from '../models/secrets.ts';
+import { secretsOf } from '#runtime/host/secrets.ts';
+import { libraryOf } from '#runtime/models/built-in/library.ts';
+import { addModelFile, downloadModel, removeLocalModel } from '#runtime/models/built-in/setup.ts';
+import { removeConnection, saveConnection } from '#runtime/models/connections.ts';
+import { describeModel, modelChoices } from '#runtime/models/describe.ts';
+import { modelsOverview, setDefaultModel, setOverride } from '#runtime/models/overview.ts';
 import { os } from './base.ts';
 import { typedPath } from './typed-path.ts';
 
@@ -25,7 +25,7 @@ export default os.models.router({
     removeConnection(context.host, input.id),
   ),
   testConnection: os.models.testConnection.handler(async ({ context, input, signal }) => {
-    const { testConnection } = await import('../models/test-connection.ts');
+    const { testConnection } = await import('#runtime/models/test-connection.ts');
     return testConnection(context.host, input.id, input.model, signal);
   }),
 

@@ -1,6 +1,6 @@
 import { implement, lazy } from '@orpc/server';
 import { contract } from '#shared/api/contract.ts';
-import type { Session } from '../session.ts';
+import type { Session } from '../studio/session.ts';
 
 /** Each part loads on its first call, so the canvas does not wait for the agent SDK. */
 export const router = implement(contract)

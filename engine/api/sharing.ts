@@ -1,8 +1,8 @@
-import { otlpTarget, setOtlpTarget } from '../sharing/otlp-target.ts';
-import { passageInContext } from '../sharing/passage.ts';
+import { otlpTarget, setOtlpTarget } from '../exchange/sharing/otlp-target.ts';
+import { passageInContext } from '../exchange/sharing/passage.ts';
 import { os } from './base.ts';
 
-const exporter = () => import('../sharing/export.ts');
+const exporter = () => import('../exchange/sharing/export.ts');
 
 export default os.sharing.router({
   describe: os.sharing.describe.handler(async ({ context, input }) => {

@@ -49,11 +49,11 @@ export default api.router({
     return JSON.stringify(body, null, 2);
   }),
   context: api.context.handler(async ({ context, input }) => {
-    const { contextSplit } = await import('../harness/context-split.ts');
+    const { contextSplit } = await import('#runtime/harness/context-split.ts');
     return contextSplit(resolveLeniently(await workspaceOf(context.studio).load(), input.agent).config);
   }),
   countTokens: api.countTokens.handler(async ({ input }) => {
-    const { countTokens } = await import('../harness/tokens.ts');
+    const { countTokens } = await import('#runtime/formats/tokens.ts');
     return input.texts.map(countTokens);
   }),
 });

@@ -1,21 +1,22 @@
+import { secretsOf } from '#runtime/host/secrets.ts';
+import { secretStates } from '#runtime/tools/credentials.ts';
+import { trustOf } from '#runtime/tools/trust/trust.ts';
 import type { DataFile } from '#shared/api/tools.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { bundlePath } from '#shared/tools/data-paths.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
 import { bundleUsages } from '#shared/tools/uses.ts';
-import { secretsOf } from '../models/secrets.ts';
-import { secretStates } from '../tools/credentials.ts';
+import { consentRequests } from '../tools/consent-requests.ts';
 import { savedBundle, savedTool } from '../tools/saved-tool.ts';
-import { consentRequests } from '../tools/trust/requests.ts';
-import { trustOf } from '../tools/trust/trust.ts';
+import { toolEnvironmentOf } from '../workspace/tool-environment.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { os } from './base.ts';
 
 const PREVIEW_ROWS = 5;
 
 async function documentFacts(path: string, bytes: Buffer): Promise<Partial<DataFile>> {
-  const { readDocument } = await import('../tools/documents/read-document.ts');
-  const { passagesOf } = await import('../tools/documents/passages.ts');
+  const { readDocument } = await import('#runtime/formats/documents/read-document.ts');
+  const { passagesOf } = await import('#runtime/formats/documents/passages.ts');
   return readDocument(path, bytes).then(
     (document) => ({ passages: passagesOf(path, document).length, labels: document.labels }),
     (error: unknown) => ({ problem: messageOf(error).replace(path, 'It') }),
@@ -31,13 +32,13 @@ export default os.tools.router({
     if (requests.length < new Set(keys).size) {
       throw new StudioError('conflict', 'A tool changed while you were reading. Review it again.');
     }
-    trustOf(studio).grant(requests);
+    trustOf(toolEnvironmentOf(studio)).grant(requests);
   }),
 
   revoke: os.tools.revoke.handler(async ({ context: { studio }, input: { keys } }) => {
-    trustOf(studio).revoke((await consentRequests(studio)).filter(({ key }) => keys.includes(key)));
-    const { serversOf } = await import('../tools/mcp/servers.ts');
-    await serversOf(studio).stopUntrusted();
+    trustOf(toolEnvironmentOf(studio)).revoke((await consentRequests(studio)).filter(({ key }) => keys.includes(key)));
+    const { serversOf } = await import('#runtime/tools/mcp/servers.ts');
+    await serversOf(toolEnvironmentOf(studio)).stopUntrusted();
   }),
 
   guards: os.tools.guards.handler(async ({ context: { studio }, input }) => {
@@ -75,7 +76,7 @@ export default os.tools.router({
   table: os.tools.table.handler(async ({ context: { studio }, input }) => {
     const { definition, context } = await savedTool(studio, input);
     if (definition.kind !== 'table') throw new StudioError('invalid', 'This tool is not a table.');
-    const { tableOf } = await import('../tools/table/table.ts');
+    const { tableOf } = await import('#runtime/tools/table/table.ts');
     const { columns, rows, sheet, sheets, encoding } = await tableOf(definition, context);
     const shown = rows.slice(0, PREVIEW_ROWS).map(({ cells }) => cells.map((cell) => cell.slice(0, 200)));
     return { columns, rows: shown, total: rows.length, sheet, sheets, encoding };
@@ -84,7 +85,7 @@ export default os.tools.router({
   connect: os.tools.connect.handler(async ({ context: { studio }, input }) => {
     const { definition, context } = await savedTool(studio, input);
     if (definition.kind !== 'mcp') throw new StudioError('invalid', 'This tool is not an MCP server.');
-    const { loadMcp } = await import('../tools/mcp/mcp.ts');
+    const { loadMcp } = await import('#runtime/tools/mcp/mcp.ts');
     const { tools, instructions } = await loadMcp(definition, context, 'all');
     return { tools: tools.map(({ perform, ...description }) => description), instructions };
   }),
@@ -95,7 +96,7 @@ export default os.tools.router({
   }),
 
   import: os.tools.import.handler(async ({ context: { studio }, input: { base64, ...request } }) => {
-    const { importTools } = await import('../tools/import/import-tools.ts');
+    const { importTools } = await import('../exchange/tools/import-tools.ts');
     const report = await importTools(studio, Buffer.from(base64, 'base64'), request);
     if (!request.dryRun) studio.host.changed('tools');
     return report;

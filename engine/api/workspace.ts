@@ -1,4 +1,4 @@
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { bundleDataFiles } from '../workspace/bundle-data.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { os } from './base.ts';

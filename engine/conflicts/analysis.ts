@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
+import { service } from '#runtime/base/scope.ts';
+import { workerUrl } from '#runtime/base/worker-url.ts';
 import type { ConfigSource } from '#shared/config/resolve.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import { workerUrl } from '../entry.ts';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import type { Analyser, Question } from './analyser.ts';
 
 export interface WorkerRequest {

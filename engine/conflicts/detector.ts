@@ -1,18 +1,18 @@
+import { type Sentence, splitSentences } from '#runtime/formats/sentences.ts';
+import type { Claim } from './claims/claim.ts';
+import { narrowing } from './claims/situation.ts';
 import { approval } from './compare/approval.ts';
 import { choice } from './compare/choice.ts';
-import type { Claim } from './claims/claim.ts';
 import type { Clash, Comparer } from './compare/comparer.ts';
 import { order } from './compare/order.ts';
 import { polarity } from './compare/polarity.ts';
 import { quantity } from './compare/quantity.ts';
-import { narrowing } from './claims/situation.ts';
 import { value } from './compare/value.ts';
 import { Memo } from './memo.ts';
 import type { Clause } from './parse/clause.ts';
 import { passageOf } from './parse/passages.ts';
 import { readPassage } from './parse/read.ts';
 import { areSeparateSections } from './sections.ts';
-import { type Sentence, splitSentences } from './sentences.ts';
 import { sketchOf, type Weighable, Weigher } from './weigh/weigher.ts';
 
 /** Where several find fault with one pair of sentences, the earliest explains it. */

@@ -1,9 +1,9 @@
 import { stringify } from 'yaml';
 import { z } from 'zod';
+import { service } from '#runtime/base/scope.ts';
 import type { FindingSummary } from '#shared/api/conflicts.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { YamlSource } from '../workspace/read/yaml-source.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { dismissalId, unwrapped } from './findings.ts';

@@ -1,5 +1,5 @@
+import { hashOf } from '#runtime/base/hash.ts';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
-import { hashOf } from '../hash.ts';
 
 const SEVERITIES: Finding['severity'][] = ['error', 'conflict', 'warning'];
 

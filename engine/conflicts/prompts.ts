@@ -1,3 +1,4 @@
+import { type Sentence, splitSentences } from '#runtime/formats/sentences.ts';
 import { type SourcedText, sourceRange } from '#shared/config/fill.ts';
 import { type ConfigSource, resolveBundles, type ResolvedBundle, resolveLeniently } from '#shared/config/resolve.ts';
 import type { FindingPlace } from '#shared/conflicts/finding.ts';
@@ -5,7 +6,6 @@ import { describeTools, type ToolDescription } from '#shared/tools/describe.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
-import { type Sentence, splitSentences } from './sentences.ts';
 
 /** One of the texts that a model reads together. */
 export interface PromptText {

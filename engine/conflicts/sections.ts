@@ -1,4 +1,4 @@
-import type { Sentence } from './sentences.ts';
+import type { Sentence } from '#runtime/formats/sentences.ts';
 
 const GRADE = /\b[A-Z]\d\b|^\W*[A-Z]{3,} [-–—]/;
 const FIRM = /\b(?:always|never|every|all|any)\b|一律|始终|所有|任何|每/i;

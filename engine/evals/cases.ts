@@ -7,7 +7,7 @@ import {
   type TrialDetail,
 } from '#shared/evals/trial.ts';
 import { type Case, turnsOf } from '#shared/workspace/suite.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { endOf } from './checks/score.ts';
 import { excerpt } from './checks/text.ts';
 import { variantWithout, WHOLE } from './plans/trials.ts';

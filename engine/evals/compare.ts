@@ -2,7 +2,7 @@ import { StudioError } from '#shared/errors.ts';
 import type { CompareRequest } from '#shared/evals/compare.ts';
 import { sum } from '#shared/numbers.ts';
 import { AGENT_SUITE_ID } from '#shared/workspace/ids.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { appliesTo, type Draft, namesOf, readDraft, suitesOf } from './draft.ts';
 import { freezeSubject, type Prepared, prepareJob } from './run/launch.ts';
 import type { FrozenSuite, Subject } from './store/job-types.ts';

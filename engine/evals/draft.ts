@@ -1,12 +1,12 @@
+import { modelsSettingsOf } from '#runtime/models/settings.ts';
 import { type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
+import { StudioError } from '#shared/errors.ts';
 import type { Authored } from '#shared/evals/release.ts';
+import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { AGENT_SUITE_ID, type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Case, Suite } from '#shared/workspace/suite.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { StudioError } from '#shared/errors.ts';
-import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
-import { modelsSettingsOf } from '../models/settings.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { runnableConfig } from '../workspace/runnable-config.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import type { FrozenSuite } from './store/job-types.ts';

@@ -1,10 +1,10 @@
+import { resolveLeniently, withNested } from '#shared/config/resolve.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { DEFAULT_TRIALS } from '#shared/evals/measurements.ts';
 import type { EvalRequest } from '#shared/evals/run.ts';
-import { resolveLeniently, withNested } from '#shared/config/resolve.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { defaultModelOf, namesOf, readDraft, suitesOf } from './draft.ts';
 import { fingerprintOf } from './fingerprint.ts';

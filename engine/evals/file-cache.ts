@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
-import { unlessAbsent } from '../workspace/disk.ts';
+import { unlessAbsent } from '#runtime/base/disk.ts';
+import { service } from '#runtime/base/scope.ts';
+import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 
 /** Makes a reader that works a value out of a workspace file once for each version of it. Null if there is no file. */

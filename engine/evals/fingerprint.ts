@@ -1,9 +1,9 @@
+import { hashJson, hashOf } from '#runtime/base/hash.ts';
+import { snapshotOf } from '#runtime/harness/snapshot.ts';
 import type { ResolvedBundle, ResolvedConfig } from '#shared/config/resolve.ts';
 import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Suite } from '#shared/workspace/suite.ts';
-import { hashJson, hashOf } from '../hash.ts';
-import { snapshotOf } from '../harness/snapshot.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { type Draft, needsJudge, possessive } from './draft.ts';
 import { cachedFile } from './file-cache.ts';

@@ -5,7 +5,7 @@ import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { freshId, type ObjectRef } from '#shared/workspace/ids.ts';
 import type { Case, Check } from '#shared/workspace/suite.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { validCalls } from './checks/conduct.ts';

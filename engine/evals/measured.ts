@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
+import { hashJson } from '#runtime/base/hash.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { plural } from '#shared/format.ts';
 import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
-import { hashJson } from '../hash.ts';
 import { databasePath } from '../store/database.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { suitePath } from '../workspace/read/suite-file.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { blameView, latestOfEachCell } from './blame/blames.ts';

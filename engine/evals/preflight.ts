@@ -1,4 +1,5 @@
 import { atCase } from '#shared/advice.ts';
+import { StudioError } from '#shared/errors.ts';
 import { entryOf, toolsNamedBy } from '#shared/evals/checks.ts';
 import type { PreflightProblem } from '#shared/evals/run.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
@@ -6,8 +7,7 @@ import { AGENT_SUITE_ID, type ObjectRef } from '#shared/workspace/ids.ts';
 import { type Case, type Check, turnsOf } from '#shared/workspace/suite.ts';
 import { declaredToolNames } from '#shared/workspace/tools.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { StudioError } from '#shared/errors.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { suitePath } from '../workspace/read/suite-file.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { type Draft, parameterValue, suiteRef, suitesOf } from './draft.ts';
@@ -99,7 +99,7 @@ export async function suiteProblems(studio: Studio, ref: ObjectRef): Promise<Pre
   const workspace = await workspaceOf(studio).load();
   const tools = workspace.bundles.flatMap((bundle) => bundle.tools);
   const names = new Set(tools.flatMap(declaredToolNames));
-  const { STUDIO_TOOL_NAMES } = await import('../harness/studio-contracts.ts');
+  const { STUDIO_TOOL_NAMES } = await import('#runtime/harness/studio-contracts.ts');
   // Only a running MCP server knows its tools.
   const hasTool = (name: string) =>
     names.has(name) || STUDIO_TOOL_NAMES.some((own) => own === name) || tools.some(({ kind }) => kind === 'mcp');

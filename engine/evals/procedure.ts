@@ -1,5 +1,5 @@
+import type { VariantChanges } from '#runtime/harness/variant.ts';
 import type { JobKind } from '#shared/evals/run.ts';
-import type { VariantChanges } from '../harness/variant.ts';
 import { changesWithout } from './blame/parts.ts';
 import { blameResult } from './blame/result.ts';
 import { bisect, type Bisection, partsIn } from './plans/bisect.ts';

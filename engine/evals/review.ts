@@ -3,7 +3,7 @@ import type { ReviewItem, ReviewQueue } from '#shared/evals/trial.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
 import { databaseOf } from '../store/database.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { caseOf } from './cases.ts';
 import { scoreOf, withDecision } from './checks/outcome.ts';

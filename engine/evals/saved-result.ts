@@ -5,7 +5,7 @@ import { usageSchema } from '#shared/evals/run.ts';
 import { reviewItemSchema } from '#shared/evals/trial.ts';
 import { reasoningSchema } from '#shared/workspace/agent.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { cachedFile } from './file-cache.ts';
 
 export const RESULT_FORMAT = 1;

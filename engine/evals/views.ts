@@ -6,7 +6,7 @@ import type { Gate, Waiver } from '#shared/evals/verdict.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { databasePath } from '../store/database.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { cardRows } from './card-rows.ts';
 import { defaultModelOf, namesOf, readDraft } from './draft.ts';

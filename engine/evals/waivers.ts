@@ -5,7 +5,7 @@ import type { EvalCard } from '#shared/evals/run.ts';
 import { type Waiver, waiverSchema } from '#shared/evals/verdict.ts';
 import { isJsonObject } from '#shared/json.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { YamlSource } from '../workspace/read/yaml-source.ts';
 import { decodeFile } from '../workspace/text-file.ts';
 import { workspaceOf } from '../workspace/workspace.ts';

@@ -1,5 +1,7 @@
 import { strFromU8, unzipSync } from 'fflate';
 import { expect, it } from 'vitest';
+import { prepareAgent } from '#runtime/harness/prepare.ts';
+import { runTrial } from '#runtime/run/trial.ts';
 import { resolveConfig } from '#shared/config/resolve.ts';
 import { eventsOf } from '#shared/runs/events.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
@@ -7,9 +9,9 @@ import { scriptedConnection } from '#testing/scripted-model.ts';
 import { uploadFiles } from '#testing/uploads.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
 import { buildXlsx } from '#testing/xlsx.ts';
-import { freezeConfig } from '../harness/freeze.ts';
-import { prepareAgent } from '../harness/prepare.ts';
-import { runTrial } from '../runtime/trial.ts';
+import { blobsOf } from '../store/stored-blobs.ts';
+import { freezeConfig } from '../workspace/freeze.ts';
+import { toolEnvironmentOf } from '../workspace/tool-environment.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { exportObject } from './export.ts';
 
@@ -31,8 +33,9 @@ it('keeps matter ids identical in the suite, the request, a tool’s result and 
   expect(turns).toEqual(ids);
 
   const agent = await prepareAgent(
-    studio,
+    toolEnvironmentOf(studio),
     await freezeConfig(studio, resolveConfig(await api.workspace.get(), 'desk')),
+    { blobs: blobsOf(studio) },
   );
   const { events } = await runTrial({ variant: agent.variant(), model: await choose(), turns });
   const exported = unzipSync((await exportObject(studio, target, 'zip')).bytes)['matters/evals.yaml'];

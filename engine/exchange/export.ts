@@ -2,7 +2,7 @@ import { zipSync } from 'fflate';
 import { StudioError } from '#shared/errors.ts';
 import { EXPORT_FORMATS } from '#shared/exchange/bundles.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { exportBundle } from './bundles/bundle-zip.ts';
 import { exportSkill } from './bundles/export-skill.ts';
 

@@ -1,10 +1,10 @@
 import fs from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
+import { isZip, openArchive } from '#runtime/formats/archive.ts';
 import { errorCode, messageOf, StudioError } from '#shared/errors.ts';
 import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
-import { isZip, openArchive } from './archive.ts';
 
 /** Files that the user handed over, by relative path with forward slashes. Nothing outside them can be read. */
 export interface FileSet {

@@ -4,7 +4,7 @@ import type { PromptParts } from '#shared/exchange/split-prompt.ts';
 import { plural } from '#shared/format.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { freshId } from '#shared/workspace/ids.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { takenIds } from './objects.ts';
 

@@ -2,7 +2,7 @@ import { StudioError } from '#shared/errors.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { objectKey, type Workspace } from '#shared/workspace/workspace.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 
 /** With those of broken objects, whose files must not be overwritten either. */

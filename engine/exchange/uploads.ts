@@ -1,9 +1,9 @@
+import { service } from '#runtime/base/scope.ts';
 import { StudioError } from '#shared/errors.ts';
 import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 
 /** Older ones belong to screens that the user has left. */
 const KEPT_UPLOADS = 3;

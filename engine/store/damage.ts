@@ -1,6 +1,6 @@
+import { service } from '#runtime/base/scope.ts';
 import { isDamagedHistory } from '#shared/storage-faults.ts';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 
 /** Checking a whole database is too slow for start-up, so damage inside one is known from the query that met it. */
 export const damageIn = service<Studio, { error?: unknown }>(() => ({}));

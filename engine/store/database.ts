@@ -1,10 +1,10 @@
 import { existsSync, lstatSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import Sqlite from 'better-sqlite3';
+import { service } from '#runtime/base/scope.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { migrations } from './migrations/index.ts';
 
 export type Database = Sqlite.Database;

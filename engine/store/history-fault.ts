@@ -1,10 +1,10 @@
 import { existsSync, renameSync, statSync } from 'node:fs';
+import { service } from '#runtime/base/scope.ts';
 import type { HistoryFault } from '#shared/api/app.ts';
 import { messageOf } from '#shared/errors.ts';
 import { isDamagedHistory } from '#shared/storage-faults.ts';
-import { service } from '../scope.ts';
-import type { Session } from '../session.ts';
-import type { Studio } from '../studio.ts';
+import type { Session } from '../studio/session.ts';
+import type { Studio } from '../studio/studio.ts';
 import { damageIn } from './damage.ts';
 import { databaseOf, databasePath } from './database.ts';
 

@@ -1,7 +1,7 @@
-import { hashOf } from '../hash.ts';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
-import { type Blobs, missingBlob } from './blobs.ts';
+import { type Blobs, missingBlob } from '#runtime/base/blobs.ts';
+import { hashOf } from '#runtime/base/hash.ts';
+import { service } from '#runtime/base/scope.ts';
+import type { Studio } from '../studio/studio.ts';
 import { databaseOf } from './database.ts';
 
 export const blobsOf = service((studio: Studio): Blobs => {

@@ -1,8 +1,10 @@
-import { type PreparedAgent, prepareAgent } from '../harness/prepare.ts';
-import type { ConfigSnapshot } from '../harness/snapshot.ts';
-import { hashJson } from '../hash.ts';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
+import { hashJson } from '#runtime/base/hash.ts';
+import { service } from '#runtime/base/scope.ts';
+import { prepareAgent, type PreparedAgent } from '#runtime/harness/prepare.ts';
+import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
+import { blobsOf } from '../store/stored-blobs.ts';
+import type { Studio } from '../studio/studio.ts';
+import { toolEnvironmentOf } from '../workspace/tool-environment.ts';
 
 const KEEP_IDLE_MS = 10 * 60_000;
 
@@ -39,7 +41,11 @@ export const agentPoolOf = service((studio: Studio) => {
   return async (snapshot: ConfigSnapshot) => {
     const key = hashJson(snapshot);
     const current = pool.values().find((other) => other.key === key && !other.isStale);
-    const held = current ?? { key, agent: prepareAgent(studio, snapshot), users: 0 };
+    const held = current ?? {
+      key,
+      agent: prepareAgent(toolEnvironmentOf(studio), snapshot, { blobs: blobsOf(studio) }),
+      users: 0,
+    };
     pool.add(held);
     clearTimeout(held.timer);
     held.users++;

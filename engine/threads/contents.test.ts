@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { memoryBlobs } from '../store/blobs.ts';
+import { memoryBlobs } from '#runtime/base/blobs.ts';
 import { blobPage, userMessage } from './contents.ts';
 
 describe('a page of stored content', () => {

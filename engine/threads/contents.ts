@@ -1,9 +1,9 @@
 import { isUtf8 } from 'node:buffer';
+import type { Blobs } from '#runtime/base/blobs.ts';
+import { decodeText } from '#runtime/formats/decode.ts';
 import { StudioError } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
 import { type BlobPage, MAX_ATTACHMENT_BYTES, type UserMessage } from '#shared/runs/thread.ts';
-import { decodeText } from '../exchange/decode.ts';
-import type { Blobs } from '../store/blobs.ts';
 
 const PAGE_BYTES = 64_000;
 

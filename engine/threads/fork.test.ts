@@ -1,12 +1,12 @@
 import { describe, expect, it } from 'vitest';
+import { memoryBlobs } from '#runtime/base/blobs.ts';
+import { Journal } from '#runtime/run/journal.ts';
 import { eventsOf, type FileChange } from '#shared/runs/events.ts';
 import { success } from '#shared/runs/result.ts';
 import { defined } from '#testing/defined.ts';
 import type { Script, ScriptedReply } from '#testing/scripted-server.ts';
 import { call, inTurn, testThread } from '#testing/threads.ts';
 import { agentFiles, bundleFiles } from '#testing/workspace.ts';
-import { Journal } from '../runtime/journal.ts';
-import { memoryBlobs } from '../store/blobs.ts';
 import { planFork } from './fork.ts';
 
 const rate = { name: 'get_rate', kind: 'canned', replies: [{ result: '19%' }] };

@@ -1,3 +1,6 @@
+import type { Blobs } from '#runtime/base/blobs.ts';
+import { resultLimit, withinLimit } from '#runtime/harness/excerpt.ts';
+import { Journal } from '#runtime/run/journal.ts';
 import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import { StudioError } from '#shared/errors.ts';
 import { isJsonObject } from '#shared/json.ts';
@@ -5,9 +8,6 @@ import type { EventOf, RunEvent } from '#shared/runs/events.ts';
 import { failure, success, type ToolResult } from '#shared/runs/result.ts';
 import type { UserMessage } from '#shared/runs/thread.ts';
 import { jsonOrText } from '#shared/tools/exact-json.ts';
-import { resultLimit, withinLimit } from '../harness/excerpt.ts';
-import { Journal } from '../runtime/journal.ts';
-import type { Blobs } from '../store/blobs.ts';
 
 export interface ForkPlan {
   events: RunEvent[];

@@ -1,4 +1,4 @@
-import { isProcessRunning } from '../processes.ts';
+import { isProcessRunning } from '#runtime/base/processes.ts';
 import type { Owner } from './store.ts';
 
 /** Long enough for a busy process, short enough to notice that its number has passed to another program. */

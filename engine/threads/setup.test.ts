@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { expect, it } from 'vitest';
+import { packageRoot } from '#runtime/base/package.ts';
 import { defined } from '#testing/defined.ts';
 import { testServer } from '#testing/scripted-model.ts';
 import { testStudio } from '#testing/studio.ts';
 import { call, resultsOf } from '#testing/threads.ts';
 import { agentFiles, bundleFiles } from '#testing/workspace.ts';
-import { packageRoot } from '../package.ts';
 import { threadsOf } from './threads.ts';
 
 it('gives the next message a secret that was changed during a run', async () => {

@@ -1,11 +1,11 @@
+import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
+import type { Variant } from '#runtime/harness/variant.ts';
+import { chooseModel } from '#runtime/models/choose.ts';
+import type { ChosenModel } from '#runtime/models/model.ts';
+import { advance } from '#runtime/run/runner.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
-import { freezeConfig } from '../harness/freeze.ts';
-import type { ConfigSnapshot } from '../harness/snapshot.ts';
-import type { Variant } from '../harness/variant.ts';
-import { chooseModel } from '../models/choose.ts';
-import type { ChosenModel } from '../models/model.ts';
-import { advance } from '../runtime/runner.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
+import { freezeConfig } from '../workspace/freeze.ts';
 import { runnableConfig } from '../workspace/runnable-config.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { agentPoolOf } from './agent-pool.ts';

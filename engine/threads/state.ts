@@ -1,12 +1,12 @@
+import type { Blobs } from '#runtime/base/blobs.ts';
+import { Journal } from '#runtime/run/journal.ts';
+import { Sandbox } from '#runtime/tools/sandbox/sandbox.ts';
+import type { Seed } from '#runtime/tools/sandbox/seed.ts';
 import { StudioError } from '#shared/errors.ts';
 import { eventsOf, type FileChange } from '#shared/runs/events.ts';
 import { filesAfter } from '#shared/runs/files.ts';
 import { pendingOf } from '#shared/runs/pending.ts';
 import type { UserMessage } from '#shared/runs/thread.ts';
-import { Journal } from '../runtime/journal.ts';
-import type { Blobs } from '../store/blobs.ts';
-import { Sandbox } from '../tools/sandbox/sandbox.ts';
-import type { Seed } from '../tools/sandbox/seed.ts';
 import type { ThreadStore } from './store.ts';
 
 export type Response = { approval: string; approved: boolean } | { question: string; text: string };

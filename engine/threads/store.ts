@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
+import { service } from '#runtime/base/scope.ts';
+import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
+import { installationOf } from '#runtime/host/installation.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
 import { NO_TOTALS, withEvent } from '#shared/runs/totals.ts';
-import type { ConfigSnapshot } from '../harness/snapshot.ts';
-import { installationOf } from '../installation.ts';
-import { service } from '../scope.ts';
 import { type Database, databaseOf } from '../store/database.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 
 const KEEP_DELETED_MS = 24 * 3600_000;
 

@@ -1,11 +1,11 @@
 import { EventEmitter } from 'node:events';
+import { service } from '#runtime/base/scope.ts';
+import { RunFailure } from '#runtime/run/budget.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { CANCELLED_MESSAGE, type EventOf, type RunEvent } from '#shared/runs/events.ts';
 import type { ThreadOptions, ThreadSummary, UserMessage } from '#shared/runs/thread.ts';
-import { RunFailure } from '../runtime/budget.ts';
-import { service } from '../scope.ts';
 import { blobsOf } from '../store/stored-blobs.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { planFork } from './fork.ts';
 import { conclude, LiveRun, takeQueued } from './live-run.ts';
 import { isBeingRun, runningHere } from './liveness.ts';

@@ -1,10 +1,10 @@
+import { splitSentences } from '#runtime/formats/sentences.ts';
 import type { BundleGuards } from '#shared/api/tools.ts';
 import type { ResolvedBundle } from '#shared/config/resolve.ts';
 import { listSome } from '#shared/format.ts';
 import { describeTools } from '#shared/tools/describe.ts';
 import { allowedHosts } from '#shared/tools/reach.ts';
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
-import { splitSentences } from '../conflicts/sentences.ts';
 
 const RULE =
   /\b(always|never|must|only|do not|don[’']t|should|before|unless|at most|at least)\b|必须|不得|不要|禁止|务必|始终|只能/i;

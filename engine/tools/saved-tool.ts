@@ -1,10 +1,11 @@
+import type { ToolContext } from '#runtime/tools/tool.ts';
 import type { ToolAddress } from '#shared/api/tools.ts';
 import type { ResolvedBundle, ResolvedTool } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
 import { bundleUsages } from '#shared/tools/uses.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
+import { toolEnvironmentOf } from '../workspace/tool-environment.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import type { ToolContext } from './tool.ts';
 
 export async function savedBundle(studio: Studio, bundleId: string, agent?: string): Promise<ResolvedBundle> {
   const usages = bundleUsages(await workspaceOf(studio).load());
@@ -21,5 +22,5 @@ export async function savedTool(
   const bundle = await savedBundle(studio, bundleId, agent);
   const tool = bundle.tools[index];
   if (!tool) throw new StudioError('not-found', `This tool is not saved in ${bundle.name}.`);
-  return { ...tool, context: { studio, bundle, data: workspaceOf(studio).data } };
+  return { ...tool, context: { environment: toolEnvironmentOf(studio), bundle, data: workspaceOf(studio).data } };
 }

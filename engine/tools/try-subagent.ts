@@ -1,3 +1,9 @@
+import { memoryBlobs } from '#runtime/base/blobs.ts';
+import { prepareAgent } from '#runtime/harness/prepare.ts';
+import { snapshotOf } from '#runtime/harness/snapshot.ts';
+import { chooseModel } from '#runtime/models/choose.ts';
+import { runTrial } from '#runtime/run/trial.ts';
+import type { ToolOutcome } from '#runtime/tools/tool.ts';
 import { fillText } from '#shared/config/fill.ts';
 import type { ResolvedBundle } from '#shared/config/resolve.ts';
 import { plural } from '#shared/format.ts';
@@ -6,14 +12,9 @@ import { eventsOf } from '#shared/runs/events.ts';
 import { failure, success } from '#shared/runs/result.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
-import { prepareAgent } from '../harness/prepare.ts';
-import { snapshotOf } from '../harness/snapshot.ts';
-import { chooseModel } from '../models/choose.ts';
-import { runTrial } from '../runtime/trial.ts';
-import { memoryBlobs } from '../store/blobs.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
+import { toolEnvironmentOf } from '../workspace/tool-environment.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import type { ToolOutcome } from './tool.ts';
 
 interface SubagentTry {
   definition: ToolOfKind<'subagent'>;
@@ -35,9 +36,13 @@ export async function trySubagent(
   const { name, prompt, input } = definition;
   const config = { agent: name, name, model: model.ref, systemPrompt: fillText(prompt, {}, ''), bundles };
   const blobs = memoryBlobs();
-  const prepared = await prepareAgent(studio, await snapshotOf(config, workspace.data, (bytes) => blobs.put(bytes)), {
-    blobs,
-  });
+  const prepared = await prepareAgent(
+    toolEnvironmentOf(studio),
+    await snapshotOf(config, workspace.data, (bytes) => blobs.put(bytes)),
+    {
+      blobs,
+    },
+  );
   try {
     const turns = [input ? JSON.stringify(args) : (args.task as string)];
     const { status, output, error, events } = await runTrial({ variant: prepared.variant(), model, turns, signal });

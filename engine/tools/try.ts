@@ -1,4 +1,13 @@
 import type { z } from 'zod';
+import { memoryBlobs } from '#runtime/base/blobs.ts';
+import { hashJson, hashOf } from '#runtime/base/hash.ts';
+import { recent } from '#runtime/base/recent.ts';
+import { service } from '#runtime/base/scope.ts';
+import { loadToolset } from '#runtime/tools/load.ts';
+import { cannedOutcome } from '#runtime/tools/replies.ts';
+import { Sandbox } from '#runtime/tools/sandbox/sandbox.ts';
+import type { ToolOutcome, Toolset } from '#runtime/tools/tool.ts';
+import { validateArguments } from '#runtime/tools/validate.ts';
 import type { toolTrySchema, TriedCall } from '#shared/api/tools.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { JsonObject } from '#shared/json.ts';
@@ -6,17 +15,8 @@ import { failure, success } from '#shared/runs/result.ts';
 import { describeTool } from '#shared/tools/describe.ts';
 import { withLongNumbers } from '#shared/tools/long-numbers.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
-import { hashJson, hashOf } from '../hash.ts';
-import { service } from '../scope.ts';
-import { memoryBlobs } from '../store/blobs.ts';
-import type { Studio } from '../studio.ts';
-import { loadToolset } from './load.ts';
-import { recent } from './recent.ts';
-import { cannedOutcome } from './replies.ts';
-import { Sandbox } from './sandbox/sandbox.ts';
+import type { Studio } from '../studio/studio.ts';
 import { savedTool } from './saved-tool.ts';
-import type { ToolOutcome, Toolset } from './tool.ts';
-import { validateArguments } from './validate.ts';
 
 type Attempt = z.infer<typeof toolTrySchema>;
 

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import type { HistorySize } from '#shared/history-size.ts';
 import { databaseOf, databasePath } from '../store/database.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 
 const EMPTY: HistorySize = { bytes: 0, threads: 0, runs: 0, trials: 0, revisions: 0 };
 

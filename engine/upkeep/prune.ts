@@ -4,7 +4,7 @@ import type { HistorySize } from '#shared/history-size.ts';
 import { pruneEvalHistory } from '../evals/store/history.ts';
 import { jobsOf } from '../evals/store/jobs.ts';
 import { databaseOf } from '../store/database.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { historySize } from './history-size.ts';
 import { deleteUnusedBlobs } from './unused-blobs.ts';

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Disk } from '#runtime/base/disk.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import type { Studio } from '../studio.ts';
-import type { Disk } from './disk.ts';
+import type { Studio } from '../studio/studio.ts';
 import type { SuiteReader } from './read/loader.ts';
 import { listObjects } from './read/objects.ts';
 import type { Suites } from './read/suites.ts';

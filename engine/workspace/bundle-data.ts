@@ -2,7 +2,7 @@ import { statSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import type { DataFile } from '#shared/api/workspace.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from './workspace.ts';
 
 export async function bundleDataFiles(studio: Studio, id: string, folder = ''): Promise<DataFile[]> {

@@ -1,10 +1,10 @@
+import { Disk } from '#runtime/base/disk.ts';
+import { service } from '#runtime/base/scope.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { Edit, EditOutcome } from '#shared/workspace/edits.ts';
 import type { Direction } from '#shared/workspace/history.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
-import { Disk } from './disk.ts';
+import type { Studio } from '../studio/studio.ts';
 import { Recorder } from './history/recorder.ts';
 import { type Step, UndoStack } from './history/undo-stack.ts';
 import { refuseUnlessWorkspace } from './read/studio-file.ts';

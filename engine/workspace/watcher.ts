@@ -1,6 +1,6 @@
 import { relative, sep } from 'node:path';
+import type { Disk } from '#runtime/base/disk.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import type { Disk } from './disk.ts';
 
 const WATCHED_FOLDERS = ['agents', 'bundles', 'results', 'releases'];
 const WATCHED_FILES: string[] = [paths.studio, paths.layout, paths.dismissals, paths.waivers];

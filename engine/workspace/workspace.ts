@@ -1,11 +1,11 @@
+import { Disk, liveDataFiles } from '#runtime/base/disk.ts';
+import { service } from '#runtime/base/scope.ts';
 import type { Edit, EditOutcome } from '#shared/workspace/edits.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import type { Suite } from '#shared/workspace/suite.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { service } from '../scope.ts';
-import type { Studio } from '../studio.ts';
+import type { Studio } from '../studio/studio.ts';
 import { startBackgroundWork } from './background.ts';
-import { Disk, liveDataFiles } from './disk.ts';
 import { FileFault } from './file-fault.ts';
 import { Loader, type SuiteReader } from './read/loader.ts';
 import { Suites } from './read/suites.ts';

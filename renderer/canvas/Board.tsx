@@ -2,7 +2,7 @@ import '@xyflow/react/dist/base.css';
 import './canvas.css';
 import { Background, ReactFlow } from '@xyflow/react';
 import { Suspense, use, useMemo } from 'react';
-import { firstPaint } from '../app/first-paint.ts';
+import { firstPaint } from '../client/first-paint.ts';
 import { openEditor, select } from './actions.ts';
 import { enterInspector } from './card-focus.ts';
 import { Card } from './cards/Card.tsx';

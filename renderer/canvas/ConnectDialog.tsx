@@ -5,7 +5,7 @@ import { useState } from 'react';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { objectKey, type Workspace } from '#shared/workspace/workspace.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { cn } from '../ui/cn.ts';
 import { Dialog } from '../ui/Dialog.tsx';
 import { controlClass } from '../ui/Input.tsx';

@@ -13,7 +13,7 @@ import {
 } from 'lucide-react';
 import type { LucideIcon } from 'lucide-react';
 import type { Ref } from 'react';
-import { runCommand, useCommandTable } from '../app/commands.ts';
+import { runCommand, useCommandTable } from '../client/commands.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { SearchInput } from '../ui/Input.tsx';
 import { isSubmitKey } from '../ui/keys.ts';

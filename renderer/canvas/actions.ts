@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { freshId, type ObjectRef } from '#shared/workspace/ids.ts';
-import { navigate } from '../app/route.ts';
+import { navigate } from '../client/route.ts';
 import { applyEdits, offerUndo } from '../workspace/applyEdits.ts';
 import { setField } from '../workspace/drafts.ts';
 import { currentWorkspace, nameOf, takenIds } from '../workspace/useWorkspace.ts';

@@ -15,7 +15,7 @@ import {
   ZoomOut,
 } from 'lucide-react';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { type Command, useCommands } from '../app/commands.ts';
+import { type Command, useCommands } from '../client/commands.ts';
 import { shortcutLabels } from '../ui/keys.ts';
 import { openDialog } from '../workspace/dialogs.ts';
 import { toggleBundle } from '../workspace/useSwitchedOff.ts';

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { ListPlus } from 'lucide-react';
-import { api } from '../app/api.ts';
-import { navigate } from '../app/route.ts';
+import { api } from '../client/api.ts';
+import { navigate } from '../client/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { toast } from '../ui/toast.ts';
 import { changeWorkspace } from '../workspace/applyEdits.ts';

@@ -1,7 +1,7 @@
 import { BellOff, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { Finding } from '#shared/conflicts/finding.ts';
-import { api } from '../app/api.ts';
+import { api } from '../client/api.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { ArrowUpRight, Sparkles } from 'lucide-react';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { DiffEditor } from '../monaco/editors.tsx';
 import { BundleChip } from '../ui/BundleChip.tsx';
 import { Button } from '../ui/Button.tsx';

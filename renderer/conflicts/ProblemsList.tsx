@@ -2,7 +2,7 @@ import { CircleCheck } from 'lucide-react';
 import { useState } from 'react';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { api } from '../app/api.ts';
+import { api } from '../client/api.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { BundleChip } from '../ui/BundleChip.tsx';
 import { Button } from '../ui/Button.tsx';

@@ -3,7 +3,7 @@ import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import { type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { navigate } from '../app/route.ts';
+import { navigate } from '../client/route.ts';
 import { currentWorkspace, nameOf } from '../workspace/useWorkspace.ts';
 
 export const SEVERITY_LOOK = {

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Finding } from '#shared/conflicts/finding.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 
 const NONE: Finding[] = [];
 

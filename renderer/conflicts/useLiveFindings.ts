@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { useSettled } from '../ui/useSettled.ts';
 
 /** Every finding of the workspace, with one text as it stands in the editor. Longer texts wait longer for a pause. */

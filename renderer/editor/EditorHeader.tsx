@@ -2,7 +2,7 @@ import { ArrowLeft, Bot, FlaskConical, MessageSquare } from 'lucide-react';
 import { useState } from 'react';
 import { plural } from '#shared/format.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { navigate } from '../app/route.ts';
+import { navigate } from '../client/route.ts';
 import { EvaluateUsersDialog } from '../evals/run/EvaluateUsersDialog.tsx';
 import { ExportMenu } from '../import/ExportMenu.tsx';
 import { BundleDot } from '../ui/BundleChip.tsx';

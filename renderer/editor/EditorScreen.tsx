@@ -1,8 +1,8 @@
 import { ArrowLeft, FileWarning } from 'lucide-react';
 import { lazy, Suspense } from 'react';
 import { objectKey } from '#shared/workspace/workspace.ts';
-import { type EditorTab, navigate, type RouteOf } from '../app/route.ts';
 import { CasesEditor } from '../cases/CasesEditor.tsx';
+import { type EditorTab, navigate, type RouteOf } from '../client/route.ts';
 import { RevisionHistory } from '../history/RevisionHistory.tsx';
 import { ParametersEditor } from '../tools/ParametersEditor.tsx';
 import { ToolsEditor } from '../tools/ToolsEditor.tsx';

@@ -1,6 +1,6 @@
 import { lazy, Suspense, useCallback, useState } from 'react';
 import type { Finding } from '#shared/conflicts/finding.ts';
-import { navigate, type RouteOf } from '../app/route.ts';
+import { navigate, type RouteOf } from '../client/route.ts';
 import { FindingDialog } from '../conflicts/FindingDialog.tsx';
 import '../conflicts/marks.css';
 import { textFieldOf } from '../conflicts/places.ts';

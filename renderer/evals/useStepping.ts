@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp } from 'lucide-react';
 import { useState } from 'react';
-import { useCommands } from '../app/commands.ts';
+import { useCommands } from '../client/commands.ts';
 
 export function keepInView(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' });

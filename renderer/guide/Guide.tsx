@@ -1,9 +1,9 @@
 import { CircleCheck, Compass, X } from 'lucide-react';
 import { useState } from 'react';
 import { plural } from '#shared/format.ts';
-import { useCommands } from '../app/commands.ts';
-import { navigate, type Route, useRoute } from '../app/route.ts';
-import { useOneTimeHint } from '../app/useAppState.ts';
+import { useCommands } from '../client/commands.ts';
+import { navigate, type Route, useRoute } from '../client/route.ts';
+import { useOneTimeHint } from '../client/useAppState.ts';
 import { describePlace, goToPlace, isIn } from '../conflicts/places.ts';
 import { useFindings } from '../conflicts/useFindings.ts';
 import { Button, IconButton } from '../ui/Button.tsx';

@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { formatAge, formatMoment } from '#shared/format.ts';
 import type { Revision, RevisionFile } from '#shared/workspace/history.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { api, rpc } from '../app/api.ts';
+import { api, rpc } from '../client/api.ts';
 import { DiffEditor } from '../monaco/editors.tsx';
 import { ArrowList } from '../ui/ArrowList.tsx';
 import { Button } from '../ui/Button.tsx';

@@ -1,6 +1,6 @@
 import { ArrowLeft } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { navigate } from '../app/route.ts';
+import { navigate } from '../client/route.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/Layout.tsx';
 import { type Flow, FLOWS } from './flows.ts';

@@ -1,5 +1,5 @@
 import { ChevronRight } from 'lucide-react';
-import { navigate, type RouteOf } from '../app/route.ts';
+import { navigate, type RouteOf } from '../client/route.ts';
 import { Page } from '../ui/Layout.tsx';
 import { BundlesFlow } from './BundlesFlow.tsx';
 import { CasesFlow } from './cases/CasesFlow.tsx';

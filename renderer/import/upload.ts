@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
 import { formatBytes, plural } from '#shared/format.ts';
-import { api } from '../app/api.ts';
+import { api } from '../client/api.ts';
 import { toBase64 } from '../ui/files.ts';
 
 export interface ChosenFile {

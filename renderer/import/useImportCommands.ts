@@ -1,5 +1,5 @@
-import { useCommands } from '../app/commands.ts';
-import { navigate } from '../app/route.ts';
+import { useCommands } from '../client/commands.ts';
+import { navigate } from '../client/route.ts';
 import { FLOW_LIST } from './flows.ts';
 
 export function useImportCommands(): void {

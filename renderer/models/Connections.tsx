@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { plural } from '#shared/format.ts';
 import type { ConnectionView } from '#shared/models/connection.ts';
 import { PROVIDER_TYPES, PROVIDERS } from '#shared/models/providers.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';

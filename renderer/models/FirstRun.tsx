@@ -1,5 +1,5 @@
 import { lazy, Suspense } from 'react';
-import { useOneTimeHint } from '../app/useAppState.ts';
+import { useOneTimeHint } from '../client/useAppState.ts';
 import { useModelsOverview } from './useModels.ts';
 
 const FirstRunCard = lazy(async () => ({ default: (await import('./FirstRunCard.tsx')).FirstRunCard }));

@@ -2,7 +2,7 @@ import { ArrowLeft, ChevronRight, Download, Eye, KeyRound, type LucideIcon, Serv
 import { useState } from 'react';
 import type { ModelsOverview } from '#shared/api/models.ts';
 import { PROVIDERS, type ProviderType } from '#shared/models/providers.ts';
-import { navigate } from '../app/route.ts';
+import { navigate } from '../client/route.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { cn } from '../ui/cn.ts';
 import { floatingClass } from '../ui/Menu.tsx';

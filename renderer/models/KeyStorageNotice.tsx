@@ -1,6 +1,6 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { KeyRound } from 'lucide-react';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Checkbox } from '../ui/Toggles.tsx';
 

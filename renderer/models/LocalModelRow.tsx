@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Check, Download, Pause, Trash2, TriangleAlert } from 'lucide-react';
 import { formatBytes } from '#shared/format.ts';
 import type { LocalModel } from '#shared/models/built-in.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import { BUILT_IN } from '#shared/models/built-in.ts';
 import type { ModelDescription, ModelFacts, Price } from '#shared/models/capabilities.ts';
 import { REASONING_LEVELS } from '#shared/workspace/agent.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';

@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Field } from '../ui/Field.tsx';
 import { Page } from '../ui/Layout.tsx';
 import { ErrorNotice, Notice } from '../ui/Notice.tsx';

@@ -1,7 +1,7 @@
 import { useMutation } from '@tanstack/react-query';
 import { useEffect, useRef, useState } from 'react';
 import type { ConnectionInput, ConnectionTest } from '#shared/models/connection.ts';
-import { api } from '../app/api.ts';
+import { api } from '../client/api.ts';
 import { toast } from '../ui/toast.ts';
 
 interface Attempt {

@@ -1,6 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { DEFAULT_MODEL, type Reasoning } from '#shared/workspace/agent.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 
 export function useModelsOverview() {
   return useQuery(rpc.models.overview.queryOptions());

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Check, type LucideIcon, MessageCircleQuestion, ShieldCheck, X } from 'lucide-react';
 import { Fragment, type ReactNode, useState } from 'react';
 import { type Approval, approvalOutcome, type Question } from '#shared/present/story.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { backToComposer } from '../thread/composer-focus.ts';
 import { Button } from '../ui/Button.tsx';
 import { cn } from '../ui/cn.ts';

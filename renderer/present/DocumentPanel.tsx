@@ -4,7 +4,7 @@ import { Download, FileText } from 'lucide-react';
 import { useMemo, useState } from 'react';
 import { type DraftedDocument, isMarkdown } from '#shared/present/documents.ts';
 import type { Source } from '#shared/runs/result.ts';
-import { api, rpc } from '../app/api.ts';
+import { api, rpc } from '../client/api.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { download } from '../ui/files.ts';
 import { ErrorNotice } from '../ui/Notice.tsx';

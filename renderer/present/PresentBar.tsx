@@ -10,8 +10,8 @@ import {
   X,
 } from 'lucide-react';
 import { useState } from 'react';
-import { useCommands } from '../app/commands.ts';
-import { navigate } from '../app/route.ts';
+import { useCommands } from '../client/commands.ts';
+import { navigate } from '../client/route.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';

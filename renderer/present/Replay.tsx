@@ -3,7 +3,7 @@ import { useEffect, useMemo, useState } from 'react';
 import { beatsOf, PACES } from '#shared/present/replay.ts';
 import { storyOf } from '#shared/present/story.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
-import { useCommands } from '../app/commands.ts';
+import { useCommands } from '../client/commands.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Select } from '../ui/Select.tsx';

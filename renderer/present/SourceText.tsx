@@ -4,7 +4,7 @@ import { sourceName } from '#shared/present/citations.ts';
 import { isWebLink } from '#shared/present/markdown.ts';
 import { passageLines, passageTable } from '#shared/present/passage.ts';
 import type { Source } from '#shared/runs/result.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Button } from '../ui/Button.tsx';
 import { Loading } from '../ui/Progress.tsx';
 

@@ -5,7 +5,7 @@ import { documentsOf, type DraftedDocument } from '#shared/present/documents.ts'
 import { aroundSteps, storyOf, type Turn } from '#shared/present/story.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import type { Source } from '#shared/runs/result.ts';
-import { useCommands } from '../app/commands.ts';
+import { useCommands } from '../client/commands.ts';
 import { Notice } from '../ui/Notice.tsx';
 import { Answer } from './Answer.tsx';
 import { ApprovalCard, QuestionCard } from './Cards.tsx';

@@ -2,7 +2,7 @@ import { ArrowDown, ArrowUp, ChevronRight, LayoutGrid, Plus, Presentation, Trash
 import { useId, useState } from 'react';
 import { byTopic, taskWarnings } from '#shared/present/tasks.ts';
 import type { TaskCard } from '#shared/workspace/agent.ts';
-import { navigate } from '../app/route.ts';
+import { navigate } from '../client/route.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { cn } from '../ui/cn.ts';

@@ -2,7 +2,7 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import { formatBytes } from '#shared/format.ts';
 import { describeContents, describePruning, PRUNING_KEEPS } from '#shared/history-size.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';

@@ -1,7 +1,7 @@
 import { Cpu, FolderCog, Palette } from 'lucide-react';
-import { api } from '../app/api.ts';
-import { navigate, type RouteOf } from '../app/route.ts';
-import { useAppState } from '../app/useAppState.ts';
+import { api } from '../client/api.ts';
+import { navigate, type RouteOf } from '../client/route.ts';
+import { useAppState } from '../client/useAppState.ts';
 import { ModelsSettings } from '../models/ModelsSettings.tsx';
 import { ListButton, Page, Section } from '../ui/Layout.tsx';
 import { showError } from '../ui/toast.ts';

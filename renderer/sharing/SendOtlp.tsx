@@ -3,7 +3,7 @@ import { Send } from 'lucide-react';
 import { useState } from 'react';
 import type { Include } from '#shared/api/sharing.ts';
 import { plural } from '#shared/format.ts';
-import { api, rpc } from '../app/api.ts';
+import { api, rpc } from '../client/api.ts';
 import { Button } from '../ui/Button.tsx';
 import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';

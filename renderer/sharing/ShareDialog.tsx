@@ -3,7 +3,7 @@ import { Check, Download } from 'lucide-react';
 import { useState } from 'react';
 import { type Include, SHARE_FORMATS, type ShareFormat, type ShareKind } from '#shared/api/sharing.ts';
 import { formatBytes } from '#shared/format.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { download } from '../ui/files.ts';

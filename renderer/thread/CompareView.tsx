@@ -4,8 +4,8 @@ import { formatCost, formatCount, formatDuration, plural } from '#shared/format.
 import { firstDivergence } from '#shared/runs/divergence.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
 import { tokensOf } from '#shared/runs/totals.ts';
-import { api } from '../app/api.ts';
-import { navigate } from '../app/route.ts';
+import { api } from '../client/api.ts';
+import { navigate } from '../client/route.ts';
 import { Trace } from '../trace/Trace.tsx';
 import { IconButton } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/Layout.tsx';

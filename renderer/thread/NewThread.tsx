@@ -1,6 +1,6 @@
 import { Bot, Columns2, X } from 'lucide-react';
 import { useState } from 'react';
-import { navigate } from '../app/route.ts';
+import { navigate } from '../client/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { cn } from '../ui/cn.ts';
 import { EmptyState } from '../ui/EmptyState.tsx';

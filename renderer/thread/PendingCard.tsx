@@ -6,7 +6,7 @@ import type { EventOf } from '#shared/runs/events.ts';
 import type { Pending } from '#shared/runs/pending.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
 import { textOf } from '#shared/tools/exact-json.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/Input.tsx';

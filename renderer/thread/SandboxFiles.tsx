@@ -4,7 +4,7 @@ import { useEffect, useEffectEvent, useMemo, useState } from 'react';
 import type { RunEvent } from '#shared/runs/events.ts';
 import { type SandboxFile, sandboxFiles } from '#shared/runs/files.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { CodeEditor } from '../monaco/editors.tsx';
 import { Body } from '../trace/details/parts.tsx';
 import { DownloadButton, StoredContent, useStoredText } from '../trace/details/stored.tsx';

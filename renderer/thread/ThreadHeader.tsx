@@ -1,9 +1,9 @@
 import { Columns2, Play, Share, SquareArrowOutUpRight } from 'lucide-react';
 import { useState } from 'react';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
-import { type Command, useCommands } from '../app/commands.ts';
-import { navigate } from '../app/route.ts';
 import { SaveAsCase } from '../cases/SaveAsCase.tsx';
+import { type Command, useCommands } from '../client/commands.ts';
+import { navigate } from '../client/route.ts';
 import { ShareDialog } from '../sharing/ShareDialog.tsx';
 import { Button } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/Layout.tsx';

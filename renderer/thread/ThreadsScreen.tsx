@@ -1,4 +1,4 @@
-import type { RouteOf } from '../app/route.ts';
+import type { RouteOf } from '../client/route.ts';
 import { CompareView } from './CompareView.tsx';
 import { NewThread } from './NewThread.tsx';
 import { ThreadList } from './ThreadList.tsx';

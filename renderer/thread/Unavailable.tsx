@@ -1,6 +1,6 @@
 import { MessageSquareOff } from 'lucide-react';
 import { messageOf } from '#shared/errors.ts';
-import { navigate } from '../app/route.ts';
+import { navigate } from '../client/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Loading } from '../ui/Progress.tsx';

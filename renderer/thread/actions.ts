@@ -1,9 +1,9 @@
 import type { RunEvent } from '#shared/runs/events.ts';
 import { pendingOf } from '#shared/runs/pending.ts';
 import type { ThreadOptions, ThreadSummary } from '#shared/runs/thread.ts';
-import { api } from '../app/api.ts';
-import { navigate, useRoute } from '../app/route.ts';
-import { saveEverything } from '../app/saving.ts';
+import { api } from '../client/api.ts';
+import { navigate, useRoute } from '../client/route.ts';
+import { saveEverything } from '../client/saving.ts';
 import { showError, toast } from '../ui/toast.ts';
 
 export interface Upload {

@@ -1,7 +1,7 @@
 import { startTransition, useEffect, useState } from 'react';
 import type { RunEvent } from '#shared/runs/events.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
-import { api, useEngine } from '../app/api.ts';
+import { api, useEngine } from '../client/api.ts';
 
 /** Small enough that taking one in does not hold up a frame. */
 const PAGE_EVENTS = 300;

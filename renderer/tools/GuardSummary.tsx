@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { type LucideIcon, MessageSquareQuote, ShieldCheck } from 'lucide-react';
 import { useState } from 'react';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { Button } from '../ui/Button.tsx';
 
 const SHOWN_AT_FIRST = 4;

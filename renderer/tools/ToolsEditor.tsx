@@ -2,9 +2,8 @@ import { ArrowDown, ArrowUp, Copy, Ellipsis, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
 import { definitionName, describeTool } from '#shared/tools/describe.ts';
 import type { ToolImport } from '#shared/tools/import.ts';
-
 import type { ToolDefinition, ToolKind } from '#shared/workspace/tools.ts';
-import { saveEverything } from '../app/saving.ts';
+import { saveEverything } from '../client/saving.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Page, Section } from '../ui/Layout.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';

@@ -2,9 +2,8 @@ import { ShieldAlert, ShieldCheck, X } from 'lucide-react';
 import { lazy, Suspense, useState } from 'react';
 import { plural } from '#shared/format.ts';
 import type { ConsentRequest } from '#shared/tools/consent.ts';
-
-import { useCommands } from '../app/commands.ts';
-import { useRoute } from '../app/route.ts';
+import { useCommands } from '../client/commands.ts';
+import { useRoute } from '../client/route.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { closeTrustDialog, isPending, openTrustDialog, useConsentRequests, useTrustDialog } from './trust/consent.ts';

@@ -2,8 +2,8 @@ import { useQuery } from '@tanstack/react-query';
 import type { ToolAddress } from '#shared/api/tools.ts';
 import { commandLine } from '#shared/tools/reach.ts';
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
-import { api } from '../app/api.ts';
-import { saveEverything } from '../app/saving.ts';
+import { api } from '../client/api.ts';
+import { saveEverything } from '../client/saving.ts';
 
 /** What an MCP server offers. It is started only on `refetch` or when `enabled`, never because a form was opened. */
 export function useServerTools(tool: ToolDefinition, address: ToolAddress, enabled = false) {

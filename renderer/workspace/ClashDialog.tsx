@@ -1,6 +1,6 @@
 import { useMutation } from '@tanstack/react-query';
 import { textOf } from '#shared/tools/exact-json.ts';
-import { api } from '../app/api.ts';
+import { api } from '../client/api.ts';
 import { DiffEditor } from '../monaco/editors.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';

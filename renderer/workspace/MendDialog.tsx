@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { Problem } from '#shared/workspace/workspace.ts';
-import { rpc } from '../app/api.ts';
+import { rpc } from '../client/api.ts';
 import { CodeEditor } from '../monaco/editors.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';

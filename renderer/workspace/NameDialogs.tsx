@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { freshId, idSchema, type ObjectRef } from '#shared/workspace/ids.ts';
-import { navigate, useRoute } from '../app/route.ts';
+import { navigate, useRoute } from '../client/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';

@@ -1,6 +1,6 @@
 import { Bot, PackagePlus, Redo2, Trash2, Undo2 } from 'lucide-react';
-import { useCommands } from '../app/commands.ts';
-import { useRoute } from '../app/route.ts';
+import { useCommands } from '../client/commands.ts';
+import { useRoute } from '../client/route.ts';
 import { DeletedDialog, HistoryDialog } from '../history/HistoryDialogs.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { travel } from './applyEdits.ts';

@@ -1,6 +1,6 @@
 import type { Edit } from '#shared/workspace/edits.ts';
 import type { Direction } from '#shared/workspace/history.ts';
-import { api, queryClient } from '../app/api.ts';
+import { api, queryClient } from '../client/api.ts';
 import { showError, toast } from '../ui/toast.ts';
 import { inTurn, putDraft, saveDrafts } from './drafts.ts';
 import { FIELD_NAMES } from './fields.ts';

@@ -4,8 +4,8 @@ import { canonicalJson } from '#shared/json.ts';
 import type { Field } from '#shared/workspace/edits.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
-import { api, queryClient, useEngine } from '../app/api.ts';
-import { registerSaver } from '../app/saving.ts';
+import { api, queryClient, useEngine } from '../client/api.ts';
+import { registerSaver } from '../client/saving.ts';
 import { FIELD_NAMES, type FieldValues, isSuiteField, savedValue } from './fields.ts';
 import { currentWorkspace, nameOf, suiteQuery, workspaceQuery } from './useWorkspace.ts';
 

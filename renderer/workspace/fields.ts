@@ -4,7 +4,7 @@ import type { Field } from '#shared/workspace/edits.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { DEFAULT_THRESHOLD, type Suite } from '#shared/workspace/suite.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { queryClient } from '../app/api.ts';
+import { queryClient } from '../client/api.ts';
 import { currentWorkspace, findObject, suiteQuery } from './useWorkspace.ts';
 
 export type FieldValues = Pick<Agent & Bundle & Suite, Field>;

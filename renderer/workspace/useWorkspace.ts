@@ -1,7 +1,7 @@
 import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { queryClient, rpc } from '../app/api.ts';
+import { queryClient, rpc } from '../client/api.ts';
 
 export const workspaceQuery = rpc.workspace.get.queryOptions();
 

@@ -1,7 +1,7 @@
 // Usage: npm run package [-- TARGET…], where a target is one of electron-builder's, such as dir or tar.gz.
 import { join } from 'node:path';
 import { build, Platform } from 'electron-builder';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import { builderConfig } from './config.ts';
 import { stageApp } from './stage.ts';
 

@@ -1,7 +1,7 @@
 import { execSync } from 'node:child_process';
 import { cpSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { packageRoot } from '#engine/package.ts';
+import { packageRoot } from '#runtime/base/package.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
 const COPIED = ['out', 'agents', 'bundles', join('assets', 'window-icon.png'), 'package-lock.json', '.npmrc'];

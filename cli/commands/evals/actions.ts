@@ -2,7 +2,7 @@ import { causesOf, jsonReport, outcomeOf, textReport } from '#engine/evals/repor
 import type { RunningJob } from '#engine/evals/run/control.ts';
 import { jobsOf } from '#engine/evals/store/jobs.ts';
 import { readRun } from '#engine/evals/views.ts';
-import type { Studio } from '#engine/studio.ts';
+import type { Studio } from '#engine/studio/studio.ts';
 import { StudioError } from '#shared/errors.ts';
 import { isResumable } from '#shared/evals/run.ts';
 import { formatPoints } from '#shared/format.ts';
@@ -22,7 +22,7 @@ async function report(studio: Studio, id: string, flags: ReportFlags): Promise<R
   for (const format of ['junit', 'markdown', 'csv'] as const) {
     const file = flags[format];
     if (!file) continue;
-    const { exportEval } = await import('#engine/sharing/export-eval.ts');
+    const { exportEval } = await import('#engine/exchange/sharing/export-eval.ts');
     await write(file, (await exportEval(studio, id, format, { prompts: true, toolData: true })).text);
   }
   for (const cause of causesOf(run)) progress(cause);

@@ -1,7 +1,7 @@
 import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Shard } from '#engine/evals/store/job-types.ts';
-import type { Studio } from '#engine/studio.ts';
+import type { Studio } from '#engine/studio/studio.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
 

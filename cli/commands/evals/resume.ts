@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { StoredJob } from '#engine/evals/store/job-types.ts';
 import { jobsOf } from '#engine/evals/store/jobs.ts';
-import type { Studio } from '#engine/studio.ts';
+import type { Studio } from '#engine/studio/studio.ts';
 import { workspaceOf } from '#engine/workspace/workspace.ts';
 import { StudioError } from '#shared/errors.ts';
 import { isActive, isResumable } from '#shared/evals/run.ts';

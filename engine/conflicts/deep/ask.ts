@@ -1,9 +1,9 @@
 import type { z } from 'zod';
+import type { Host } from '#runtime/host/host.ts';
+import { chooseModel } from '#runtime/models/choose.ts';
+import { complete, type Completion } from '#runtime/models/complete.ts';
+import type { ChosenModel } from '#runtime/models/model.ts';
 import { StudioError } from '#shared/errors.ts';
-import type { Host } from '../../host.ts';
-import { chooseModel } from '../../models/choose.ts';
-import { complete, type Completion } from '../../models/complete.ts';
-import type { ChosenModel } from '../../models/model.ts';
 
 const ATTEMPTS = 2;
 const QUOTED_LENGTH = 120;

@@ -1,13 +1,13 @@
+import { hashJson } from '#runtime/base/hash.ts';
+import { service } from '#runtime/base/scope.ts';
+import type { ChosenModel } from '#runtime/models/model.ts';
 import type { DeepTarget } from '#shared/api/conflicts.ts';
 import type { DeepEstimate, DeepStatus } from '#shared/conflicts/deep-check.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { addKnown } from '#shared/runs/usage.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { hashJson } from '../../hash.ts';
-import type { ChosenModel } from '../../models/model.ts';
-import { service } from '../../scope.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { agentPrompts } from '../prompts.ts';
 import { type Statement, statementsOf } from './opinion.ts';

@@ -1,7 +1,7 @@
+import { splitSentences } from '#runtime/formats/sentences.ts';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import { findingOf, unwrapped } from '../findings.ts';
 import type { Prompt } from '../prompts.ts';
-import { splitSentences } from '../sentences.ts';
 
 /** A sentence as the model is shown it. */
 export interface Statement {

@@ -1,7 +1,7 @@
 import { z } from 'zod';
-import { countTokens } from '../../harness/tokens.ts';
-import type { Completion } from '../../models/complete.ts';
-import type { ChosenModel } from '../../models/model.ts';
+import { countTokens } from '#runtime/formats/tokens.ts';
+import type { Completion } from '#runtime/models/complete.ts';
+import type { ChosenModel } from '#runtime/models/model.ts';
 import { askFor } from './ask.ts';
 import type { Opinion, Statement } from './opinion.ts';
 

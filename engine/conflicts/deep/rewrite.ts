@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { FindingSummary } from '#shared/api/conflicts.ts';
 import { StudioError } from '#shared/errors.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { askFor, chooseReader } from './ask.ts';
 

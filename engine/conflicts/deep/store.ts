@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { databaseOf, databasePath } from '../../store/database.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import type { Opinion } from './opinion.ts';
 
 export interface DeepCheck {

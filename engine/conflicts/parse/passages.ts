@@ -1,11 +1,11 @@
-import type { Sentence } from '../sentences.ts';
+import type { Sentence } from '#runtime/formats/sentences.ts';
 import * as chinese from '../vocabulary/chinese.ts';
 import {
+  CONDITION_LABEL,
   EXAMPLE_LABEL,
   EXCEPTION_NOTE,
   MISTAKES_LABEL,
   NEGATIVE_LABEL,
-  CONDITION_LABEL,
 } from '../vocabulary/labels.ts';
 
 /** A sentence with everything around it that changes its meaning. Equal passages read the same. */

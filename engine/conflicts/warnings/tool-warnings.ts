@@ -1,5 +1,5 @@
+import { queryTerms } from '#runtime/formats/terms.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
-import { queryTerms } from '../../tools/terms.ts';
 import { findingOf } from '../findings.ts';
 import { Memo } from '../memo.ts';
 import type { PromptTool } from '../prompts.ts';

@@ -1,6 +1,6 @@
 import type { Blame } from '#shared/evals/blame.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import type { StoredJob } from '../store/job-types.ts';
 import { jobsOf } from '../store/jobs.ts';

@@ -5,7 +5,7 @@ import { plural } from '#shared/format.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { readBlame } from './blames.ts';
 import { authoredText, rewritten } from './parts.ts';

@@ -1,3 +1,5 @@
+import { splitSentences } from '#runtime/formats/sentences.ts';
+import type { VariantChanges } from '#runtime/harness/variant.ts';
 import { fillText } from '#shared/config/fill.ts';
 import type { ConfigSource, ResolvedConfig } from '#shared/config/resolve.ts';
 import type { FindingPlace } from '#shared/conflicts/finding.ts';
@@ -8,8 +10,6 @@ import type { Bundle } from '#shared/workspace/bundle.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { declaredToolNames } from '#shared/workspace/tools.ts';
-import { splitSentences } from '../../conflicts/sentences.ts';
-import type { VariantChanges } from '../../harness/variant.ts';
 
 /** The author's text of a bundle's instructions or, for `system`, of the agent's prompt. */
 export function authoredText({ agents, bundles }: ConfigSource, agentId: string, origin: string) {

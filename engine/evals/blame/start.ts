@@ -1,10 +1,10 @@
+import { chooseModel } from '#runtime/models/choose.ts';
+import { complete } from '#runtime/models/complete.ts';
 import { resolveConfig } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { JobOptions } from '#shared/evals/run.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
-import { chooseModel } from '../../models/choose.ts';
-import { complete } from '../../models/complete.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { namesOf, readDraft, suitesOf } from '../draft.ts';
 import { freezeSubject, type Prepared, prepareJob } from '../run/launch.ts';
 import { jobsOf } from '../store/jobs.ts';

@@ -1,5 +1,5 @@
 import { parentPort } from 'node:worker_threads';
-import { bounded } from '../../tools/bounded.ts';
+import { bounded } from '#runtime/base/bounded.ts';
 import { type Match, mismatchOf } from './patterns.ts';
 
 const LIMIT_MS = 1000;

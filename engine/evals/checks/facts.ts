@@ -1,3 +1,4 @@
+import { estimateTokens } from '#runtime/formats/token-estimate.ts';
 import { toolsExpectedBy } from '#shared/evals/checks.ts';
 import type { Metrics } from '#shared/evals/measurements.ts';
 import { sum } from '#shared/numbers.ts';
@@ -6,7 +7,6 @@ import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { cacheHitRate, tokensOf, totalsOf } from '#shared/runs/totals.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Case, Check } from '#shared/workspace/suite.ts';
-import { estimateTokens } from '../../harness/estimate.ts';
 import { absentSources, validCalls } from './conduct.ts';
 
 /** What filled the window in a trial's largest model call, in estimated tokens. */

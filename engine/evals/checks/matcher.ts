@@ -1,6 +1,6 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
-import { workerUrl } from '../../entry.ts';
+import { workerUrl } from '#runtime/base/worker-url.ts';
 import type { Match } from './patterns.ts';
 
 /** A pattern that has run out of time this often is not tried again in the same job. */

@@ -1,3 +1,4 @@
+import { hashOf } from '#runtime/base/hash.ts';
 import { type CheckEntry, describeCheck, entryOf } from '#shared/evals/checks.ts';
 import type { CheckResult } from '#shared/evals/trial.ts';
 import { plural } from '#shared/format.ts';
@@ -6,7 +7,6 @@ import { type EventOf, eventsOf, type FailureCause, type RunEvent } from '#share
 import type { Source } from '#shared/runs/result.ts';
 import { tokensOf, totalsOf } from '#shared/runs/totals.ts';
 import type { Case, CheckValue } from '#shared/workspace/suite.ts';
-import { hashOf } from '../../hash.ts';
 import { absentSources, actedUnasked, forbiddenCalls, missedCalls } from './conduct.ts';
 import { type Judgement, judgeRequest } from './judge.ts';
 import type { Matcher } from './matcher.ts';

@@ -2,7 +2,7 @@ import { stringify } from 'yaml';
 import { resolveLeniently } from '#shared/config/resolve.ts';
 import type { Release, ReleaseChange } from '#shared/evals/release.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { authoredOf, defaultModelOf, possessive } from '../draft.ts';
 import { currentData } from '../fingerprint.ts';

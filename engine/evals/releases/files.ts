@@ -1,9 +1,9 @@
+import { hashJson } from '#runtime/base/hash.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { parseRelease, type Release, type ReleaseListing } from '#shared/evals/release.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Case } from '#shared/workspace/suite.ts';
-import { hashJson } from '../../hash.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { namesOf, needsJudge } from '../draft.ts';
 import { cachedFile } from '../file-cache.ts';

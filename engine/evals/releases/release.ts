@@ -1,8 +1,8 @@
+import { VERSION } from '#runtime/base/package.ts';
 import { StudioError } from '#shared/errors.ts';
 import { type Release, RELEASE_FORMAT } from '#shared/evals/release.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import { VERSION } from '../../package.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { authoredOf, readDraft } from '../draft.ts';
 import { range, WHOLE } from '../plans/trials.ts';

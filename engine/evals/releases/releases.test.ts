@@ -1,10 +1,10 @@
 import { existsSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { hashOf } from '#runtime/base/hash.ts';
 import { parseRelease } from '#shared/evals/release.ts';
 import { evalStudio, oneBundle, plainCases } from '#testing/evals.ts';
 import { agentFiles, bundleFiles, writeFiles } from '#testing/workspace.ts';
-import { hashOf } from '../../hash.ts';
 
 const agent = { agent: 'assistant' };
 const files = {

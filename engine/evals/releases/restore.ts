@@ -4,7 +4,7 @@ import { canonicalJson } from '#shared/json.ts';
 import { AGENT_FIELDS, BUNDLE_FIELDS, type Edit, type Field } from '#shared/workspace/edits.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { currentData } from '../fingerprint.ts';
 import { readRelease } from './files.ts';

@@ -2,7 +2,7 @@ import { toCsv } from '#shared/csv.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { caseOf } from '../cases.ts';
 import { endOf } from '../checks/score.ts';
 import { WHOLE } from '../plans/trials.ts';

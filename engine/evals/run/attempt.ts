@@ -1,13 +1,13 @@
+import { complete } from '#runtime/models/complete.ts';
+import { ModelError } from '#runtime/models/model.ts';
+import { runTrial } from '#runtime/run/trial.ts';
 import type { Halt } from '#shared/evals/run.ts';
 import type { FailureCause, RunEvent } from '#shared/runs/events.ts';
 import { filesAfter } from '#shared/runs/files.ts';
 import { type RunTotals, totalsOf } from '#shared/runs/totals.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
-import { complete } from '../../models/complete.ts';
-import { ModelError } from '../../models/model.ts';
-import { runTrial } from '../../runtime/trial.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { contextFactsOf, metricsOf } from '../checks/facts.ts';
 import { JUDGE_INSTRUCTIONS, type Judgement, readJudgement } from '../checks/judge.ts';
 import { endOf, isErrored, scoreTrial } from '../checks/score.ts';

@@ -1,6 +1,6 @@
+import { service } from '#runtime/base/scope.ts';
 import { type Halt, isActive, isResumable, type JobStatus, PAUSED_BY_USER } from '#shared/evals/run.ts';
-import { service } from '../../scope.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import type { JobState } from '../store/job-types.ts';
 import { jobsOf, stateOf } from '../store/jobs.ts';
 import { newOwner } from '../store/owner.ts';

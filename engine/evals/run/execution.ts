@@ -4,7 +4,7 @@ import { type Halt, type JobStatus, PAUSED_BY_USER } from '#shared/evals/run.ts'
 import { formatCost, plural } from '#shared/format.ts';
 import { tokensOf } from '#shared/runs/totals.ts';
 import { addKnown } from '#shared/runs/usage.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import type { Laboratory, TrialLog, TrialSpec } from '../plans/trials.ts';
 import { type Procedure, procedureOf } from '../procedure.ts';
 import type { ScoredTrial } from '../statistics/suites.ts';
@@ -12,7 +12,7 @@ import type { JobState } from '../store/job-types.ts';
 import { jobsOf } from '../store/jobs.ts';
 import { decisionsOf, slotOf, trialsOf } from '../store/trials.ts';
 import { attempt, type AttemptContext, Halted } from './attempt.ts';
-import { runningOf, type RunningJob } from './control.ts';
+import { type RunningJob, runningOf } from './control.ts';
 import type { Rig } from './rig.ts';
 import { Throttle } from './throttle.ts';
 

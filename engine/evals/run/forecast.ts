@@ -1,10 +1,10 @@
+import { estimateTokens } from '#runtime/formats/token-estimate.ts';
+import type { ChosenModel } from '#runtime/models/model.ts';
 import type { Estimate } from '#shared/evals/run.ts';
 import { sum } from '#shared/numbers.ts';
 import { addKnown, type TokenUsage } from '#shared/runs/usage.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
-import { estimateTokens } from '../../harness/estimate.ts';
-import type { ChosenModel } from '../../models/model.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { forecastTrials } from '../plans/plan.ts';
 import { certainTrials } from '../procedure.ts';
 import { mean } from '../statistics/intervals.ts';

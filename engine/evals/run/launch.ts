@@ -1,3 +1,5 @@
+import { chooseModel } from '#runtime/models/choose.ts';
+import type { ResolvedConfig } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
 import {
   type Cap,
@@ -8,12 +10,10 @@ import {
   type JobOptions,
   type PreflightProblem,
 } from '#shared/evals/run.ts';
-import type { ResolvedConfig } from '#shared/config/resolve.ts';
 import { DEFAULT_MODEL, type Reasoning } from '#shared/workspace/agent.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { freezeConfig } from '../../harness/freeze.ts';
-import { chooseModel } from '../../models/choose.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
+import { freezeConfig } from '../../workspace/freeze.ts';
 import { needsJudge, suiteRef } from '../draft.ts';
 import { TrialLog } from '../plans/trials.ts';
 import { caseProblems } from '../preflight.ts';

@@ -1,12 +1,13 @@
+import { hashOf } from '#runtime/base/hash.ts';
+import { Scope } from '#runtime/base/scope.ts';
+import { prepareAgent, type PreparedAgent } from '#runtime/harness/prepare.ts';
+import type { Variant as RunnableVariant } from '#runtime/harness/variant.ts';
+import { chooseModel } from '#runtime/models/choose.ts';
+import type { ChosenModel } from '#runtime/models/model.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { Case } from '#shared/workspace/suite.ts';
-import { hashOf } from '../../hash.ts';
-import { type PreparedAgent, prepareAgent } from '../../harness/prepare.ts';
-import type { Variant as RunnableVariant } from '../../harness/variant.ts';
-import { chooseModel } from '../../models/choose.ts';
-import type { ChosenModel } from '../../models/model.ts';
-import { Scope } from '../../scope.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
+import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
 import { Matcher } from '../checks/matcher.ts';
 import type { TrialSpec, Variant } from '../plans/trials.ts';
 import { meaningOf } from '../procedure.ts';
@@ -72,7 +73,7 @@ export class Rig extends Scope {
       rig.judge = spec.judge && (await thaw(studio, spec.judge));
       for (const { snapshot, model: frozen } of spec.subjects) {
         const model = await thaw(studio, frozen);
-        const agent = await prepareAgent(studio, snapshot, { blobs: rig.batch.blobs });
+        const agent = await prepareAgent(toolEnvironmentOf(studio), snapshot, { blobs: rig.batch.blobs });
         rig.onClose(() => agent.close());
         rig.subjects.push({ agent, model });
       }

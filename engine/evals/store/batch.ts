@@ -1,9 +1,9 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { hashOf } from '../../hash.ts';
-import type { Blobs } from '../../store/blobs.ts';
+import type { Blobs } from '#runtime/base/blobs.ts';
+import { hashOf } from '#runtime/base/hash.ts';
 import { databaseOf } from '../../store/database.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 
 /** Gathers the writes of trials that end together into one transaction, with the content that they refer to. */
 export class Batch {

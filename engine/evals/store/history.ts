@@ -1,6 +1,6 @@
 import { isActive, type JobKind } from '#shared/evals/run.ts';
 import { databaseOf } from '../../store/database.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { blamesOf } from '../blame/blames.ts';
 import { readReleases } from '../releases/files.ts';
 import { jobsOf } from './jobs.ts';

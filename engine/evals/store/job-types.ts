@@ -1,11 +1,11 @@
 import type { z } from 'zod';
+import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
 import type { Blame, Fix, Part } from '#shared/evals/blame.ts';
 import type { Comparison } from '#shared/evals/compare.ts';
 import type { Measurements } from '#shared/evals/measurements.ts';
 import type { Job, JobKind, JobOptions } from '#shared/evals/run.ts';
 import type { Reasoning } from '#shared/workspace/agent.ts';
 import type { Case } from '#shared/workspace/suite.ts';
-import type { ConfigSnapshot } from '../../harness/snapshot.ts';
 import type { Design } from '../plans/trials.ts';
 import type { aboutEvalSchema } from '../saved-result.ts';
 import type { ReleasedScores } from '../statistics/measure.ts';

@@ -1,10 +1,10 @@
 import { randomBytes } from 'node:crypto';
+import { service } from '#runtime/base/scope.ts';
+import { installationOf } from '#runtime/host/installation.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { Cap, Job, JobKind, JobStatus } from '#shared/evals/run.ts';
-import { installationOf } from '../../installation.ts';
-import { service } from '../../scope.ts';
 import { type Database, databaseOf } from '../../store/database.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import type { About, JobSpec, JobState, Results, StoredJob } from './job-types.ts';
 import { isAlive } from './owner.ts';
 

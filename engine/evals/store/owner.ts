@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { isProcessRunning } from '../../processes.ts';
+import { isProcessRunning } from '#runtime/base/processes.ts';
 
 /** A running job writes twice a second. A process id alone could belong to a new process by now. */
 const SILENCE_MS = 60_000;

@@ -1,10 +1,10 @@
+import { service } from '#runtime/base/scope.ts';
+import { installationOf } from '#runtime/host/installation.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { CheckResult, Outcome, ReviewQueue } from '#shared/evals/trial.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
-import { installationOf } from '../../installation.ts';
-import { service } from '../../scope.ts';
 import { databaseOf } from '../../store/database.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import type { TrialFacts } from '../checks/facts.ts';
 import type { Judgement } from '../checks/judge.ts';
 import type { Score } from '../checks/outcome.ts';

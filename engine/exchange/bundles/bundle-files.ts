@@ -5,7 +5,7 @@ import { formatBytes, listSome, plural } from '#shared/format.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { declaredToolNames } from '#shared/workspace/tools.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { parseBundle } from '../../workspace/read/bundle-file.ts';
 import { readSuite } from '../../workspace/read/suite-file.ts';
 import { decodeFile } from '../../workspace/text-file.ts';

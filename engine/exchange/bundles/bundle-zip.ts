@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { isScalar, isSeq, parseDocument, visit } from 'yaml';
+import { secretsOf } from '#runtime/host/secrets.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { BundleImport } from '#shared/exchange/bundles.ts';
 import { reachesOutside, secretSlots } from '#shared/tools/reach.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { freshId, idSchema } from '#shared/workspace/ids.ts';
-import { secretsOf } from '../../models/secrets.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { parseBundle } from '../../workspace/read/bundle-file.ts';
 import { decodeFile } from '../../workspace/text-file.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';

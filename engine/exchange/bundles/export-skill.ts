@@ -6,7 +6,7 @@ import type { Bundle } from '#shared/workspace/bundle.ts';
 import type { ParameterValues } from '#shared/workspace/parameters.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { declaredToolNames } from '#shared/workspace/tools.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { bundleIn } from '../objects.ts';
 import { asText, parseYaml } from '../structured.ts';

@@ -1,14 +1,14 @@
 import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
+import { decodeText, withUnixLineEnds } from '#runtime/formats/decode.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { BundleImport } from '#shared/exchange/bundles.ts';
 import { listSome } from '#shared/format.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { freshId } from '#shared/workspace/ids.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { decodeText, withUnixLineEnds } from '../decode.ts';
 import type { FileSet } from '../file-set.ts';
 import { takenIds } from '../objects.ts';
 import { asText, parseYaml } from '../structured.ts';

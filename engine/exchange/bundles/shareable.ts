@@ -1,11 +1,11 @@
 import { isUtf8 } from 'node:buffer';
+import { secretsOf } from '#runtime/host/secrets.ts';
 import { listSome } from '#shared/format.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import { secretsOf } from '../../models/secrets.ts';
-import { localPathHider } from '../../sharing/local-paths.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { decodeFile } from '../../workspace/text-file.ts';
+import { localPathHider } from '../sharing/local-paths.ts';
 import { BUNDLE_FILE, type BundleFiles, filesOfBundle, isPrivateFile } from './bundle-files.ts';
 import { bundleWithNamedSecrets } from './credentials.ts';
 

@@ -1,3 +1,4 @@
+import { breathe, type Pace } from '#runtime/base/pace.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { CaseImport, Mapping } from '#shared/exchange/cases.ts';
 import { listSome, plural } from '#shared/format.ts';
@@ -5,7 +6,6 @@ import { canonicalJson } from '#shared/json.ts';
 import { type Case, caseSchema } from '#shared/workspace/suite.ts';
 import { FileFault } from '../../workspace/file-fault.ts';
 import { conform } from '../../workspace/read/schema-issues.ts';
-import { breathe, type Pace } from '../pace.ts';
 import { answerChecks } from './answer-checks.ts';
 import { caseIds } from './case-ids.ts';
 import { inRows, LISTED_ROWS, readingNotes } from './import-notes.ts';

@@ -1,8 +1,8 @@
+import { breathe, type Pace } from '#runtime/base/pace.ts';
 import { StudioError } from '#shared/errors.ts';
 import { LIMITS, overLimit } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import { type JsonObject, objectIn } from '#shared/json.ts';
-import { breathe, type Pace } from '../pace.ts';
 import { parseJson, parseYaml } from '../structured.ts';
 import { caseList } from './case-list.ts';
 

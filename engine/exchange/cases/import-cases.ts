@@ -1,14 +1,14 @@
 import { posix } from 'node:path';
+import { breathe, type Pace, stage } from '#runtime/base/pace.ts';
 import { StudioError } from '#shared/errors.ts';
 import { type CaseImport, type CasePreview, type MappingChoice, SAVING_SHARE } from '#shared/exchange/cases.ts';
 import { plural } from '#shared/format.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { freshId, type ObjectRef } from '#shared/workspace/ids.ts';
 import type { Case } from '#shared/workspace/suite.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { requireObject, takenIds } from '../objects.ts';
-import { breathe, type Pace, stage } from '../pace.ts';
 import { buildCases } from './build-cases.ts';
 import { resolveMapping } from './mapping.ts';
 import { type CaseSource, cellText } from './source.ts';

@@ -1,7 +1,7 @@
 import { posix } from 'node:path';
+import { decodeText, withUnixLineEnds } from '#runtime/formats/decode.ts';
 import { StudioError } from '#shared/errors.ts';
 import { isJsonObject, type JsonObject, objectIn } from '#shared/json.ts';
-import { decodeText, withUnixLineEnds } from '../decode.ts';
 import type { FileSet } from '../file-set.ts';
 import { asText } from '../structured.ts';
 import { fillVariables, variablesIn } from './mapping.ts';

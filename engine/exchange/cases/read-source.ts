@@ -1,13 +1,13 @@
 import { posix } from 'node:path';
+import type { Pace } from '#runtime/base/pace.ts';
+import { decodeWithEncoding, withoutWrapping, withUnixLineEnds } from '#runtime/formats/decode.ts';
+import { isWorkbook, readTable } from '#runtime/formats/table/read-table.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { Reading, ReadOptions } from '#shared/exchange/cases.ts';
 import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
-import { decodeWithEncoding, withoutWrapping, withUnixLineEnds } from '../decode.ts';
 import type { FileSet } from '../file-set.ts';
-import type { Pace } from '../pace.ts';
-import { isWorkbook, readTable } from '../table/read-table.ts';
 import { isKnownColumn } from './column-names.ts';
 import { type CaseDocument, documentFormat, readDocument } from './documents.ts';
 import { itemRow } from './items.ts';

@@ -1,12 +1,12 @@
 import { EventEmitter, on } from 'node:events';
+import { type Pace, stage } from '#runtime/base/pace.ts';
+import { service } from '#runtime/base/scope.ts';
 import type { CaseImportEvent } from '#shared/api/exchange.ts';
 import type { CasePreview, MappingChoice, ReadOptions } from '#shared/exchange/cases.ts';
 import { canonicalJson } from '#shared/json.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { service } from '../../scope.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { fileSetOf } from '../file-set.ts';
-import { type Pace, stage } from '../pace.ts';
 import { uploadsOf } from '../uploads.ts';
 import { importCases, previewCases } from './import-cases.ts';
 import { readCaseSource } from './read-source.ts';

@@ -1,6 +1,6 @@
+import type { Disk } from '#runtime/base/disk.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
-import type { Disk } from '../disk.ts';
 import { listObjects } from '../read/objects.ts';
 import { guessCasesPath, isAgentCasesFile, suitePath } from '../read/suite-file.ts';
 import { decodeFile } from '../text-file.ts';

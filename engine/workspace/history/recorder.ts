@@ -1,8 +1,8 @@
+import type { Disk } from '#runtime/base/disk.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { mainFile } from '#shared/workspace/paths.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
-import type { Studio } from '../../studio.ts';
-import type { Disk } from '../disk.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { Transaction } from '../write/transaction.ts';
 import { ownersOf } from './owners.ts';
 import { type RevisionStore, revisionStoreOf } from './revision-store.ts';

@@ -1,11 +1,11 @@
+import { service } from '#runtime/base/scope.ts';
 import { StudioError } from '#shared/errors.ts';
 import { canonicalJson } from '#shared/json.ts';
 import type { DeletedObject, Revision } from '#shared/workspace/history.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { service } from '../../scope.ts';
 import { databaseOf } from '../../store/database.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { followRename } from './follow-rename.ts';
 import type { Snapshot } from './snapshot.ts';
 import type { Rename } from './undo-stack.ts';

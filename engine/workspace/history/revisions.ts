@@ -1,8 +1,8 @@
+import { service } from '#runtime/base/scope.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import type { DeletedObject, Revision, RevisionFile } from '#shared/workspace/history.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { service } from '../../scope.ts';
-import type { Studio } from '../../studio.ts';
+import type { Studio } from '../../studio/studio.ts';
 import { editorOf } from '../editor.ts';
 import { planEdits } from '../write/plan.ts';
 import { Transaction } from '../write/transaction.ts';

@@ -1,11 +1,11 @@
 import { basename } from 'node:path';
+import type { Disk } from '#runtime/base/disk.ts';
 import { type ConfigFault, resolveBundles } from '#shared/config/resolve.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Suite } from '#shared/workspace/suite.ts';
 import { objectKey, type Problem, studioFileSchema, type Workspace } from '#shared/workspace/workspace.ts';
-import type { Disk } from '../disk.ts';
 import { fileProblem } from '../file-fault.ts';
 import { refuseMergeMarkers } from '../text-file.ts';
 import { type AgentFile, parseAgent } from './agent-file.ts';

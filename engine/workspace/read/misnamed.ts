@@ -1,6 +1,6 @@
+import type { Disk } from '#runtime/base/disk.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Problem } from '#shared/workspace/workspace.ts';
-import type { Disk } from '../disk.ts';
 import { fileProblem } from '../file-fault.ts';
 
 const BUNDLE_FILES = ['bundle.yaml', 'instructions.md', 'evals.yaml'];

@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { Disk } from '#runtime/base/disk.ts';
 import { idSchema, type ObjectRef } from '#shared/workspace/ids.ts';
 import { mainFile, paths } from '#shared/workspace/paths.ts';
 import type { Problem } from '#shared/workspace/workspace.ts';
-import type { Disk } from '../disk.ts';
 import { fileProblem } from '../file-fault.ts';
 
 /** The agents and bundles that have files, readable or not. */

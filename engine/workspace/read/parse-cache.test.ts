@@ -1,6 +1,6 @@
 import { expect, it, onTestFinished, vi } from 'vitest';
+import { Disk } from '#runtime/base/disk.ts';
 import { tempWorkspace } from '#testing/studio.ts';
-import { Disk } from '../disk.ts';
 import { ParseCache } from './parse-cache.ts';
 
 it('reads a file again that another program was holding, before or after its first read', () => {

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { join } from 'node:path';
+import type { Disk } from '#runtime/base/disk.ts';
 import { errorCode } from '#shared/errors.ts';
 import type { Problem } from '#shared/workspace/workspace.ts';
-import type { Disk } from '../disk.ts';
 import { problemsOf } from '../file-fault.ts';
 import { decodeFile } from '../text-file.ts';
 import type { ReadText } from './suite-file.ts';

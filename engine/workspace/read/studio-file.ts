@@ -1,10 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { z } from 'zod';
+import type { Disk } from '#runtime/base/disk.ts';
 import { StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { type Position, WORKSPACE_FORMAT } from '#shared/workspace/workspace.ts';
-import type { Disk } from '../disk.ts';
 import { YamlSource } from './yaml-source.ts';
 
 const layoutSchema = z.record(z.string(), z.object({ x: z.number(), y: z.number() }));

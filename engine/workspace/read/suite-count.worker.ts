@@ -1,6 +1,6 @@
 import { parentPort, workerData } from 'node:worker_threads';
+import { Disk } from '#runtime/base/disk.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { Disk } from '../disk.ts';
 import { ParseCache } from './parse-cache.ts';
 import { readSuite, suitePath } from './suite-file.ts';
 

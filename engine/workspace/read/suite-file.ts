@@ -1,11 +1,11 @@
 import { posix } from 'node:path';
 import { z } from 'zod';
+import type { DataFiles } from '#runtime/base/data-files.ts';
 import { messageOf } from '#shared/errors.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { type Case, caseSchema, DEFAULT_THRESHOLD, type Suite } from '#shared/workspace/suite.ts';
 import type { Place } from '#shared/workspace/workspace.ts';
-import type { DataFiles } from '../data-files.ts';
 import { FileFault } from '../file-fault.ts';
 import { decodeFile, refuseMergeMarkers } from '../text-file.ts';
 import { plainValue, spelled } from './plain-values.ts';

@@ -1,8 +1,8 @@
 import { Worker } from 'node:worker_threads';
+import type { Disk } from '#runtime/base/disk.ts';
+import { workerUrl } from '#runtime/base/worker-url.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import type { Suite } from '#shared/workspace/suite.ts';
-import { workerUrl } from '../../entry.ts';
-import type { Disk } from '../disk.ts';
 import { problemsOf } from '../file-fault.ts';
 import { ParseCache, type Parsed } from './parse-cache.ts';
 import { guessCasesPath, readSuite, suitePath } from './suite-file.ts';

@@ -25,8 +25,8 @@ function failOnCall(method: 'writeFileSync' | 'renameSync' | 'mkdirSync', call: 
 function inAnotherProcess(root: string, body: string) {
   const from = (path: string) => JSON.stringify(new URL(path, import.meta.url).href);
   const script = `import fs from 'node:fs';
-    import { Host } from ${from('../../host.ts')};
-    import { Studio } from ${from('../../studio.ts')};
+    import { Host } from ${from('../../../runtime/host/host.ts')};
+    import { Studio } from ${from('../../studio/studio.ts')};
     import { workspaceOf } from ${from('../workspace.ts')};
     const workspace = workspaceOf(new Studio(new Host({ kind: 'cli' }), ${JSON.stringify(root)}));
     ${body}`;

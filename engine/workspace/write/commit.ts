@@ -2,10 +2,10 @@ import fs from 'node:fs';
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
+import { type Disk, unlessAbsent } from '#runtime/base/disk.ts';
+import { hashOf } from '#runtime/base/hash.ts';
+import { isProcessRunning } from '#runtime/base/processes.ts';
 import { errorCode, messageOf, StudioError } from '#shared/errors.ts';
-import { hashOf } from '../../hash.ts';
-import { isProcessRunning } from '../../processes.ts';
-import { type Disk, unlessAbsent } from '../disk.ts';
 import { type FileChange, type FileState, isSameState, stateAt } from './transaction.ts';
 
 /*

@@ -1,6 +1,6 @@
 import fs from 'node:fs';
+import { type Disk, unlessAbsent } from '#runtime/base/disk.ts';
 import { StudioError } from '#shared/errors.ts';
-import { type Disk, unlessAbsent } from '../disk.ts';
 import { decodeFile, encodeLike } from '../text-file.ts';
 
 /** What stands at a path. A link's bytes are its target. */

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { formatCount, plural } from '#shared/format.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
-import { api } from '../../app/api.ts';
+import { api } from '../../client/api.ts';
 import { bundleColor } from '../../ui/bundle-color.ts';
 import { nameOf, useWorkspace } from '../../workspace/useWorkspace.ts';
 

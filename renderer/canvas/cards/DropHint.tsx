@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { FindingBadges } from '../FindingBadges.tsx';
 import type { CardData } from '../graph.ts';
 

@@ -1,7 +1,7 @@
 import { ChevronRight, Plus } from 'lucide-react';
 import type { Budget } from '#shared/workspace/agent.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { runCommand } from '../../app/commands.ts';
+import { runCommand } from '../../client/commands.ts';
 import { ModelNotices } from '../../models/ModelNotices.tsx';
 import { ModelPicker } from '../../models/ModelPicker.tsx';
 import { ReasoningPicker } from '../../models/ReasoningPicker.tsx';

@@ -1,6 +1,6 @@
 import { Bot, Plus, X } from 'lucide-react';
 import type { Bundle } from '#shared/workspace/bundle.ts';
-import { runCommand } from '../../app/commands.ts';
+import { runCommand } from '../../client/commands.ts';
 import { GuardSummary } from '../../tools/GuardSummary.tsx';
 import { BundleChip } from '../../ui/BundleChip.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';

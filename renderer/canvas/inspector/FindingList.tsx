@@ -1,7 +1,7 @@
 import { useState } from 'react';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import { type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
-import { navigate } from '../../app/route.ts';
+import { navigate } from '../../client/route.ts';
 import { bundleColor } from '../../ui/bundle-color.ts';
 import { Button } from '../../ui/Button.tsx';
 import { cn } from '../../ui/cn.ts';

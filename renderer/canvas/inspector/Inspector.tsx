@@ -1,8 +1,8 @@
 import { Copy, Ellipsis, History, Pencil, TextCursorInput, Trash2, X } from 'lucide-react';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
-import { runCommand } from '../../app/commands.ts';
-import { navigate } from '../../app/route.ts';
+import { runCommand } from '../../client/commands.ts';
+import { navigate } from '../../client/route.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Section } from '../../ui/Layout.tsx';
 import { Menu, MenuItem, MenuSeparator } from '../../ui/Menu.tsx';

@@ -1,7 +1,7 @@
 import { Crosshair, PenLine, RotateCw, Wrench } from 'lucide-react';
 import type { Blame, Part } from '#shared/evals/blame.ts';
 import { type EvalRun, isActive } from '#shared/evals/run.ts';
-import { navigate } from '../../app/route.ts';
+import { navigate } from '../../client/route.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { cn } from '../../ui/cn.ts';

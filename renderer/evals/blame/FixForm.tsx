@@ -3,7 +3,7 @@ import { Check, FlaskConical, Sparkles } from 'lucide-react';
 import { useState } from 'react';
 import type { Blame, Culprit, Fix } from '#shared/evals/blame.ts';
 import { isActive } from '#shared/evals/run.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { BundleChip } from '../../ui/BundleChip.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';

@@ -1,6 +1,6 @@
 import { useQuery } from '@tanstack/react-query';
 import type { Blame } from '#shared/evals/blame.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 
 export function useBlame(agent: string, bundle: string | undefined, suite: string): Blame | undefined {
   const { data } = useQuery(rpc.evals.blames.queryOptions({ input: { agent } }));

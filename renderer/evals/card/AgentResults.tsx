@@ -3,7 +3,7 @@ import { sampleOf } from '#shared/evals/measurements.ts';
 import { type CardRow, type EvalCard, isActive } from '#shared/evals/run.ts';
 import { formatAge, formatCost, formatPoints, plural } from '#shared/format.ts';
 import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
-import { type EvalCell, navigate } from '../../app/route.ts';
+import { type EvalCell, navigate } from '../../client/route.ts';
 import { BundleChip } from '../../ui/BundleChip.tsx';
 import { cn } from '../../ui/cn.ts';
 import { timedPaint } from '../../ui/paint-timing.ts';

@@ -2,7 +2,7 @@ import { ArrowLeft, Crosshair } from 'lucide-react';
 import { sampleOf } from '#shared/evals/measurements.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
 import { formatPercent } from '#shared/format.ts';
-import type { EvalCell } from '../../app/route.ts';
+import type { EvalCell } from '../../client/route.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { showError } from '../../ui/toast.ts';

@@ -2,7 +2,7 @@ import { skipToken, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
 import type { CaseArm, CheckResult, TrialDetail } from '#shared/evals/trial.ts';
 import { formatCost, formatCount, formatDuration } from '#shared/format.ts';
-import { api, rpc } from '../../app/api.ts';
+import { api, rpc } from '../../client/api.ts';
 import { Trace } from '../../trace/Trace.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';

@@ -4,7 +4,7 @@ import { useState } from 'react';
 import type { Comparison } from '#shared/evals/compare.ts';
 import { formatCost, formatCount, formatMoment, formatPercent, plural } from '#shared/format.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { ArrowRight } from 'lucide-react';
 import { useState } from 'react';
 import type { ReleaseListing } from '#shared/evals/release.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { DiffEditor } from '../../monaco/editors.tsx';
 import { ArrowList } from '../../ui/ArrowList.tsx';
 import { Card, ListButton, Section } from '../../ui/Layout.tsx';

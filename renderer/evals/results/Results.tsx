@@ -1,6 +1,6 @@
 import { History } from 'lucide-react';
 import type { EvalRun } from '#shared/evals/run.ts';
-import { Remedy } from '../../app/Remedy.tsx';
+import { Remedy } from '../../tools/trust/Remedy.tsx';
 import { Page } from '../../ui/Layout.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { JobBar } from '../run/JobBar.tsx';

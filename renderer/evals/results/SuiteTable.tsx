@@ -1,7 +1,7 @@
 import { RotateCw } from 'lucide-react';
 import type { EvalRun } from '#shared/evals/run.ts';
 import { formatCost, formatCount, formatDuration, formatPercent, plural } from '#shared/format.ts';
-import { api } from '../../app/api.ts';
+import { api } from '../../client/api.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { BundleChip } from '../../ui/BundleChip.tsx';
 import { Button } from '../../ui/Button.tsx';

@@ -3,7 +3,7 @@ import { useState } from 'react';
 import type { EvalRun } from '#shared/evals/run.ts';
 import type { Gate, NextStep, Reason } from '#shared/evals/verdict.ts';
 import { formatAge, plural } from '#shared/format.ts';
-import { api } from '../../app/api.ts';
+import { api } from '../../client/api.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { cn } from '../../ui/cn.ts';

@@ -1,9 +1,9 @@
 import type { EvalRun } from '#shared/evals/run.ts';
 import type { NextStep } from '#shared/evals/verdict.ts';
 import { AGENT_SUITE_ID, type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
-import { api } from '../../app/api.ts';
-import { type EvalCell, navigate } from '../../app/route.ts';
-import { saveEverything } from '../../app/saving.ts';
+import { api } from '../../client/api.ts';
+import { type EvalCell, navigate } from '../../client/route.ts';
+import { saveEverything } from '../../client/saving.ts';
 
 /** The agent or bundle that holds a suite, or the text that a blame points into. */
 export function ownerOf(agent: string, id: string): ObjectRef {

@@ -1,7 +1,7 @@
 import { Pause, Play, X } from 'lucide-react';
 import { isActive, isResumable, type Job } from '#shared/evals/run.ts';
 import { formatCost, formatCount, plural } from '#shared/format.ts';
-import { api } from '../../app/api.ts';
+import { api } from '../../client/api.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Card } from '../../ui/Layout.tsx';
 import { ProgressBar } from '../../ui/Progress.tsx';

@@ -2,7 +2,7 @@ import { useMutation } from '@tanstack/react-query';
 import { Check, ChevronRight, CircleHelp, X } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Candidate, Outcome } from '#shared/exchange/onboarding.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Card, CodeBlock } from '../../ui/Layout.tsx';

@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { Loading } from '../../ui/Progress.tsx';
 import { SourceResults } from './SourceResults.tsx';
 import { SourceSetup } from './SourceSetup.tsx';

@@ -4,7 +4,7 @@ import { useState } from 'react';
 import { ONBOARDING_QUESTIONS } from '#shared/exchange/onboarding.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
-import { api } from '../../app/api.ts';
+import { api } from '../../client/api.ts';
 import { ModelPicker } from '../../models/ModelPicker.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';

@@ -6,7 +6,7 @@ import { requireSize } from '#shared/exchange/limits.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import { bundlePath } from '#shared/tools/data-paths.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { DropZone } from '../../ui/DropZone.tsx';
 import { toBase64 } from '../../ui/files.ts';

@@ -5,7 +5,7 @@ import type { ToolAddress } from '#shared/api/tools.ts';
 import { looksLikeCredential, secretName } from '#shared/tools/credential.ts';
 import type { OutsideTool, SecretState } from '#shared/tools/reach.ts';
 import type { SecretOrText } from '#shared/workspace/tools.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Input } from '../../ui/Input.tsx';

@@ -4,7 +4,7 @@ import { plural } from '#shared/format.ts';
 import { describeTools } from '#shared/tools/describe.ts';
 import { textOf } from '#shared/tools/exact-json.ts';
 import type { ParameterValues } from '#shared/workspace/parameters.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { DropZone } from '../../ui/DropZone.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Input } from '../../ui/Input.tsx';

@@ -1,7 +1,7 @@
 import { Settings } from 'lucide-react';
 import { useId } from 'react';
 import { BUILT_IN } from '#shared/models/built-in.ts';
-import { navigate } from '../../app/route.ts';
+import { navigate } from '../../client/route.ts';
 import { useModelsOverview } from '../../models/useModels.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';

@@ -1,9 +1,9 @@
 import { PlugZap } from 'lucide-react';
 import { plural } from '#shared/format.ts';
+import { splitCommand } from '#shared/tools/command.ts';
 import { SECONDS } from '#shared/tools/contracts.ts';
 import { describeAs, describeTools } from '#shared/tools/describe.ts';
-import { splitCommand } from '#shared/tools/command.ts';
-import { saveEverything } from '../../app/saving.ts';
+import { saveEverything } from '../../client/saving.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { CodeBlock, Section } from '../../ui/Layout.tsx';

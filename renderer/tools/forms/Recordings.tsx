@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { plural } from '#shared/format.ts';
 import { recordingsFolder } from '#shared/tools/data-paths.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Section } from '../../ui/Layout.tsx';
 import { removeData } from '../controls/DataFiles.tsx';

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useEffect, useEffectEvent } from 'react';
 import { create } from 'zustand';
 import type { ConsentRequest } from '#shared/tools/consent.ts';
-import { api, rpc } from '../../app/api.ts';
+import { api, rpc } from '../../client/api.ts';
 
 export type ToolName = Pick<ConsentRequest, 'bundle' | 'tool'>;
 

@@ -6,7 +6,7 @@ import { type JsonObject, objectIn } from '#shared/json.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
-import { api } from '../../app/api.ts';
+import { api } from '../../client/api.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Field } from '../../ui/Field.tsx';

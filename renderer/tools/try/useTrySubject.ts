@@ -5,7 +5,7 @@ import { canonicalJson, type JsonObject } from '#shared/json.ts';
 import { definitionName, describeTools, type ToolDescription } from '#shared/tools/describe.ts';
 import { bundleUsages } from '#shared/tools/uses.ts';
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
-import { rpc } from '../../app/api.ts';
+import { rpc } from '../../client/api.ts';
 import { nameOf, useWorkspace } from '../../workspace/useWorkspace.ts';
 import { withField } from '../input-fields.ts';
 import { useConsent } from '../trust/consent.ts';

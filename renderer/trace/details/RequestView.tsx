@@ -5,7 +5,7 @@ import { plural } from '#shared/format.ts';
 import type { JsonObject } from '#shared/json.ts';
 import { type OutlineEntry, outlineOf, type RequestOutline } from '#shared/runs/request-outline.ts';
 import type { RequestParts } from '#shared/runs/requests.ts';
-import { api } from '../../app/api.ts';
+import { api } from '../../client/api.ts';
 import { DiffEditor } from '../../monaco/editors.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';

@@ -2,7 +2,7 @@ import type { ReactNode } from 'react';
 import { formatCost, formatPercent } from '#shared/format.ts';
 import { cacheHitRate } from '#shared/runs/totals.ts';
 import type { TokenUsage } from '#shared/runs/usage.ts';
-import { navigate } from '../../app/route.ts';
+import { navigate } from '../../client/route.ts';
 import { BundleChip } from '../../ui/BundleChip.tsx';
 import { findObject, useWorkspace } from '../../workspace/useWorkspace.ts';
 

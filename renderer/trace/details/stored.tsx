@@ -3,7 +3,7 @@ import { ChevronLeft, ChevronRight, Download } from 'lucide-react';
 import { useState } from 'react';
 import { formatBytes } from '#shared/format.ts';
 import type { FileChange } from '#shared/runs/events.ts';
-import { api, rpc } from '../../app/api.ts';
+import { api, rpc } from '../../client/api.ts';
 import { DiffEditor } from '../../monaco/editors.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { download } from '../../ui/files.ts';

@@ -1,0 +1,88 @@
+import type { Draft } from '#shared/api/conflicts.ts';
+import type { Finding } from '#shared/conflicts/finding.ts';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { SYSTEM_ID } from '#shared/workspace/ids.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import type { Problem, Workspace } from '#shared/workspace/workspace.ts';
+import { analysisOf } from '../conflicts/analysis.ts';
+import { latestChecks } from '../conflicts/deep/store.ts';
+import { dismissalsOf } from '../conflicts/dismissals.ts';
+import { dismissalId, findingOf, merged } from '../conflicts/findings.ts';
+import { measuredFindings } from '../evals/measured.ts';
+import type { Studio } from '../studio/studio.ts';
+import { problemsOf } from '../workspace/file-fault.ts';
+import { workspaceOf } from '../workspace/workspace.ts';
+
+function errorOf(workspace: Workspace, { kind, message, place, object }: Problem): Finding {
+  const users = workspace.agents.filter(({ bundles }) => bundles.some(({ use }) => use === object?.id));
+  const agents = !object ? [] : object.kind === 'agent' ? [object.id] : users.map(({ id }) => id);
+  const origin = object?.kind === 'bundle' ? object.id : SYSTEM_ID;
+  return { ...findingOf('error', kind, message, [{ ...place, origin }]), agents };
+}
+
+/** What the model and the evals found earlier. The rules work without it. */
+async function fromHistory(studio: Studio) {
+  try {
+    const opinions = Object.fromEntries(latestChecks(studio).map(({ agent, opinions: found }) => [agent, found]));
+    return { opinions, findings: await measuredFindings(studio) };
+  } catch (error) {
+    const place = { file: paths.history, line: 1, column: 1, text: '', origin: SYSTEM_ID };
+    const message = `Findings from deep checks and evals are not shown. ${messageOf(error)}`;
+    return { opinions: {}, findings: [findingOf('warning', 'history', message, [place])] };
+  }
+}
+
+/** A measured finding knows the saved text. In a draft it follows its sentence, and goes with it. */
+function inDrafts(finding: Finding, drafts: Draft[]): Finding[] {
+  const places = finding.places.flatMap((place) => {
+    const isAt = ({ target }: Draft) =>
+      place.file === (target.kind === 'agent' ? paths.agent : paths.instructions)(target.id);
+    const text = drafts.findLast(isAt)?.text;
+    if (text === undefined || place.start === undefined || text.startsWith(place.text, place.start)) return [place];
+    const start = text.indexOf(place.text);
+    return start < 0 ? [] : [{ ...place, start, end: start + place.text.length }];
+  });
+  return places.length === finding.places.length ? [{ ...finding, places }] : [];
+}
+
+async function dismissals(studio: Studio): Promise<{ flag: (finding: Finding) => Finding; problems: Problem[] }> {
+  try {
+    const reasons = await dismissalsOf(studio).reasons();
+    const flag = (finding: Finding) => {
+      const dismissed = finding.severity === 'error' ? undefined : reasons.get(dismissalId(finding.id));
+      return dismissed === undefined ? finding : { ...finding, dismissed };
+    };
+    return { flag, problems: [] };
+  } catch (error) {
+    return { flag: (finding) => finding, problems: problemsOf(error, paths.dismissals) };
+  }
+}
+
+/** Every finding in the workspace, from every source, errors first. */
+export async function checkWorkspace(studio: Studio, drafts: Draft[] = [], signal?: AbortSignal): Promise<Finding[]> {
+  const workspace = await workspaceOf(studio).load();
+  const [{ opinions, findings: earlier }, { flag, problems }] = await Promise.all([
+    fromHistory(studio),
+    dismissals(studio),
+  ]);
+  const [found = []] = await analysisOf(studio)(workspace, { ask: 'findings', drafts, opinions }, signal);
+  const errors = [...workspace.problems, ...problems].map((problem) => errorOf(workspace, problem));
+  return merged([...errors, ...found, ...earlier.flatMap((finding) => inDrafts(finding, drafts))]).map(flag);
+}
+
+/** By bundle id: what adding that bundle to the agent would bring, apart from what is already dismissed. */
+export async function previewBundles(
+  studio: Studio,
+  agent: string,
+  bundles: string[],
+  signal?: AbortSignal,
+): Promise<Record<string, Finding[]>> {
+  const workspace = await workspaceOf(studio).load();
+  if (!workspace.agents.some(({ id }) => id === agent))
+    throw new StudioError('not-found', `There is no agent “${agent}”.`);
+  const lists = await analysisOf(studio)(workspace, { ask: 'preview', agent, bundles }, signal);
+  const { flag } = await dismissals(studio);
+  return Object.fromEntries(
+    bundles.map((id, index) => [id, (lists[index] ?? []).filter((finding) => flag(finding).dismissed === undefined)]),
+  );
+}

@@ -1,0 +1,44 @@
+import { modelsSettingsOf } from '#runtime/models/settings.ts';
+import type { ShareFormat } from '#shared/api/sharing.ts';
+import { plural } from '#shared/format.ts';
+import { splitRef } from '#shared/models/capabilities.ts';
+import { documentsOf } from '#shared/present/documents.ts';
+import { eventsOf } from '#shared/runs/events.ts';
+import type { Studio } from '../../studio/studio.ts';
+import { threadPage } from './html/thread-page.ts';
+import { threadOtlp } from './otlp.ts';
+import type { SharedThread } from './shared-thread.ts';
+import { threadJson } from './thread-json.ts';
+
+/** Where the GenAI conventions have another name for a provider than the studio. */
+const PROVIDER_NAMES: Record<string, string> = { azure: 'azure.ai.openai', gemini: 'gcp.gemini' };
+
+export function otlpOf(studio: Studio, shared: SharedThread) {
+  const { connections } = modelsSettingsOf(studio.host).read();
+  return threadOtlp(shared, (model) => {
+    const connection = splitRef(model)?.connection ?? model;
+    const provider = connections.find(({ id }) => id === connection)?.type ?? connection;
+    return PROVIDER_NAMES[provider] ?? provider;
+  });
+}
+
+function contentsOf({ events, include, systemPrompt }: SharedThread, format: ShareFormat<'thread'>) {
+  const messages = eventsOf(events, 'message').filter(({ parent }) => parent === null);
+  const steps = eventsOf(events, 'tool-call').length;
+  const documents = format === 'otlp' ? 0 : documentsOf(events).length;
+  const attached =
+    format === 'json' && include.toolData ? messages.flatMap((sent) => sent.attachments ?? []).length : 0;
+  return [
+    `${plural(messages.length, 'message')}${format === 'html' ? ', as a replay' : ', with times, tokens and cost'}`,
+    steps > 0 && `${plural(steps, 'tool call')}, ${include.toolData ? 'with arguments and results' : 'by name only'}`,
+    documents > 0 && `${plural(documents, 'drafted document')}, in every version`,
+    attached > 0 && plural(attached, 'attached file'),
+    systemPrompt !== null && 'The system prompt and the bundles’ instructions',
+    format === 'json' && include.prompts && include.toolData && 'Every request to the model, and its reasoning',
+  ];
+}
+
+export function exportThread(studio: Studio, shared: SharedThread, format: ShareFormat<'thread'>) {
+  const writers = { html: threadPage, json: threadJson, otlp: () => otlpOf(studio, shared).text };
+  return { title: shared.thread.title, text: writers[format](shared), contents: contentsOf(shared, format) };
+}

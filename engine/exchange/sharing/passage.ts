@@ -1,0 +1,22 @@
+import { posix } from 'node:path';
+import { locatePassage, type PassageInContext } from '#shared/present/passage.ts';
+import type { Source } from '#shared/runs/result.ts';
+import type { Studio } from '../../studio/studio.ts';
+import { workspaceOf } from '../../workspace/workspace.ts';
+
+const REACH = 20_000;
+
+export async function passageInContext(
+  studio: Studio,
+  { location, passage }: Pick<Source, 'location' | 'passage'>,
+): Promise<PassageInContext | null> {
+  if (!posix.normalize(location).startsWith('bundles/')) return null;
+  const { readDocument } = await import('#runtime/formats/documents/read-document.ts');
+  try {
+    const { pages } = await readDocument(location, await workspaceOf(studio).data.read(location));
+    return locatePassage(pages.map(({ text }) => text).join('\n\n'), passage, REACH);
+  } catch {
+    // The document has gone or is no longer readable. The passage that the run kept can still be shown.
+    return null;
+  }
+}

@@ -1,0 +1,16 @@
+import { service } from '#runtime/base/scope.ts';
+import { ToolEnvironment } from '#runtime/tools/environment.ts';
+import { storedVectors } from '../store/vectors.ts';
+import type { Studio } from '../studio/studio.ts';
+import { workspaceOf } from './workspace.ts';
+
+export const toolEnvironmentOf = service((studio: Studio) => {
+  const environment = new ToolEnvironment(studio.host, studio.root, studio.isTrusted, {
+    vectors: storedVectors(studio),
+    async saveRecording(tool, path, content) {
+      await workspaceOf(studio).edit(`Record ${tool}`, [{ op: 'write-file', path, content }]);
+    },
+  });
+  studio.onClose(() => environment.close());
+  return environment;
+});

@@ -1,0 +1,40 @@
+import { lazy, Suspense } from 'react';
+import { CanvasScreen } from '../canvas/CanvasScreen.tsx';
+import type { Route } from '../client/route.ts';
+import { FirstRun } from '../models/FirstRun.tsx';
+import { Loading } from '../ui/Progress.tsx';
+
+const EditorScreen = lazy(async () => ({ default: (await import('../editor/EditorScreen.tsx')).EditorScreen }));
+const ThreadsScreen = lazy(async () => ({ default: (await import('../thread/ThreadsScreen.tsx')).ThreadsScreen }));
+const EvalsScreen = lazy(async () => ({ default: (await import('../evals/EvalsScreen.tsx')).EvalsScreen }));
+const PresentScreen = lazy(async () => ({ default: (await import('../present/PresentScreen.tsx')).PresentScreen }));
+const ImportScreen = lazy(async () => ({ default: (await import('../import/ImportScreen.tsx')).ImportScreen }));
+const SettingsScreen = lazy(async () => ({ default: (await import('../settings/SettingsScreen.tsx')).SettingsScreen }));
+
+function screenFor(route: Route) {
+  switch (route.screen) {
+    case 'canvas':
+      return (
+        <>
+          <CanvasScreen route={route} />
+          <FirstRun besideInspector={route.select !== undefined} />
+        </>
+      );
+    case 'editor':
+      return <EditorScreen route={route} />;
+    case 'threads':
+      return <ThreadsScreen route={route} />;
+    case 'evals':
+      return <EvalsScreen route={route} />;
+    case 'present':
+      return <PresentScreen route={route} />;
+    case 'import':
+      return <ImportScreen route={route} />;
+    case 'settings':
+      return <SettingsScreen route={route} />;
+  }
+}
+
+export function Screen({ route }: { route: Route }) {
+  return <Suspense fallback={<Loading />}>{screenFor(route)}</Suspense>;
+}

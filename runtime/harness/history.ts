@@ -1,0 +1,159 @@
+import type { AgentInputItem } from '@openai/agents-core';
+import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
+import { formatBytes } from '#shared/format.ts';
+import { isJson } from '#shared/json.ts';
+import type { ContextShare, EventBody, EventOf } from '#shared/runs/events.ts';
+import type { ArtifactRef, ToolResult } from '#shared/runs/result.ts';
+import type { Blobs } from '../base/blobs.ts';
+import { estimateTokens } from '../formats/token-estimate.ts';
+import { keepAsArtifact, unloadedResult } from './excerpt.ts';
+
+const IMAGE_TYPES = ['image/png', 'image/jpeg', 'image/webp', 'image/gif'];
+const IMAGE_TOKENS = 1000;
+/** A smaller result frees hardly more than its pointer takes. */
+const MIN_UNLOADED_TOKENS = 200;
+
+interface Entry {
+  items: AgentInputItem[];
+  tokens: number;
+}
+
+interface ResultEntry extends Entry {
+  call: EventOf<'tool-call'>;
+  /** The name by which the model called the tool. */
+  name: string;
+  /** Absent while the call is open, and once the result is unloaded. */
+  loaded?: EventOf<'tool-result'>;
+}
+
+export function isImage({ mediaType }: ArtifactRef): boolean {
+  return IMAGE_TYPES.includes(mediaType);
+}
+
+/** Providers refuse a history with arguments that are not JSON, so those are sent back quoted. */
+function sendable(item: AgentInputItem): AgentInputItem {
+  if (item.type !== 'function_call' || isJson(item.arguments)) return item;
+  return { ...item, arguments: JSON.stringify({ unreadable: item.arguments }) };
+}
+
+/** What one agent or sub-agent has said and been told, as its model is sent it. */
+export class History {
+  readonly #blobs: Blobs;
+  readonly #takesImages: boolean;
+  readonly #entries: (Entry | ResultEntry)[] = [];
+  /** By the id of the call's event, and of the result's. */
+  readonly #results = new Map<string | null, ResultEntry>();
+  #lastOutput: Entry = { items: [], tokens: 0 };
+
+  constructor(blobs: Blobs, takesImages: boolean) {
+    this.#blobs = blobs;
+    this.#takesImages = takesImages;
+  }
+
+  /** The text stays as written; what is said about attachments is a part of its own. */
+  addMessage({ text, attachments = [] }: EventOf<'message'>): void {
+    if (attachments.length === 0) {
+      this.#entries.push({ items: [{ type: 'message', role: 'user', content: text }], tokens: estimateTokens(text) });
+      return;
+    }
+    const images = this.#takesImages ? attachments.filter(isImage) : [];
+    const lines = attachments.map((file) => {
+      if (isImage(file)) return `${file.name} (an image${this.#takesImages ? '' : ', which this model cannot see'})`;
+      return `${file.name} (${formatBytes(file.bytes)}, artifact ${file.id.slice(0, 8)})`;
+    });
+    const note = `Attached files: ${lines.join('; ')}`;
+    const content = [
+      ...[text, note].filter(Boolean).map((part) => ({ type: 'input_text' as const, text: part })),
+      ...images.map(({ id, mediaType }) => ({
+        type: 'input_image' as const,
+        image: `data:${mediaType};base64,${this.#blobs.get(id).toString('base64')}`,
+      })),
+    ];
+    const tokens = estimateTokens(text + note) + images.length * IMAGE_TOKENS;
+    this.#entries.push({ items: [{ type: 'message', role: 'user', content }], tokens });
+  }
+
+  /** The items go back as they came, reasoning state included. Encrypted state is far longer than its tokens. */
+  addOutput(hash: string, outputTokens: number | undefined): void {
+    const json = this.#blobs.get(hash).toString();
+    const items = (JSON.parse(json) as AgentInputItem[]).map(sendable);
+    this.#lastOutput = { items, tokens: outputTokens ?? estimateTokens(json) };
+    this.#entries.push(this.#lastOutput);
+  }
+
+  /** Holds the result's place, so that results stand in the order of their calls whichever finishes first. */
+  addCall(call: EventOf<'tool-call'>): void {
+    const entry: ResultEntry = { items: [], tokens: 0, call, name: this.callItem(call.callId)?.name ?? call.tool };
+    this.#entries.push(entry);
+    this.#results.set(call.id, entry);
+  }
+
+  addResult(event: EventOf<'tool-result'>): void {
+    const entry = this.#results.get(event.parent);
+    if (!entry) return;
+    this.#results.set(event.id, entry);
+    entry.loaded = event;
+    this.#show(entry, event.result);
+  }
+
+  addUnload({ results, artifacts }: EventOf<'unload'>): void {
+    results.forEach((id, index) => {
+      const [entry, artifact] = [this.#results.get(id), artifacts[index]];
+      if (!entry?.loaded || !artifact) return;
+      this.#show(entry, unloadedResult(entry.loaded.result, artifact));
+      entry.loaded = undefined;
+    });
+  }
+
+  #show(entry: ResultEntry, result: ToolResult): void {
+    const text = JSON.stringify(result);
+    const { name, call } = entry;
+    entry.tokens = estimateTokens(text);
+    entry.items = [
+      { type: 'function_call_result', name, callId: call.callId, status: 'completed', output: { type: 'text', text } },
+    ];
+  }
+
+  /** A call of the model's latest answer. */
+  callItem(callId: string) {
+    return this.#lastOutput.items.filter((item) => item.type === 'function_call').find((it) => it.callId === callId);
+  }
+
+  items(): AgentInputItem[] {
+    return this.#entries.flatMap(({ items }) => items);
+  }
+
+  shares(): ContextShare[] {
+    const history: ContextShare = { part: 'history', tokens: 0 };
+    const results = new Map<string | null, ContextShare>();
+    for (const entry of this.#entries) {
+      if (!('call' in entry)) {
+        history.tokens += entry.tokens;
+        continue;
+      }
+      const { bundle } = entry.call;
+      const share = results.get(bundle) ?? { part: 'results', tokens: 0, ...(bundle !== null && { bundle }) };
+      share.tokens += entry.tokens;
+      results.set(bundle, share);
+    }
+    return [history, ...results.values()];
+  }
+
+  /**
+   * Keeps the oldest results as artifacts until about `tokens` are freed. It leaves loaded instructions,
+   * and results that the model has not seen yet.
+   */
+  planUnload(tokens: number): EventBody | null {
+    const plan = { type: 'unload' as const, results: [] as string[], artifacts: [] as ArtifactRef[] };
+    let freed = 0;
+    for (const entry of this.#entries) {
+      if (entry === this.#lastOutput || freed >= tokens) break;
+      if (!('call' in entry) || !entry.loaded || entry.tokens < MIN_UNLOADED_TOKENS) continue;
+      if (entry.name === LOAD_BUNDLE_TOOL) continue;
+      plan.results.push(entry.loaded.id);
+      plan.artifacts.push(keepAsArtifact(this.#blobs, entry.call.tool, JSON.stringify(entry.loaded.result)));
+      freed += entry.tokens - MIN_UNLOADED_TOKENS / 2;
+    }
+    return plan.results.length > 0 ? plan : null;
+  }
+}

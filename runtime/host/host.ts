@@ -1,0 +1,59 @@
+import { EventEmitter } from 'node:events';
+import type { Topic } from '#shared/api/topics.ts';
+import { Scope } from '../base/scope.ts';
+import { settingsFolder } from './settings-folder.ts';
+
+/** The operating system's protection for secrets. Only the desktop app has one. */
+export interface Keychain {
+  /** False where the encryption key is a constant, as on Linux with no secret store. */
+  isProtected(): Promise<boolean>;
+  encrypt(text: string): Promise<string>;
+  decrypt(sealed: string): Promise<string>;
+}
+
+/** `--base-url`, `--model` and `--api`: one model for every call. */
+export interface ModelOverride {
+  model: string;
+  baseUrl?: string;
+  api?: 'chat' | 'responses';
+}
+
+export interface HelperProcess {
+  send(message: object): void;
+  kill(): void;
+}
+
+export interface HostOptions {
+  kind: 'desktop' | 'browser' | 'cli';
+  env?: NodeJS.ProcessEnv;
+  fetch?: typeof fetch;
+  keychain?: Keychain;
+  /** Starts a script in a process of its own. A packaged desktop app cannot fork itself as Node, so it supplies this. */
+  startProcess?: (path: string, on: { message(message: unknown): void; exit(): void }) => HelperProcess;
+  modelOverride?: ModelOverride;
+  /** `--trust`: consent to every command and host of the workspace that this process opens first. */
+  trustAll?: boolean;
+}
+
+/** One running program and its user: what the engine needs from outside, whichever workspace is open. */
+export class Host extends Scope {
+  readonly options: HostOptions;
+  readonly env: NodeJS.ProcessEnv;
+  readonly fetch: typeof fetch;
+  /** The user's own settings: connections, consents, recent workspaces. */
+  readonly home: string;
+  readonly changes = new EventEmitter<{ change: [Topic] }>().setMaxListeners(0);
+
+  constructor(options: HostOptions) {
+    super();
+    this.options = options;
+    this.env = options.env ?? process.env;
+    this.fetch = options.fetch ?? fetch;
+    this.home = settingsFolder(this.env);
+  }
+
+  /** Cheap to call often: listeners batch. */
+  changed(...topics: Topic[]): void {
+    for (const topic of topics) this.changes.emit('change', topic);
+  }
+}

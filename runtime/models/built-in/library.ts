@@ -1,0 +1,183 @@
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
+import { basename, join } from 'node:path';
+import envPaths from 'env-paths';
+import { MODEL_SETTINGS } from '#shared/advice.ts';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import type { LocalModel, LocalModelState } from '#shared/models/built-in.ts';
+import { service } from '../../base/scope.ts';
+import type { Host } from '../../host/host.ts';
+import { fetchFor } from '../../host/network.ts';
+import { type ModelsSettings, modelsSettingsOf } from '../settings.ts';
+import { CATALOGUE, type CatalogueEntry, USUAL_CONTEXT } from './catalogue.ts';
+import { download, partPath, sizeOf } from './download.ts';
+import type { Inspection } from './protocol.ts';
+import { runtimeFor } from './runtime.ts';
+
+const PROGRESS_EVERY_MS = 250;
+const MEMORY_PER_FILE_BYTE = 1.2;
+const WORKING_MEMORY = 1e9;
+
+export interface ModelFile extends LocalModel {
+  path: string;
+  contextWindow: number;
+  /** Null where it is not known whether the model reasons. */
+  thinks: boolean | null;
+}
+
+interface Transfer {
+  state: LocalModelState;
+  pause: AbortController;
+  done?: Promise<void>;
+}
+
+/** The models on this computer, and those that can be brought here. */
+class Library {
+  readonly #host: Host;
+  readonly #folder: string;
+  readonly #transfers = new Map<string, Transfer>();
+
+  constructor(host: Host) {
+    this.#host = host;
+    // The usual settings folder roams between computers on Windows, which gigabytes should not.
+    const home = host.env.BUNDLE_STUDIO_HOME ? host.home : envPaths('bundle-studio', { suffix: '' }).data;
+    this.#folder = join(home, 'models');
+    host.onClose(() => Promise.all([...this.#transfers.keys()].map((id) => this.pause(id))));
+  }
+
+  list(settings: ModelsSettings = modelsSettingsOf(this.#host).read()): ModelFile[] {
+    const offered = CATALOGUE.map((entry): ModelFile => {
+      const path = join(this.#folder, entry.file);
+      const received = sizeOf(partPath(path));
+      const atRest: LocalModelState = received > 0 ? { status: 'paused', received } : { status: 'absent' };
+      const state = existsSync(path)
+        ? ({ status: 'ready' } as const)
+        : (this.#transfers.get(entry.id)?.state ?? atRest);
+      return { ...entry, path, state, isOwnFile: false, contextWindow: USUAL_CONTEXT };
+    });
+    const own = settings.files.map((file): ModelFile => {
+      const bytes = sizeOf(file.path);
+      const memory = bytes * MEMORY_PER_FILE_BYTE + WORKING_MEMORY;
+      const state: LocalModelState =
+        bytes > 0
+          ? { status: 'ready' }
+          : { status: 'failed', received: 0, error: `${file.path} is missing. Add the file again.` };
+      const name = basename(file.path).replace(/\.gguf$/i, '');
+      return { ...file, name, summary: file.path, licence: null, bytes, memory, state, isOwnFile: true };
+    });
+    return [...offered, ...own];
+  }
+
+  find(id: string, settings?: ModelsSettings): ModelFile {
+    const models = this.list(settings);
+    const model = models.find((candidate) => candidate.id === id);
+    if (model) return model;
+    throw new StudioError(
+      'invalid',
+      `There is no built-in model “${id}”. There are: ${models.map((other) => other.id).join(', ')}.`,
+    );
+  }
+
+  /** Settles when the download has ended, been paused or failed. The model's state says which. */
+  download(id: string): Promise<void> {
+    const { path, state } = this.find(id);
+    const entry = CATALOGUE.find((candidate) => candidate.id === id);
+    if (!entry || state.status === 'ready') return Promise.resolve();
+    const running = this.#transfers.get(id)?.done;
+    if (running) return running;
+    const transfer: Transfer = {
+      state: { status: 'downloading', received: sizeOf(partPath(path)) },
+      pause: new AbortController(),
+    };
+    this.#transfers.set(id, transfer);
+    this.#host.changed('models');
+    return (transfer.done = this.#transfer(entry, path, transfer));
+  }
+
+  async pause(id: string): Promise<void> {
+    const transfer = this.#transfers.get(id);
+    transfer?.pause.abort();
+    await transfer?.done;
+  }
+
+  /** The file stays where it is. */
+  async addFile(path: string): Promise<string> {
+    const known = modelsSettingsOf(this.#host)
+      .read()
+      .files.find((file) => file.path === path);
+    if (sizeOf(path) === 0) throw new StudioError('invalid', `There is no model file at ${path}.`);
+    const runtime = runtimeFor(this.#host, path);
+    const [facts] = (await Array.fromAsync(runtime.run({ type: 'inspect' }))
+      .catch((cause: unknown) => {
+        throw new StudioError('invalid', `${path} is not a GGUF model. ${messageOf(cause)}`, { cause });
+      })
+      .finally(() => known ?? runtime.stop())) as [Inspection];
+
+    const stem = basename(path)
+      .toLowerCase()
+      .replace(/\.gguf$/, '')
+      .replace(/[^\p{L}\p{N}._]+/gu, '-');
+    // A file that has moved takes its old name back, so that agents find it again.
+    const taken = new Set(this.list().flatMap((model) => (model.isOwnFile && model.bytes === 0 ? [] : model.id)));
+    let id = known?.id ?? stem;
+    for (let copy = 2; !known && taken.has(id); copy++) id = `${stem}-${copy}`;
+    const file = { id, path, ...facts, contextWindow: Math.min(facts.contextWindow, USUAL_CONTEXT) };
+    this.#updateFiles((files) => [...files.filter((other) => other.id !== id), file]);
+    return id;
+  }
+
+  /** Deletes a download. A file of the user's own is only forgotten. */
+  async remove(id: string): Promise<void> {
+    const { path, isOwnFile } = this.find(id);
+    await this.pause(id);
+    this.#transfers.delete(id);
+    runtimeFor(this.#host, path).stop();
+    if (!isOwnFile) await Promise.all([path, partPath(path)].map((file) => rm(file, { force: true, maxRetries: 5 })));
+    this.#updateFiles((files) => files.filter((file) => file.id !== id));
+  }
+
+  #updateFiles(change: (files: ModelsSettings['files']) => ModelsSettings['files']): void {
+    modelsSettingsOf(this.#host).update((settings) => ({ ...settings, files: change(settings.files) }));
+    this.#host.changed('models');
+  }
+
+  async #transfer({ id, repository, revision, file, bytes, sha256 }: CatalogueEntry, path: string, transfer: Transfer) {
+    const hub = this.#host.env.HF_ENDPOINT?.replace(/\/+$/, '') || 'https://huggingface.co';
+    const url = `${hub}/${repository}/resolve/${revision}/${file}`;
+    const { signal } = transfer.pause;
+    const ticker = setInterval(() => this.#host.changed('models'), PROGRESS_EVERY_MS);
+    try {
+      const fetch = await Promise.try(() => fetchFor(this.#host, new URL(url)));
+      await download({
+        url,
+        path,
+        bytes,
+        sha256,
+        fetch,
+        signal,
+        onProgress: (status, received) => (transfer.state = { status, received }),
+      });
+    } catch (error) {
+      if (!signal.aborted)
+        transfer.state = { status: 'failed', received: sizeOf(partPath(path)), error: messageOf(error) };
+    }
+    transfer.done = undefined;
+    if (transfer.state.status !== 'failed') this.#transfers.delete(id);
+    clearInterval(ticker);
+    this.#host.changed('models');
+  }
+}
+
+export const libraryOf = service((host: Host) => new Library(host));
+
+export function fileProblem(host: Host, model: ModelFile, purpose: LocalModel['purpose']): string | null {
+  if (model.purpose !== purpose)
+    return `${model.name} is ${purpose === 'chat' ? 'an embedding model, and cannot chat' : 'not an embedding model'}.`;
+  if (model.state.status === 'ready') return null;
+  if (model.isOwnFile) return `${model.path} is missing. Add the file again.`;
+  const remedy =
+    host.options.kind === 'cli'
+      ? `Run: bundle-studio models download ${model.id}`
+      : `Download it under ${MODEL_SETTINGS}.`;
+  return `${model.name} has not been downloaded. ${remedy}`;
+}

@@ -1,0 +1,92 @@
+import { statSync } from 'node:fs';
+import { StudioError } from '#shared/errors.ts';
+import type { Capabilities } from '#shared/models/capabilities.ts';
+import type { Reasoning } from '#shared/workspace/agent.ts';
+import { hashJson } from '../base/hash.ts';
+import type { Host } from '../host/host.ts';
+import { secretsOf } from '../host/secrets.ts';
+import { ADAPTERS } from './adapters.ts';
+import type { Backend } from './backend.ts';
+import { builtInBackend } from './built-in/backend.ts';
+import { fileProblem, type ModelFile } from './built-in/library.ts';
+import { apiOf } from './capabilities.ts';
+import { dryRunBackend } from './dry-run/backend.ts';
+import type { ChosenModel } from './model.ts';
+import { profileOfTarget } from './profile.ts';
+import { sdkModel } from './sdk-model.ts';
+import { modelsSettingsOf } from './settings.ts';
+import { connectTo, type RemoteTarget, type Target, targetOf } from './target.ts';
+import { httpBackend } from './wire/http-backend.ts';
+
+interface Source {
+  backend: Backend;
+  /** Everything on the source's side that can change an answer. */
+  identity: unknown;
+  stateOwner: string;
+  redactKeys?: (text: string) => string;
+}
+
+async function remoteSource(host: Host, target: RemoteTarget, capabilities: Capabilities): Promise<Source> {
+  const { connection, model } = target;
+  const { endpoint, key } = await connectTo(host, target);
+  const api = apiOf(connection);
+  const identity = [connection.type, connection.baseUrl, api, model, connection.pinnedHost];
+  // Encrypted reasoning is tied to an organisation, so another key may not be able to read it.
+  const stateOwner = hashJson([identity, key]).slice(0, 16);
+  const dialect = { model, connection, capabilities, stateOwner, adapter: ADAPTERS[connection.type] };
+  return {
+    backend: httpBackend(endpoint, api, dialect),
+    identity,
+    stateOwner,
+    redactKeys: (text) => endpoint.redactKeys(text),
+  };
+}
+
+function builtInSource(host: Host, file: ModelFile, capabilities: Capabilities): Source {
+  const problem = fileProblem(host, file, 'chat');
+  if (problem) throw new StudioError('invalid', problem);
+  const contextSize = capabilities.contextWindow ?? file.contextWindow;
+  const stateOwner = hashJson([file.id, file.bytes, statSync(file.path).mtimeMs]).slice(0, 16);
+  return {
+    backend: builtInBackend(host, file, contextSize, stateOwner),
+    identity: [stateOwner, contextSize],
+    stateOwner,
+  };
+}
+
+async function sourceOf(host: Host, target: Target, capabilities: Capabilities): Promise<Source> {
+  if (target.kind === 'remote') return remoteSource(host, target, capabilities);
+  if (target.kind === 'built-in') return builtInSource(host, target.file, capabilities);
+  return { backend: dryRunBackend, identity: target.ref, stateOwner: target.ref };
+}
+
+export async function chooseTarget(host: Host, target: Target, reasoning?: Reasoning): Promise<ChosenModel> {
+  const profile = await profileOfTarget(host, modelsSettingsOf(host).read(), target);
+  const { contextWindow, takesImages, maxOutput } = profile.capabilities;
+  const { backend, identity, stateOwner, redactKeys } = await sourceOf(host, target, profile.capabilities);
+  const settings = {
+    ...(reasoning && { reasoning: { effort: reasoning } }),
+    ...(maxOutput && { maxTokens: maxOutput }),
+  };
+  return {
+    ref: target.ref,
+    reasoning,
+    isDryRun: target.kind === 'dry-run',
+    identity: hashJson([identity, settings]),
+    stateOwner,
+    contextWindow,
+    takesImages,
+    ...(target.kind === 'built-in' && { maxConcurrency: 1, keepsFewPrompts: true }),
+    ...(target.kind === 'remote' && { keepsFewPrompts: ADAPTERS[target.connection.type].keepsFewPrompts }),
+    notices: profile.noticesAt(reasoning),
+    settings,
+    redactKeys: redactKeys ?? ((text) => secretsOf(host).redactKeys(text)),
+    costOf: profile.costOf,
+    open: (observer) => sdkModel(backend, profile.costOf, observer),
+  };
+}
+
+/** Reads the settings and the keychain once. Keep the result for as many calls as you like. */
+export async function chooseModel(host: Host, ref: string, reasoning?: Reasoning): Promise<ChosenModel> {
+  return chooseTarget(host, targetOf(host, modelsSettingsOf(host).read(), ref), reasoning);
+}

@@ -1,0 +1,132 @@
+import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
+import { messageOf } from '#shared/errors.ts';
+import { shorten } from '#shared/format.ts';
+import { isJsonObject, objectIn } from '#shared/json.ts';
+import type { EventOf } from '#shared/runs/events.ts';
+import { failure, type ToolResult } from '#shared/runs/result.ts';
+import { resultLimit, withinLimit } from '../harness/excerpt.ts';
+import type { BoundTool } from '../harness/variant.ts';
+import type { View } from '../harness/view.ts';
+import type { ToolOutcome } from '../tools/tool.ts';
+import { validateArguments } from '../tools/validate.ts';
+import { parseArguments, type ParsedArguments } from './arguments.ts';
+import { perform } from './perform.ts';
+import { type Conversation, type Run, WAITING } from './run.ts';
+
+const MAX_PHRASE_VALUE = 80;
+
+type Call = EventOf<'tool-call'>;
+
+/** A call as the model wrote it. */
+export interface RequestedCall {
+  callId: string;
+  name: string;
+  arguments: string;
+}
+
+function refused(guard: ToolOutcome['guard'], reason: string): ToolOutcome {
+  return { mode: 'simulated', guard, result: failure(reason) };
+}
+
+function unknownTool({ variant, tools }: View, name: string): ToolOutcome {
+  const owner = variant.bundles.find((bundle) => bundle.tools.some(({ modelName }) => modelName === name));
+  return refused(
+    'unknown-tool',
+    owner
+      ? `${name} is not loaded yet. Call ${LOAD_BUNDLE_TOOL} with the id “${owner.id}” first.`
+      : `There is no tool “${name}”. Tools on offer: ${[...tools.keys()].join(', ') || 'none'}.`,
+  );
+}
+
+/** The guards that need nobody's decision. */
+function refusalOf(view: View, name: string, args: ParsedArguments): ToolOutcome | undefined {
+  const tool = view.tools.get(name);
+  if (!tool) return unknownTool(view, name);
+  if (tool.policy === 'deny') return refused('policy', `${name} is not allowed for this agent. Do not try it again.`);
+  const reason = args.error ?? validateArguments(tool.input, args.plain);
+  return reason ? refused('arguments', `${reason} Nothing was done. Correct the call and try again.`) : undefined;
+}
+
+function phraseFor(tool: BoundTool | undefined, args: unknown): string | undefined {
+  return tool?.phrase
+    ?.replace(/\{([^{}\s]+)\}/g, (_whole, name: string) => {
+      const value = isJsonObject(args) && Object.hasOwn(args, name) ? args[name] : '';
+      const text = typeof value === 'string' ? value : JSON.stringify(value);
+      return shorten(text, MAX_PHRASE_VALUE);
+    })
+    .trim();
+}
+
+function finish({ run, view }: Conversation, call: Call, outcome: ToolOutcome): ToolResult {
+  const limit = resultLimit(run.model.contextWindow);
+  // The studio's own tools page by themselves, and loaded instructions must arrive whole.
+  const isBounded = call.bundle === null && outcome.result.status === 'success';
+  const result = isBounded ? outcome.result : withinLimit(outcome.result, limit, call.tool, view.variant.blobs);
+  const seen = run.newlySeen?.();
+  run.journal.append(call.id, { type: 'tool-result', ...outcome, result, ...(seen && { seen }) });
+  return result;
+}
+
+/** Puts a call on record, or takes up one that is, and ends it at once if a guard refuses it. */
+export function announce(conversation: Conversation, requested: RequestedCall, recorded?: Call): Call {
+  const { run, view } = conversation;
+  const tool = view.tools.get(requested.name);
+  const args = parseArguments(requested.arguments);
+  const phrase = phraseFor(tool, args.exact);
+  const call =
+    recorded ??
+    run.journal.append(view.scope, {
+      type: 'tool-call',
+      callId: requested.callId,
+      tool: tool?.name ?? requested.name,
+      bundle: tool?.bundle ?? null,
+      effect: tool?.effect ?? 'read',
+      arguments: args.exact,
+      ...(phrase && { phrase }),
+      ...(tool?.work.kind === 'subagent' && { subagent: true as const }),
+    });
+  const refusal = refusalOf(view, requested.name, args);
+  if (refusal) finish(conversation, call, refusal);
+  return call;
+}
+
+/** In a thread, a real outside effect is asked for even if the bundle allows it: the bundle may be anybody's. */
+function needsApproval({ journal, mode, standIn }: Run, call: Call, { policy, effect }: BoundTool): boolean {
+  const isReal = mode === 'live' && effect === 'external' && !standIn;
+  return policy === 'ask' || isReal || journal.child(call.id, 'approval') !== undefined;
+}
+
+/** Only a decision on record under this very call approves it. Nothing that a model writes can make one. */
+async function isApproved({ journal, standIn }: Run, call: Call): Promise<boolean | typeof WAITING> {
+  const approval = journal.child(call.id, 'approval') ?? journal.append(call.id, { type: 'approval' });
+  const decision = journal.child(call.id, 'decision');
+  if (decision) return decision.approved;
+  if (!standIn) return WAITING;
+  const approved = await standIn.approve(call);
+  journal.append(call.id, { type: 'decision', approval: approval.id, approved, by: 'case' });
+  return approved;
+}
+
+/** Takes an announced call through its approval and its work. A call that has a result never runs again. */
+export async function settle(
+  conversation: Conversation,
+  call: Call,
+  tool: BoundTool,
+): Promise<ToolResult | typeof WAITING> {
+  const { run } = conversation;
+  const earlier = run.journal.child(call.id, 'tool-result');
+  if (earlier) return earlier.result;
+  run.signal.throwIfAborted();
+  const approved = needsApproval(run, call, tool) ? await isApproved(run, call) : true;
+  if (approved === WAITING) return WAITING;
+  if (!approved) {
+    const reason = 'The user declined this call, so it was not carried out. Do not try to do the same in another way.';
+    return finish(conversation, call, refused('declined', reason));
+  }
+  const args = objectIn(call.arguments);
+  const outcome = await perform(conversation, call, args, tool.work).catch((error: unknown): ToolOutcome => {
+    run.signal.throwIfAborted();
+    return { mode: 'live', result: failure(`${tool.modelName} failed. ${messageOf(error)}`) };
+  });
+  return outcome === WAITING ? WAITING : finish(conversation, call, outcome);
+}

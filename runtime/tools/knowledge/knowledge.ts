@@ -1,0 +1,88 @@
+import { messageOf } from '#shared/errors.ts';
+import type { JsonObject } from '#shared/json.ts';
+import { failure, type Source } from '#shared/runs/result.ts';
+import { bundlePath } from '#shared/tools/data-paths.ts';
+import { describeTool } from '#shared/tools/describe.ts';
+import { textOf } from '#shared/tools/exact-json.ts';
+import type { ToolOfKind } from '#shared/workspace/tools.ts';
+import { hashJson } from '../../base/hash.ts';
+import { recent } from '../../base/recent.ts';
+import { passagesOf } from '../../formats/documents/passages.ts';
+import { readDocument } from '../../formats/documents/read-document.ts';
+import { fold } from '../../formats/terms.ts';
+import { pageOf } from '../paging.ts';
+import type { LoadedKind, Perform, ToolContext } from '../tool.ts';
+import { keywordIndex, type Search } from './keyword-index.ts';
+
+const PAGE_SIZE = 5;
+const MAX_WARNINGS = 10;
+
+const indexes = recent<{ passages: Source[]; search: Search }>(32);
+
+/** A document that does not carry a label is shared by every value of it. */
+function passesFilter(labels: JsonObject, filter: JsonObject): boolean {
+  const written = new Map(Object.entries(labels).map(([key, value]) => [fold(key).trim(), value]));
+  return Object.entries(filter).every(([key, wanted]) => {
+    const value = written.get(fold(key).trim()) ?? '';
+    return value === '' || [value].flat().some((one) => fold(textOf(one)).trim() === fold(textOf(wanted)).trim());
+  });
+}
+
+async function readCollection(definition: ToolOfKind<'knowledge'>, { bundle, data }: ToolContext) {
+  const folder = bundlePath(bundle.id, definition.folder);
+  const passages: Source[][] = [];
+  const problems: string[] = [];
+  for (const path of await data.list(folder)) {
+    const name = path.slice(folder.length + 1);
+    if (/(^|\/)(\.|~\$)/.test(name)) continue;
+    try {
+      const document = await readDocument(path, await data.read(path));
+      if (!passesFilter({ ...document.labels, ...definition.labels?.[name] }, definition.filter ?? {})) continue;
+      passages.push(passagesOf(path, document));
+      const blank = document.pages.flatMap(({ text, page }) => (page && !text.trim() ? [page] : []));
+      if (blank.length > 0) problems.push(`${path} has no text on page ${blank.join(', ')}.`);
+    } catch (error) {
+      problems.push(messageOf(error));
+    }
+  }
+  return { folder, found: passages.flat(), problems: problems.slice(0, MAX_WARNINGS) };
+}
+
+export async function loadKnowledge(definition: ToolOfKind<'knowledge'>, context: ToolContext): Promise<LoadedKind> {
+  const { folder, found, problems } = await readCollection(definition, context);
+  const { passages, search } = await indexes(hashJson(found), async () => ({
+    passages: found,
+    search: keywordIndex(found),
+  }));
+  let rank = async (query: string, _signal: AbortSignal) => search(query);
+  if (definition.embedding) {
+    const { fuse, semanticSearch } = await import('./semantic.ts');
+    const byMeaning = semanticSearch(context.environment, definition.embedding, passages);
+    rank = async (query, signal) => fuse(search(query), await byMeaning(query, signal));
+  }
+
+  const perform: Perform = async (args, { signal }) => {
+    if (passages.length === 0) {
+      const filter = definition.filter ? ` for ${JSON.stringify(definition.filter)}` : '';
+      return failure(problems.join(' ') || `There are no documents in ${folder}${filter}.`);
+    }
+    const query = args.query as string;
+    const warnings = [...problems];
+    const ranked = await rank(query, signal).catch((error: unknown) => {
+      signal.throwIfAborted();
+      warnings.push(`Only the words were searched, because semantic search failed: ${messageOf(error)}`);
+      return search(query);
+    });
+    const { items: sources, next } = pageOf(ranked, args, PAGE_SIZE);
+    return {
+      ...(warnings.length > 0 ? { status: 'partial', warnings } : { status: 'success' }),
+      payload: { total: ranked.length },
+      summary: sources[0]
+        ? 'Cite a passage by writing its id in square brackets.'
+        : 'No passage matches. Try other words.',
+      sources,
+      next,
+    };
+  };
+  return { tools: [{ ...describeTool(definition), perform }] };
+}

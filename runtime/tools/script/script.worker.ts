@@ -1,0 +1,50 @@
+import { newQuickJSWASMModuleFromVariant, newVariant, RELEASE_SYNC } from 'quickjs-emscripten';
+import { objectIn } from '#shared/json.ts';
+import { serveTasks } from '../../base/worker-pool.ts';
+
+export interface ScriptTask {
+  code: string;
+  /** JSON. */
+  args: string;
+}
+
+const MEMORY_MB = 64;
+const PAGES_PER_MB = 16;
+const STACK_BYTES = 256 * 1024;
+
+declare const WebAssembly: { Memory: new (size: { initial: number; maximum: number }) => never };
+
+function describe(thrown: unknown): string {
+  const error = objectIn(thrown);
+  // With no memory left for an error object, QuickJS throws null.
+  if (thrown === null || thrown === '' || error.message === 'out of memory') {
+    return `The script used more than ${MEMORY_MB} MB of memory and was stopped.`;
+  }
+  if (typeof error.message !== 'string') return `The script threw ${JSON.stringify(thrown)}.`;
+  const line = /script\.js:(\d+)/.exec(String(error.stack))?.[1];
+  return `The script failed${line ? ` on line ${line}` : ''}: ${String(error.name)}: ${error.message}`;
+}
+
+/** Each call gets its own instance and memory, with nothing of the host in it. Dropping the instance frees it all. */
+async function run({ code, args }: ScriptTask): Promise<string> {
+  // QuickJS's own memory limit misses some allocations; a bounded WebAssembly memory misses none.
+  const wasmMemory = new WebAssembly.Memory({ initial: 16 * PAGES_PER_MB, maximum: MEMORY_MB * PAGES_PER_MB });
+  const runtime = (await newQuickJSWASMModuleFromVariant(newVariant(RELEASE_SYNC, { wasmMemory }))).newRuntime();
+  runtime.setMaxStackSize(STACK_BYTES);
+  const vm = runtime.newContext();
+  const started = vm.evalCode(
+    `(async (args) => {${code}\n})(JSON.parse(${JSON.stringify(args)})).then((value) => ` +
+      `JSON.stringify(value, (_, item) => (typeof item === 'bigint' ? String(item) : item)) ?? 'null')`,
+    'script.js',
+    { type: 'global' },
+  );
+  if (started.error) throw new Error(describe(vm.dump(started.error)));
+  runtime.executePendingJobs();
+  const state = vm.getPromiseState(started.value);
+  if (state.type === 'fulfilled') return vm.getString(state.value);
+  throw new Error(
+    state.type === 'rejected' ? describe(vm.dump(state.error)) : 'The script waits for something that never comes.',
+  );
+}
+
+serveTasks(run);

@@ -1,0 +1,56 @@
+import type { ResolvedBundle } from '#shared/config/resolve.ts';
+import type { JsonObject } from '#shared/json.ts';
+import type { EventOf } from '#shared/runs/events.ts';
+import type { ToolResult } from '#shared/runs/result.ts';
+import type { ToolDescription } from '#shared/tools/describe.ts';
+import type { DataFiles } from '../base/data-files.ts';
+import type { ToolEnvironment } from './environment.ts';
+import type { Sandbox } from './sandbox/sandbox.ts';
+
+/** What a tool may use during one call. */
+export interface ToolCall {
+  sandbox: Sandbox;
+  signal: AbortSignal;
+  /**
+   * `live`: the user switched outside effects on and approved this call.
+   * `test`: outside effects are simulated; reads are live.
+   * `eval`: as `test`, and recorded reads are replayed.
+   */
+  mode: 'live' | 'test' | 'eval';
+  /** Keep live reads for evals to replay. */
+  record: boolean;
+  /** Shows in the trace that the call is held up. */
+  onWait(detail: string, ms: number): void;
+}
+
+export type ToolOutcome = Pick<EventOf<'tool-result'>, 'mode' | 'guard' | 'changes'> & { result: ToolResult };
+
+/** A tool knows its contract and its side effect. Whether it may run is the runtime's decision. */
+export interface Tool extends ToolDescription {
+  /** Gets arguments that fit `input`. Never throws, except when aborted. */
+  execute(args: JsonObject, call: ToolCall): Promise<ToolOutcome>;
+}
+
+/** What one tool definition turns into. It holds no state of any run, so parallel trials share it. */
+export interface Toolset {
+  tools: Tool[];
+  /** An MCP server's instructions. They join the bundle's own. */
+  instructions?: string;
+  /** Files that a sandbox starts with, by sandbox path. */
+  seed?: Map<string, Buffer>;
+  close?(): Promise<void>;
+}
+
+export interface ToolContext {
+  environment: ToolEnvironment;
+  bundle: ResolvedBundle;
+  data: DataFiles;
+}
+
+/** A kind's own work. It may throw: `loadToolset` turns that into a failure. */
+export type Perform = (args: JsonObject, call: ToolCall) => Promise<ToolResult & Pick<ToolOutcome, 'changes'>>;
+
+/** What a kind loads, before replies, simulation and recording are put around it. */
+export interface LoadedKind extends Omit<Toolset, 'tools'> {
+  tools: (ToolDescription & { perform: Perform })[];
+}
