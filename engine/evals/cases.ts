@@ -6,9 +6,9 @@ import {
   type CasePage,
   type TrialDetail,
 } from '#shared/evals/trial.ts';
+import { endOf } from '#shared/runs/ending.ts';
 import { type Case, turnsOf } from '#shared/workspace/suite.ts';
 import type { Studio } from '../studio/studio.ts';
-import { endOf } from './checks/score.ts';
 import { excerpt } from './checks/text.ts';
 import { variantWithout, WHOLE } from './plans/trials.ts';
 import { meaningOf } from './procedure.ts';

@@ -1,6 +1,7 @@
 import { resolveLeniently } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
 import { citationsOf, sourcesOf } from '#shared/present/citations.ts';
+import { endOf } from '#shared/runs/ending.ts';
 import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { freshId, type ObjectRef } from '#shared/workspace/ids.ts';
@@ -9,7 +10,6 @@ import type { Studio } from '../studio/studio.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { validCalls } from './checks/conduct.ts';
-import { endOf } from './checks/score.ts';
 import { excerpt, withoutCitations } from './checks/text.ts';
 
 /** What the thread did, as a first draft of what the case should expect. */

@@ -1,5 +1,6 @@
 import { StudioError } from '#shared/errors.ts';
 import type { ReviewItem, ReviewQueue } from '#shared/evals/trial.ts';
+import { endOf } from '#shared/runs/ending.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
 import { databaseOf } from '../store/database.ts';
@@ -7,7 +8,6 @@ import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { caseOf } from './cases.ts';
 import { scoreOf, withDecision } from './checks/outcome.ts';
-import { endOf } from './checks/score.ts';
 import { range, WHOLE } from './plans/trials.ts';
 import { procedureOf } from './procedure.ts';
 import { RESULT_FORMAT, type SavedResult, savedResultOf } from './saved-result.ts';

@@ -148,7 +148,7 @@ describe('Azure OpenAI', () => {
 
   it('fails one call for a blocked prompt, and takes a blocked answer for a refusal', async () => {
     expect(await failure('azure', { status: 400, code: 'content_filter', param: 'prompt' })).toMatchObject({
-      failure: 'provider',
+      failure: 'refusal',
     });
     const chunks = [
       { id: '', choices: [] },

@@ -1,6 +1,7 @@
 import type { ModelRequest, protocol } from '@openai/agents-core';
 import type { JsonObject } from '#shared/json.ts';
 import type { TokenUsage } from '#shared/runs/usage.ts';
+import type { ModelFailure } from './model.ts';
 
 export interface Delta {
   kind: 'text' | 'reasoning';
@@ -13,10 +14,15 @@ export interface Reply {
   /** What the provider says that it charged. */
   cost?: number;
   /** Why the answer is not whole, though it was paid for. */
-  incomplete?: string;
+  incomplete?: { cause: ModelFailure; message: string };
+  /** The model's name as the server gave it. */
+  answeredBy?: string;
 }
 
-export const OUTPUT_LIMIT = 'The answer was cut off at the model’s output limit or at the end of its context.';
+export const OUTPUT_LIMIT = {
+  cause: 'output-limit',
+  message: 'The answer was cut off at the model’s output limit or at the end of its context.',
+} as const;
 
 /** One way of getting an answer: an HTTP API, the built-in runtime or Dry run. */
 export interface Backend<Body extends JsonObject = JsonObject> {

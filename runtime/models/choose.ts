@@ -73,6 +73,7 @@ export async function chooseTarget(host: Host, target: Target, reasoning?: Reaso
     reasoning,
     isDryRun: target.kind === 'dry-run',
     identity: hashJson([identity, settings]),
+    ...(target.kind === 'remote' && { endpoint: target.connection.baseUrl }),
     stateOwner,
     contextWindow,
     takesImages,

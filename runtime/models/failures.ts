@@ -1,7 +1,7 @@
 import { messageOf } from '#shared/errors.ts';
 import { shorten } from '#shared/format.ts';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
-import { ModelError } from './model.ts';
+import { ModelError, type ModelFailure } from './model.ts';
 
 /** A failure that may pass if the call is made again. */
 export class PassingError extends ModelError {
@@ -34,7 +34,12 @@ const KEY_WORDS = /API key (not valid|expired)|valid API key/i;
 const RATE_CODES = /rate_limit|slow_down|RESOURCE_EXHAUSTED/;
 const SERVER_CODES = /server_error|overloaded/;
 /** These depend on what one call says, so the next call may pass. */
-const CONTENT_FAULTS = /content_filter|moderation|flagged|context.(length|size|window)|exceed_context|too long/i;
+const CONTENT_FAULTS: [RegExp, ModelFailure][] = [
+  [/content_filter|moderation|flagged/i, 'refusal'],
+  [/context.(length|size|window)|exceed_context|(prompt|input|messages?) (is |are )?too long/i, 'context-limit'],
+  [/too long/i, 'provider'],
+  [/tool_use_failed/, 'malformed-call'],
+];
 /** What a chat template says when the server has cut the question out of a prompt that was too long. */
 const QUESTION_CUT = /no user query found/i;
 const SETTING_PARAMS =
@@ -95,7 +100,11 @@ export function providerFailure(
   if (QUESTION_CUT.test(said)) {
     return new ModelError('provider', message('failed', 'The prompt is probably too long. Raise its context length.'));
   }
-  if (CONTENT_FAULTS.test(`${codes} ${said}`)) return new ModelError('provider', message('refused this request'));
+  const isServerFault = status !== null && status >= 500;
+  for (const [pattern, cause] of CONTENT_FAULTS) {
+    if (!pattern.test(`${codes} ${said}`)) continue;
+    return new ModelError(isServerFault ? 'provider' : cause, message('refused this request'));
+  }
   if (status === 401 || status === 403 || status === 407 || KEY_CODES.test(codes) || KEY_WORDS.test(said)) {
     return new ModelError('credentials', message('refused the key', 'Check the key of this connection.'));
   }

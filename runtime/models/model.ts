@@ -12,6 +12,8 @@ export interface CallObserver {
   onWait?(wait: { reason: 'rate-limit' | 'retry'; detail: string; ms: number }): void;
   /** Not called when the provider reported none. */
   onUsage?(usage: TokenUsage, cost: number | null): void;
+  /** The model's name as the server gave it. Not called when it gave none. */
+  onAnsweredBy?(model: string): void;
 }
 
 /** A model on a connection, at a reasoning level, ready to call. */
@@ -22,6 +24,8 @@ export interface ChosenModel {
   isDryRun: boolean;
   /** Covers endpoint, API, model and settings. Part of a trial's identity. */
   identity: string;
+  /** The address that answers, without credentials. Absent for a model that runs in this program. */
+  endpoint?: string;
   /** Reasoning state goes back only to a model with the same value here. */
   stateOwner: string;
   contextWindow: number | null;
@@ -41,9 +45,9 @@ export interface ChosenModel {
   open(observer?: CallObserver): Model;
 }
 
-export type ModelFailure = Extract<FailureCause, 'provider' | 'credentials' | 'quota' | 'rejected-setting'>;
+export type ModelFailure = Exclude<FailureCause, `${string}-budget` | 'interrupted' | 'internal'>;
 
-/** Its message names the cause and holds no secret. Any failure but `provider` would hit every further call too. */
+/** Its message names the cause and holds no secret. */
 export class ModelError extends Error {
   readonly failure: ModelFailure;
 

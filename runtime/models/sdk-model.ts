@@ -40,9 +40,10 @@ export function sdkModel<Body extends JsonObject>(
           hasShownText ||= step.value.kind === 'text';
           yield step.value;
         }
-        const { usage, cost, incomplete } = step.value;
+        const { usage, cost, incomplete, answeredBy } = step.value;
         if (usage) observer.onUsage?.(usage, cost ?? costOf(usage));
-        if (incomplete) throw new ModelError('provider', incomplete);
+        if (answeredBy) observer.onAnsweredBy?.(answeredBy);
+        if (incomplete) throw new ModelError(incomplete.cause, incomplete.message);
         yield step.value;
         return;
       } catch (error) {

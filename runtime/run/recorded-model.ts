@@ -111,6 +111,7 @@ export class RecordedModel implements Model {
       onRequest: (sent) => (body = sent),
       onWait: (wait) => journal.append(call.id, { type: 'wait', ...wait }),
       onUsage: (usage, cost) => Object.assign(outcome, { usage, cost }),
+      onAnsweredBy: (answeredBy) => Object.assign(outcome, { answeredBy }),
     });
     const sent = { ...request, input: history.items(), modelSettings: settings, signal };
     let output: AgentOutputItem[];

@@ -1,5 +1,5 @@
-import { isJsonObject } from '../json.ts';
 import { plural } from '../format.ts';
+import { isJsonObject } from '../json.ts';
 import type { EventOf, FailureCause, RunEvent } from '../runs/events.ts';
 import { DRY_RUN_MODEL } from '../workspace/agent.ts';
 
@@ -54,6 +54,10 @@ const STOPS: Record<FailureCause, string> = {
   'token-budget': OUT_OF_BUDGET,
   'cost-budget': OUT_OF_BUDGET,
   'time-budget': 'This took longer than the agent is allowed for one request.',
+  'output-limit': 'The answer was cut off at its length limit.',
+  'context-limit': 'The conversation has grown too long for the model.',
+  'malformed-call': 'The model asked for a step in a form that could not be read.',
+  cap: 'The spending cap was reached.',
   refusal: 'The model declined this request.',
   provider: 'The model could not be reached.',
   credentials: 'The model did not accept the key.',

@@ -10,13 +10,17 @@ export const CANCELLED_MESSAGE = 'The run was cancelled.';
 
 export type RunStatus = 'completed' | 'waiting' | 'failed' | 'cancelled';
 
-/** Why a run failed. A spent budget or a refusal is the model's failure; the others say nothing about the model. */
+/** Why a run failed. `cap` is the user's spending cap, not the agent's budget. */
 export type FailureCause =
   | 'turn-budget'
   | 'token-budget'
   | 'cost-budget'
   | 'time-budget'
+  | 'output-limit'
+  | 'context-limit'
+  | 'malformed-call'
   | 'refusal'
+  | 'cap'
   | 'provider'
   | 'credentials'
   | 'quota'
@@ -69,6 +73,8 @@ export type EventBody =
       /** Blob hash of the output items, with any reasoning state, as the provider sent them. */
       output?: string;
       reasoningText?: string;
+      /** The model's name as the server gave it. */
+      answeredBy?: string;
       firstTokenAt?: number;
       usage: TokenUsage | null;
       cost: number | null;

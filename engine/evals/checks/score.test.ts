@@ -4,7 +4,7 @@ import type { Check } from '#shared/workspace/suite.ts';
 import { readJudgement } from './judge.ts';
 import { numbersIn } from './numbers.ts';
 import { mismatchOf } from './patterns.ts';
-import { type Scoring, scoreTrial } from './score.ts';
+import { scoreTrial, type Scoring } from './score.ts';
 
 type Step = EventBody & { id?: string; parent?: string };
 
@@ -129,7 +129,8 @@ describe('a check of conduct', () => {
 describe('a trial', () => {
   it.each([
     ['provider', 'error'],
-    ['time-budget', 'error'],
+    ['time-budget', 'fail'],
+    ['output-limit', 'fail'],
     ['turn-budget', 'fail'],
     ['refusal', 'fail'],
   ] as const)('that ends on %s is an %s, though it called nothing forbidden', async (cause, outcome) => {

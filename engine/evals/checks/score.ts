@@ -3,7 +3,8 @@ import { type CheckEntry, describeCheck, entryOf } from '#shared/evals/checks.ts
 import type { CheckResult } from '#shared/evals/trial.ts';
 import { plural } from '#shared/format.ts';
 import { citationsOf, sourcesOf } from '#shared/present/citations.ts';
-import { type EventOf, eventsOf, type FailureCause, type RunEvent } from '#shared/runs/events.ts';
+import { endOf, isErrored } from '#shared/runs/ending.ts';
+import type { RunEvent } from '#shared/runs/events.ts';
 import type { Source } from '#shared/runs/result.ts';
 import { tokensOf, totalsOf } from '#shared/runs/totals.ts';
 import type { Case, CheckValue } from '#shared/workspace/suite.ts';
@@ -13,9 +14,6 @@ import type { Matcher } from './matcher.ts';
 import { isWithin, numbersIn } from './numbers.ts';
 import { isAnswerCheck, type Score, scoreOf, withDecision } from './outcome.ts';
 import { comparable, excerpt, includesText, jsonIn, quoted, withoutCitations } from './text.ts';
-
-/** The model's own failures. Any other cause, a time-out included, says nothing about it. */
-const MODEL_FAILURES: readonly (FailureCause | undefined)[] = ['turn-budget', 'token-budget', 'cost-budget', 'refusal'];
 
 export interface Scoring {
   matcher: Pick<Matcher, 'mismatch'>;
@@ -27,15 +25,6 @@ export interface Scoring {
 
 /** Null when the check holds, what was found instead when it does not, and `unscored` when nobody can tell. */
 type Finding = string | null | { unscored: string };
-
-export function endOf(events: readonly RunEvent[]): EventOf<'completion'> | undefined {
-  return eventsOf(events, 'completion').findLast(({ parent }) => parent === null);
-}
-
-export function isErrored(events: readonly RunEvent[]): boolean {
-  const end = endOf(events);
-  return !end || end.status === 'cancelled' || (end.status === 'failed' && !MODEL_FAILURES.includes(end.cause));
-}
 
 function checkFile(content: string | null, { exists, contains, not_contains, equals }: CheckValue<'file'>): Finding {
   if (exists === false) return content === null ? null : 'The file exists.';

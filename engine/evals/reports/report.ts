@@ -1,10 +1,10 @@
 import { toCsv } from '#shared/csv.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
+import { endOf } from '#shared/runs/ending.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { caseOf } from '../cases.ts';
-import { endOf } from '../checks/score.ts';
 import { WHOLE } from '../plans/trials.ts';
 import { mean } from '../statistics/intervals.ts';
 import { caseScore } from '../statistics/paired.ts';

@@ -14,6 +14,7 @@ type Message = JsonObject & {
 };
 
 interface Chunk {
+  model?: unknown;
   choices?:
     { delta?: Message | null; message?: Message | null; finish_reason?: string | null; error?: unknown }[] | null;
   usage?: WireUsage | null;
@@ -47,6 +48,7 @@ export class ChatReader implements ReplyReader {
   #thoughts = '';
   #refusal = '';
   #finishReason: string | undefined;
+  #model: string | undefined;
   #usage: Chunk['usage'];
   #timings: Chunk['timings'];
 
@@ -72,21 +74,20 @@ export class ChatReader implements ReplyReader {
   }
 
   finish(): Reply {
-    const paid = readUsage(this.#usage, this.#timings?.cache_n);
+    const paid = { ...readUsage(this.#usage, this.#timings?.cache_n), answeredBy: this.#model };
     const reason = this.#finishReason ?? '';
     if (reason === 'length') return { ...paid, output: [], incomplete: OUTPUT_LIMIT };
     if (FAILED_FINISHES.test(reason)) {
-      return {
-        ...paid,
-        output: [],
-        incomplete: `${this.#peer.name} broke off the answer: ${quote(this.#peer, reason)}.`,
-      };
+      const cause = /malformed/i.test(reason) ? 'malformed-call' : 'provider';
+      const message = `${this.#peer.name} broke off the answer: ${quote(this.#peer, reason)}.`;
+      return { ...paid, output: [], incomplete: { cause, message } };
     }
     const refusal = this.#refusal || (reason.startsWith('content_filter') && FILTERED);
     return { ...paid, output: refusal ? [refusalMessage(refusal)] : this.#output() };
   }
 
-  #read({ choices, usage, timings }: Chunk, isPiece: boolean): Delta[] {
+  #read({ model, choices, usage, timings }: Chunk, isPiece: boolean): Delta[] {
+    if (model && typeof model === 'string') this.#model ??= quote(this.#peer, model);
     this.#usage = usage ?? this.#usage;
     this.#timings = timings ?? this.#timings;
     const choice = choices?.[0];

@@ -41,13 +41,14 @@ async function* read(endpoint: Endpoint, response: Response, reader: ReplyReader
 }
 
 /** A prompt that was cut looks like a model that ignores its instructions, so it must not pass for an answer. */
-function cutPromptFault(endpoint: Endpoint, dialect: Dialect, body: JsonObject, { usage }: Reply): string | undefined {
+function cutPromptFault(endpoint: Endpoint, dialect: Dialect, body: JsonObject, { usage }: Reply): Reply['incomplete'] {
   const { silentContext } = dialect.adapter;
   if (!silentContext || !usage) return undefined;
   const text = JSON.stringify(body, (key, value: unknown) => (/^(image_url|reasoning)/.test(key) ? undefined : value));
   const atLeast = Math.floor(text.length / MOST_CHARACTERS_A_TOKEN);
   if (atLeast <= Math.max(usage.input, dialect.capabilities.contextWindow ?? silentContext)) return undefined;
-  return `${endpoint.name} read only ${usage.input} tokens of a prompt of more than ${atLeast}. Raise its context length, then enter that under ${MODEL_SETTINGS}, Model details.`;
+  const message = `${endpoint.name} read only ${usage.input} tokens of a prompt of more than ${atLeast}. Raise its context length, then enter that under ${MODEL_SETTINGS}, Model details.`;
+  return { cause: 'provider', message };
 }
 
 /** A model never sees the key, but a gateway may pass off its own error, key and all, as the answer. */

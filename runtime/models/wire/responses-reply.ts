@@ -19,6 +19,7 @@ interface Item {
 }
 
 interface Response {
+  model?: unknown;
   status?: string;
   output?: Item[] | null;
   usage?: WireUsage | null;
@@ -75,12 +76,13 @@ export class ResponsesReader implements ReplyReader {
   }
 
   finish(): Reply {
-    const { status = 'completed', usage, incomplete_details: details, output: listed } = this.#response ?? {};
-    const paid = readUsage(usage);
+    const { status = 'completed', model, usage, incomplete_details: details, output: listed } = this.#response ?? {};
+    const paid = { ...readUsage(usage), ...(typeof model === 'string' && { answeredBy: quote(this.#peer, model) }) };
     const reason = details?.reason ?? status;
     if (reason === 'content_filter') return { ...paid, output: [refusalMessage(FILTERED)] };
     if (status !== 'completed') {
-      const other = `${this.#peer.name} did not finish the answer: ${quote(this.#peer, reason)}.`;
+      const message = `${this.#peer.name} did not finish the answer: ${quote(this.#peer, reason)}.`;
+      const other = { cause: 'provider', message } as const;
       return { ...paid, output: [], incomplete: reason === 'max_output_tokens' ? OUTPUT_LIMIT : other };
     }
     const closed = this.#closed.sort((a, b) => a.position - b.position).map(({ item }) => item);

@@ -151,9 +151,9 @@ describe('streams', () => {
       /reasoning_deadline/,
     ],
     ['a queued response', 'responses', { json: { status: 'queued', output: [] } }, /did not finish/],
-  ])('takes %s over %s for a failure', async (_name, api, reply, message) => {
+  ])('takes %s over %s for a failure', async (name, api, reply, message) => {
     await expect(read(reply, api)).rejects.toMatchObject({
-      failure: 'provider',
+      failure: name.includes('output limit') ? 'output-limit' : 'provider',
       message: expect.stringMatching(message),
     });
   });
