@@ -36,11 +36,10 @@ describe('the retry policy', () => {
     [
       'a prompt that is too long',
       { error: { status: 400, code: 'context_length_exceeded', message: 'Lower max_tokens' } },
-      'provider',
+      'context-limit',
       1,
     ],
     ['flagged input', { error: { status: 403, message: 'Input was flagged by moderation' } }, 'refusal', 1],
-    ['a prompt past the window', { error: { status: 400, code: 'context_length_exceeded' } }, 'context-limit', 1],
     ['a server that keeps failing', { error: { status: 500 } }, 'provider', 3],
     ['a failure marked final', { error: { status: 500 }, headers: { 'x-should-retry': 'false' } }, 'provider', 1],
     [
