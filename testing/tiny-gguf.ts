@@ -4,6 +4,9 @@ const WIDTH = 32;
 const TYPE = { u32: 4, i32: 5, f32: 6, string: 8, array: 9 };
 const TOKEN = { normal: 1, unknown: 2, control: 3, byte: 6 };
 const END_OF_TEXT = 2;
+const WITH_TOOLS = `{% for tool in tools or [] %}{{ tool | tojson }}{% endfor %}
+{% for message in messages %}{{ message.role }}: {{ message.content }}
+{% for call in message.tool_calls or [] %}<tool_call>{{ call.function | tojson }}</tool_call>{% endfor %}{% endfor %}assistant:`;
 
 const u32 = (value: number) => Buffer.from(Uint32Array.of(value).buffer);
 const u64 = (value: number) => Buffer.from(BigUint64Array.of(BigInt(value)).buffer);
@@ -16,7 +19,7 @@ const integer = (value: number) => [u32(TYPE.u32), u32(value)];
  * Writes a model of a few kilobytes that llama.cpp really runs. It has no attention, so each token depends on the
  * last alone: after any prompt it says `pieces`, one token each, and stops.
  */
-export function writeTinyGguf(path: string, pieces: string[], { embedding = false, template = '' } = {}): void {
+export function writeTinyGguf(path: string, pieces: string[], { embedding = false, template = WITH_TOOLS } = {}): void {
   const bytes = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`);
   const tokens = ['<unk>', '<s>', '</s>', ...bytes, '▁', ...pieces.map((piece) => piece.replaceAll(' ', '▁'))];
   const kinds = [TOKEN.unknown, TOKEN.control, TOKEN.control, ...bytes.map(() => TOKEN.byte)];

@@ -16,9 +16,10 @@ interface DetailsFlags {
   reset?: boolean;
 }
 
-function localLine({ id, bytes, memory, state }: LocalModel): string {
+function localLine({ id, bytes, memory, state, purpose, callsTools }: LocalModel): string {
   const status = state.status === 'absent' ? 'not downloaded' : state.status;
-  return `${BUILT_IN}/${id}: ${formatBytes(bytes)}, needs ${formatBytes(memory)} of memory, ${status}`;
+  const limit = purpose === 'chat' && callsTools === false ? ', cannot call tools' : '';
+  return `${BUILT_IN}/${id}: ${formatBytes(bytes)}, needs ${formatBytes(memory)} of memory, ${status}${limit}`;
 }
 
 async function list(host: Host): Promise<Report> {

@@ -40,6 +40,11 @@ export function LocalModelRow({ model, memory, onRemove }: LocalModelRowProps) {
               <Badge tone="accent">Recommended</Badge>
             )}
             {model.purpose === 'embedding' && <Badge>For search</Badge>}
+            {model.purpose === 'chat' && model.callsTools === false && (
+              <Badge tone="warning" icon={TriangleAlert}>
+                Cannot call tools
+              </Badge>
+            )}
             {model.memory > memory && (
               <Badge tone="warning" icon={TriangleAlert}>
                 Too large here

@@ -19,6 +19,7 @@ const settingsSchema = z.looseObject({
         purpose: z.enum(['chat', 'embedding']),
         contextWindow: z.number(),
         thinks: z.boolean().nullable().default(null),
+        callsTools: z.boolean().optional(),
       }),
     )
     .default([]),

@@ -17,6 +17,8 @@ export interface LocalModel {
   /** About how much memory it takes while running. */
   memory: number;
   isRecommended?: true;
+  /** False where its chat template has no way to call tools that the runtime can use. */
+  callsTools?: boolean;
   isOwnFile: boolean;
   state: LocalModelState;
 }

@@ -1,9 +1,7 @@
-import { randomInt } from 'node:crypto';
 import { availableParallelism } from 'node:os';
 import {
-  type ChatModelFunctions,
   getLlama,
-  LlamaChat,
+  type LlamaContextSequence,
   type LlamaEmbeddingContext,
   LlamaLogLevel,
   type LlamaModel,
@@ -11,17 +9,16 @@ import {
 } from 'node-llama-cpp';
 import { messageOf } from '#shared/errors.ts';
 import { ModelError } from '../model.ts';
-import type { ChatBody } from '../wire/chat-request.ts';
-import { chatHistory } from './chat-history.ts';
-import { grammarSchema, withoutPlaceholders } from './grammar-schema.ts';
-import type { Inspection } from './protocol.ts';
+import { Chat } from './chat/chat.ts';
+import { readTemplates } from './chat/file-templates.ts';
+import type { Inspection, RuntimeBody } from './protocol.ts';
+import { watchFreeCores } from './threads.ts';
 
-const USUAL_MAX_OUTPUT = 4096;
-/** Kept free so that the library never drops old messages to make room. */
-const SPARE_TOKENS = 32;
 const EMBEDDING_CONTEXT = 2048;
-/** Greedy decoding makes small reasoning models repeat themselves. */
-const SAMPLING = { temperature: 0.6, topK: 20, topP: 0.95 };
+/** For the tokens that the model puts around a text. */
+const SPARE_TOKENS = 32;
+/** A recurrent model can go back only to a saved state, and each takes tens of megabytes. */
+const MOST_CHECKPOINTS = 8;
 
 export async function inspect(path: string): Promise<Inspection> {
   const { architectureMetadata: facts, metadata } = await readGgufFileInfo(path, {
@@ -29,10 +26,12 @@ export async function inspect(path: string): Promise<Inspection> {
     readTensorInfo: false,
   });
   const template = metadata.tokenizer.chat_template;
+  const purpose = facts.pooling_type || facts.attention?.causal === false ? 'embedding' : 'chat';
   return {
-    purpose: facts.pooling_type || facts.attention?.causal === false ? 'embedding' : 'chat',
+    purpose,
     contextWindow: facts.context_length ?? EMBEDDING_CONTEXT,
     thinks: template && !/think|thought|reason|analysis/i.test(template) ? false : null,
+    callsTools: purpose === 'chat' && readTemplates(metadata).withTools.calls !== undefined,
   };
 }
 
@@ -42,102 +41,68 @@ function cannotLoad(error: unknown): never {
 
 async function loadModel(modelPath: string): Promise<LlamaModel> {
   const options = { build: 'never', skipDownload: true, progressLogs: false, logLevel: LlamaLogLevel.fatal } as const;
-  const llama = await getLlama(options);
-  // Its default is at least four threads, which crawl on fewer cores.
-  llama.maxThreads = Math.min(llama.cpuMathCores, availableParallelism());
-  return llama.loadModel({ modelPath });
+  return (await getLlama(options)).loadModel({ modelPath });
 }
 
 /** One loaded model. It takes one job at a time, and reuses what the last prompt has in common with the next. */
 export class Inference {
   readonly #model: LlamaModel;
-  #chat: { chat: LlamaChat; contextSize: number } | undefined;
+  readonly #mostThreads: number;
+  readonly #threadsNow: () => number;
+  #chat: Chat | undefined;
+  #context: { sequence: LlamaContextSequence; size: number } | undefined;
   #embedder: LlamaEmbeddingContext | undefined;
 
-  static async load(path: string): Promise<Inference> {
-    return new Inference(await loadModel(path).catch(cannotLoad));
+  static async load(path: string, threads: number | undefined): Promise<Inference> {
+    const freeCores = watchFreeCores();
+    const model = await loadModel(path).catch(cannotLoad);
+    const most = threads ?? Math.min(model.llama.cpuMathCores, availableParallelism());
+    return new Inference(model, most, () => threads ?? freeCores(most));
   }
 
-  constructor(model: LlamaModel) {
+  constructor(model: LlamaModel, mostThreads: number, threadsNow: () => number) {
     this.#model = model;
+    this.#mostThreads = mostThreads;
+    this.#threadsNow = threadsNow;
   }
 
-  /** Answers in the chunks of a Chat Completions stream. */
-  async chat(body: ChatBody, contextSize: number, signal: AbortSignal, emit: (chunk: object) => void): Promise<void> {
-    const chat = await this.#chatAt(contextSize).catch(cannotLoad);
-    const history = chatHistory(body.messages);
-    const tools = new Map(body.tools?.map(({ function: tool }) => [tool.name, tool]));
-    const described = [...tools].map(([name, tool]) => [
-      name,
-      { description: tool.description, params: grammarSchema(tool.parameters) },
-    ]);
-    const functions = tools.size > 0 ? (Object.fromEntries(described) as ChatModelFunctions) : undefined;
-
-    const { contextText } = chat.chatWrapper.generateContextState({
-      chatHistory: history,
-      availableFunctions: functions,
-    });
-    const input = contextText.tokenize(this.#model.tokenizer);
-    const room = chat.context.contextSize - input.length - SPARE_TOKENS;
-    if (room <= 0) {
-      const sizes = `${input.length} tokens, and the model’s context holds ${chat.context.contextSize}`;
-      throw new ModelError(
-        'provider',
-        `The prompt has ${sizes}. Use fewer bundles, or raise the context under Model details.`,
-      );
-    }
-    const cached = chat.sequence.compareContextTokens(input).firstDifferentIndex;
-    let reasoning = 0;
-    const before = chat.sequence.tokenMeter.usedOutputTokens;
-    const { functionCalls = [], metadata } = await chat.generateResponse<ChatModelFunctions>(history, {
-      ...SAMPLING,
-      seed: randomInt(2 ** 31),
-      signal,
-      functions,
-      maxTokens: Math.min(room, (body.max_tokens as number | undefined) ?? USUAL_MAX_OUTPUT),
-      budgets: { thoughtTokens: body.thinking_budget_tokens as number | undefined },
-      contextShift: { size: 1 },
-      onResponseChunk({ type, text, tokens }) {
-        if (type === 'segment') reasoning += tokens.length;
-        emit({ choices: [{ delta: { [type === 'segment' ? 'reasoning_content' : 'content']: text } }] });
-      },
-    });
-    const output = Math.max(reasoning, chat.sequence.tokenMeter.usedOutputTokens - before);
-
-    const calls = functionCalls.map(({ functionName: name, params }, index) => ({
-      index,
-      function: { name, arguments: JSON.stringify(withoutPlaceholders(params ?? {}, tools.get(name)?.parameters)) },
-    }));
-    emit({
-      choices: [
-        { delta: { tool_calls: calls }, finish_reason: metadata.stopReason === 'maxTokens' ? 'length' : 'stop' },
-      ],
-      usage: {
-        prompt_tokens: input.length,
-        prompt_tokens_details: { cached_tokens: cached },
-        completion_tokens: output,
-        completion_tokens_details: { reasoning_tokens: reasoning },
-      },
-    });
+  async chat(
+    body: RuntimeBody,
+    contextSize: number,
+    signal: AbortSignal,
+    emit: (chunk: object) => void,
+  ): Promise<void> {
+    this.#chat ??= new Chat(this.#model);
+    const sequence = await this.#sequenceOfSize(contextSize).catch(cannotLoad);
+    const beforeStep = () => {
+      signal.throwIfAborted();
+      this.#model.llama.maxThreads = this.#threadsNow();
+    };
+    await this.#chat.answer(body, { sequence, beforeStep, emit });
   }
 
   /** A text that is longer than the model can take is represented by its beginning. */
   async embed(text: string): Promise<readonly number[]> {
     const size = Math.min(EMBEDDING_CONTEXT, this.#model.trainContextSize);
+    this.#model.llama.maxThreads = this.#mostThreads;
     this.#embedder ??= await this.#model
       .createEmbeddingContext({ contextSize: size, batchSize: size })
       .catch(cannotLoad);
     const tokens = this.#model.tokenize(text.trim() || '.').slice(0, size - SPARE_TOKENS);
+    this.#model.llama.maxThreads = this.#threadsNow();
     return (await this.#embedder.getEmbeddingFor(tokens)).vector;
   }
 
-  async #chatAt(contextSize: number): Promise<LlamaChat> {
-    if (this.#chat?.contextSize !== contextSize) {
-      await this.#chat?.chat.context.dispose();
-      this.#chat = undefined;
-      const context = await this.#model.createContext({ contextSize: { max: contextSize } });
-      this.#chat = { contextSize, chat: new LlamaChat({ contextSequence: context.getSequence() }) };
+  async #sequenceOfSize(size: number): Promise<LlamaContextSequence> {
+    if (this.#context?.size !== size) {
+      await this.#context?.sequence.context.dispose();
+      this.#context = undefined;
+      // A context never uses more threads than were allowed when it was made.
+      this.#model.llama.maxThreads = this.#mostThreads;
+      // Without the full cache, a model with a sliding window cannot go back to the part that two prompts share.
+      const context = await this.#model.createContext({ contextSize: { max: size }, swaFullCache: true });
+      this.#context = { size, sequence: context.getSequence({ checkpoints: { max: MOST_CHECKPOINTS } }) };
     }
-    return this.#chat.chat;
+    return this.#context.sequence;
   }
 }

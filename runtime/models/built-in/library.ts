@@ -8,6 +8,7 @@ import type { LocalModel, LocalModelState } from '#shared/models/built-in.ts';
 import { service } from '../../base/scope.ts';
 import type { Host } from '../../host/host.ts';
 import { fetchFor } from '../../host/network.ts';
+import { ModelError } from '../model.ts';
 import { type ModelsSettings, modelsSettingsOf } from '../settings.ts';
 import { CATALOGUE, type CatalogueEntry, USUAL_CONTEXT } from './catalogue.ts';
 import { download, partPath, sizeOf } from './download.ts';
@@ -109,7 +110,9 @@ class Library {
     const runtime = runtimeFor(this.#host, path);
     const [facts] = (await Array.fromAsync(runtime.run({ type: 'inspect' }))
       .catch((cause: unknown) => {
-        throw new StudioError('invalid', `${path} is not a GGUF model. ${messageOf(cause)}`, { cause });
+        const isModel = cause instanceof ModelError && cause.failure === 'rejected-setting';
+        const problem = isModel ? 'cannot be used' : 'is not a GGUF model';
+        throw new StudioError('invalid', `${path} ${problem}. ${messageOf(cause)}`, { cause });
       })
       .finally(() => known ?? runtime.stop())) as [Inspection];
 

@@ -2,7 +2,7 @@ import { registerHooks } from 'node:module';
 import { messageOf } from '#shared/errors.ts';
 import { ModelError } from '../model.ts';
 import type { Inference } from './inference.ts';
-import type { FromRuntime, Job, ToRuntime } from './protocol.ts';
+import type { FromRuntime, Order, ToRuntime } from './protocol.ts';
 
 /** Present when the desktop app started this as a utility process. */
 const { parentPort } = process as {
@@ -27,11 +27,11 @@ const running = new Map<number, AbortController>();
 let loaded: Inference | undefined;
 let queue = Promise.resolve();
 
-async function run(path: string, job: Job, signal: AbortSignal, emit: (piece: object) => void): Promise<void> {
+async function run({ path, job, threads }: Order, signal: AbortSignal, emit: (piece: object) => void): Promise<void> {
   const { Inference, inspect } = await import('./inference.ts');
   signal.throwIfAborted();
   if (job.type === 'inspect') return emit(await inspect(path));
-  loaded ??= await Inference.load(path);
+  loaded ??= await Inference.load(path, threads);
   if (job.type === 'chat') return loaded.chat(job.body, job.contextSize, signal, emit);
   for (const text of job.texts) {
     signal.throwIfAborted();
@@ -46,10 +46,10 @@ function receive(message: ToRuntime): void {
   running.set(id, cancellation);
   queue = queue.then(async () => {
     try {
-      await run(message.path, message.job, cancellation.signal, (piece) => send({ id, piece }));
+      await run(message, cancellation.signal, (piece) => send({ id, piece }));
       send({ id, done: true });
     } catch (error) {
-      send({ id, error: messageOf(error), isLasting: error instanceof ModelError && error.failure !== 'provider' });
+      send({ id, error: messageOf(error), failure: error instanceof ModelError ? error.failure : 'provider' });
     }
     running.delete(id);
   });

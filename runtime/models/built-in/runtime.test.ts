@@ -7,8 +7,6 @@ import { tempFolder, testStudio } from '#testing/studio.ts';
 import { writeTinyGguf } from '#testing/tiny-gguf.ts';
 import { chooseModel } from '../choose.ts';
 import { embed } from '../embed.ts';
-import { chatHistory } from './chat-history.ts';
-import { grammarSchema, withoutPlaceholders } from './grammar-schema.ts';
 import { runtimeFor } from './runtime.ts';
 
 async function withModel(pieces: string[], options = {}) {
@@ -27,7 +25,10 @@ describe('the built-in runtime', () => {
     expect(model).toMatchObject({ ref: 'built-in/tiny-model', contextWindow: 4096 });
     expect(await ask('Hi')).toMatchObject({ streamed: 'Hello world', cost: 0, usage: { cached: 0 } });
     expect((await ask('Hi again')).usage).toMatchObject({ cached: expect.toSatisfy((tokens: number) => tokens > 10) });
-    await expect(ask('x'.repeat(5000))).rejects.toThrow('context holds 4096');
+    await expect(ask('x'.repeat(5000))).rejects.toMatchObject({
+      failure: 'context-limit',
+      message: expect.stringContaining('context holds 4096'),
+    });
     await expect(ask('Hi', { modelSettings: { maxTokens: 1 } })).rejects.toThrow('cut off');
     await expect(ask('Hi', { signal: AbortSignal.abort() })).rejects.toMatchObject({ name: 'AbortError' });
     runtimeFor(host, path).stop();
@@ -37,19 +38,25 @@ describe('the built-in runtime', () => {
   });
 
   it('calls a tool with arguments that fit its schema', async () => {
-    const { host } = await withModel(['||call:', ' search', '(']);
+    const { host } = await withModel([
+      '<tool_call>',
+      '{"name": "search", "arguments": {"q": "',
+      'lease',
+      '"}}',
+      '</tool_call>',
+    ]);
     const parameters = { type: 'object', properties: { q: { enum: ['lease'] } }, required: ['q'] };
     const { calls } = await callModel(await chooseModel(host, 'default'), 'Hi', {
       tools: [{ ...SEARCH_TOOL, parameters }],
     });
-    expect(calls).toMatchObject([{ name: 'search', arguments: '{"q":"lease"}' }]);
+    expect(calls).toMatchObject([{ name: 'search', arguments: '{"q": "lease"}' }]);
   });
 
   it('offers no reasoning level for a file whose template has no place for thoughts', async () => {
     const { api } = await withModel(['x'], { template: '{% for m in messages %}{{ m.content }}{% endfor %}' });
     expect(await api.models.describe({ model: 'default', reasoning: 'low' })).toMatchObject({
       levels: [],
-      notices: [expect.stringContaining('does not reason')],
+      notices: [expect.stringContaining('cannot call tools'), expect.stringContaining('does not reason')],
     });
   });
 
@@ -77,52 +84,5 @@ describe('the built-in runtime', () => {
     writeFileSync(path, 'These are not weights.');
     await expect(api.models.addFile({ path })).rejects.toThrow('not a GGUF model');
     await expect(chooseModel(host, 'built-in/qwen3-8b')).rejects.toThrow('models download qwen3-8b');
-  });
-});
-
-describe('what llama.cpp is given', () => {
-  it('lets optional arguments be null, follows references, and takes the nulls out again', () => {
-    const item = { type: 'object', properties: { note: { type: 'string' } } };
-    const schema = {
-      type: 'object',
-      properties: { items: { type: 'array', items: { $ref: '#/$defs/item' } }, owner: { type: ['string', 'null'] } },
-      required: ['items', 'owner'],
-      $defs: { item },
-    };
-    expect(grammarSchema(schema).properties).toEqual({
-      items: {
-        type: 'array',
-        items: { type: 'object', properties: { note: { oneOf: [{ type: 'string' }, { type: 'null' }] } } },
-      },
-      owner: { oneOf: [{ type: 'string' }, { type: 'null' }] },
-    });
-    expect(withoutPlaceholders({ items: [{ note: null }], owner: null }, schema)).toEqual({ items: [{}], owner: null });
-  });
-
-  it('says in words the bounds that a grammar cannot keep', () => {
-    expect(grammarSchema({ type: 'integer', description: 'How many.', minimum: 1, maximum: 20 })).toEqual({
-      type: 'integer',
-      description: 'How many. (minimum: 1, maximum: 20)',
-    });
-  });
-
-  it('puts a turn’s thoughts, calls and results into the response that the model goes on writing', () => {
-    const call = { id: 'a', type: 'function' as const, function: { name: 'search', arguments: '{"q":"x"}' } };
-    expect(
-      chatHistory([
-        { role: 'user', content: 'Find x' },
-        { role: 'assistant', content: null, reasoning_content: 'Hm', tool_calls: [call] },
-        { role: 'tool', tool_call_id: 'a', content: '{"hits":2}' },
-      ]),
-    ).toMatchObject([
-      { type: 'user', text: 'Find x' },
-      {
-        type: 'model',
-        response: [
-          { segmentType: 'thought', text: 'Hm' },
-          { name: 'search', params: { q: 'x' }, result: { hits: 2 } },
-        ],
-      },
-    ]);
   });
 });

@@ -1,5 +1,6 @@
 import { fork } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { service } from '../../base/scope.ts';
 import { workerUrl } from '../../base/worker-url.ts';
@@ -20,6 +21,16 @@ const forkProcess: NonNullable<HostOptions['startProcess']> = (path, listeners) 
   return { send: (message) => void child.send(message), kill: () => void child.kill('SIGKILL') };
 };
 
+function threadsAskedFor({ env: { BUNDLE_STUDIO_THREADS: asked } }: Host): number | undefined {
+  if (!asked?.trim()) return undefined;
+  const most = availableParallelism();
+  if (/^\s*[1-9]\d*\s*$/.test(asked)) return Math.min(Number(asked), most);
+  throw new ModelError(
+    'rejected-setting',
+    `BUNDLE_STUDIO_THREADS is “${asked}”. Give a whole number from 1 to ${most}.`,
+  );
+}
+
 /** The process that holds one model. It starts with the first job, and ends when it has had none for a while. */
 class Runtime {
   readonly #host: Host;
@@ -36,17 +47,17 @@ class Runtime {
   }
 
   async *run(job: Job, signal?: AbortSignal): AsyncGenerator<object> {
+    const threads = threadsAskedFor(this.#host);
     const id = ++this.#lastId;
     const inbox = new EventEmitter<{ message: [FromRuntime] }>();
     const messages = on(inbox, 'message', { signal }) as AsyncIterable<[FromRuntime]>;
     this.#jobs.set(id, inbox);
     clearTimeout(this.#idle);
     try {
-      (this.#process ??= this.#start()).send({ id, path: this.#path, job } satisfies ToRuntime);
+      (this.#process ??= this.#start()).send({ id, path: this.#path, job, threads } satisfies ToRuntime);
       for await (const [message] of messages) {
         if ('done' in message) return;
-        if ('error' in message)
-          throw new ModelError(message.isLasting ? 'rejected-setting' : 'provider', message.error);
+        if ('error' in message) throw new ModelError(message.failure, message.error);
         yield message.piece;
       }
     } finally {
@@ -64,7 +75,7 @@ class Runtime {
 
   #lose(error: string): void {
     this.#process = undefined;
-    for (const [id, inbox] of this.#jobs) inbox.emit('message', { id, error, isLasting: false });
+    for (const [id, inbox] of this.#jobs) inbox.emit('message', { id, error, failure: 'provider' });
   }
 
   #start(): HelperProcess {
