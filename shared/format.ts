@@ -77,3 +77,8 @@ export function formatMoment(time: number): string {
     hourCycle: 'h23',
   });
 }
+
+/** A short list in full, and the start of a long one. */
+export function shortList(names: string[]): string {
+  return names.length > 4 ? listSome(names, 3) : new Intl.ListFormat('en').format(names);
+}

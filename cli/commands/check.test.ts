@@ -80,7 +80,7 @@ describe('check', () => {
       findings: [
         error('both put something at same.txt', 'c/bundle.yaml', 3),
         error('outside the bundle', 'd/bundle.yaml', 3),
-        error('gone.csv does not exist', 'd/bundle.yaml', 4),
+        error('gone.csv is missing', 'd/bundle.yaml', 4),
         error('regular expression is broken', 'b/evals.yaml', 3),
         error('no tool “nothing”', 'c/cases.jsonl', 2),
       ],

@@ -1,9 +1,9 @@
 import { hashJson } from '#runtime/base/hash.ts';
+import { kindRuntime } from '#runtime/tools/kinds.ts';
 import { mergeSeeds, type Seed } from '#runtime/tools/sandbox/seed.ts';
 import { type ResolvedBundle, type ResolvedTool, resolveLeniently, withNested } from '#shared/config/resolve.ts';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import { StudioError } from '#shared/errors.ts';
-import { dataPaths } from '#shared/tools/data-paths.ts';
 import { type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { objectKey, type Workspace } from '#shared/workspace/workspace.ts';
@@ -12,21 +12,18 @@ import type { Studio } from '../studio/studio.ts';
 import { casePlaces, suitePath } from '../workspace/read/suite-file.ts';
 import { toolEnvironmentOf } from '../workspace/tool-environment.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
+import { dataPaths } from '#shared/workspace/tools.ts';
 
 type RunError = Pick<Finding, 'severity' | 'kind' | 'message' | 'agents'> & { place: FindingPlace };
 
 /** The files that a tool would put in the file area. Throws what a run would throw. */
 async function seedOf(studio: Studio, { definition }: ResolvedTool, bundle: ResolvedBundle): Promise<Seed | undefined> {
   const { data } = workspaceOf(studio);
-  for (const path of dataPaths(definition, bundle.id)) {
-    const files = await data.list(path);
-    if (definition.kind === 'table' && files.length === 0) {
-      throw new StudioError('not-found', `${path} does not exist. Add the file, or change the tool.`);
-    }
-  }
-  if (definition.kind !== 'files') return undefined;
-  const { loadFiles } = await import('#runtime/tools/files/files.ts');
-  return (await loadFiles(definition, { environment: toolEnvironmentOf(studio), bundle, data })).seed;
+  // Listing refuses a path that leaves the bundle or the workspace.
+  for (const path of dataPaths(definition, bundle.id)) await data.list(path);
+  const kind = kindRuntime(definition);
+  if (!kind.isLoadedByCheck) return undefined;
+  return (await kind.load(definition, { environment: toolEnvironmentOf(studio), bundle, data })).seed;
 }
 
 async function dataRunErrors(studio: Studio, workspace: Workspace, agent: string): Promise<RunError[]> {

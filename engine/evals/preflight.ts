@@ -5,7 +5,7 @@ import type { PreflightProblem } from '#shared/evals/run.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
 import { AGENT_SUITE_ID, type ObjectRef } from '#shared/workspace/ids.ts';
 import { type Case, type Check, turnsOf } from '#shared/workspace/suite.ts';
-import { declaredToolNames } from '#shared/workspace/tools.ts';
+import { declaredToolNames, discoversTools } from '#shared/workspace/tools.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import type { Studio } from '../studio/studio.ts';
 import { suitePath } from '../workspace/read/suite-file.ts';
@@ -102,7 +102,7 @@ export async function suiteProblems(studio: Studio, ref: ObjectRef): Promise<Pre
   const { STUDIO_TOOL_NAMES } = await import('#runtime/harness/studio-contracts.ts');
   // Only a running MCP server knows its tools.
   const hasTool = (name: string) =>
-    names.has(name) || STUDIO_TOOL_NAMES.some((own) => own === name) || tools.some(({ kind }) => kind === 'mcp');
+    names.has(name) || STUDIO_TOOL_NAMES.some((own) => own === name) || tools.some(discoversTools);
   try {
     return await caseProblems(workspace, ref, (await workspaceOf(studio).suite(ref))?.cases ?? [], hasTool);
   } catch (fault) {

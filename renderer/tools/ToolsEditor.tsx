@@ -1,6 +1,6 @@
 import { ArrowDown, ArrowUp, Copy, Ellipsis, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { definitionName, describeTool } from '#shared/tools/describe.ts';
+import { definitionName, describeTool, isToolGroup } from '#shared/tools/describe.ts';
 import type { ToolImport } from '#shared/tools/import.ts';
 import type { ToolDefinition, ToolKind } from '#shared/workspace/tools.ts';
 import { saveEverything } from '../client/saving.ts';
@@ -64,7 +64,7 @@ function ToolPane({ bundleId, tools, tool, index, onRearrange }: ToolPaneProps) 
       <div className="flex h-12 shrink-0 items-center gap-2 border-b bg-surface px-4">
         <Icon className="text-muted" />
         <h2 className="truncate font-semibold">{label}</h2>
-        {tool.kind !== 'files' && tool.kind !== 'mcp' && <EffectBadges {...describeTool(tool)} />}
+        {!isToolGroup(tool) && <EffectBadges {...describeTool(tool)} />}
         <span className="flex-1" />
         <ConsentButton bundleId={bundleId} tool={name} />
         <Button size="sm" icon={Play} onClick={() => saveEverything().then(() => setTrying(true))}>

@@ -6,6 +6,7 @@ import { describeTools } from '#shared/tools/describe.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { countTokens } from '../formats/tokens.ts';
 import { schemaText, studioContract } from './studio-contracts.ts';
+import { discoversTools } from '#shared/workspace/tools.ts';
 
 const MAX_CACHED = 5000;
 const counts = new Map<string, number>();
@@ -38,7 +39,7 @@ export function contextSplit(config: ResolvedConfig): ContextSplit {
       instructions: inPrompt(id),
       schemas: load === 'always' ? schemas : 0,
       onDemand: load === 'always' ? 0 : count(instructions.text) + schemas,
-      partial: definitions.some(({ kind }) => kind === 'mcp'),
+      partial: definitions.some(discoversTools),
     };
   });
   const directory =

@@ -1,10 +1,9 @@
 import { fillText } from '#shared/config/fill.ts';
 import type { ResolvedBundle, ResolvedConfig, ResolvedTool } from '#shared/config/resolve.ts';
 import { canonicalJson } from '#shared/json.ts';
-import { dataPaths } from '#shared/tools/data-paths.ts';
 import { describeTool, type ToolDescription } from '#shared/tools/describe.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import type { ToolDefinition } from '#shared/workspace/tools.ts';
+import { dataPaths, type ToolDefinition } from '#shared/workspace/tools.ts';
 import type { Blobs } from '../base/blobs.ts';
 import { hashJson } from '../base/hash.ts';
 import { Scope } from '../base/scope.ts';

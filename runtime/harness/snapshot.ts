@@ -1,9 +1,9 @@
 import type { ResolvedBundle, ResolvedConfig } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
-import { dataPaths } from '#shared/tools/data-paths.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Blobs } from '../base/blobs.ts';
 import type { DataFiles } from '../base/data-files.ts';
+import { dataPaths } from '#shared/workspace/tools.ts';
 
 /** Everything of a workspace that a run depends on, as plain JSON. */
 export interface ConfigSnapshot {

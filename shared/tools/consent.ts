@@ -1,10 +1,10 @@
-import type { Effect, Policy } from '../workspace/tools.ts';
+import type { Effect, KindWith, Policy } from '../workspace/tools.ts';
 
 /** Everything that the user agrees to for one tool definition. Any change to it asks again. */
 export interface ConsentTerms {
   bundle: string;
   tool: string;
-  kind: 'http' | 'mcp';
+  kind: KindWith<'reachesOutside'>;
   /** A program that runs on this computer, with the user's rights. */
   command?: string;
   /** The workspace's own programs that the command names, with the hashes of their content. */

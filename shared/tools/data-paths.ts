@@ -1,6 +1,5 @@
 import { StudioError } from '../errors.ts';
 import { paths } from '../workspace/paths.ts';
-import type { ToolDefinition } from '../workspace/tools.ts';
 
 /** A relative path without `.` and `..`, with forward slashes. Null if it is absolute or climbs out of its root. */
 export function innerPath(path: string): string | null {
@@ -25,22 +24,10 @@ export function bundlePath(bundleId: string, path: string): string {
   return inner ? `${paths.bundleFolder(bundleId)}/${inner}` : paths.bundleFolder(bundleId);
 }
 
-export function recordingsFolder(bundleId: string, definitionName: string): string {
-  return bundlePath(bundleId, `recordings/${definitionName.replace(/[^\p{L}\p{N}_-]/gu, '_')}`);
+export function recordingsPath(definitionName: string): string {
+  return `recordings/${definitionName.replace(/[^\p{L}\p{N}_-]/gu, '_')}`;
 }
 
-/** The workspace files and folders that a definition reads. A folder among them need not exist. */
-export function dataPaths(definition: ToolDefinition, bundleId: string): string[] {
-  switch (definition.kind) {
-    case 'files':
-    case 'knowledge':
-      return definition.folder === undefined ? [] : [bundlePath(bundleId, definition.folder)];
-    case 'table':
-      return [bundlePath(bundleId, definition.file)];
-    case 'http':
-    case 'mcp':
-      return [recordingsFolder(bundleId, definition.name)];
-    default:
-      return [];
-  }
+export function recordingsFolder(bundleId: string, definitionName: string): string {
+  return bundlePath(bundleId, recordingsPath(definitionName));
 }

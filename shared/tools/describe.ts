@@ -1,14 +1,14 @@
 import type { JsonObject } from '../json.ts';
 import {
   type Behaviour,
-  declaredToolNames,
   type Effect,
-  FILE_TOOL_NAMES,
+  kindFacts,
+  type KindWith,
   type Policy,
   type ToolDefinition,
   type ToolOfKind,
 } from '../workspace/tools.ts';
-import { type Contract, FILE_CONTRACTS, KIND_CONTRACTS } from './contracts.ts';
+import type { Contract } from './contracts.ts';
 import { reachesOutside } from './reach.ts';
 
 export interface ToolDescription {
@@ -21,11 +21,16 @@ export interface ToolDescription {
   phrase?: string;
 }
 
-type SingleTool = Exclude<ToolDefinition, ToolOfKind<'files' | 'mcp'>>;
+/** The kinds that give several tools, each with rules of its own under `overrides`. */
+export type ToolGroup = ToolOfKind<KindWith<'isGroup'>>;
+
+export function isToolGroup(definition: ToolDefinition): definition is ToolGroup {
+  return kindFacts(definition).isGroup;
+}
 
 /** What the author set for one of a definition's tools. */
 export function behaviourOf(definition: ToolDefinition, name: string): Behaviour {
-  if (definition.kind !== 'files' && definition.kind !== 'mcp') return definition;
+  if (!isToolGroup(definition)) return definition;
   const { effect, policy, phrase, replies, simulated, overrides = {} } = definition;
   return { effect, policy, phrase, replies, simulated, ...(Object.hasOwn(overrides, name) && overrides[name]) };
 }
@@ -47,16 +52,9 @@ export function describeAs(definition: ToolDefinition, name: string, contract: P
   };
 }
 
-export function describeTool(definition: SingleTool): ToolDescription {
-  switch (definition.kind) {
-    case 'canned':
-    case 'script':
-      return describeAs(definition, definition.name, {});
-    case 'http':
-      return describeAs(definition, definition.name, { effect: definition.method === 'GET' ? 'read' : 'external' });
-    default:
-      return describeAs(definition, definition.name, KIND_CONTRACTS[definition.kind]);
-  }
+export function describeTool(definition: Exclude<ToolDefinition, ToolGroup>): ToolDescription {
+  const [contract = {}] = kindFacts(definition).tools(definition);
+  return describeAs(definition, definition.name, contract);
 }
 
 /**
@@ -64,14 +62,9 @@ export function describeTool(definition: SingleTool): ToolDescription {
  * a table's columns to its description, and the tools that only an MCP server knows.
  */
 export function describeTools(definition: ToolDefinition): ToolDescription[] {
-  switch (definition.kind) {
-    case 'files':
-      return FILE_TOOL_NAMES.map((name) => describeAs(definition, name, FILE_CONTRACTS[name]));
-    case 'mcp':
-      return declaredToolNames(definition).map((name) => describeAs(definition, name, { effect: 'external' }));
-    default:
-      return [describeTool(definition)];
-  }
+  return kindFacts(definition)
+    .tools(definition)
+    .map((tool) => describeAs(definition, tool.name, tool));
 }
 
 /** Where several bundles give the file tools, the strictest policy holds. */
@@ -80,5 +73,5 @@ export function strictestPolicy(policies: Policy[]): Policy {
 }
 
 export function definitionName(definition: ToolDefinition): string {
-  return definition.kind === 'files' ? 'files' : definition.name;
+  return 'name' in definition ? definition.name : definition.kind;
 }

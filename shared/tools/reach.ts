@@ -1,10 +1,16 @@
-import type { SecretOrText, ToolDefinition, ToolOfKind } from '../workspace/tools.ts';
+import {
+  kindFacts,
+  type KindWith,
+  type SecretOrText,
+  type ToolDefinition,
+  type ToolOfKind,
+} from '../workspace/tools.ts';
 
 /** The kinds that reach beyond the studio, and so need consent and may hold secrets. */
-export type OutsideTool = ToolOfKind<'http' | 'mcp'>;
+export type OutsideTool = ToolOfKind<KindWith<'reachesOutside'>>;
 
 export function reachesOutside(definition: ToolDefinition): definition is OutsideTool {
-  return definition.kind === 'http' || definition.kind === 'mcp';
+  return kindFacts(definition).reachesOutside;
 }
 
 export const URL_PLACEHOLDER = /\{([^{}]+)\}/g;

@@ -9,7 +9,7 @@ import { describeTools } from '#shared/tools/describe.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import { declaredToolNames } from '#shared/workspace/tools.ts';
+import { declaredToolNames, discoversTools } from '#shared/workspace/tools.ts';
 
 /** The author's text of a bundle's instructions or, for `system`, of the agent's prompt. */
 export function authoredText({ agents, bundles }: ConfigSource, agentId: string, origin: string) {
@@ -21,7 +21,7 @@ export function authoredText({ agents, bundles }: ConfigSource, agentId: string,
 
 function toolPart(bundle: Bundle, name: string): Part[] {
   const declared = bundle.tools.findIndex((tool) => declaredToolNames(tool).includes(name));
-  const at = declared >= 0 ? declared : bundle.tools.findIndex(({ kind }) => kind === 'mcp');
+  const at = declared >= 0 ? declared : bundle.tools.findIndex(discoversTools);
   const definition = bundle.tools[at];
   if (!definition) return [];
   const editable = describeTools(definition).find((tool) => tool.name === name)?.description ?? '';

@@ -15,9 +15,10 @@ import { bundleIn, takenIds } from '../objects.ts';
 import { BUNDLE_FILE, type BundleFiles, filesOfBundle, installBundles, type InstallOptions, readFolders } from './bundle-files.ts';
 import { bundleWithNamedSecrets } from './credentials.ts';
 import { shareableFiles } from './shareable.ts';
+import { bundlesUsedBy } from '#shared/workspace/tools.ts';
 
 function subagentBundles({ tools }: Pick<Bundle, 'tools'>): string[] {
-  return tools.flatMap((tool) => (tool.kind === 'subagent' ? tool.bundles.map(({ use }) => use) : []));
+  return tools.flatMap(bundlesUsedBy).map(({ use }) => use);
 }
 
 /** The bundle's whole folder, and those of the bundles that its sub-agents use, each under its id. */

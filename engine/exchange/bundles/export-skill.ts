@@ -5,7 +5,7 @@ import { isJsonObject, objectIn } from '#shared/json.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import type { ParameterValues } from '#shared/workspace/parameters.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import { declaredToolNames } from '#shared/workspace/tools.ts';
+import { declaredToolNames, discoversTools } from '#shared/workspace/tools.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { bundleIn } from '../objects.ts';
@@ -13,6 +13,7 @@ import { asText, parseYaml } from '../structured.ts';
 import { BUNDLE_FILE, type BundleFiles, INSTRUCTIONS_FILE } from './bundle-files.ts';
 import { shareableFiles } from './shareable.ts';
 import { isLicence, MAX_DESCRIPTION, MAX_NAME, SKILL_FILE } from './skill-format.ts';
+import { definitionName } from '#shared/tools/describe.ts';
 
 function skillName(id: string): string {
   const words = id.normalize('NFKD').replace(/\p{M}/gu, '').toLowerCase().match(/[a-z\d]+/g) ?? ['skill'];
@@ -44,7 +45,7 @@ export async function exportSkill(studio: Studio, id: string): Promise<{ name: s
   const description = fill(bundle.summary?.trim() || bundle.name);
   if (!bundle.summary) notes.push('The bundle has no summary, so its name is the skill’s description.');
   if (description.length > MAX_DESCRIPTION) notes.push(`The description is cut to ${MAX_DESCRIPTION} characters.`);
-  const tools = bundle.tools.flatMap((tool) => (tool.kind === 'mcp' ? tool.name : declaredToolNames(tool)));
+  const tools = bundle.tools.flatMap((tool) => (discoversTools(tool) ? definitionName(tool) : declaredToolNames(tool)));
   if (tools.length > 0) notes.push(`Tools and their guards do not carry over: ${tools.join(', ')}.`);
   const written = parseYaml((await workspaceOf(studio).readText(paths.bundle(id))) ?? '', paths.bundle(id));
   const { license, compatibility, metadata } = objectIn(written);

@@ -5,7 +5,7 @@ import { freshName } from '#shared/fresh-name.ts';
 import { isJsonObject, type JsonObject, listIn, objectIn } from '#shared/json.ts';
 import { jsonOrText, textOf } from '#shared/tools/exact-json.ts';
 import { fixedOrigin, URL_PLACEHOLDER } from '#shared/tools/reach.ts';
-import { HTTP_METHODS } from '#shared/workspace/tools.ts';
+import { HTTP_METHODS } from '#shared/tools/kinds/http.ts';
 import { type Draft, textIn, withoutCodeFence } from './draft.ts';
 import { operationTool } from './openapi-operation.ts';
 import { dereferenced } from './openapi-schema.ts';

@@ -1,7 +1,7 @@
 import { CircleAlert, PowerOff } from 'lucide-react';
 import { plural } from '#shared/format.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
-import { declaredToolNames } from '#shared/workspace/tools.ts';
+import { declaredToolNames, discoversTools } from '#shared/workspace/tools.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { FindingBadges } from '../FindingBadges.tsx';
 import type { CardData } from '../graph.ts';
@@ -11,7 +11,7 @@ import { ObjectIcon } from './ObjectIcon.tsx';
 function countTools({ tools }: Bundle): string {
   const count = tools.reduce((sum, tool) => sum + Math.max(1, declaredToolNames(tool).length), 0);
   // An MCP server's tools are known only once it runs.
-  if (tools.some(({ kind }) => kind === 'mcp')) return `${count}+ tools`;
+  if (tools.some(discoversTools)) return `${count}+ tools`;
   return count === 0 ? 'No tools' : plural(count, 'tool');
 }
 

@@ -13,13 +13,14 @@ import { toggleBundle, useSwitches } from '../../workspace/useSwitchedOff.ts';
 import { useWorkspace } from '../../workspace/useWorkspace.ts';
 import { disconnect, select } from '../actions.ts';
 import { usersOf } from '../graph.ts';
+import { bundlesUsedBy } from '#shared/workspace/tools.ts';
 
 function UsedBy({ id: bundle }: { id: string }) {
   const workspace = useWorkspace();
   const switches = useSwitches();
   const agents = usersOf(workspace, bundle);
   const callers = workspace.bundles.filter(({ tools }) =>
-    tools.some((tool) => tool.kind === 'subagent' && tool.bundles.some(({ use }) => use === bundle)),
+    tools.flatMap(bundlesUsedBy).some(({ use }) => use === bundle),
   );
   if (agents.length + callers.length === 0)
     return <p className="text-xs text-muted">No agent yet. Drag the card onto one.</p>;

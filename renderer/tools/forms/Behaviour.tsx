@@ -1,9 +1,9 @@
 import { ChevronRight } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { JsonObject } from '#shared/json.ts';
-import { behaviourOf, type ToolDescription } from '#shared/tools/describe.ts';
+import { behaviourOf, type ToolDescription, type ToolGroup } from '#shared/tools/describe.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
-import type { Behaviour, ToolDefinition, ToolKind, ToolOfKind } from '#shared/workspace/tools.ts';
+import { type Behaviour, kindFacts, type ToolDefinition } from '#shared/workspace/tools.ts';
 import { cn } from '../../ui/cn.ts';
 import { Field } from '../../ui/Field.tsx';
 import { Input, NumberInput, Textarea } from '../../ui/Input.tsx';
@@ -13,8 +13,6 @@ import { InputBuilder } from '../controls/InputBuilder.tsx';
 import { RepliesEditor, ResultInput } from '../controls/RepliesEditor.tsx';
 import { EffectBadges, EFFECTS, POLICIES } from '../EffectBadges.tsx';
 import { unlessEmpty, withKey } from '../records.ts';
-
-const OPEN_KINDS: ToolKind[] = ['canned', 'script', 'subagent', 'http', 'mcp'];
 
 interface BehaviourProps {
   definition: ToolDefinition;
@@ -60,7 +58,7 @@ export function SecondsField({ label, fallback, ...input }: SecondsProps) {
 export function RulesSection({ definition, described, set }: BehaviourProps) {
   const { effect, phrase, simulated } = behaviourOf(definition, described.name);
   // What a built-in kind does is a fact, not a choice.
-  const showsEffect = effect !== undefined || OPEN_KINDS.includes(definition.kind);
+  const showsEffect = effect !== undefined || kindFacts(definition).authorSetsEffect;
   const effects = EFFECTS.filter(({ value }) => value !== 'write' || !reachesOutside(definition));
   return (
     <Section title="Rules" hint="Enforced by code, whatever the model is told.">
@@ -74,7 +72,7 @@ export function RulesSection({ definition, described, set }: BehaviourProps) {
           <Select value={described.policy} options={POLICIES} onChange={(policy) => set({ policy })} />
         </Field>
       </div>
-      {described.effect === 'external' && definition.kind !== 'canned' && (
+      {described.effect === 'external' && !kindFacts(definition).isStandIn && (
         <Field label="Answer while simulated" hint="If empty, the model gets its own arguments back.">
           <ResultInput
             label="Answer while simulated"
@@ -95,7 +93,7 @@ export function RulesSection({ definition, described, set }: BehaviourProps) {
 }
 
 export function RepliesSection({ definition, described, set }: BehaviourProps) {
-  const isCanned = definition.kind === 'canned';
+  const isCanned = kindFacts(definition).isStandIn;
   return (
     <Section
       title={isCanned ? 'Replies' : 'Canned replies and failures'}
@@ -111,7 +109,7 @@ export function RepliesSection({ definition, described, set }: BehaviourProps) {
 }
 
 interface OverridesProps {
-  definition: ToolOfKind<'files' | 'mcp'>;
+  definition: ToolGroup;
   tools: ToolDescription[];
   onChange: (overrides: Record<string, Behaviour> | undefined) => void;
   renderLeading?: (name: string) => ReactNode;

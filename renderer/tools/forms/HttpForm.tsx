@@ -1,6 +1,7 @@
 import { JOB_DEFAULTS, SECONDS } from '#shared/tools/contracts.ts';
 import { fixedOrigin, usualPlace } from '#shared/tools/reach.ts';
-import { HTTP_METHODS, type ToolOfKind } from '#shared/workspace/tools.ts';
+import { HTTP_METHODS } from '#shared/tools/kinds/http.ts';
+import { type ToolOfKind } from '#shared/workspace/tools.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Input } from '../../ui/Input.tsx';

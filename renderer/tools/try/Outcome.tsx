@@ -5,7 +5,7 @@ import { formatDuration, plural } from '#shared/format.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { Source, ToolResult } from '#shared/runs/result.ts';
 import { textOf } from '#shared/tools/exact-json.ts';
-import type { ToolKind } from '#shared/workspace/tools.ts';
+import { kindFacts, type ToolKind } from '#shared/workspace/tools.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { CodeBlock } from '../../ui/Layout.tsx';
@@ -73,7 +73,7 @@ interface OutcomeProps {
 
 export function Outcome({ call: { result, mode, guard, ms }, kind, onNext }: OutcomeProps) {
   const { status, error, warnings = [], next } = result;
-  const wasHeldBack = !guard && mode === 'simulated' && (kind === 'http' || kind === 'mcp');
+  const wasHeldBack = !guard && mode === 'simulated' && kindFacts({ kind }).reachesOutside;
   return (
     <>
       <div className="flex items-center gap-1.5">

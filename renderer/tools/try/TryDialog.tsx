@@ -5,7 +5,7 @@ import type { ToolAddress } from '#shared/api/tools.ts';
 import { type JsonObject, objectIn } from '#shared/json.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
-import type { ToolDefinition } from '#shared/workspace/tools.ts';
+import { kindFacts, type ToolDefinition } from '#shared/workspace/tools.ts';
 import { api } from '../../client/api.ts';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
@@ -74,7 +74,7 @@ export function TryDialog({ tool, address, onClose }: TryProps) {
       onSubmit={() => attempt.mutate(args)}
       footer={
         <>
-          {chosen?.effect === 'external' && tool.kind !== 'canned' && (
+          {chosen?.effect === 'external' && !kindFacts(tool).isStandIn && (
             <Checkbox className="mr-auto" label="Really do it, this once" checked={live} onChange={setLive} />
           )}
           {chosen?.effect === 'read' && reachesOutside(tool) && (

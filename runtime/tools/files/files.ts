@@ -1,10 +1,10 @@
 import { StudioError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
 import { failure, success } from '#shared/runs/result.ts';
-import { FILE_CONTRACTS, type FileToolName } from '#shared/tools/contracts.ts';
 import { bundlePath } from '#shared/tools/data-paths.ts';
 import { describeAs } from '#shared/tools/describe.ts';
-import { FILE_TOOL_NAMES, type ToolOfKind } from '#shared/workspace/tools.ts';
+import { FILE_CONTRACTS, FILE_TOOL_NAMES, type FileToolName } from '#shared/tools/kinds/files.ts';
+import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { bounded } from '../../base/bounded.ts';
 import { sourceFor } from '../../formats/documents/source.ts';
 import { pageOf } from '../paging.ts';

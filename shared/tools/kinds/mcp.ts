@@ -1,0 +1,31 @@
+import { z } from 'zod';
+import { recordingsPath } from '../data-paths.ts';
+import { behaviour, overrides, seconds, secretOrTextSchema, secretsOrTexts, toolName } from '../fields.ts';
+import type { KindEntry } from './kind.ts';
+
+const schema = behaviour.extend({
+  kind: z.literal('mcp'),
+  name: toolName,
+  command: z.string().optional(),
+  args: z.array(secretOrTextSchema).optional(),
+  env: secretsOrTexts,
+  url: z.string().optional(),
+  headers: secretsOrTexts,
+  query: secretsOrTexts,
+  /** The server's tools to offer. Default: all. */
+  only: z.array(z.string()).optional(),
+  timeout: seconds,
+  overrides,
+});
+
+export const mcp = {
+  schema,
+  tools: ({ only, overrides = {} }) => (only ?? Object.keys(overrides)).map((name) => ({ name, effect: 'external' })),
+  data: ({ name }) => [recordingsPath(name)],
+  uses: () => [],
+  isGroup: true,
+  reachesOutside: true,
+  discoversTools: true,
+  authorSetsEffect: true,
+  isStandIn: false,
+} satisfies KindEntry<typeof schema>;
