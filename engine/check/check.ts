@@ -2,6 +2,7 @@ import type { Draft } from '#shared/api/conflicts.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
+import { agentsWith, OBJECT_KINDS } from '#shared/workspace/object-kinds.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Problem, Workspace } from '#shared/workspace/workspace.ts';
 import { analysisOf } from '../conflicts/analysis.ts';
@@ -14,9 +15,10 @@ import { problemsOf } from '../workspace/file-fault.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 
 function errorOf(workspace: Workspace, { kind, message, place, object }: Problem): Finding {
-  const users = workspace.agents.filter(({ bundles }) => bundles.some(({ use }) => use === object?.id));
-  const agents = !object ? [] : object.kind === 'agent' ? [object.id] : users.map(({ id }) => id);
-  const origin = object?.kind === 'bundle' ? object.id : SYSTEM_ID;
+  const users = object ? agentsWith(workspace, object).map(({ id }) => id) : [];
+  // A broken agent is not among the workspace's agents.
+  const agents = object?.kind === 'agent' ? [object.id] : users;
+  const origin = object ? OBJECT_KINDS[object.kind].origin(object.id) : SYSTEM_ID;
   return { ...findingOf('error', kind, message, [{ ...place, origin }]), agents };
 }
 
@@ -35,8 +37,7 @@ async function fromHistory(studio: Studio) {
 /** A measured finding knows the saved text. In a draft it follows its sentence, and goes with it. */
 function inDrafts(finding: Finding, drafts: Draft[]): Finding[] {
   const places = finding.places.flatMap((place) => {
-    const isAt = ({ target }: Draft) =>
-      place.file === (target.kind === 'agent' ? paths.agent : paths.instructions)(target.id);
+    const isAt = ({ target }: Draft) => place.file === OBJECT_KINDS[target.kind].textFile(target.id);
     const text = drafts.findLast(isAt)?.text;
     if (text === undefined || place.start === undefined || text.startsWith(place.text, place.start)) return [place];
     const start = text.indexOf(place.text);

@@ -4,15 +4,16 @@ import { mergeSeeds, type Seed } from '#runtime/tools/sandbox/seed.ts';
 import { type ResolvedBundle, type ResolvedTool, resolveLeniently, withNested } from '#shared/config/resolve.ts';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import { StudioError } from '#shared/errors.ts';
-import { type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
+import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { agentsWith, OBJECT_KINDS, suitePath } from '#shared/workspace/object-kinds.ts';
 import { paths } from '#shared/workspace/paths.ts';
+import { dataPaths } from '#shared/workspace/tools.ts';
 import { objectKey, type Workspace } from '#shared/workspace/workspace.ts';
 import { suiteProblems } from '../evals/preflight.ts';
 import type { Studio } from '../studio/studio.ts';
-import { casePlaces, suitePath } from '../workspace/read/suite-file.ts';
+import { casePlaces } from '../workspace/read/suite-file.ts';
 import { toolEnvironmentOf } from '../workspace/tool-environment.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import { dataPaths } from '#shared/workspace/tools.ts';
 
 type RunError = Pick<Finding, 'severity' | 'kind' | 'message' | 'agents'> & { place: FindingPlace };
 
@@ -52,10 +53,8 @@ async function suiteRunErrors(studio: Studio, workspace: Workspace, ref: ObjectR
   const errors = (await suiteProblems(studio, ref)).filter(({ severity, caseId }) => severity === 'error' && caseId);
   if (errors.length === 0) return [];
   const places = await casePlaces(ref, workspaceOf(studio).data);
-  const origin = ref.kind === 'agent' ? SYSTEM_ID : ref.id;
-  const agents = workspace.agents
-    .filter(({ id, bundles }) => (ref.kind === 'agent' ? id === ref.id : bundles.some(({ use }) => use === ref.id)))
-    .map(({ id }) => id);
+  const origin = OBJECT_KINDS[ref.kind].origin(ref.id);
+  const agents = agentsWith(workspace, ref).map(({ id }) => id);
   return errors.map(({ severity, message, caseId = '' }) => {
     const place = places.get(caseId) ?? { file: suitePath(ref), line: 1, column: 1, text: '' };
     return { severity, kind: 'case', message, agents, place: { ...place, origin } };

@@ -4,11 +4,11 @@ import { entryOf, toolsNamedBy } from '#shared/evals/checks.ts';
 import type { PreflightProblem } from '#shared/evals/run.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
 import { AGENT_SUITE_ID, type ObjectRef } from '#shared/workspace/ids.ts';
+import { suitePath } from '#shared/workspace/object-kinds.ts';
 import { type Case, type Check, turnsOf } from '#shared/workspace/suite.ts';
 import { declaredToolNames, discoversTools } from '#shared/workspace/tools.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import type { Studio } from '../studio/studio.ts';
-import { suitePath } from '../workspace/read/suite-file.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { type Draft, parameterValue, suiteRef, suitesOf } from './draft.ts';
 

@@ -4,9 +4,9 @@ import type { PromptParts } from '#shared/exchange/split-prompt.ts';
 import { plural } from '#shared/format.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { freshId } from '#shared/workspace/ids.ts';
+import { takenIds } from '#shared/workspace/object-kinds.ts';
 import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import { takenIds } from './objects.ts';
 
 function asFile(text: string): string {
   return text.trim() ? `${text.trimEnd()}\n` : '';

@@ -1,15 +1,10 @@
 import { StudioError } from '#shared/errors.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { findObject, takenIds } from '#shared/workspace/object-kinds.ts';
 import { objectKey, type Workspace } from '#shared/workspace/workspace.ts';
 import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-
-/** With those of broken objects, whose files must not be overwritten either. */
-export function takenIds(workspace: Workspace, kind: ObjectRef['kind']): string[] {
-  const objects = kind === 'agent' ? workspace.agents : workspace.bundles;
-  return [...objects, ...workspace.broken.filter((ref) => ref.kind === kind)].map(({ id }) => id);
-}
 
 function missing(workspace: Workspace, ref: ObjectRef): StudioError {
   const problem = workspace.problems.find(({ object }) => object && objectKey(object) === objectKey(ref));
@@ -26,6 +21,5 @@ export function bundleIn(workspace: Workspace, id: string): Bundle {
 
 export async function requireObject(studio: Studio, ref: ObjectRef): Promise<void> {
   const workspace = await workspaceOf(studio).load();
-  const objects = ref.kind === 'agent' ? workspace.agents : workspace.bundles;
-  if (!objects.some(({ id }) => id === ref.id)) throw missing(workspace, ref);
+  if (!findObject(workspace, ref)) throw missing(workspace, ref);
 }

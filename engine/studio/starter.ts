@@ -2,10 +2,9 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, wri
 import { basename, dirname, join } from 'node:path';
 import { packageRoot } from '#runtime/base/package.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
+import { OBJECT_FOLDERS } from '#shared/workspace/object-kinds.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { WORKSPACE_FORMAT } from '#shared/workspace/workspace.ts';
-
-const FOLDERS = ['agents', 'bundles'];
 
 export function isWorkspace(root: string): boolean {
   return existsSync(join(root, paths.studio));
@@ -26,7 +25,7 @@ function copyFolder(from: string, to: string): void {
 
 /** Makes a workspace in a folder that holds none of a workspace's files yet. Other files are left alone. */
 export function createWorkspace(root: string, from: 'starter' | 'empty'): void {
-  const taken = [paths.studio, ...FOLDERS].find((name) => existsSync(join(root, name)));
+  const taken = [paths.studio, ...OBJECT_FOLDERS].find((name) => existsSync(join(root, name)));
   if (taken) throw new StudioError('invalid', `${root} already holds ${taken}. Choose a new or empty folder.`);
   if (existsSync(root) && !statSync(root).isDirectory())
     throw new StudioError('invalid', `${root} is a file. Choose a folder.`);
@@ -34,7 +33,7 @@ export function createWorkspace(root: string, from: 'starter' | 'empty'): void {
     fill(root, from);
   } catch (error) {
     // None of these was here before, and left behind they would refuse the next try.
-    for (const name of [paths.studio, ...FOLDERS].filter((made) => existsSync(join(root, made)))) {
+    for (const name of [paths.studio, ...OBJECT_FOLDERS].filter((made) => existsSync(join(root, made)))) {
       rmSync(join(root, name), { recursive: true });
     }
     throw new StudioError('unavailable', `The workspace was not made. ${messageOf(error)}`, { cause: error });
@@ -49,7 +48,7 @@ function makeFolder(path: string): void {
 }
 
 function fill(root: string, from: 'starter' | 'empty'): void {
-  for (const folder of FOLDERS) {
+  for (const folder of OBJECT_FOLDERS) {
     makeFolder(join(root, folder));
     if (from === 'starter') copyFolder(join(packageRoot, folder), join(root, folder));
   }

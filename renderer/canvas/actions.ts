@@ -1,9 +1,10 @@
 import { create } from 'zustand';
 import { freshId, type ObjectRef } from '#shared/workspace/ids.ts';
+import { takenIds } from '#shared/workspace/object-kinds.ts';
 import { navigate } from '../client/route.ts';
 import { applyEdits, offerUndo } from '../workspace/applyEdits.ts';
 import { setField } from '../workspace/drafts.ts';
-import { currentWorkspace, nameOf, takenIds } from '../workspace/useWorkspace.ts';
+import { currentWorkspace, nameOf } from '../workspace/useWorkspace.ts';
 import type { Link } from './graph.ts';
 
 /** The selected card is in the route. This is the selected edge, if there is one. */

@@ -14,12 +14,13 @@ import {
   ZoomIn,
   ZoomOut,
 } from 'lucide-react';
+import { findObject } from '#shared/workspace/object-kinds.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { type Command, useCommands } from '../client/commands.ts';
 import { shortcutLabels } from '../ui/keys.ts';
 import { openDialog } from '../workspace/dialogs.ts';
 import { toggleBundle } from '../workspace/useSwitchedOff.ts';
-import { findObject, nameOf } from '../workspace/useWorkspace.ts';
+import { nameOf } from '../workspace/useWorkspace.ts';
 import { disconnect, duplicate, openEditor, remove, runEvals, select, testAgent } from './actions.ts';
 import { type Selection, usersOf } from './graph.ts';
 import type { Camera } from './useCamera.ts';

@@ -3,9 +3,9 @@ import { resolveBundles, type ResolvedBundle } from '#shared/config/resolve.ts';
 import type { PreflightProblem } from '#shared/evals/run.ts';
 import { describeTools, type ToolDescription } from '#shared/tools/describe.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { agentsWith } from '#shared/workspace/object-kinds.ts';
 import { type Case, turnsOf } from '#shared/workspace/suite.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
-import { agentsOf } from '../editor/users.ts';
 import { NameInput } from '../tools/controls/inputs.tsx';
 import { ParameterInput } from '../tools/parameters/ParameterInput.tsx';
 import { unlessEmpty, withKey } from '../tools/records.ts';
@@ -28,7 +28,7 @@ const toolsOf = (bundles: ResolvedBundle[]): ToolDescription[] =>
 function toolsInReach(workspace: Workspace, target: ObjectRef): ToolDescription[] {
   const uses = [
     ...(target.kind === 'bundle' ? [{ use: target.id }] : []),
-    ...agentsOf(workspace, target).flatMap(({ bundles }) => bundles),
+    ...agentsWith(workspace, target).flatMap(({ bundles }) => bundles),
   ];
   const byName = Map.groupBy(toolsOf(resolveBundles(workspace, uses, [])), ({ name }) => name);
   return [...byName.values()].flatMap(([first]) => first ?? []);

@@ -7,6 +7,7 @@ import type { Finding } from '#shared/conflicts/finding.ts';
 import { formatCount } from '#shared/format.ts';
 import type { ContextSplit } from '#shared/runs/thread.ts';
 import { type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
+import { agentsWith } from '#shared/workspace/object-kinds.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { rpc } from '../client/api.ts';
 import { navigate } from '../client/route.ts';
@@ -18,7 +19,6 @@ import { Select } from '../ui/Select.tsx';
 import { showError, toast } from '../ui/toast.ts';
 import { nameOf, useWorkspace } from '../workspace/useWorkspace.ts';
 import { promptBlocks } from './prompt-blocks.ts';
-import { agentsOf } from './users.ts';
 
 interface Props {
   target: ObjectRef;
@@ -78,7 +78,7 @@ function Prompt({ target, text, agent, findings, onAgentChange, onOpenFinding }:
         ...split.bundles.map(({ id, instructions, schemas }) => ({ id, tokens: instructions + schemas })),
       ]
     : [];
-  const agents = agentsOf(workspace, target).map(({ id, name }) => ({ value: id, label: name }));
+  const agents = agentsWith(workspace, target).map(({ id, name }) => ({ value: id, label: name }));
 
   return (
     <section aria-label="Composed prompt" className="flex min-h-0 flex-1 flex-col">

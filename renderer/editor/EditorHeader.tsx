@@ -2,6 +2,7 @@ import { ArrowLeft, Bot, FlaskConical, MessageSquare } from 'lucide-react';
 import { useState } from 'react';
 import { plural } from '#shared/format.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { agentsWith, findObject } from '#shared/workspace/object-kinds.ts';
 import { navigate } from '../client/route.ts';
 import { EvaluateUsersDialog } from '../evals/run/EvaluateUsersDialog.tsx';
 import { ExportMenu } from '../import/ExportMenu.tsx';
@@ -9,8 +10,7 @@ import { BundleDot } from '../ui/BundleChip.tsx';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { ScreenHeader } from '../ui/Layout.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
-import { findObject, useWorkspace } from '../workspace/useWorkspace.ts';
-import { agentsOf } from './users.ts';
+import { useWorkspace } from '../workspace/useWorkspace.ts';
 
 const contentOf = (object: ReturnType<typeof findObject>) =>
   JSON.stringify(object && 'tools' in object && [object.instructions, object.tools]);
@@ -18,7 +18,7 @@ const contentOf = (object: ReturnType<typeof findObject>) =>
 export function EditorHeader({ target }: { target: ObjectRef }) {
   const workspace = useWorkspace();
   const object = findObject(workspace, target);
-  const agents = agentsOf(workspace, target);
+  const agents = agentsWith(workspace, target);
   const [asOpened] = useState(() => contentOf(object));
   const [evaluating, setEvaluating] = useState(false);
   const [first] = agents;

@@ -1,5 +1,6 @@
 import { ArrowLeft, FileWarning } from 'lucide-react';
 import { lazy, Suspense } from 'react';
+import { findObject } from '#shared/workspace/object-kinds.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import { CasesEditor } from '../cases/CasesEditor.tsx';
 import { type EditorTab, navigate, type RouteOf } from '../client/route.ts';
@@ -10,7 +11,7 @@ import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Loading } from '../ui/Progress.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
-import { findObject, useWorkspace } from '../workspace/useWorkspace.ts';
+import { useWorkspace } from '../workspace/useWorkspace.ts';
 import { EditorHeader } from './EditorHeader.tsx';
 import { InstructionsTab } from './InstructionsTab.tsx';
 

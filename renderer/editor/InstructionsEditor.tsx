@@ -2,6 +2,7 @@ import { useEffect, useEffectEvent, useState } from 'react';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { describeTools } from '#shared/tools/describe.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { agentsWith } from '#shared/workspace/object-kinds.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { isIn } from '../conflicts/places.ts';
 import { monaco } from '../monaco/monaco.ts';
@@ -9,12 +10,11 @@ import MonacoText, { type Editor } from '../monaco/MonacoText.tsx';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
 import { completeNames, type Names } from './completions.ts';
 import { markSentences, type OpenFinding } from './sentence-marks.ts';
-import { agentsOf } from './users.ts';
 
 /** The bundle's own tools first, then those that it meets in its agents. */
 function namesFor(workspace: Workspace, target: ObjectRef): Names {
   const own = target.kind === 'bundle' ? workspace.bundles.filter(({ id }) => id === target.id) : [];
-  const met = new Set(agentsOf(workspace, target).flatMap(({ bundles }) => bundles.map(({ use }) => use)));
+  const met = new Set(agentsWith(workspace, target).flatMap(({ bundles }) => bundles.map(({ use }) => use)));
   const bundles = new Set([...own, ...workspace.bundles.filter(({ id }) => met.has(id))]);
   return {
     tools: [...bundles].flatMap((bundle) =>

@@ -11,7 +11,7 @@ import { Split } from '../ui/Split.tsx';
 import { useField } from '../workspace/useField.ts';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
 import { ComposedPrompt } from './ComposedPrompt.tsx';
-import { agentsOf } from './users.ts';
+import { agentsWith } from '#shared/workspace/object-kinds.ts';
 
 const InstructionsEditor = lazy(() => import('./InstructionsEditor.tsx'));
 
@@ -19,7 +19,7 @@ export function InstructionsTab({ route }: { route: RouteOf<'editor'> }) {
   const { target } = route;
   const [text, setText] = useField(target, textFieldOf(target));
   const { findings, isCurrent, error, settledText } = useLiveFindings(target, text);
-  const agents = agentsOf(useWorkspace(), target).map(({ id }) => id);
+  const agents = agentsWith(useWorkspace(), target).map(({ id }) => id);
   const [isDismissing, setDismissing] = useState(false);
   const opened = findings?.find(({ id }) => id === route.finding);
 

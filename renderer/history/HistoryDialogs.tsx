@@ -1,5 +1,5 @@
 import { useQuery } from '@tanstack/react-query';
-import { Bot, ChevronRight, Package, Trash2 } from 'lucide-react';
+import { ChevronRight, Trash2 } from 'lucide-react';
 import { formatAge } from '#shared/format.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
@@ -10,6 +10,7 @@ import { EmptyState } from '../ui/EmptyState.tsx';
 import { ListButton } from '../ui/Layout.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { closeDialog, openDialog } from '../workspace/dialogs.ts';
+import { KindIcon } from '../workspace/KindIcon.tsx';
 import { RevisionHistory } from './RevisionHistory.tsx';
 
 /** For an object that the editor cannot open, because it is broken or deleted. */
@@ -43,7 +44,7 @@ export function DeletedDialog() {
         {deleted?.map(({ target, time }) => (
           <li key={objectKey(target)}>
             <ListButton onClick={() => openDialog({ purpose: 'history', target })}>
-              {target.kind === 'agent' ? <Bot className="text-muted" /> : <Package className="text-muted" />}
+              <KindIcon kind={target.kind} />
               <span className="min-w-0 flex-1 truncate font-medium">{target.id}</span>
               <span className="text-xs text-muted">
                 {target.kind}, deleted {formatAge(time)}

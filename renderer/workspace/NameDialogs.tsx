@@ -1,6 +1,7 @@
 import { useState } from 'react';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { freshId, idSchema, type ObjectRef } from '#shared/workspace/ids.ts';
+import { findObject, takenIds } from '#shared/workspace/object-kinds.ts';
 import { navigate, useRoute } from '../client/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
@@ -8,7 +9,7 @@ import { Field } from '../ui/Field.tsx';
 import { Input } from '../ui/Input.tsx';
 import { applyEdits } from './applyEdits.ts';
 import { closeDialog } from './dialogs.ts';
-import { findObject, takenIds, useWorkspace } from './useWorkspace.ts';
+import { useWorkspace } from './useWorkspace.ts';
 
 const EXAMPLES = { agent: 'Support assistant', bundle: 'Order lookup' };
 

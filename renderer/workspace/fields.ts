@@ -2,10 +2,11 @@ import type { Agent } from '#shared/workspace/agent.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import type { Field } from '#shared/workspace/edits.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { findObject } from '#shared/workspace/object-kinds.ts';
 import { DEFAULT_THRESHOLD, type Suite } from '#shared/workspace/suite.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { queryClient } from '../client/api.ts';
-import { currentWorkspace, findObject, suiteQuery } from './useWorkspace.ts';
+import { currentWorkspace, suiteQuery } from './useWorkspace.ts';
 
 export type FieldValues = Pick<Agent & Bundle & Suite, Field>;
 

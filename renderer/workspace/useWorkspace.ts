@@ -1,5 +1,6 @@
 import { useQuery, useSuspenseQuery } from '@tanstack/react-query';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { findObject } from '#shared/workspace/object-kinds.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { queryClient, rpc } from '../client/api.ts';
 
@@ -24,15 +25,6 @@ export function useSuite(ref: ObjectRef) {
   return useQuery(suiteQuery(ref));
 }
 
-export function findObject(workspace: Workspace | undefined, { kind, id }: ObjectRef) {
-  return (kind === 'agent' ? workspace?.agents : workspace?.bundles)?.find((object) => object.id === id);
-}
-
 export function nameOf(workspace: Workspace | undefined, ref: ObjectRef): string {
   return findObject(workspace, ref)?.name ?? ref.id;
-}
-
-export function takenIds(workspace: Workspace | undefined, kind: ObjectRef['kind']): string[] {
-  const readable = (kind === 'agent' ? workspace?.agents : workspace?.bundles) ?? [];
-  return [...readable, ...(workspace?.broken.filter((ref) => ref.kind === kind) ?? [])].map(({ id }) => id);
 }

@@ -11,12 +11,16 @@ export const idSchema = z
   .regex(/^[\p{L}\p{N}][\p{L}\p{N}._-]*$/u, 'An id is letters, digits, dots, hyphens and underscores')
   .refine((id) => ![SYSTEM_ID, AGENT_SUITE_ID].includes(id.toLowerCase()), '“system” and “agent” are reserved ids');
 
+/** A kind added here does not compile until object-kinds.ts, the engine's kinds/ and the renderer's icons have it too. */
+export const OBJECT_KIND_NAMES = ['agent', 'bundle'] as const;
+
 /** Any plain file name will do here, so that an object with a bad id can still be renamed or deleted. */
 export const objectRefSchema = z.object({
-  kind: z.enum(['agent', 'bundle']),
+  kind: z.enum(OBJECT_KIND_NAMES),
   id: z.string().regex(/^[^./\\][^/\\]*$/, 'An id has no slashes and does not start with a dot'),
 });
 export type ObjectRef = z.infer<typeof objectRefSchema>;
+export type ObjectKind = ObjectRef['kind'];
 
 /** An id made from a name, unlike every taken one in any letter case. */
 export function freshId(name: string, taken: Iterable<string>): string {

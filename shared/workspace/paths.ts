@@ -1,5 +1,3 @@
-import type { ObjectRef } from './ids.ts';
-
 /** Paths inside a workspace use forward slashes on every platform. */
 export const paths = {
   studio: 'studio.yaml',
@@ -18,8 +16,3 @@ export const paths = {
   releases: (agent: string) => `releases/${agent}`,
   release: (agent: string, number: number) => `releases/${agent}/${number}.json`,
 };
-
-/** The file that holds an object's settings. */
-export function mainFile({ kind, id }: ObjectRef): string {
-  return kind === 'agent' ? paths.agent(id) : paths.bundle(id);
-}

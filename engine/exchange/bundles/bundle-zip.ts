@@ -6,16 +6,17 @@ import type { BundleImport } from '#shared/exchange/bundles.ts';
 import { reachesOutside, secretSlots } from '#shared/tools/reach.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { freshId, idSchema } from '#shared/workspace/ids.ts';
+import { takenIds } from '#shared/workspace/object-kinds.ts';
+import { bundlesUsedBy } from '#shared/workspace/tools.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { parseBundle } from '../../workspace/read/bundle-file.ts';
 import { decodeFile } from '../../workspace/text-file.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import type { FileSet } from '../file-set.ts';
-import { bundleIn, takenIds } from '../objects.ts';
+import { bundleIn } from '../objects.ts';
 import { BUNDLE_FILE, type BundleFiles, filesOfBundle, installBundles, type InstallOptions, readFolders } from './bundle-files.ts';
 import { bundleWithNamedSecrets } from './credentials.ts';
 import { shareableFiles } from './shareable.ts';
-import { bundlesUsedBy } from '#shared/workspace/tools.ts';
 
 function subagentBundles({ tools }: Pick<Bundle, 'tools'>): string[] {
   return tools.flatMap(bundlesUsedBy).map(({ use }) => use);

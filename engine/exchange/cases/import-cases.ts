@@ -5,10 +5,11 @@ import { type CaseImport, type CasePreview, type MappingChoice, SAVING_SHARE } f
 import { plural } from '#shared/format.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { freshId, type ObjectRef } from '#shared/workspace/ids.ts';
+import { takenIds } from '#shared/workspace/object-kinds.ts';
 import type { Case } from '#shared/workspace/suite.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { requireObject, takenIds } from '../objects.ts';
+import { requireObject } from '../objects.ts';
 import { buildCases } from './build-cases.ts';
 import { resolveMapping } from './mapping.ts';
 import { type CaseSource, cellText } from './source.ts';

@@ -1,6 +1,6 @@
 import type { Disk } from '#runtime/base/disk.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { mainFile } from '#shared/workspace/paths.ts';
+import { mainFile } from '#shared/workspace/object-kinds.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { Transaction } from '../write/transaction.ts';

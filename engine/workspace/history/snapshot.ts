@@ -1,10 +1,9 @@
 import { StudioError } from '#shared/errors.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { mainFile, paths } from '#shared/workspace/paths.ts';
-import { parseAgent } from '../read/agent-file.ts';
-import { parseBundle } from '../read/bundle-file.ts';
+import { mainFile, OBJECT_KINDS, suitePath } from '#shared/workspace/object-kinds.ts';
+import { STORAGE } from '../kinds/kinds.ts';
+import { guessCasesPath } from '../read/suite-file.ts';
 import { decodeFile } from '../text-file.ts';
-import { guessCasesPath, suitePath } from '../read/suite-file.ts';
 import { suiteTextOf } from '../write/suite-edits.ts';
 import type { Transaction } from '../write/transaction.ts';
 
@@ -12,7 +11,7 @@ import type { Transaction } from '../write/transaction.ts';
 export type Snapshot = Map<string, Buffer>;
 
 function stemOf({ kind, id }: ObjectRef): string {
-  return kind === 'agent' ? `agents/${id}` : paths.bundleFolder(id);
+  return STORAGE[kind].stem(id);
 }
 
 export function pathOfKey(ref: ObjectRef, key: string): string {
@@ -20,7 +19,7 @@ export function pathOfKey(ref: ObjectRef, key: string): string {
 }
 
 export function authoredPaths(ref: ObjectRef): string[] {
-  return [mainFile(ref), ...(ref.kind === 'bundle' ? [paths.instructions(ref.id)] : []), suitePath(ref)];
+  return [...new Set([mainFile(ref), OBJECT_KINDS[ref.kind].textFile(ref.id), suitePath(ref)])];
 }
 
 /** Files that are refused or unreadable are left out, so that what can be kept is. */
@@ -36,7 +35,7 @@ function orNothing<T>(read: () => T): T | undefined {
 /** What people write in the studio. `whole` adds a bundle's data files, for when it is about to be deleted. */
 export function takeSnapshot(tx: Transaction, ref: ObjectRef, extent: 'authored' | 'whole'): Snapshot {
   const own = authoredPaths(ref);
-  const data = extent === 'whole' && ref.kind === 'bundle' ? tx.entries(stemOf(ref)) : [];
+  const data = extent === 'whole' ? STORAGE[ref.kind].paths(ref.id).flatMap((path) => tx.entries(path)) : [];
   const cases = guessCasesPath(ref, suiteTextOf(tx, ref));
   const snapshot: Snapshot = new Map();
   for (const path of [...own, ...(cases ? [cases] : []), ...data]) {
@@ -54,11 +53,8 @@ export function textOf(path: string, bytes: Buffer): string | null {
 
 /** What the object was called then, or its id if that version cannot be read. */
 export function nameIn(ref: ObjectRef, snapshot: Snapshot): string {
-  const path = mainFile(ref);
-  const bytes = [...snapshot].find(([key]) => pathOfKey(ref, key) === path)?.[1];
-  const parse =
-    ref.kind === 'agent'
-      ? (text: string) => parseAgent(ref.id, text).agent
-      : (text: string) => parseBundle(ref.id, text);
-  return (bytes && orNothing(() => parse(decodeFile(path, bytes)).name)) ?? ref.id;
+  const main = mainFile(ref);
+  const bytes = [...snapshot].find(([key]) => pathOfKey(ref, key) === main)?.[1];
+  const readMain = (path: string) => (bytes && path === main ? decodeFile(path, bytes) : null);
+  return orNothing(() => STORAGE[ref.kind].parse(ref.id, readMain).name) ?? ref.id;
 }

@@ -1,22 +1,13 @@
-import { existsSync } from 'node:fs';
-import { join } from 'node:path';
 import type { Disk } from '#runtime/base/disk.ts';
-import { idSchema, type ObjectRef } from '#shared/workspace/ids.ts';
-import { mainFile, paths } from '#shared/workspace/paths.ts';
+import { idSchema, OBJECT_KIND_NAMES, type ObjectRef } from '#shared/workspace/ids.ts';
+import { mainFile } from '#shared/workspace/object-kinds.ts';
 import type { Problem } from '#shared/workspace/workspace.ts';
 import { fileProblem } from '../file-fault.ts';
+import { STORAGE } from '../kinds/kinds.ts';
 
-/** The agents and bundles that have files, readable or not. */
+/** The objects that have files, readable or not. */
 export function listObjects(disk: Disk): ObjectRef[] {
-  const visible = (folder: string) => disk.children(folder).filter(({ name }) => !name.startsWith('.'));
-  const agents = visible('agents').filter(({ name }) => name.endsWith('.md') && name.toLowerCase() !== 'readme.md');
-  const bundles = visible('bundles').filter(({ name }) =>
-    [paths.bundle, paths.instructions, paths.bundleSuite].some((path) => existsSync(join(disk.root, path(name)))),
-  );
-  return [
-    ...agents.map(({ name }): ObjectRef => ({ kind: 'agent', id: name.slice(0, -'.md'.length) })),
-    ...bundles.map(({ name }): ObjectRef => ({ kind: 'bundle', id: name })),
-  ];
+  return OBJECT_KIND_NAMES.flatMap((kind) => STORAGE[kind].list(disk).map((id) => ({ kind, id })));
 }
 
 /** Ids that are one file name on macOS and Windows fold to the same key. */

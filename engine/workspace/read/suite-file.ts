@@ -3,7 +3,7 @@ import { z } from 'zod';
 import type { DataFiles } from '#runtime/base/data-files.ts';
 import { messageOf } from '#shared/errors.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { paths } from '#shared/workspace/paths.ts';
+import { suitePath } from '#shared/workspace/object-kinds.ts';
 import { type Case, caseSchema, DEFAULT_THRESHOLD, type Suite } from '#shared/workspace/suite.ts';
 import type { Place } from '#shared/workspace/workspace.ts';
 import { FileFault } from '../file-fault.ts';
@@ -20,10 +20,6 @@ export const inlineSuiteSchema = z.object({
 });
 const linkedSuiteSchema = inlineSuiteSchema.extend({ cases: z.string().min(1) });
 
-export function suitePath({ kind, id }: ObjectRef): string {
-  return kind === 'agent' ? paths.agentSuite(id) : paths.bundleSuite(id);
-}
-
 /** The workspace path of the JSON Lines file that a suite names, if it does. */
 export function casesPath(source: YamlSource): string | undefined {
   const linked = linkedSuiteSchema.pick({ cases: true }).safeParse(source.value);
@@ -34,10 +30,6 @@ export function casesPath(source: YamlSource): string | undefined {
 export function guessCasesPath(ref: ObjectRef, text: string): string | undefined {
   const name = /^cases:[ \t]+["']?([^\n"'#[]+\.\w+)/m.exec(text)?.[1];
   return name && posix.join(posix.dirname(suitePath(ref)), name);
-}
-
-export function isAgentCasesFile(path: string): boolean {
-  return /^agents\/.+\.jsonl$/.test(path);
 }
 
 function refuseDuplicates(cases: Case[], placeOf: (index: number) => Place): void {

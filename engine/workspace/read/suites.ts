@@ -2,10 +2,11 @@ import { Worker } from 'node:worker_threads';
 import type { Disk } from '#runtime/base/disk.ts';
 import { workerUrl } from '#runtime/base/worker-url.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { suitePath } from '#shared/workspace/object-kinds.ts';
 import type { Suite } from '#shared/workspace/suite.ts';
 import { problemsOf } from '../file-fault.ts';
 import { ParseCache, type Parsed } from './parse-cache.ts';
-import { guessCasesPath, readSuite, suitePath } from './suite-file.ts';
+import { guessCasesPath, readSuite } from './suite-file.ts';
 
 /** In characters. Parsing more would hold up saves for a noticeable time. */
 const LARGE = 200_000;

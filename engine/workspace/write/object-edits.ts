@@ -1,22 +1,21 @@
-import { posix } from 'node:path';
 import { StudioError } from '#shared/errors.ts';
-import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
+import type { JsonObject } from '#shared/json.ts';
 import type { Field } from '#shared/workspace/edits.ts';
 import { idSchema, type ObjectRef } from '#shared/workspace/ids.ts';
-import { mainFile, paths } from '#shared/workspace/paths.ts';
+import { mainFile } from '#shared/workspace/object-kinds.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
+import { FileFault } from '../file-fault.ts';
+import { STORAGE } from '../kinds/kinds.ts';
 import { foldedKey, listObjects } from '../read/objects.ts';
-import { casesPath, guessCasesPath, isAgentCasesFile } from '../read/suite-file.ts';
 import { fieldSlot } from './fields.ts';
 import { handOverPosition } from './layout.ts';
-import { relinkBundle, relinkWaivers } from './references.ts';
+import { relinkWaivers } from './references.ts';
 import { settingsOf } from './settings-block.ts';
-import { freshCasesFile, patchSuite, suiteSource, suiteTextOf } from './suite-edits.ts';
 import type { Transaction } from './transaction.ts';
 
 /** The files, or the folder, that are the object. */
 export function pathsOf({ kind, id }: ObjectRef): string[] {
-  return kind === 'agent' ? [paths.agent(id), paths.agentSuite(id)] : [paths.bundleFolder(id)];
+  return STORAGE[kind].paths(id);
 }
 
 function pathPairs(from: ObjectRef, to: ObjectRef): [string, string][] {
@@ -49,8 +48,8 @@ export class ObjectEdits {
 
   create(ref: ObjectRef, { name = ref.id, ...fields }: Partial<Record<Field, unknown>>): void {
     this.#claim(ref);
-    settingsOf(this.#tx, ref).update(ref.kind === 'agent' ? { name, model: DEFAULT_MODEL } : { name });
-    const initial = { name, ...(ref.kind === 'bundle' && { instructions: '' }), ...fields };
+    settingsOf(this.#tx, ref).update({ name });
+    const initial = { name, ...STORAGE[ref.kind].initial, ...fields };
     for (const [field, value] of Object.entries(initial)) {
       if (value !== undefined) fieldSlot(this.#tx, ref, field as Field).set(value);
     }
@@ -61,13 +60,7 @@ export class ObjectEdits {
     this.#claim(copy);
     for (const [source, target] of pathPairs(from, copy)) tx.copy(source, target);
     fieldSlot(tx, copy, 'name').set(name);
-    if (from.kind === 'bundle') return;
-    const suite = suiteSource(tx, copy);
-    const sharedCases = casesPath(suite);
-    if (!sharedCases) return;
-    const own = freshCasesFile(tx, copy);
-    tx.copy(sharedCases, own.path);
-    patchSuite(tx, suite, { cases: own.name });
+    STORAGE[from.kind].afterCopy(tx, id);
   }
 
   rename(from: ObjectRef, id: string): void {
@@ -78,25 +71,29 @@ export class ObjectEdits {
     for (const [source, target] of pathPairs(from, to)) tx.move(source, target);
     handOverPosition(tx, objectKey(from), objectKey(to));
     relinkWaivers(tx, from, id);
-    if (from.kind === 'bundle') return relinkBundle(tx, [...this.#objects.values()], from.id, id);
-    tx.move(paths.result(from.id), paths.result(id));
-    tx.move(paths.releases(from.id), paths.releases(id));
-  }
-
-  /** A file of cases outside agents/, or one that another suite names, is not this agent's alone. */
-  #removeCasesOf(agent: ObjectRef): void {
-    // Found as the history finds it, so that nothing is deleted which a restore would not bring back.
-    const file = guessCasesPath(agent, suiteTextOf(this.#tx, agent));
-    if (!file || !isAgentCasesFile(file)) return;
-    const name = posix.basename(file);
-    if (!this.#objects.values().some((other) => suiteTextOf(this.#tx, other).includes(name))) this.#tx.remove(file);
+    this.#relink(from, id);
+    STORAGE[from.kind].afterRename(tx, from.id, id);
   }
 
   delete(ref: ObjectRef): void {
     this.#objects.delete(objectKey(ref));
-    if (ref.kind === 'agent') this.#removeCasesOf(ref);
+    STORAGE[ref.kind].beforeDelete(this.#tx, ref.id, [...this.#objects.values()]);
     for (const path of pathsOf(ref)) this.#tx.remove(path);
     handOverPosition(this.#tx, objectKey(ref));
-    if (ref.kind === 'bundle') relinkBundle(this.#tx, [...this.#objects.values()], ref.id, null);
+    this.#relink(ref, null);
+  }
+
+  /** Points every object that refers to another at its new id or, given null, takes the reference out. */
+  #relink(from: ObjectRef, to: string | null): void {
+    for (const ref of this.#objects.values()) {
+      try {
+        if (!this.#tx.readText(mainFile(ref))?.includes(from.id)) continue;
+        const { source, update } = settingsOf(this.#tx, ref);
+        update(STORAGE[ref.kind].relink(source.value as JsonObject, from, to));
+      } catch (error) {
+        // A file that cannot be parsed is already marked broken, and will name what is missing once it is mended.
+        if (!(error instanceof FileFault)) throw error;
+      }
+    }
   }
 }

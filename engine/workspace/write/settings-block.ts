@@ -1,6 +1,6 @@
 import type { JsonObject } from '#shared/json.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { mainFile } from '#shared/workspace/paths.ts';
+import { mainFile, OBJECT_KINDS } from '#shared/workspace/object-kinds.ts';
 import { frontMatterOf, splitAgentFile } from '../read/agent-file.ts';
 import { YamlSource } from '../read/yaml-source.ts';
 import type { Transaction } from './transaction.ts';
@@ -16,7 +16,7 @@ interface SettingsBlock {
 export function settingsOf(tx: Transaction, ref: ObjectRef): SettingsBlock {
   const file = mainFile(ref);
   const text = tx.readText(file) ?? '';
-  const parts = ref.kind === 'agent' ? splitAgentFile(file, text) : undefined;
+  const parts = OBJECT_KINDS[ref.kind].hasFrontMatter ? splitAgentFile(file, text) : undefined;
   const source = parts ? frontMatterOf(file, parts) : new YamlSource(file, text);
   return {
     source,

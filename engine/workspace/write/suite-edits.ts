@@ -3,7 +3,8 @@ import { isSeq, visit } from 'yaml';
 import { StudioError } from '#shared/errors.ts';
 import type { JsonObject } from '#shared/json.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { casesPath, parseCaseLines, suiteFrom, suitePath } from '../read/suite-file.ts';
+import { suitePath } from '#shared/workspace/object-kinds.ts';
+import { casesPath, parseCaseLines, suiteFrom } from '../read/suite-file.ts';
 import { YamlSource } from '../read/yaml-source.ts';
 import { alignItems } from './align.ts';
 import { carryOver } from './carry-over.ts';
@@ -35,7 +36,7 @@ export function patchSuite(tx: Transaction, source: YamlSource, fields: JsonObje
 
 /** A name for the object's JSON Lines file that no file has yet, and its path. */
 export function freshCasesFile(tx: Transaction, ref: ObjectRef): { name: string; path: string } {
-  const stem = ref.kind === 'agent' ? `${ref.id}.cases` : 'cases';
+  const stem = posix.basename(suitePath(ref)).replace(/evals\.yaml$/, 'cases');
   for (let n = 1; ; n++) {
     const name = `${stem}${n > 1 ? `-${n}` : ''}.jsonl`;
     const path = posix.join(posix.dirname(suitePath(ref)), name);

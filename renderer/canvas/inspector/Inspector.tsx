@@ -1,5 +1,6 @@
 import { Copy, Ellipsis, History, Pencil, TextCursorInput, Trash2, X } from 'lucide-react';
 import type { Finding } from '#shared/conflicts/finding.ts';
+import { OBJECT_KINDS } from '#shared/workspace/object-kinds.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
 import { runCommand } from '../../client/commands.ts';
 import { navigate } from '../../client/route.ts';
@@ -34,7 +35,7 @@ export function Inspector({ selection, findings }: { selection: Selection; findi
         <div className="ml-1.5 min-w-0 flex-1">
           <h2 className="truncate leading-4.5 font-semibold">{nameOf(workspace, target)}</h2>
           <p className="truncate text-xs leading-4 text-muted">
-            {target.kind === 'agent' ? 'Agent' : 'Bundle'} · {target.id}
+            {OBJECT_KINDS[target.kind].label} · {target.id}
           </p>
         </div>
         {!isBroken && (

@@ -2,9 +2,10 @@ import type { ReactNode } from 'react';
 import { formatCost, formatPercent } from '#shared/format.ts';
 import { cacheHitRate } from '#shared/runs/totals.ts';
 import type { TokenUsage } from '#shared/runs/usage.ts';
+import { findObject } from '#shared/workspace/object-kinds.ts';
 import { navigate } from '../../client/route.ts';
 import { BundleChip } from '../../ui/BundleChip.tsx';
-import { findObject, useWorkspace } from '../../workspace/useWorkspace.ts';
+import { useWorkspace } from '../../workspace/useWorkspace.ts';
 
 export type Fact = [label: string, value: ReactNode];
 

@@ -1,0 +1,6 @@
+import type { ObjectKind } from '#shared/workspace/ids.ts';
+import { agentStorage } from './agent.ts';
+import { bundleStorage } from './bundle.ts';
+import type { ObjectStorage } from './storage.ts';
+
+export const STORAGE: Record<ObjectKind, ObjectStorage> = { agent: agentStorage, bundle: bundleStorage };
