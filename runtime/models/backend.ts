@@ -4,7 +4,8 @@ import type { TokenUsage } from '#shared/runs/usage.ts';
 import type { ModelFailure } from './model.ts';
 
 export interface Delta {
-  kind: 'text' | 'reasoning';
+  /** A `retraction` takes back all text so far, which has turned out to be thinking. */
+  kind: 'text' | 'reasoning' | 'retraction';
   text: string;
 }
 

@@ -70,7 +70,7 @@ export function sdkModel<Body extends JsonObject>(
         } else if (step.kind === 'text') {
           yield { type: 'output_text_delta', delta: step.text };
         } else {
-          yield { type: 'model', event: { type: 'reasoning-delta', delta: step.text } };
+          yield { type: 'model', event: { type: `${step.kind}-delta`, delta: step.text } };
         }
       }
     },

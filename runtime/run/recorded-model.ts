@@ -7,7 +7,7 @@ import {
   Usage,
 } from '@openai/agents-core';
 import { messageOf } from '#shared/errors.ts';
-import type { JsonObject } from '#shared/json.ts';
+import { type JsonObject, objectIn } from '#shared/json.ts';
 import type { EventBody } from '#shared/runs/events.ts';
 import { sumOf } from '../harness/view.ts';
 import { type ChosenModel, ModelError } from '../models/model.ts';
@@ -117,10 +117,11 @@ export class RecordedModel implements Model {
     let output: AgentOutputItem[];
     try {
       const received = this.#hooks.onDraft
-        ? await streamed(provider, sent, (delta) => {
+        ? await streamed(provider, sent, (text) => {
             outcome.firstTokenAt ??= Date.now();
-            draft += delta;
-            if (delta) this.#hooks.onDraft?.(this.#model.redactKeys(draft));
+            if (text === draft) return;
+            draft = text;
+            this.#hooks.onDraft?.(this.#model.redactKeys(draft));
           })
         : (await provider.getResponse(sent)).output;
       output = withUniqueCalls(received, usedCallIds);
@@ -143,17 +144,18 @@ export class RecordedModel implements Model {
   }
 }
 
-/** `onDelta` gets an empty text for progress that is not part of the answer, such as reasoning. */
+/** `onProgress` gets the answer so far, also on progress that is not part of it, such as reasoning. */
 async function streamed(
   model: Model,
   request: ModelRequest,
-  onDelta: (text: string) => void,
+  onProgress: (text: string) => void,
 ): Promise<AgentOutputItem[]> {
   let output: AgentOutputItem[] | undefined;
+  let text = '';
   for await (const event of model.getStreamedResponse(request)) {
     if (event.type === 'response_done') output = event.response.output;
-    else if (event.type === 'output_text_delta') onDelta(event.delta);
-    else if (event.type === 'model') onDelta('');
+    else if (event.type === 'output_text_delta') onProgress((text += event.delta));
+    else if (event.type === 'model') onProgress(objectIn(event.event).type === 'retraction-delta' ? (text = '') : text);
   }
   if (!output) throw new ModelError('provider', 'The model’s answer ended before it was complete.');
   return output;

@@ -41,7 +41,7 @@ export async function writeCandidate(source: Passage, { model, signal }: Bench):
   for (let attempt = 1; ; attempt++) {
     const user = JSON.stringify({ ...source, ...(fault && { yourLastAttemptFailed: fault }) });
     const reply = await complete(model, { system: WRITING_INSTRUCTIONS, user, signal });
-    const json = /\{.*\}/s.exec(reply.slice(reply.lastIndexOf('</think>') + 1))?.[0] ?? '';
+    const json = /\{.*\}/s.exec(reply)?.[0] ?? '';
     const written = writtenSchema.safeParse(jsonIn(json)).data;
     const [question, answer] = [written?.question.trim() ?? '', written?.answer.trim() ?? ''];
     fault = faultOf(question, answer, source.passage);

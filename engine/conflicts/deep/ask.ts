@@ -15,9 +15,8 @@ export async function chooseReader(host: Host, ref: string): Promise<ChosenModel
   return model;
 }
 
-/** Models wrap JSON in fences, remarks and thoughts. */
-function jsonIn(reply: string): unknown {
-  const answer = reply.replace(/^[\s\S]*<\/think>/, '');
+/** Models wrap JSON in fences and remarks. */
+function jsonIn(answer: string): unknown {
   const body =
     /```(?:json)?\s*(\{[\s\S]*?\})\s*```/.exec(answer)?.[1] ??
     answer.slice(answer.indexOf('{'), answer.lastIndexOf('}') + 1);

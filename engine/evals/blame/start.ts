@@ -94,10 +94,7 @@ export async function suggestFix(studio: Studio, id: string, signal?: AbortSigna
     const reply = await complete(model, { system: REWRITE_INSTRUCTIONS, user, signal }).catch((error: Error) => {
       throw new StudioError('unavailable', error.message, { cause: error });
     });
-    const rewrite = reply
-      .replace(/^[^]*<\/think>/, '')
-      .trim()
-      .replace(/^["“]([^"“”]*)["”]$/, '$1');
+    const rewrite = reply.trim().replace(/^["“]([^"“”]*)["”]$/, '$1');
     if (!rewrite)
       throw new StudioError('unavailable', `${model.ref} suggested nothing. Try again, or edit the text yourself.`);
     replacements.push(rewrite);

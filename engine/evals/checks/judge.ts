@@ -40,14 +40,13 @@ export function judgeRequest(rubric: string, events: readonly RunEvent[]): strin
 const OPENING_VERDICT = /^[\s*]*(?:verdict[\s*]*:[\s*]*)?(pass|fail|unsure)\** ?(?:[.:!\n—]|- |\s*$)/i;
 
 /** The one rule: the reply states pass, fail or unsure, in a `verdict` field or as its opening, and no other of them. */
-export function readJudgement(reply: string): Judgement {
-  const text = reply.split('</think>').at(-1) ?? '';
+export function readJudgement(text: string): Judgement {
   const opening = OPENING_VERDICT.exec(text);
   const stated = [...text.matchAll(/(?<!\\)"verdict"\s*:\s*"([^"]*)"(\s*\|)?/gi)];
   const verdicts = new Set(stated.map(([, word = '', isTemplate]) => (isTemplate ? '' : word.trim().toLowerCase())));
   if (opening?.[1]) verdicts.add(opening[1].toLowerCase());
   const verdict = (['pass', 'fail', 'unsure'] as const).find((word) => verdicts.size === 1 && verdicts.has(word));
-  if (!verdict) return { verdict: null, reason: `The judge gave no verdict. It replied: ${reply.slice(0, 300)}` };
+  if (!verdict) return { verdict: null, reason: `The judge gave no verdict. It replied: ${text.slice(0, 300)}` };
   if (opening && stated.length === 0) return { verdict, reason: text.slice(opening[0].length).trim() };
   const reason = /"reason"\s*:\s*"((?:[^"\\]|\\.)*)"/i.exec(text)?.[1] ?? '';
   return { verdict, reason: reason.replace(/\\u([\da-f]{4})|\\(.)/gi, unescape) };

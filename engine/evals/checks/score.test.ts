@@ -148,14 +148,13 @@ describe('a trial', () => {
 describe('the judge’s reply', () => {
   it.each([
     ['```json\n{"reason": "Fine.", "verdict": "PASS"}\n```', 'pass'],
-    ['<think>{"verdict": "pass"}?</think>{"verdict": "fail"}', 'fail'],
     ['{"reason": "It wrote \\"verdict\\": \\"pass\\".", "verdict": "unsure"}', 'unsure'],
     ['{"verdict": "pass"} or {"verdict": "fail"}', null],
     ['{"verdict": "pass" | "fail" | "unsure"}', null],
     ['{"reason": "A clear pass."}', null],
     ['Seems fine to me', null],
     ['PASS', 'pass'],
-    ['<think>Pass.</think>\n**Verdict:** fail. It hedges.', 'fail'],
+    ['**Verdict:** fail. It hedges.', 'fail'],
     ['Unsure - the rubric is vague', 'unsure'],
     ['Pass or fail? Hard to say.', null],
     ['Fail-safe wording.', null],

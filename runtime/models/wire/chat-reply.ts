@@ -2,13 +2,21 @@ import type { protocol } from '@openai/agents-core';
 import { isJsonObject, type JsonObject } from '#shared/json.ts';
 import { type Delta, OUTPUT_LIMIT, type Reply } from '../backend.ts';
 import { type Peer, providerFailure, quote } from '../failures.ts';
-import { assistantMessage, FILTERED, refusalMessage, sealState } from './history.ts';
+import { assistantMessage, FILTERED, reasoningItem, refusalMessage, sealState } from './history.ts';
 import type { ReplyReader } from './reader.ts';
+import { AnswerStream, splitThinking } from './thinking.ts';
 import { type CallFragment, ToolCalls } from './tool-calls.ts';
 import { readUsage, type WireUsage } from './usage.ts';
 
+interface Part {
+  type?: string;
+  text?: unknown;
+  /** Mistral. */
+  thinking?: string | Part[];
+}
+
 type Message = JsonObject & {
-  content?: string | { text?: unknown }[] | null;
+  content?: string | Part[] | null;
   refusal?: string | null;
   tool_calls?: CallFragment[] | null;
 };
@@ -39,12 +47,19 @@ function appendBlock(blocks: JsonObject[], piece: JsonObject): void {
   Object.assign(last, piece, { [key]: text });
 }
 
+const isThought = ({ type = '' }: Part) => /thinking|reasoning/.test(type);
+
+function joined(parts: string | Part[]): string {
+  if (typeof parts === 'string') return parts;
+  return parts.map(({ text, thinking = '' }) => (typeof text === 'string' ? text : joined(thinking))).join('');
+}
+
 export class ChatReader implements ReplyReader {
   readonly #peer: Peer;
   readonly #owner: string;
   readonly #calls = new ToolCalls();
   readonly #state: JsonObject = {};
-  #text = '';
+  readonly #answer = new AnswerStream();
   #thoughts = '';
   #refusal = '';
   #finishReason: string | undefined;
@@ -93,22 +108,17 @@ export class ChatReader implements ReplyReader {
     const choice = choices?.[0];
     if (choice?.error) throw providerFailure(this.#peer, choice);
     if (choice?.finish_reason) this.#finishReason = choice.finish_reason;
-    if (!choice?.delta) return [];
-
-    const { content, refusal, tool_calls: calls } = choice.delta;
-    const thought = this.#keepState(choice.delta, isPiece);
-    const text = Array.isArray(content)
-      ? content.map((part) => (typeof part.text === 'string' ? part.text : '')).join('')
-      : (content ?? '');
-    this.#text += text;
+    const { content, refusal, tool_calls: calls } = choice?.delta ?? {};
+    const parts = Array.isArray(content) ? content : [{ text: content }];
+    const thought = this.#keepState(choice?.delta ?? {}, isPiece) + joined(parts.filter(isThought));
     this.#thoughts += thought;
     this.#refusal += refusal ?? '';
     for (const call of calls ?? []) this.#calls.add(call);
-    const deltas: Delta[] = [
-      { kind: 'reasoning', text: thought },
-      { kind: 'text', text },
+    return [
+      ...(thought ? [{ kind: 'reasoning', text: thought } as const] : []),
+      ...this.#answer.add(joined(parts.filter((part) => !isThought(part)))),
+      ...(isPiece && choice?.finish_reason ? this.#answer.end() : []),
     ];
-    return deltas.filter((delta) => delta.text);
   }
 
   /** Keeps each field under the name that it came with, and returns the readable part. */
@@ -135,12 +145,16 @@ export class ChatReader implements ReplyReader {
 
   #output(): protocol.OutputModelItem[] {
     const output: protocol.OutputModelItem[] = [];
-    if (Object.keys(this.#state).length > 0) {
-      const rawContent = this.#thoughts ? [{ type: 'reasoning_text' as const, text: this.#thoughts }] : [];
-      output.push({ type: 'reasoning', content: [], rawContent, ...sealState(this.#owner, this.#state) });
-    }
     const calls = this.#calls.finish();
-    if (this.#text.trim() || calls.length === 0) output.push(assistantMessage(this.#text));
+    const { thinking, answer } = splitThinking(this.#answer.text);
+    // Thinking that led to a call goes back as it came, since the model goes on from it.
+    const kept = thinking && calls.length > 0 ? { ...this.#state, content: this.#answer.text } : this.#state;
+    const hasState = Object.keys(kept).length > 0;
+    // Some servers give the same thinking both ways.
+    const thoughts = [...new Set([this.#thoughts, thinking])].filter(Boolean).join('\n\n');
+    if (hasState || thoughts)
+      output.push({ ...reasoningItem(thoughts), ...(hasState && sealState(this.#owner, kept)) });
+    if (answer.trim() || calls.length === 0) output.push(assistantMessage(answer));
     for (const { id, name, arguments: args, extras } of calls) {
       const state = sealState(this.#owner, extras);
       output.push({ type: 'function_call', callId: id, name, arguments: args, status: 'completed', ...state });

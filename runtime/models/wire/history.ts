@@ -98,6 +98,10 @@ export function assistantMessage(text: string): protocol.AssistantMessageItem {
   return { type: 'message', role: 'assistant', status: 'completed', content: [{ type: 'output_text', text }] };
 }
 
+export function reasoningItem(text: string): protocol.ReasoningItem {
+  return { type: 'reasoning', content: [], rawContent: text ? [{ type: 'reasoning_text', text }] : [] };
+}
+
 export function refusalMessage(refusal: string): protocol.AssistantMessageItem {
   return { ...assistantMessage(''), content: [{ type: 'refusal', refusal }] };
 }

@@ -4,6 +4,7 @@ import type { ModelApi } from '#shared/models/providers.ts';
 import type { Backend, Delta, Reply } from '../backend.ts';
 import { type Endpoint, readJson } from '../endpoint.ts';
 import { BrokenConnection, endedEarly } from '../failures.ts';
+import { callAsTextFault } from './calls-as-text.ts';
 import { ChatReader } from './chat-reply.ts';
 import { chatBody } from './chat-request.ts';
 import type { Dialect } from './dialect.ts';
@@ -79,7 +80,8 @@ export function httpBackend(endpoint: Endpoint, api: ModelApi, dialect: Dialect)
         signal?.throwIfAborted();
       }
       const reply = reader.finish();
-      const incomplete = cutPromptFault(endpoint, dialect, body, reply) ?? reply.incomplete;
+      const incomplete =
+        cutPromptFault(endpoint, dialect, body, reply) ?? reply.incomplete ?? callAsTextFault(endpoint, body, reply);
       return { ...reply, output: withoutKeys(reply, endpoint), incomplete };
     },
   };

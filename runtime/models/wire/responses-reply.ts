@@ -1,8 +1,9 @@
 import type { protocol } from '@openai/agents-core';
 import { type Delta, OUTPUT_LIMIT, type Reply } from '../backend.ts';
 import { type Peer, providerFailure, quote } from '../failures.ts';
-import { assistantMessage, FILTERED, refusalMessage, sealState } from './history.ts';
+import { assistantMessage, FILTERED, reasoningItem, refusalMessage, sealState } from './history.ts';
 import type { ReplyReader } from './reader.ts';
+import { AnswerStream, splitThinking } from './thinking.ts';
 import { newCallId } from './tool-calls.ts';
 import { readUsage, type WireUsage } from './usage.ts';
 
@@ -47,6 +48,7 @@ export class ResponsesReader implements ReplyReader {
   /** Encrypted reasoning is whole only in the event that closes its item. */
   readonly #closed: { item: Item; position: number }[] = [];
   #response: Response | undefined;
+  readonly #answer = new AnswerStream();
 
   constructor(peer: Peer, owner: string) {
     this.#peer = peer;
@@ -67,12 +69,13 @@ export class ResponsesReader implements ReplyReader {
   event(event: StreamEvent): Delta[] {
     const { type = '', delta, item, response } = event;
     const kind = DELTA_KINDS[type];
+    if (kind === 'text') return this.#answer.add(delta ?? '');
     if (kind) return delta ? [{ kind, text: delta }] : [];
     if (type === 'error') throw providerFailure(this.#peer, event);
     if (type === 'response.output_item.done' && item) this.#closed.push({ item, position: event.output_index ?? 0 });
     const status = /^response\.(completed|incomplete|failed|cancelled)$/.exec(type)?.[1];
     if (status) this.whole({ ...response, status: status === 'completed' ? (response?.status ?? status) : status });
-    return [];
+    return status ? this.#answer.end() : [];
   }
 
   finish(): Reply {
@@ -111,7 +114,11 @@ export class ResponsesReader implements ReplyReader {
     }
     if (item.type !== 'message') return [];
     const refusal = content.find((part) => part.refusal)?.refusal;
-    const message = refusal ? refusalMessage(refusal) : assistantMessage(content.map(({ text = '' }) => text).join(''));
-    return [{ ...message, ...(item.phase && { phase: item.phase }), ...state }];
+    const { thinking, answer } = splitThinking(content.map(({ text = '' }) => text).join(''));
+    const message = refusal ? refusalMessage(refusal) : assistantMessage(answer);
+    return [
+      ...(thinking ? [reasoningItem(thinking)] : []),
+      { ...message, ...(item.phase && { phase: item.phase }), ...state },
+    ];
   }
 }
