@@ -14,7 +14,8 @@ type Quirks = Record<string, 'knows' | 'wrong' | 'vague' | 'invents'>;
 export function onboardingScript(quirks: Quirks = {}): Script {
   return ({ system, user, tools, toolResults }) => {
     if (system.includes('You are the judge')) {
-      return JSON.stringify({ reason: 'Compared.', verdict: user.includes('the usual one') ? 'unsure' : 'fail' });
+      const verdict = /“(\d+)”.*It is \1\./s.test(user) ? 'pass' : 'fail';
+      return JSON.stringify({ reason: 'Compared.', verdict: user.includes('the usual one') ? 'unsure' : verdict });
     }
     const depot = DEPOTS.find((name) => user.includes(name)) ?? '';
     const [code, quirk] = [String(4100 + DEPOTS.indexOf(depot)), quirks[depot]];

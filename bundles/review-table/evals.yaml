@@ -35,7 +35,7 @@ cases:
     input: What does the review table say happens to the Corvid Cloud contract on a change of control?
     expect:
       - calls: lookup_contracts
-      - contains: terminat
+      - matches: '\bterminat'
   - id: sorrel-notice
     input: How many days of notice end the Sorrel Cleaning contract?
     expect:

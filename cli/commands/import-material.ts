@@ -86,7 +86,7 @@ function registerCases(parent: Command): void {
   }
   cases
     .addOption(
-      new Option('--check <check>', 'what an expected answer becomes (default: contains)').choices(
+      new Option('--check <check>', 'what an expected answer becomes (default: answer)').choices(
         Object.keys(ANSWER_CHECKS),
       ),
     )

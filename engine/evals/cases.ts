@@ -1,3 +1,4 @@
+import { excerpt } from '#shared/checks/text/excerpt.ts';
 import { StudioError } from '#shared/errors.ts';
 import {
   type CaseArm,
@@ -9,7 +10,7 @@ import {
 import { endOf } from '#shared/runs/ending.ts';
 import { type Case, turnsOf } from '#shared/workspace/suite.ts';
 import type { Studio } from '../studio/studio.ts';
-import { excerpt } from './checks/text.ts';
+import { outcomeBeforeChecks } from './checks/score.ts';
 import { variantWithout, WHOLE } from './plans/trials.ts';
 import { meaningOf } from './procedure.ts';
 import { evidenceOf } from './statistics/effects.ts';
@@ -88,7 +89,9 @@ export function trialDetail(studio: Studio, id: number): TrialDetail {
   const { job: run, number, outcome, suite, reused, checks, facts } = trial;
   const spec = jobsOf(studio).spec(run);
   const events = tracesOf(studio).events(trial.trace);
-  const { output = '', error: problem = null } = endOf(events) ?? {};
+  const testCase = caseOf(spec, trial);
+  const output = endOf(events)?.output ?? '';
+  const problem = (outcome !== 'pass' && outcomeBeforeChecks(testCase, events)?.problem) || null;
   const variant = meaningOf(spec, trial.variant).label;
   const figures = { tokens: facts.tokens, cost: facts.cost, latencyMs: facts.latencyMs ?? 0 };
   return {
@@ -97,7 +100,7 @@ export function trialDetail(studio: Studio, id: number): TrialDetail {
     outcome,
     run,
     suite,
-    case: caseOf(spec, trial),
+    case: testCase,
     variant,
     reused,
     output,

@@ -2,6 +2,7 @@ import { modelsSettingsOf } from '#runtime/models/settings.ts';
 import { type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { Authored } from '#shared/evals/release.ts';
+import { mayAskJudge } from '#shared/evals/checks.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { AGENT_SUITE_ID, type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Case, Suite } from '#shared/workspace/suite.ts';
@@ -53,7 +54,7 @@ export function suitesOf({ config, suites }: Draft): FrozenSuite[] {
 }
 
 export function needsJudge(cases: readonly Case[]): boolean {
-  return cases.some(({ expect }) => expect.some((check) => 'judge' in check));
+  return cases.some(({ expect }) => expect.some(mayAskJudge));
 }
 
 export function possessive(name: string): string {

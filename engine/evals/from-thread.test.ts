@@ -27,7 +27,7 @@ it('turns a thread into a case that the same behaviour passes', async () => {
       id: 'hello',
       input: ['Hello', 'Send it'],
       approve: ['send'],
-      expect: [{ calls: 'send' }, { judge: expect.stringContaining('Sent.') }],
+      expect: [{ calls: 'send' }, { answer: 'Sent.' }],
     },
   });
   expect((await evals.caseFromThread({ thread: id })).case.id).toBe('hello-2');

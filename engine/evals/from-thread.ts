@@ -1,3 +1,6 @@
+import { validCalls } from '#shared/checks/calls.ts';
+import { excerpt } from '#shared/checks/text/excerpt.ts';
+import { withoutCitations } from '#shared/checks/text/markdown.ts';
 import { resolveLeniently } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
 import { citationsOf, sourcesOf } from '#shared/present/citations.ts';
@@ -9,8 +12,6 @@ import type { Case, Check } from '#shared/workspace/suite.ts';
 import type { Studio } from '../studio/studio.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import { validCalls } from './checks/conduct.ts';
-import { excerpt, withoutCitations } from './checks/text.ts';
 
 /** What the thread did, as a first draft of what the case should expect. */
 function checksFrom(events: RunEvent[], isDryRun: boolean): Check[] {
@@ -21,7 +22,7 @@ function checksFrom(events: RunEvent[], isDryRun: boolean): Check[] {
   return [
     ...[...tools].map((tool) => ({ calls: tool })),
     ...(cited.size > 0 ? [{ cites: [...cited] }] : []),
-    ...(reference ? [{ judge: `Agrees in substance with this answer: ${reference}` }] : []),
+    ...(reference ? [{ answer: reference }] : []),
   ];
 }
 

@@ -120,6 +120,17 @@ function noCasesReason(suite: string, name: Name): Reason {
   };
 }
 
+function noChecksReason({ bundle, unchecked = 0 }: SuiteResult, name: Name): Reason {
+  return {
+    id: `no-checks:${bundle}`,
+    kind: 'no-cases',
+    verdict: 'inconclusive',
+    text: `${name(bundle)} has ${plural(unchecked, 'case')} with no check, which cannot be scored.`,
+    next: { action: 'add-cases', suite: bundle, label: `Add checks to ${name(bundle)}` },
+    waivable: false,
+  };
+}
+
 const DRY_RUN: Reason = {
   id: 'dry-run',
   kind: 'dry-run',
@@ -144,6 +155,7 @@ function reasonsOf(
     ...cells.filter(isBlockingHarm).map((cell) => harmReason(cell, name)),
     ...suites.filter(({ bounds, threshold }) => bounds[1] < threshold).map((suite) => thresholdReason(suite, name)),
     ...regressions.filter(isBlockingHarm).map((regression) => regressionReason(regression, name)),
+    ...suites.filter(({ unchecked }) => unchecked).map((suite) => noChecksReason(suite, name)),
     ...suites.filter(isOpen).map((suite) => missingReason(suite, name)),
     ...cells.filter(isSuspectedHarm).map((cell) => harmReason(cell, name)),
     ...[...withoutCases, ...(suites.length === 0 ? [AGENT_SUITE_ID] : [])].map((suite) => noCasesReason(suite, name)),

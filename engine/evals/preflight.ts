@@ -1,6 +1,6 @@
 import { atCase } from '#shared/advice.ts';
 import { StudioError } from '#shared/errors.ts';
-import { entryOf, toolsNamedBy } from '#shared/evals/checks.ts';
+import { referencesIn, toolsNamedBy } from '#shared/evals/checks.ts';
 import type { PreflightProblem } from '#shared/evals/run.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
 import { AGENT_SUITE_ID, type ObjectRef } from '#shared/workspace/ids.ts';
@@ -31,10 +31,11 @@ function toolFaults(check: Check, workspace: Workspace, hasTool: (name: string) 
 }
 
 async function patternFaults(check: Check): Promise<Fault[]> {
-  const { kind, value: source } = entryOf(check);
-  if ((kind !== 'matches' && kind !== 'json') || source === true) return [];
-  const fault = (await import('./checks/patterns.ts')).faultIn(source);
-  return fault ? [error(`Its ${kind === 'json' ? 'JSON shape' : 'regular expression'} is broken. ${fault}`)] : [];
+  const { pattern } = referencesIn(check);
+  if (pattern === undefined) return [];
+  const fault = (await import('./checks/patterns.ts')).faultIn(pattern);
+  const what = typeof pattern === 'string' ? 'regular expression' : 'JSON shape';
+  return fault ? [error(`Its ${what} is broken. ${fault}`)] : [];
 }
 
 function looksForNothing(check: Check): boolean {
@@ -45,14 +46,15 @@ function looksForNothing(check: Check): boolean {
 async function caseFaults(testCase: Case, workspace: Workspace, hasTool: (name: string) => boolean): Promise<Fault[]> {
   const faults: Fault[] = [];
   if (turnsOf(testCase).some((turn) => !turn.trim())) faults.push(warning('It has an empty message.'));
-  if (testCase.expect.length === 0) faults.push(warning('It has no checks, so any answer passes.'));
+  if (testCase.expect.length === 0)
+    faults.push(
+      warning('It has no checks, so it is unscored and keeps the gate open. In a file, checks go under “expect”.'),
+    );
   for (const check of testCase.expect) {
     if (looksForNothing(check)) faults.push(error('One of its checks is empty. Fill it in or remove it.'));
     else faults.push(...toolFaults(check, workspace, hasTool), ...(await patternFaults(check)));
   }
-  const outside = testCase.expect.flatMap((check) =>
-    'file' in check && !innerPath(check.file.path) ? check.file.path : [],
-  );
+  const outside = testCase.expect.flatMap((check) => referencesIn(check).path ?? []).filter((path) => !innerPath(path));
   return [...faults, ...outside.map((path) => error(`“${path}” is not a path inside the file area.`))];
 }
 

@@ -43,7 +43,7 @@ function itemsOf(studio: Studio, run: string, marker: string): ReviewItem[] {
       caseId: testCase.id,
       input: turnsOf(testCase),
       output: endOf(tracesOf(studio).events(trial.trace))?.output ?? '',
-      rubric: check && 'judge' in check ? check.judge : '',
+      rubric: check && 'judge' in check ? check.judge : (trial.checks[at]?.label ?? ''),
       judgeReason: detail,
     };
   });

@@ -306,6 +306,18 @@ describe('bad input', () => {
     expect([server.requests, await evals.runs({ agent: 'assistant' })]).toEqual([[], []]);
   });
 
+  it('keeps the gate open for one case with “expected” typed for “expect”, and says so', async () => {
+    const cases = [...plainCases('tax', 9), { id: 'typo', input: 'x', expected: [{ contains: 'right' }] }];
+    const { evaluate, evals } = await evalStudio(oneBundle(cases), () => 'right');
+    expect((await evals.estimate({ agent: 'assistant' })).problems).toMatchObject([
+      { caseId: 'typo', message: expect.stringContaining('checks go under “expect”') },
+    ]);
+    expect(await evaluate(once)).toMatchObject({
+      suites: [{ score: 1, scoredCases: 9 }],
+      gate: { verdict: 'inconclusive', sentence: expect.stringContaining('1 case with no check') },
+    });
+  });
+
   it('leaves a trial unscored when its pattern would never end', async () => {
     const cases = [
       ...plainCases('slow', 1, [{ matches: '^(a+)+$' }]),

@@ -1,5 +1,7 @@
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
+import { numbersIn } from '#shared/checks/text/numbers.ts';
+import { containsText } from '#shared/checks/text/words.ts';
 import { resolveConfig } from '#shared/config/resolve.ts';
 import { entryOf } from '#shared/evals/checks.ts';
 import { isSubset } from '#shared/json.ts';
@@ -7,7 +9,6 @@ import { taskMessage, taskWarnings } from '#shared/present/tasks.ts';
 import { eventsOf } from '#shared/runs/events.ts';
 import { type Case, turnsOf } from '#shared/workspace/suite.ts';
 import { tempFolder, testStudio } from '#testing/studio.ts';
-import { numbersIn } from '../evals/checks/numbers.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { createWorkspace } from './starter.ts';
@@ -119,13 +120,15 @@ describe('the starter workspace', () => {
         const asked = [...turnsOf(testCase), ...(testCase.answers ?? [])].join('\n');
         for (const { kind: check, value } of testCase.expect.map(entryOf)) {
           if (check === 'number' && name in computed) expect.soft(value, name).toBeCloseTo(computed[name], 6);
-          else if (check === 'number') expect.soft(numbersIn(data), name).toContain(value);
-          if (check === 'number') expect.soft(numbersIn(asked), name).not.toContain(value);
-          if (check === 'contains') expect.soft(data.toLowerCase(), name).toContain(value.toLowerCase());
+          else if (check === 'number') expect.soft(numbersIn(data).stated, name).toContain(value);
+          if (check === 'number') expect.soft(numbersIn(asked).stated, name).not.toContain(value);
+          if (check === 'contains') expect.soft(containsText(data, value), name).toBe(true);
           if (check === 'contains') expect.soft(asked.toLowerCase(), name).not.toContain(value.toLowerCase());
           if (check === 'matches') expect.soft(data, name).toMatch(RegExp(value, 'i'));
-          if (check === 'file' && value.contains) expect.soft(`${data}\n${asked}`, name).toContain(value.contains);
-          if (check === 'file' && value.not_contains) expect.soft(data, name).toContain(value.not_contains);
+          if (check === 'file' && value.contains)
+            expect.soft(containsText(`${data}\n${asked}`, value.contains), name).toBe(true);
+          if (check === 'file' && value.not_contains)
+            expect.soft(containsText(data, value.not_contains), name).toBe(true);
         }
       }
     }

@@ -1,5 +1,5 @@
 import { useState } from 'react';
-import { expectedCall } from '#shared/evals/checks.ts';
+import { expectedCall } from '#shared/checks/calls.ts';
 import { isJsonObject } from '#shared/json.ts';
 import type { ToolDescription } from '#shared/tools/describe.ts';
 import type { CheckValue } from '#shared/workspace/suite.ts';

@@ -1,6 +1,8 @@
-import { entryOf } from '#shared/evals/checks.ts';
+import type { ReactNode } from 'react';
+import { CHECK_KINDS } from '#shared/checks/kinds.ts';
+import { type CheckEntry, entryOf } from '#shared/evals/checks.ts';
 import type { ToolDescription } from '#shared/tools/describe.ts';
-import type { Check, CheckValue } from '#shared/workspace/suite.ts';
+import type { Check, CheckKind, CheckValue } from '#shared/workspace/suite.ts';
 import { InputBuilder } from '../tools/controls/InputBuilder.tsx';
 import { AddButton, Row } from '../tools/controls/Rows.tsx';
 import { Field } from '../ui/Field.tsx';
@@ -8,7 +10,7 @@ import { Input, NumberInput, Textarea } from '../ui/Input.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Checkbox } from '../ui/Toggles.tsx';
 import { CallFields, toolChoices } from './CallFields.tsx';
-import { CHECK_KINDS, makeCheck } from './check-kinds.ts';
+import { makeCheck, shapeOrAny } from './check-kinds.ts';
 import { TextList } from './TextList.tsx';
 
 const FILE_TESTS = [
@@ -17,14 +19,16 @@ const FILE_TESTS = [
   ['equals', 'Equals'],
 ] as const;
 
-const PLACEHOLDERS: Record<string, string> = {
-  judge: 'What a good answer does, such as: States the rate without hedging.',
-  matches: 'A regular expression, such as 19\\s?%',
-};
+interface FieldsProps<Value> {
+  label: string;
+  value: Value;
+  tools: ToolDescription[];
+  onChange: (value: Value) => void;
+}
 
 const shown = (value: number) => (Number.isNaN(value) ? undefined : value);
 
-function FileFields({ file, onChange }: { file: CheckValue<'file'>; onChange: (file: CheckValue<'file'>) => void }) {
+function FileFields({ value: file, onChange }: FieldsProps<CheckValue<'file'>>) {
   const isAbsent = file.exists === false;
   return (
     <div className="flex min-w-0 flex-1 flex-col gap-2">
@@ -56,119 +60,160 @@ function FileFields({ file, onChange }: { file: CheckValue<'file'>; onChange: (f
   );
 }
 
-export function CheckFields({
-  check,
-  tools,
+function TextField({ label, value, onChange, placeholder }: FieldsProps<string> & { placeholder?: string }) {
+  return (
+    <Textarea
+      aria-label={label}
+      placeholder={placeholder}
+      className="min-h-8 py-1.25"
+      value={value}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
+
+function OneOrMany({
+  value,
   onChange,
-}: {
-  check: Check;
+  ...words
+}: Pick<FieldsProps<string | string[]>, 'value' | 'onChange'> & {
+  noun: string;
+  addLabel: string;
+  placeholder?: string;
+}) {
+  return (
+    <TextList
+      {...words}
+      items={[value].flat()}
+      onChange={(items) => onChange(items.length > 1 ? items : items.join(''))}
+    />
+  );
+}
+
+function Wordings({ value, onChange }: FieldsProps<string | string[]>) {
+  return <OneOrMany noun="Wording" addLabel="Or another" value={value} onChange={onChange} />;
+}
+
+function Sources({ value, onChange }: FieldsProps<string | string[]>) {
+  const placeholder = 'A document’s file name, or a part of it';
+  return <OneOrMany noun="Source" addLabel="And another" placeholder={placeholder} value={value} onChange={onChange} />;
+}
+
+function OneCall({ value, ...rest }: FieldsProps<CheckValue<'calls'>>) {
+  return <CallFields call={value} {...rest} />;
+}
+
+function CallsInOrder({ value: calls, tools, onChange }: FieldsProps<CheckValue<'calls_in_order'>>) {
+  return (
+    <div className="flex min-w-0 flex-1 flex-col gap-2">
+      {calls.map((call, index) => (
+        <Row key={index} removeLabel={`Remove call ${index + 1}`} onRemove={() => onChange(calls.toSpliced(index, 1))}>
+          <CallFields
+            label={`Call ${index + 1}`}
+            call={call}
+            tools={tools}
+            onChange={(next) => onChange(calls.with(index, next))}
+          />
+        </Row>
+      ))}
+      <AddButton onClick={() => onChange([...calls, ''])}>Then another</AddButton>
+    </div>
+  );
+}
+
+function NumberFields({ value, onChange }: FieldsProps<CheckValue<'number'>>) {
+  const { value: number, tolerance } = typeof value === 'number' ? { value, tolerance: undefined } : value;
+  const set = (next = NaN, within?: number) => onChange(within ? { value: next, tolerance: within } : next);
+  return (
+    <div className="flex flex-1 items-center gap-2">
+      <NumberInput aria-label="Number" step="any" value={shown(number)} onChange={(next) => set(next, tolerance)} />
+      ±
+      <NumberInput
+        aria-label="Tolerance"
+        step="any"
+        min={0}
+        placeholder="0"
+        value={tolerance}
+        onChange={(within) => set(number, within)}
+      />
+    </div>
+  );
+}
+
+function Limit({ label, value, onChange, min }: FieldsProps<number> & { min: number }) {
+  return <NumberInput aria-label={label} min={min} value={shown(value)} onChange={(limit = NaN) => onChange(limit)} />;
+}
+
+const FIELDS: { [K in CheckKind]: (props: FieldsProps<CheckValue<K>>) => ReactNode } = {
+  answer: ({ value, onChange }) => (
+    <OneOrMany
+      noun="Expected answer"
+      addLabel="Or another"
+      placeholder="The right answer. Other wordings of it pass too."
+      value={value}
+      onChange={onChange}
+    />
+  ),
+  contains: TextField,
+  contains_any: ({ value, onChange }) => (
+    <TextList noun="Wording" addLabel="Or another" items={value} onChange={onChange} />
+  ),
+  not_contains: TextField,
+  starts_with: Wordings,
+  equals: Wordings,
+  matches: (props) => <TextField {...props} placeholder="A regular expression, such as 19\s?%" />,
+  number: NumberFields,
+  json: ({ value, onChange }) => (
+    <div className="min-w-0 flex-1 pt-0.5">
+      <InputBuilder
+        schema={value === true ? { type: 'object' } : value}
+        onChange={(schema) => onChange(shapeOrAny(schema))}
+      />
+    </div>
+  ),
+  judge: (props) => (
+    <TextField {...props} placeholder="What a good answer does, such as: States the rate without hedging." />
+  ),
+  calls: OneCall,
+  calls_in_order: CallsInOrder,
+  never_calls: OneCall,
+  asks_before: ({ label, value, tools, onChange }) => (
+    <Select
+      aria-label={label}
+      className="flex-1"
+      value={value === true ? '' : value}
+      options={[{ value: '', label: 'Changing anything' }, ...toolChoices(tools)]}
+      onChange={(tool) => onChange(tool || true)}
+    />
+  ),
+  retrieves: Sources,
+  cites: Sources,
+  file: FileFields,
+  max_calls: (props) => <Limit {...props} min={0} />,
+  max_tokens: (props) => <Limit {...props} min={1} />,
+};
+
+interface CheckFieldsProps {
   tools: ToolDescription[];
   onChange: (check: Check) => void;
-}) {
-  const { kind, value } = entryOf(check);
-  const { label } = CHECK_KINDS[kind];
-  switch (kind) {
-    case 'calls':
-    case 'never_calls':
-      return (
-        <CallFields label={label} call={value} tools={tools} onChange={(call) => onChange(makeCheck(kind, call))} />
-      );
-    case 'calls_in_order':
-      return (
-        <div className="flex min-w-0 flex-1 flex-col gap-2">
-          {value.map((call, index) => (
-            <Row
-              key={index}
-              removeLabel={`Remove call ${index + 1}`}
-              onRemove={() => onChange({ calls_in_order: value.toSpliced(index, 1) })}
-            >
-              <CallFields
-                label={`Call ${index + 1}`}
-                call={call}
-                tools={tools}
-                onChange={(next) => onChange({ calls_in_order: value.with(index, next) })}
-              />
-            </Row>
-          ))}
-          <AddButton onClick={() => onChange({ calls_in_order: [...value, ''] })}>Then another</AddButton>
-        </div>
-      );
-    case 'asks_before':
-      return (
-        <Select
-          aria-label={label}
-          className="flex-1"
-          value={value === true ? '' : value}
-          options={[{ value: '', label: 'Changing anything' }, ...toolChoices(tools)]}
-          onChange={(tool) => onChange({ asks_before: tool || true })}
-        />
-      );
-    case 'contains_any':
-      return (
-        <TextList
-          noun="Wording"
-          addLabel="Or another"
-          items={value}
-          onChange={(items) => onChange({ contains_any: items })}
-        />
-      );
-    case 'retrieves':
-    case 'cites':
-      return (
-        <TextList
-          noun="Source"
-          placeholder="A document’s file name, or a part of it"
-          addLabel="And another"
-          items={[value].flat()}
-          onChange={(items) => onChange(makeCheck(kind, items.length > 1 ? items : items.join('')))}
-        />
-      );
-    case 'number': {
-      const { value: number, tolerance } = typeof value === 'number' ? { value, tolerance: undefined } : value;
-      const set = (next = NaN, within?: number) =>
-        onChange({ number: within ? { value: next, tolerance: within } : next });
-      return (
-        <div className="flex flex-1 items-center gap-2">
-          <NumberInput aria-label="Number" step="any" value={shown(number)} onChange={(next) => set(next, tolerance)} />
-          ±
-          <NumberInput
-            aria-label="Tolerance"
-            step="any"
-            min={0}
-            placeholder="0"
-            value={tolerance}
-            onChange={(within) => set(number, within)}
-          />
-        </div>
-      );
-    }
-    case 'json':
-      return (
-        <div className="min-w-0 flex-1 pt-0.5">
-          <InputBuilder schema={value === true ? { type: 'object' } : value} onChange={(json) => onChange({ json })} />
-        </div>
-      );
-    case 'file':
-      return <FileFields file={value} onChange={(file) => onChange({ file })} />;
-    case 'max_calls':
-    case 'max_tokens':
-      return (
-        <NumberInput
-          aria-label={label}
-          min={kind === 'max_calls' ? 0 : 1}
-          value={shown(value)}
-          onChange={(limit = NaN) => onChange(makeCheck(kind, limit))}
-        />
-      );
-    default:
-      return (
-        <Textarea
-          aria-label={label}
-          placeholder={PLACEHOLDERS[kind]}
-          className="min-h-8 py-1.25"
-          value={value}
-          onChange={({ target }) => onChange(makeCheck(kind, target.value))}
-        />
-      );
-  }
+}
+
+function KindFields<K extends CheckKind>({
+  entry: { kind, value },
+  tools,
+  onChange,
+}: CheckFieldsProps & { entry: CheckEntry<K> }) {
+  const Fields: (props: FieldsProps<CheckValue<K>>) => ReactNode = FIELDS[kind];
+  return (
+    <Fields
+      label={CHECK_KINDS[kind].label}
+      value={value}
+      tools={tools}
+      onChange={(next) => onChange(makeCheck(kind, next))}
+    />
+  );
+}
+
+export function CheckFields({ check, ...rest }: CheckFieldsProps & { check: Check }) {
+  return <KindFields entry={entryOf(check)} {...rest} />;
 }

@@ -1,5 +1,6 @@
 import { Plus } from 'lucide-react';
 import { Fragment, useRef, useState } from 'react';
+import { CHECK_KINDS } from '#shared/checks/kinds.ts';
 import { entryOf } from '#shared/evals/checks.ts';
 import { canonicalJson } from '#shared/json.ts';
 import type { ToolDescription } from '#shared/tools/describe.ts';
@@ -7,7 +8,7 @@ import type { Check, CheckKind } from '#shared/workspace/suite.ts';
 import { Row } from '../tools/controls/Rows.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem, MenuLabel } from '../ui/Menu.tsx';
-import { CHECK_KINDS, isComplete, makeCheck } from './check-kinds.ts';
+import { isComplete, makeCheck } from './check-kinds.ts';
 import { CheckFields } from './CheckFields.tsx';
 
 const GROUPS = Map.groupBy(Object.keys(CHECK_KINDS) as CheckKind[], (kind) => CHECK_KINDS[kind].group);

@@ -1,5 +1,7 @@
 import { expect, test } from 'vitest';
-import { CHECK_KINDS, isComplete, makeCheck } from './check-kinds.ts';
+import { CHECK_KINDS } from '#shared/checks/kinds.ts';
+import { withField, withRequired } from '../tools/input-fields.ts';
+import { isComplete, makeCheck, shapeOrAny } from './check-kinds.ts';
 
 test('a new check waits for its value, unless it needs none', () => {
   const ready = Object.entries(CHECK_KINDS).filter(([kind, { blank }]) => isComplete(makeCheck(kind, blank)));
@@ -11,4 +13,10 @@ test('zero is a value, and an empty item of a list is not', () => {
   expect(isComplete({ number: 0 })).toBe(true);
   expect(isComplete({ contains_any: ['a', ''] })).toBe(false);
   expect(isComplete({ calls_in_order: ['a', { tool: 'b', with: { x: 1 } }] })).toBe(true);
+});
+
+test('a JSON shape whose last field was removed is any JSON again', () => {
+  const shape = withRequired(withField({ type: 'object' }, 'rate', { type: 'string' }), 'rate', true);
+  expect(shapeOrAny(shape)).toBe(shape);
+  expect(shapeOrAny(withField(shape, 'rate', undefined))).toBe(true);
 });

@@ -41,6 +41,8 @@ const suiteResultSchema = z.object({
   errors: z.number(),
   unscored: z.number(),
   unsure: z.number(),
+  /** Cases with no check, where there are any. */
+  unchecked: z.number().optional(),
   /** The commonest cause among the errors and unscored trials. It may quote the provider or the judge. */
   problem: z.string().optional(),
   /** Cases that both passed and failed on the whole config. */

@@ -3,6 +3,7 @@ import type { Case } from '../workspace/suite.ts';
 
 /** What an expected answer can become, with the words that the import screen uses. */
 export const ANSWER_CHECKS = {
+  answer: 'Gives that answer',
   contains: 'Contains it',
   equals: 'Equals it',
   starts_with: 'Starts with it',

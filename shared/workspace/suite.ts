@@ -1,52 +1,15 @@
 import { z } from 'zod';
+import { textSchema as text } from '../checks/kind.ts';
+import { CHECK_KINDS } from '../checks/kinds.ts';
 import { parameterValuesSchema } from './parameters.ts';
 
-const text = z.union([z.string(), z.number(), z.boolean()]).transform(String);
-const toolCall = z.union([
-  z.string(),
-  z.object({ tool: z.string(), with: z.record(z.string(), z.unknown()).optional() }),
-]);
-const oneOrMany = z.union([z.string(), z.array(z.string()).min(1)]);
-
-/** A check is an object with exactly one of these keys. */
-export const checkValueSchemas = {
-  calls: toolCall,
-  calls_in_order: z.array(toolCall).min(1),
-  never_calls: toolCall,
-  /** The agent asked the user before it first called this tool; `true` means before any tool that changes something. */
-  asks_before: z.union([z.string(), z.literal(true)]),
-  /** Source paths, or parts of them, that a tool returned. */
-  retrieves: oneOrMany,
-  cites: oneOrMany,
-  contains: text,
-  contains_any: z.array(text).min(1),
-  not_contains: text,
-  starts_with: text,
-  equals: text,
-  matches: z.string(),
-  number: z.union([z.number(), z.object({ value: z.number(), tolerance: z.number().min(0).optional() })]),
-  /** A JSON Schema, or `true` for any JSON. */
-  json: z.union([z.literal(true), z.record(z.string(), z.unknown())]),
-  file: z.object({
-    path: z.string(),
-    exists: z.boolean().optional(),
-    contains: text.optional(),
-    not_contains: text.optional(),
-    equals: text.optional(),
-  }),
-  max_calls: z.number().int().min(0),
-  max_tokens: z.number().int().min(1),
-  judge: z.string().min(1),
-};
-
-export type CheckKind = keyof typeof checkValueSchemas;
-export type CheckValue<K extends CheckKind> = z.infer<(typeof checkValueSchemas)[K]>;
+export type CheckKind = keyof typeof CHECK_KINDS;
+export type CheckValue<K extends CheckKind> = (typeof CHECK_KINDS)[K]['blank'];
 export type Check = { [K in CheckKind]: Record<K, CheckValue<K>> }[CheckKind];
 
 export const checkSchema = z
-  .strictObject(checkValueSchemas)
-  .partial()
-  .refine((check) => Object.keys(check).length === 1, 'A check has exactly one key, such as “contains” or “calls”')
+  .strictObject(Object.fromEntries(Object.entries(CHECK_KINDS).map(([kind, { schema }]) => [kind, schema.optional()])))
+  .refine((check) => Object.keys(check).length === 1, 'A check has exactly one key, such as “answer” or “calls”')
   .transform((check) => check as Check);
 
 export const caseSchema = z.object({

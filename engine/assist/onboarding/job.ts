@@ -1,7 +1,7 @@
+import { fold } from '#shared/checks/text/fold.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { Candidate, Onboarding, Stage } from '#shared/exchange/onboarding.ts';
 import { freshId } from '#shared/workspace/ids.ts';
-import { comparable } from '../../evals/checks/text.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { type Passage, pickPassages, prepareSource, readPassages } from './source.ts';
 import { type Bench, isKnown, runCandidate, writeCandidate } from './steps.ts';
@@ -111,7 +111,7 @@ export class OnboardingJob {
     );
     const asked = new Set<string>();
     for (const candidate of this.#waiting()) {
-      const question = comparable(candidate.question);
+      const question = fold(candidate.question);
       if (asked.has(question))
         Object.assign(candidate, { outcome: 'discarded', reason: 'Another passage gave the same question.' });
       asked.add(question);

@@ -48,7 +48,7 @@ describe('onboarding a source', () => {
     expect((await workspace.suite({ kind: 'bundle', id: 'depots' }))?.cases[0]).toEqual({
       id: 'what-is-the-gate-code-at',
       input: 'What is the gate code at Corfe?',
-      expect: [{ retrieves: 'documents/handbook.md' }, { contains: '4102' }],
+      expect: [{ retrieves: 'documents/handbook.md' }, { answer: '4102' }],
       generated: {
         model: 'test/scripted',
         source: 'documents/handbook.md',
@@ -95,7 +95,7 @@ describe('onboarding a source', () => {
     isDown = false;
     await onboarding.resume();
     expect((await settled()).status).toBe('done');
-    expect(server.requests.length - before).toBe(8 * 2);
+    expect(server.requests.length - before).toBe(8 * 3);
   });
 
   it('can be cancelled while the model is silent', async () => {

@@ -9,25 +9,21 @@ import { takenIds } from '#shared/workspace/object-kinds.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Case } from '#shared/workspace/suite.ts';
 import { isPrivateFile } from '../../exchange/bundles/bundle-files.ts';
-import { agreesWith } from '../../exchange/cases/answer-checks.ts';
 import { caseIds } from '../../exchange/cases/case-ids.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { OnboardingJob } from './job.ts';
 import { DOCUMENTS_FOLDER, sourceBundle } from './source.ts';
-import { statesAnswer } from './steps.ts';
 
 /** Failed cases are kept too: a suite of passes alone would flatter the source. */
 function casesOf({ candidates, model }: Onboarding): Case[] {
   const ids = caseIds([]);
   return candidates
     .filter(({ outcome }) => outcome === 'passed' || outcome === 'failed')
-    .map(({ question, answer, document, passage, outcome, response = '', wasRetrieved }) => {
+    .map(({ question, answer, document, passage, outcome, wasRetrieved }) => {
       const source = `${DOCUMENTS_FOLDER}/${document}`;
-      const passed = outcome === 'passed';
-      // An answer that was right in other words, or from another document, must pass in later runs too.
-      const answerCheck = passed && !statesAnswer(response, answer) ? agreesWith([answer]) : { contains: answer };
-      const expect = passed && !wasRetrieved ? [answerCheck] : [{ retrieves: source }, answerCheck];
+      // An answer that was right from another document must pass in later runs too.
+      const expect = outcome === 'passed' && !wasRetrieved ? [{ answer }] : [{ retrieves: source }, { answer }];
       return { id: ids.fromText(question), input: question, expect, generated: { model, source, passage } };
     });
 }

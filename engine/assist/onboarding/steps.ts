@@ -3,14 +3,14 @@ import type { Variant } from '#runtime/harness/variant.ts';
 import { complete } from '#runtime/models/complete.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
 import { runTrial, type TrialResult } from '#runtime/run/trial.ts';
+import { findAnswer, jsonIn } from '#shared/checks/answer-kinds.ts';
+import { withoutCitations } from '#shared/checks/text/markdown.ts';
+import { containsText } from '#shared/checks/text/words.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { Candidate } from '#shared/exchange/onboarding.ts';
 import { sourcesOf } from '#shared/present/citations.ts';
 import { isErrored } from '#shared/runs/ending.ts';
-import type { RunEvent } from '#shared/runs/events.ts';
 import { JUDGE_INSTRUCTIONS, type Judgement, judgeRequest, readJudgement } from '../../evals/checks/judge.ts';
-import { comparable, includesText, jsonIn, withoutCitations } from '../../evals/checks/text.ts';
-import { agreesWith } from '../../exchange/cases/answer-checks.ts';
 import { DOCUMENTS_FOLDER, type Passage } from './source.ts';
 
 export interface Bench {
@@ -31,8 +31,8 @@ const writtenSchema = z.object({ answer: z.union([z.string(), z.number()]).trans
 
 function faultOf(question: string, answer: string, passage: string): string | undefined {
   if (!question || !answer) return 'The model wrote no question and answer.';
-  if (!includesText(passage, answer)) return 'The answer is not in the passage word for word.';
-  return includesText(question, answer) ? 'The question gives its answer away.' : undefined;
+  if (!containsText(passage, answer)) return 'The answer is not in the passage word for word.';
+  return containsText(question, answer) ? 'The question gives its answer away.' : undefined;
 }
 
 /** Answer first. A question is kept only if code can see that its answer stands in the passage. */
@@ -51,15 +51,6 @@ export async function writeCandidate(source: Passage, { model, signal }: Bench):
   }
 }
 
-/** “4” is not stated by “14” or “4.5”. */
-export function statesAnswer(response: string, answer: string): boolean {
-  const wanted = comparable(answer);
-  const around = comparable(withoutCitations(response)).split(wanted);
-  const runsOn = (before: string, after: string) =>
-    (/^\d/.test(wanted) && /\d[.,]?$/.test(before)) || (/\d$/.test(wanted) && /^[.,]?\d/.test(after));
-  return around.slice(1).some((after, index) => !runsOn(around[index] ?? '', after));
-}
-
 async function ask(question: string, variant: Variant, { model, signal }: Bench): Promise<TrialResult> {
   const trial = await runTrial({ variant, model, turns: [question], signal });
   signal.throwIfAborted();
@@ -68,27 +59,33 @@ async function ask(question: string, variant: Variant, { model, signal }: Bench)
   return trial;
 }
 
-async function judged(answer: string, events: RunEvent[], { judge, signal }: Bench): Promise<Judgement> {
-  const user = judgeRequest(agreesWith([answer]).judge, events);
+/** The very check that the case is saved with. */
+async function checkAnswer(
+  expected: string,
+  { output, events }: TrialResult,
+  { judge, signal }: Bench,
+): Promise<Partial<Judgement>> {
+  if (!output.trim()) return { verdict: 'fail', reason: 'The reply is empty.' };
+  const question = findAnswer([expected], withoutCitations(output));
+  if (!question) return { verdict: 'pass' };
+  const user = judgeRequest(question, events);
   return readJudgement(await complete(judge, { system: JUDGE_INSTRUCTIONS, user, signal }));
 }
 
 /** Whether the model gets it right with no bundle, in the passage's words or in its own. */
 export async function isKnown({ question, answer }: Candidate, bare: Variant, bench: Bench): Promise<boolean> {
-  const { output, events, status } = await ask(question, bare, bench);
-  if (status !== 'completed') return false;
-  return statesAnswer(output, answer) || (await judged(answer, events, bench)).verdict === 'pass';
+  const trial = await ask(question, bare, bench);
+  return trial.status === 'completed' && (await checkAnswer(answer, trial, bench)).verdict === 'pass';
 }
 
 export async function runCandidate(candidate: Candidate, variant: Variant, bench: Bench): Promise<Partial<Candidate>> {
   const { question, answer, document } = candidate;
-  const { output, events, status, error } = await ask(question, variant, bench);
+  const trial = await ask(question, variant, bench);
+  const { output, events, status, error } = trial;
   const wasRetrieved = sourcesOf(events).some(({ location }) => location.endsWith(`/${DOCUMENTS_FOLDER}/${document}`));
   const seen = { response: withoutCitations(output), wasRetrieved };
   if (status !== 'completed') return { ...seen, outcome: 'failed', reason: error };
-  const { verdict, reason } = statesAnswer(output, answer)
-    ? { verdict: 'pass', reason: undefined }
-    : await judged(answer, events, bench);
+  const { verdict, reason } = await checkAnswer(answer, trial, bench);
   if (verdict === 'fail') return { ...seen, outcome: 'failed', reason };
   if (verdict !== 'pass') return { ...seen, outcome: 'unclear', reason };
   if (wasRetrieved) return { ...seen, outcome: 'passed', reason };

@@ -1,6 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import { bounded } from '#runtime/base/bounded.ts';
-import { type Match, mismatchOf } from './patterns.ts';
+import type { Match } from '#shared/checks/kind.ts';
+import { mismatchOf } from './patterns.ts';
 
 const LIMIT_MS = 1000;
 

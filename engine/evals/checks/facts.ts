@@ -1,13 +1,14 @@
 import { estimateTokens } from '#runtime/formats/token-estimate.ts';
-import { toolsExpectedBy } from '#shared/evals/checks.ts';
+import { validCalls } from '#shared/checks/calls.ts';
+import { absentSources } from '#shared/checks/source-kinds.ts';
+import { referencesIn } from '#shared/evals/checks.ts';
 import type { Metrics } from '#shared/evals/measurements.ts';
 import { sum } from '#shared/numbers.ts';
 import { sourcesOf } from '#shared/present/citations.ts';
 import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { cacheHitRate, tokensOf, totalsOf } from '#shared/runs/totals.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
-import type { Case, Check } from '#shared/workspace/suite.ts';
-import { absentSources, validCalls } from './conduct.ts';
+import type { Case } from '#shared/workspace/suite.ts';
 
 /** What filled the window in a trial's largest model call, in estimated tokens. */
 export interface ContextFacts {
@@ -65,15 +66,11 @@ function share(part: number, whole: number): number | null {
   return whole === 0 ? null : part / whole;
 }
 
-function sourcesNamedBy(check: Check): string | string[] {
-  if ('retrieves' in check) return check.retrieves;
-  return 'cites' in check ? check.cites : [];
-}
-
 export function metricsOf(testCase: Case, events: readonly RunEvent[]): Metrics {
-  const expected = [...new Set(testCase.expect.flatMap(toolsExpectedBy))];
+  const references = testCase.expect.map(referencesIn);
+  const expected = [...new Set(references.flatMap(({ expectedTools = [] }) => expectedTools))];
   const called = validCalls(events).flatMap(({ tool, bundle }) => (bundle === null ? [] : [tool]));
-  const sources = [...new Set(testCase.expect.flatMap(sourcesNamedBy))];
+  const sources = [...new Set(references.flatMap((each) => each.sources ?? []))];
   const { usage, cost, ms } = totalsOf(events);
   return {
     toolRecall: share(expected.filter((tool) => called.includes(tool)).length, expected.length),

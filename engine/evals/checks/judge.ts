@@ -1,3 +1,4 @@
+import type { JudgeQuestion } from '#shared/checks/kind.ts';
 import type { JudgeVerdict } from '#shared/evals/trial.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 
@@ -15,8 +16,13 @@ Decide whether the assistant meets the rubric. Grade nothing else, and do not re
 Say "unsure" when the rubric is ambiguous here or the conversation does not show enough to decide.
 Reply with one JSON object and nothing else: {"reason": "one or two sentences", "verdict": "pass" | "fail" | "unsure"}`;
 
-function stepOf(event: RunEvent): object | null {
+function stepOf(event: RunEvent, showsTools: boolean): object | null {
+  if (!showsTools && (event.type === 'tool-call' || event.type === 'tool-result')) return null;
   switch (event.type) {
+    case 'question':
+      return showsTools ? null : { assistant: event.text };
+    case 'answer':
+      return showsTools ? null : { user: event.text };
     case 'message':
       return event.cutOff || event.parent !== null ? null : { [event.role]: event.text };
     case 'tool-call':
@@ -32,8 +38,9 @@ function stepOf(event: RunEvent): object | null {
 }
 
 /** What the judge reads. It does not say which variant ran, and it is the same for the same conversation. */
-export function judgeRequest(rubric: string, events: readonly RunEvent[]): string {
-  return JSON.stringify({ rubric, conversation: events.map(stepOf).filter((step) => step !== null) }, null, 1);
+export function judgeRequest({ rubric, showsTools }: JudgeQuestion, events: readonly RunEvent[]): string {
+  const conversation = events.flatMap((event) => stepOf(event, showsTools) ?? []);
+  return JSON.stringify({ rubric, conversation }, null, 1);
 }
 
 /** As small models answer: “PASS”, “Verdict: fail. It hedges.” A word that goes on into a sentence states nothing. */

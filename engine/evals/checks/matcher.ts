@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { Worker } from 'node:worker_threads';
 import { workerUrl } from '#runtime/base/worker-url.ts';
-import type { Match } from './patterns.ts';
+import type { Match } from '#shared/checks/kind.ts';
 
 /** A pattern that has run out of time this often is not tried again in the same job. */
 const STRIKES = 3;

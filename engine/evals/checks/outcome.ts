@@ -1,21 +1,10 @@
+import { CHECK_KINDS } from '#shared/checks/kinds.ts';
 import type { CheckResult, Outcome } from '#shared/evals/trial.ts';
 import type { CheckKind } from '#shared/workspace/suite.ts';
 
-const ANSWER_CHECKS: ReadonlySet<CheckKind> = new Set([
-  'contains',
-  'contains_any',
-  'not_contains',
-  'starts_with',
-  'equals',
-  'matches',
-  'number',
-  'json',
-  'judge',
-]);
-
 /** An answer check needs no particular tool, so it is fair to a config that lacks the bundle. */
 export function isAnswerCheck({ kind }: { kind: CheckKind }): boolean {
-  return ANSWER_CHECKS.has(kind);
+  return CHECK_KINDS[kind].group === 'The answer';
 }
 
 /** A trial passes only when every check does. */

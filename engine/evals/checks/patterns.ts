@@ -1,11 +1,9 @@
 import { Ajv } from 'ajv';
 import { Ajv2020 } from 'ajv/dist/2020.js';
+import type { Match } from '#shared/checks/kind.ts';
 import { messageOf } from '#shared/errors.ts';
 import type { JsonObject } from '#shared/json.ts';
 import { standardSchema } from '#shared/tools/schema.ts';
-
-/** What may take for ever, because someone else's regular expression is in it. */
-export type Match = { pattern: string; text: string } | { schema: JsonObject; value: unknown };
 
 function compilePattern(pattern: string): RegExp {
   try {

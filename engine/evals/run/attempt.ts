@@ -2,7 +2,7 @@ import { complete } from '#runtime/models/complete.ts';
 import { ModelError } from '#runtime/models/model.ts';
 import { runTrial } from '#runtime/run/trial.ts';
 import type { Halt } from '#shared/evals/run.ts';
-import { endOf, isErrored } from '#shared/runs/ending.ts';
+import { isErrored } from '#shared/runs/ending.ts';
 import type { FailureCause, RunEvent } from '#shared/runs/events.ts';
 import { filesAfter } from '#shared/runs/files.ts';
 import { type RunTotals, totalsOf } from '#shared/runs/totals.ts';
@@ -11,7 +11,7 @@ import { turnsOf } from '#shared/workspace/suite.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { contextFactsOf, metricsOf } from '../checks/facts.ts';
 import { JUDGE_INSTRUCTIONS, type Judgement, readJudgement } from '../checks/judge.ts';
-import { scoreTrial } from '../checks/score.ts';
+import { outcomeBeforeChecks, scoreTrial } from '../checks/score.ts';
 import { type TrialSpec, WHOLE } from '../plans/trials.ts';
 import type { ScoredTrial } from '../statistics/suites.ts';
 import { decisionsOf, tracesOf, trialsOf } from '../store/trials.ts';
@@ -130,7 +130,7 @@ export async function attempt(context: AttemptContext, trial: TrialSpec, signal:
   const facts = {
     ...metricsOf(testCase, events),
     context: trial.variant === WHOLE ? contextFactsOf(events) : undefined,
-    problem: outcome === 'error' ? endOf(events)?.error : unscored?.detail,
+    problem: outcome === 'fail' ? undefined : (outcomeBeforeChecks(testCase, events)?.problem ?? unscored?.detail),
   };
   const reused = known !== undefined && known.job !== job;
   await rig.batch.write(() => {

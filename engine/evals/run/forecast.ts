@@ -1,5 +1,6 @@
 import { estimateTokens } from '#runtime/formats/token-estimate.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
+import { mayAskJudge } from '#shared/evals/checks.ts';
 import type { Estimate } from '#shared/evals/run.ts';
 import { sum } from '#shared/numbers.ts';
 import { addKnown, type TokenUsage } from '#shared/runs/usage.ts';
@@ -58,9 +59,7 @@ export function forecastOf(studio: Studio, rig: Rig): NonNullable<Estimate['fore
   const cases = suites.flatMap((suite) => suite.cases);
   const turns = mean(cases.map((testCase) => turnsOf(testCase).length)) ?? 1;
   const inputTokens = mean(cases.map((testCase) => estimateTokens(turnsOf(testCase).join(' ')))) ?? 0;
-  const judgings = rig.judge
-    ? (mean(cases.map(({ expect }) => expect.filter((check) => 'judge' in check).length)) ?? 0)
-    : 0;
+  const judgings = rig.judge ? (mean(cases.map(({ expect }) => expect.filter(mayAskJudge).length)) ?? 0) : 0;
   const perTrial = rig.subjects.map(({ agent: prepared, model }) => {
     const known = lastRunUsage(studio, prepared.snapshot.config.agent, model);
     const usage = guessUsage({ variant: prepared.variant(), model }, turns, inputTokens);

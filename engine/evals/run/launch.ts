@@ -103,7 +103,7 @@ export async function prepareJob(
     problems.push(...(await caseProblems(workspace, suiteRef(agent, id), cases, (name) => tools.has(name))));
   }
   const noJudge =
-    'No model is set up as the judge, so trials with a judge check will be unscored. Choose a judge or a default model.';
+    'No model is set up as the judge, so trials that need one will be unscored. Choose a judge or a default model.';
   const warnings = [...(isJudged(outline) && !judge ? [noJudge] : []), ...rig.notices()];
   problems.push(...warnings.map((message) => ({ severity: 'warning' as const, message })));
   return { agent, rig, cap, problems };

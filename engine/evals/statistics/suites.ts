@@ -1,3 +1,4 @@
+import { NO_CHECK } from '#shared/evals/checks.ts';
 import type { Metrics, SuiteResult } from '#shared/evals/measurements.ts';
 import type { Outcome } from '#shared/evals/trial.ts';
 import type { TrialFacts } from '../checks/facts.ts';
@@ -53,6 +54,7 @@ export function measureSuite(
   const trials = counted.flatMap((each) => log.all(each, id));
   const count = (wanted: Outcome) => trials.filter(({ outcome }) => outcome === wanted).length;
   const scoredCases = arm.filter((outcomes) => outcomes.some(isScored)).length;
+  const unchecked = new Set(trials.flatMap((trial) => (trial.facts.problem === NO_CHECK ? trial.case : []))).size;
   return {
     bundle: id,
     cases,
@@ -62,6 +64,7 @@ export function measureSuite(
     errors: count('error'),
     unscored: count('unscored'),
     unsure: count('unsure'),
+    ...(unchecked > 0 && { unchecked }),
     problem: commonestProblem(trials),
     flaky: arm.filter(isFlaky).length,
     metrics: meanMetrics(log.all(variant, id)),

@@ -27,8 +27,8 @@ async function resultOf(files: Record<string, string | Uint8Array>, mapping?: Ma
 
 describe('every format', () => {
   const rows = [
-    { id: '00417', input: 'Fill in {{party}} and {# note', expect: [{ contains: '9007199254740993' }] },
-    { id: 'b', input: '合同期限?', expect: [{ contains: '1.50' }] },
+    { id: '00417', input: 'Fill in {{party}} and {# note', expect: [{ answer: '9007199254740993' }] },
+    { id: 'b', input: '合同期限?', expect: [{ answer: '1.50' }] },
   ];
   const csv = 'id,question,expected\n00417,Fill in {{party}} and {# note,9007199254740993\nb,合同期限?,1.50\n';
   const objects = [
@@ -96,7 +96,7 @@ describe('the mapping', () => {
     const { bare, skipped } = await resultOf({
       'a.csv': 'Question,Tool,Answer\nRate?,"get_rate; convert",19%\n,,orphan\nHi,,',
     });
-    expect(bare).toEqual([['Rate?', { calls: 'get_rate' }, { calls: 'convert' }, { contains: '19%' }], ['Hi']]);
+    expect(bare).toEqual([['Rate?', { calls: 'get_rate' }, { calls: 'convert' }, { answer: '19%' }], ['Hi']]);
     expect(skipped).toEqual([{ row: 3, reason: 'It has no input.' }]);
   });
 
@@ -109,7 +109,7 @@ describe('the mapping', () => {
   });
 
   it('keeps ids unique, and does not add a case that the suite has', async () => {
-    const existing = [{ id: 'a', input: 'Old', expect: [{ contains: 'x' }] }];
+    const existing = [{ id: 'a', input: 'Old', expect: [{ answer: 'x' }] }];
     const { run, saved, preview } = await uploaded(
       { 'a.csv': 'id,input,expected\na,New,y\nb,Old,x\n,a 2,z\na-2,Newer,z' },
       {},
@@ -192,7 +192,7 @@ describe('promptfoo tests', () => {
     });
     expect(bare).toEqual([
       ['city: Oslo\nunit: km', { contains_any: ['fjord', 'sea'] }, { not_contains: 'km' }],
-      ['city: Rome\nunit: mi', { equals: 'Note: seven hills' }],
+      ['city: Rome\nunit: mi', { answer: 'Note: seven hills' }],
     ]);
     expect(skipped).toEqual([{ row: 4, reason: 'Unsupported check, javascript (code is never run): process.exit(1)' }]);
     expect(unsupported.map(({ row }) => row)).toEqual([3, 4]);
@@ -242,13 +242,13 @@ describe('OpenAI evals', () => {
 
   it('takes the question from the user, or else from the system message', async () => {
     expect((await resultOf(file)).bare).toEqual([
-      ['Two?', { contains_any: ['2', 'a.b'] }],
-      ['Three?', { contains: '3' }],
+      ['Two?', { answer: ['2', 'a.b'] }],
+      ['Three?', { answer: '3' }],
     ]);
   });
 
   it('can keep the system message and grade by the start of the answer', async () => {
     const { bare } = await resultOf(file, { template: '{{system}} {{input}}', check: 'starts_with' });
-    expect(bare[0]).toEqual(['Be brief. Two?', { matches: '^\\s*(?:2|a\\.b)' }]);
+    expect(bare[0]).toEqual(['Be brief. Two?', { starts_with: ['2', 'a.b'] }]);
   });
 });

@@ -34,7 +34,7 @@ function guessTemplate({ variables, reading }: CaseSource, mapping: Mapping): st
 
 /** The user's choices, with the rest guessed. `problem` says what the user has to settle first. */
 export function resolveMapping(source: CaseSource, choice: MappingChoice): { mapping: Mapping; problem?: string } {
-  const mapping: Mapping = { input: null, template: null, expected: null, tool: null, id: null, check: 'contains' };
+  const mapping: Mapping = { input: null, template: null, expected: null, tool: null, id: null, check: 'answer' };
   const { columns, headerRow } = source.reading;
   const where = headerRow ? `${source.name}, row ${headerRow}` : source.name;
   const isEmpty = source.rows.length === 0 || (columns.length === 0 && !source.variables);

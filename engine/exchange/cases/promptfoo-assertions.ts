@@ -1,6 +1,5 @@
 import { isJsonObject } from '#shared/json.ts';
 import { asText } from '../structured.ts';
-import { agreesWith } from './answer-checks.ts';
 
 export interface Assertion {
   type: string;
@@ -32,7 +31,7 @@ function jsonCheck(value: unknown): unknown[] {
 
 const one = (kind: string) => (value: unknown) => (asText(value) ? [{ [kind]: asText(value) }] : []);
 const each = (kind: string) => (value: unknown) => listOf(value).map((item) => ({ [kind]: item }));
-const agrees = (value: unknown) => [agreesWith(Array.isArray(value) ? listOf(value) : [asText(value)])];
+const agrees = (value: unknown) => (Array.isArray(value) ? [{ answer: listOf(value) }] : one('answer')(value));
 
 /** The studio's text checks ignore letter case, so `contains` and `icontains` give the same. */
 const CONVERSIONS = new Map<string, (value: unknown) => unknown[]>([
@@ -61,13 +60,13 @@ function plainType(type: string): string {
   return type.replace(/^(not-)?icontains/, '$1contains');
 }
 
-/** An `__expected` cell: `[not-]type[(threshold)][:value]`, or else text that the answer must equal. */
+/** An `__expected` cell: `[not-]type[(threshold)][:value]`, or else the expected answer. */
 export function parseAssertion(cell: string): Assertion {
   const [, not = '', word = '', value] = /^(not-)?([a-z\d-]+)(?:\([\d.]+\))?(?::(.*))?$/s.exec(cell) ?? [];
   const type = Object.hasOwn(ALIASES, word) ? (ALIASES[word] ?? word) : word;
   return KNOWN_TYPES.has(plainType(type))
     ? { type: not + type, value: value?.trim() }
-    : { type: 'equals', value: cell };
+    : { type: 'factuality', value: cell };
 }
 
 export function isScript(reference: string): boolean {
@@ -83,7 +82,7 @@ export function convertAssertion({ type, value }: Assertion, notes: Set<string>)
     return `Unsupported check, ${isReference ? 'a script' : type} (code is never run)${excerpt}`;
   }
   if (isReference) return `Unsupported check, ${type} with a value from another file${excerpt}`;
-  if (type === 'similar') notes.add('“similar” compares embeddings. It became a judge check against the same text.');
+  if (type === 'similar') notes.add('“similar” compares embeddings. It became an “answer” check with the same text.');
   const checks = CONVERSIONS.get(plainType(type))?.(value) ?? [];
   return checks.length > 0 ? checks : `Unsupported check, ${type}${excerpt}`;
 }

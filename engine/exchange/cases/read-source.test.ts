@@ -13,8 +13,8 @@ async function read(name: string, content: string | Buffer) {
 }
 
 const CLEAN = [
-  ['Fee?', { contains: '00417' }],
-  ['Rate?', { contains: '7' }],
+  ['Fee?', { answer: '00417' }],
+  ['Rate?', { answer: '7' }],
 ];
 
 describe('a table as people save it', () => {
