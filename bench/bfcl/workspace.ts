@@ -1,18 +1,7 @@
 import { standardSchema } from '#shared/tools/schema.ts';
 import type { JsonObject } from '#shared/json.ts';
 import { agentFiles, bundleFiles, type Files } from '#testing/workspace.ts';
-
-export interface Question {
-  id: string;
-  question: { content: string }[][];
-  function: { name: string; description: string; parameters: JsonObject }[];
-}
-
-/** For each tool and argument, the values that count as right. An empty text means that it may be left out. */
-export interface Answer {
-  id: string;
-  ground_truth: Record<string, Record<string, unknown[]>>[];
-}
+import type { BerkeleyCase } from './data.ts';
 
 /** The Berkeley questions have no subjects, so each goes to the first bundle that its tool's description fits. */
 const SUBJECTS = [
@@ -37,23 +26,13 @@ function certainArguments(accepted: Record<string, unknown[]>): JsonObject {
   return Object.fromEntries(certain.map(([name, [value]]) => [name, value]));
 }
 
-/** Each question with its right tool. Short definitions come first, to keep the prompt within a small model's reach. */
-function solved(questions: Question[], answers: Answer[]) {
-  const truths = new Map(answers.map(({ id, ground_truth: [call] }) => [id, Object.entries(call ?? {})[0]]));
-  return questions
-    .flatMap(({ id, question, function: offered }) => {
-      const [name, accepted = {}] = truths.get(id) ?? [];
-      const tool = offered.find((candidate) => candidate.name === name);
-      return tool ? { id, question, tool, accepted } : [];
-    })
-    .sort((a, b) => JSON.stringify(a.tool).length - JSON.stringify(b.tool).length);
-}
-
 /** A bundle for each subject, holding the right tool of each of its cases. All the other tools are the distractors. */
-export function bfclWorkspace(questions: Question[], answers: Answer[], casesPerBundle: number): Files {
+export function bfclWorkspace(cases: BerkeleyCase[], casesPerBundle: number): Files {
   const bundles = SUBJECTS.map((subject) => ({ ...subject, tools: [] as object[], cases: [] as object[] }));
   const names = new Set<string>();
-  for (const { id, question, tool, accepted } of solved(questions, answers)) {
+  // Short definitions come first, to keep the prompt within a small model's reach.
+  const shortestFirst = cases.toSorted((a, b) => JSON.stringify(a.tool).length - JSON.stringify(b.tool).length);
+  for (const { id, input, tool, accepted } of shortestFirst) {
     const bundle = bundles.find(({ match }) => match.test(tool.description));
     if (!bundle || names.has(tool.name) || bundle.cases.length >= casesPerBundle) continue;
     names.add(tool.name);
@@ -64,10 +43,6 @@ export function bfclWorkspace(questions: Question[], answers: Answer[], casesPer
       input: standardSchema(tool.parameters),
       replies: [{ result: { reference: id } }],
     });
-    const input = question
-      .flat()
-      .map(({ content }) => content)
-      .join('\n');
     bundle.cases.push({ id, input, expect: [{ calls: { tool: tool.name, with: certainArguments(accepted) } }] });
   }
   const agent = agentFiles('assistant', {
