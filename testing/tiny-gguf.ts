@@ -17,9 +17,14 @@ const integer = (value: number) => [u32(TYPE.u32), u32(value)];
 
 /**
  * Writes a model of a few kilobytes that llama.cpp really runs. It has no attention, so each token depends on the
- * last alone: after any prompt it says `pieces`, one token each, and stops.
+ * last alone: after any prompt it says `pieces`, one token each, and stops. At a `certainty` of 1, a high
+ * temperature makes it stray.
  */
-export function writeTinyGguf(path: string, pieces: string[], { embedding = false, template = WITH_TOOLS } = {}): void {
+export function writeTinyGguf(
+  path: string,
+  pieces: string[],
+  { embedding = false, template = WITH_TOOLS, certainty = 10 } = {},
+): void {
   const bytes = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`);
   const tokens = ['<unk>', '<s>', '</s>', ...bytes, '▁', ...pieces.map((piece) => piece.replaceAll(' ', '▁'))];
   const kinds = [TOKEN.unknown, TOKEN.control, TOKEN.control, ...bytes.map(() => TOKEN.byte)];
@@ -51,7 +56,7 @@ export function writeTinyGguf(path: string, pieces: string[], { embedding = fals
   };
   const tensors = [
     tensor('token_embd', [WIDTH, tokens.length], (token, state) => Number(state === stateAfter(token))),
-    tensor('output', [WIDTH, tokens.length], (token, state) => (token === saidIn(state) ? 10 : 0)),
+    tensor('output', [WIDTH, tokens.length], (token, state) => (token === saidIn(state) ? certainty : 0)),
     ...['output_norm', 'blk.0.attn_norm', 'blk.0.ffn_norm'].map((name) => tensor(name, [WIDTH], () => 1)),
     ...['attn_q', 'attn_k', 'attn_v', 'attn_output', 'ffn_gate', 'ffn_up', 'ffn_down'].map((name) =>
       tensor(`blk.0.${name}`, [WIDTH, WIDTH], () => 0),

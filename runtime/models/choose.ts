@@ -9,6 +9,7 @@ import { ADAPTERS } from './adapters.ts';
 import type { Backend } from './backend.ts';
 import { builtInBackend } from './built-in/backend.ts';
 import { fileProblem, type ModelFile } from './built-in/library.ts';
+import { SAMPLING } from './built-in/protocol.ts';
 import { apiOf } from './capabilities.ts';
 import { dryRunBackend } from './dry-run/backend.ts';
 import type { ChosenModel } from './model.ts';
@@ -49,7 +50,7 @@ function builtInSource(host: Host, file: ModelFile, capabilities: Capabilities):
   const stateOwner = hashJson([file.id, file.bytes, statSync(file.path).mtimeMs]).slice(0, 16);
   return {
     backend: builtInBackend(host, file, contextSize, stateOwner),
-    identity: [stateOwner, contextSize],
+    identity: [stateOwner, contextSize, SAMPLING],
     stateOwner,
   };
 }

@@ -110,9 +110,9 @@ class Library {
     const runtime = runtimeFor(this.#host, path);
     const [facts] = (await Array.fromAsync(runtime.run({ type: 'inspect' }))
       .catch((cause: unknown) => {
-        const isModel = cause instanceof ModelError && cause.failure === 'rejected-setting';
-        const problem = isModel ? 'cannot be used' : 'is not a GGUF model';
-        throw new StudioError('invalid', `${path} ${problem}. ${messageOf(cause)}`, { cause });
+        const namesItsCause = cause instanceof ModelError && cause.failure === 'rejected-setting';
+        const lead = namesItsCause ? '' : `${path} is not a GGUF model. `;
+        throw new StudioError('invalid', lead + messageOf(cause), { cause });
       })
       .finally(() => known ?? runtime.stop())) as [Inspection];
 

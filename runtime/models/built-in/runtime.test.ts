@@ -2,12 +2,14 @@ import { rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { oneBundle, plainCases, settled } from '#testing/evals.ts';
-import { callModel, SEARCH_TOOL } from '#testing/scripted-model.ts';
+import { callModel, type CallOptions } from '#testing/scripted-model.ts';
 import { tempFolder, testStudio } from '#testing/studio.ts';
 import { writeTinyGguf } from '#testing/tiny-gguf.ts';
 import { chooseModel } from '../choose.ts';
 import { embed } from '../embed.ts';
 import { runtimeFor } from './runtime.ts';
+
+const CALL_OPENING = ['<tool_call>', '{"name": "search", "arguments": {"q": "'];
 
 async function withModel(pieces: string[], options = {}) {
   const path = join(tempFolder(), 'Tiny Model.gguf');
@@ -37,22 +39,56 @@ describe('the built-in runtime', () => {
     await expect(chooseModel(host, 'default')).rejects.toThrow('is missing');
   });
 
-  it('calls a tool with arguments that fit its schema', async () => {
-    const { host } = await withModel([
-      '<tool_call>',
-      '{"name": "search", "arguments": {"q": "',
-      'lease',
-      '"}}',
-      '</tool_call>',
-    ]);
-    const parameters = { type: 'object', properties: { q: { enum: ['lease'] } }, required: ['q'] };
-    const { calls } = await callModel(await chooseModel(host, 'default'), 'Hi', {
-      tools: [{ ...SEARCH_TOOL, parameters }],
-    });
-    expect(calls).toMatchObject([{ name: 'search', arguments: '{"q": "lease"}' }]);
+  it('calls a tool, also when one token closes both the value and the call', async () => {
+    const { host } = await withModel([...CALL_OPENING, 'lease', '"}}', '</tool_call>']);
+    const model = await chooseModel(host, 'default');
+    expect((await callModel(model)).calls).toMatchObject([{ name: 'search', arguments: '{"q": "lease"}' }]);
+    expect((await callModel(model, 'Hi', { modelSettings: { toolChoice: 'none' } })).calls).toEqual([]);
   });
 
-  it('offers no reasoning level for a file whose template has no place for thoughts', async () => {
+  it('ends an argument that repeats itself, long before the output limit', async () => {
+    const { host } = await withModel(CALL_OPENING);
+    await expect(
+      callModel(await chooseModel(host, 'default'), 'Hi', { modelSettings: { temperature: 0, maxTokens: 400 } }),
+    ).rejects.toMatchObject({ failure: 'malformed-call' });
+  });
+
+  it('honours the temperature and a schema for the answer', async () => {
+    const { host } = await withModel(['Hello'], { certainty: 1 });
+    const model = await chooseModel(host, 'default');
+    const ask = (options: CallOptions) =>
+      callModel(model, 'Hi', { tools: [], ...options }).then(({ text }) => text, String);
+    expect(await ask({ modelSettings: { temperature: 0 } })).toBe('Hello');
+    const heated = () => ask({ modelSettings: { temperature: 1000, maxTokens: 3 } });
+    expect([await heated(), await heated(), await heated()]).not.toEqual(['Hello', 'Hello', 'Hello']);
+
+    const properties = { verdict: { const: 'pass' } };
+    const schema = {
+      type: 'object' as const,
+      properties,
+      required: ['verdict' as const],
+      additionalProperties: false as const,
+    };
+    const answer = await ask({ outputType: { type: 'json_schema', name: 'verdict', strict: true, schema } });
+    expect(JSON.parse(answer)).toEqual({ verdict: 'pass' });
+  });
+
+  it('thinks only when a level asks for it', async () => {
+    const template = '{{ messages[-1].content }}{{ "<think>" if enable_thinking }}';
+    const { host } = await withModel(['Hm', '</think>', 'Yes'], { template });
+    const ask = async (level?: 'low') => callModel(await chooseModel(host, 'default', level), 'Hi', { tools: [] });
+    expect((await ask()).usage).toMatchObject({ reasoning: 0 });
+    expect(await ask('low')).toMatchObject({ text: 'Yes', usage: { reasoning: 2 } });
+  });
+
+  it('names a number of threads that it cannot use', async () => {
+    const { api } = testStudio({}, { env: { BUNDLE_STUDIO_THREADS: 'many' } });
+    const path = join(tempFolder(), 'tiny.gguf');
+    writeTinyGguf(path, ['x']);
+    await expect(api.models.addFile({ path })).rejects.toThrow(/^BUNDLE_STUDIO_THREADS is “many”/);
+  });
+
+  it('says that a file whose template has no place for them can neither call tools nor reason', async () => {
     const { api } = await withModel(['x'], { template: '{% for m in messages %}{{ m.content }}{% endfor %}' });
     expect(await api.models.describe({ model: 'default', reasoning: 'low' })).toMatchObject({
       levels: [],

@@ -1,7 +1,8 @@
-import { isJson, isJsonObject, type JsonObject, objectIn } from '#shared/json.ts';
+import { isJson, type JsonObject, objectIn } from '#shared/json.ts';
 import { type ChatMessage, textOf } from '../../wire/chat-request.ts';
 import { writeCalls } from './calls.ts';
 import type { CallFormat } from './formats.ts';
+import { printed } from './jinja.ts';
 
 /** What a template would refuse or leave out, so that the conversation has to be put another way. */
 export interface Gaps {
@@ -13,14 +14,6 @@ export interface Gaps {
   lacksCalls?: CallFormat;
   /** Text beside a call counts as thought. */
   lacksTextBesideCalls?: boolean;
-}
-
-/** JSON or a Python dictionary, spaced as Python prints them, which is what models were trained on. */
-export function printed(value: unknown, scalar: (value: unknown) => string = JSON.stringify): string {
-  if (Array.isArray(value)) return `[${value.map((item) => printed(item, scalar)).join(', ')}]`;
-  if (!isJsonObject(value)) return scalar(value);
-  const pairs = Object.entries(value).map(([key, item]) => `${scalar(key)}: ${printed(item, scalar)}`);
-  return `{${pairs.join(', ')}}`;
 }
 
 const joined = (...texts: unknown[]) => texts.filter((text) => typeof text === 'string' && text).join('\n\n');

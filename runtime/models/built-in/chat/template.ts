@@ -1,9 +1,9 @@
-import { Template } from '@huggingface/jinja';
 import type { JsonObject } from '#shared/json.ts';
 import type { ChatFunction, ChatMessage } from '../../wire/chat-request.ts';
 import { readCalls } from './calls.ts';
 import { CALL_FORMATS, type CallFormat, HARMONY, openings, type ThoughtFormat, thoughtFormatIn } from './formats.ts';
-import { type Gaps, printed, templateMessages } from './template-messages.ts';
+import { compileJinja } from './jinja.ts';
+import { type Gaps, templateMessages } from './template-messages.ts';
 
 export interface Conversation {
   messages: ChatMessage[];
@@ -31,41 +31,30 @@ function probeCalls(values: string[], said: JsonObject = {}): ChatMessage[] {
   return [QUESTION, { role: 'assistant', content: '', tool_calls: calls, ...said }, ...results];
 }
 
-function pythonScalar(value: unknown): string {
-  if (typeof value === 'boolean') return value ? 'True' : 'False';
-  if (typeof value !== 'string') return value === null ? 'None' : JSON.stringify(value);
-  const json = JSON.stringify(value);
-  if (value.includes("'") && !value.includes('"')) return json;
-  return `'${json.slice(1, -1).replace(/\\.|'/g, (found) => ({ '\\"': '"', "'": "\\'" })[found] ?? found)}'`;
-}
+/** The names under which templates look for the tools. */
+const TOOL_VARIABLES = ['tools', 'xml_tools', 'available_tools'];
 
-const asObject = ({ name, description, parameters }: ChatFunction) => ({
+const described = ({ name, description, parameters }: ChatFunction) => ({
   type: 'function',
   function: { name, description, parameters },
 });
-/** For a template that prints each tool with `| string`, which the Jinja library does not do for an object. */
-const asPython = (tool: ChatFunction) => printed(asObject(tool), pythonScalar);
-
-const TOOL_PASSINGS = ['tools', 'xml_tools', 'available_tools'].flatMap((variable) =>
-  [asObject, asPython].map((form) => (tools: ChatFunction[]) => ({ [variable]: tools.map((tool) => form(tool)) })),
-);
 
 /** A model's own chat template. What it can take is found by rendering small conversations and reading the result. */
 export class ChatTemplate {
   readonly thoughts: ThoughtFormat;
   /** Absent where it cannot show tools, calls or results, or writes calls in a way that is not known here. */
   readonly calls: CallFormat | undefined;
-  readonly #template: Template;
+  readonly #render: (variables: JsonObject) => string;
   readonly #tokens: JsonObject;
   readonly #gaps: Gaps = {};
-  readonly #passTools: (typeof TOOL_PASSINGS)[number] | undefined;
+  readonly #toolVariable: string = 'tools';
 
   constructor(source: string, tokens: { bos_token: string; eos_token: string }) {
-    this.#template = new Template(source);
+    this.#render = compileJinja(source);
     this.#tokens = tokens;
     this.thoughts = thoughtFormatIn(source);
-    for (const passing of TOOL_PASSINGS) {
-      this.#passTools = passing;
+    for (const variable of TOOL_VARIABLES) {
+      this.#toolVariable = variable;
       if (!this.#probe([QUESTION]).includes(PROBE_TOOL.description)) continue;
       this.calls = this.#learnCalls();
       break;
@@ -84,9 +73,9 @@ export class ChatTemplate {
 
   /** Throws what the template raises. */
   render({ messages, tools = [], thinks = false, level }: Conversation): string {
-    return this.#template.render({
+    return this.#render({
       ...this.#tokens,
-      ...(tools.length > 0 && this.#passTools?.(tools)),
+      ...(tools.length > 0 && { [this.#toolVariable]: tools.map(described) }),
       enable_thinking: thinks,
       ...(level && { reasoning_effort: level === 'none' ? 'low' : level }),
       messages: templateMessages(messages, this.#gaps),
