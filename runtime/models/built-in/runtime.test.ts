@@ -69,8 +69,13 @@ describe('the built-in runtime', () => {
       required: ['verdict' as const],
       additionalProperties: false as const,
     };
-    const answer = await ask({ outputType: { type: 'json_schema', name: 'verdict', strict: true, schema } });
-    expect(JSON.parse(answer)).toEqual({ verdict: 'pass' });
+    const outputType = { type: 'json_schema' as const, name: 'verdict', strict: true, schema };
+    const { text } = await callModel(model, 'Hi', {
+      tools: [],
+      outputType,
+      modelSettings: { reasoning: { effort: 'none' } },
+    });
+    expect(JSON.parse(text)).toEqual({ verdict: 'pass' });
   });
 
   it('thinks only when a level asks for it', async () => {
