@@ -53,7 +53,7 @@ function HeaderFields({ draft: { headers }, errors, change }: DraftProps) {
 
 export function AdvancedFields(props: DraftProps) {
   const { draft, errors, change } = props;
-  const { apis } = PROVIDERS[draft.type];
+  const { apis, pinnedHostHint } = PROVIDERS[draft.type];
   const api = draft.api ?? apis[0];
   return (
     <div className="mt-3 flex flex-col gap-4">
@@ -73,8 +73,8 @@ export function AdvancedFields(props: DraftProps) {
           onChange={(summaries) => change({ summaries })}
         />
       )}
-      {draft.type === 'openrouter' && (
-        <Field label="Pinned host" hint="Its name on OpenRouter, such as openai or deepinfra.">
+      {pinnedHostHint && (
+        <Field label="Pinned host" hint={pinnedHostHint}>
           <Input
             value={draft.pinnedHost ?? ''}
             onChange={({ target }) => change({ pinnedHost: target.value.trim() || undefined })}

@@ -45,7 +45,7 @@ function KeyField({ draft, errors, change, saved }: DraftProps & { saved?: Conne
         <Checkbox
           label={`Use ${keyVariable} from the environment`}
           checked={!!draft.keyVariable}
-          onChange={(use) => change({ keyVariable: use ? keyVariable : undefined, key: undefined })}
+          onChange={(use) => change({ keyVariable: (use && keyVariable) || undefined, key: undefined })}
         />
       )}
     </div>
@@ -66,7 +66,7 @@ export function ConnectionDialog({ initial, isNew, onClose }: ConnectionDialogPr
   const overview = useModelsOverview().data;
   const saved = overview?.connections.find(({ id }) => id === savedId);
   const modelsId = useId();
-  const { label, address, advice } = PROVIDERS[draft.type];
+  const { label, unnamed, address, advice } = PROVIDERS[draft.type];
   const errors = showErrors ? errorsOf(draft) : {};
   const change = (fields: Partial<Draft>) => setDraft({ ...draft, ...fields });
   const props = { draft, errors, change };
@@ -85,11 +85,7 @@ export function ConnectionDialog({ initial, isNew, onClose }: ConnectionDialogPr
     <Dialog
       open
       onOpenChange={onClose}
-      title={
-        isNew
-          ? `Connect to ${draft.type === 'generic' ? 'an OpenAI-compatible server' : label}`
-          : `Connection “${initial.id}”`
-      }
+      title={isNew ? `Connect to ${unnamed?.object ?? label}` : `Connection “${initial.id}”`}
       description={advice}
       onSubmit={() => submit({ model })}
       footer={

@@ -71,7 +71,7 @@ export function KeyStep({ overview }: StepProps) {
 export function EnvironmentKeyStep({ overview, type }: StepProps & { type: ProviderType }) {
   const { keyVariable, address } = PROVIDERS[type];
   return (
-    <ConnectForm overview={overview} type={type} fields={{ keyVariable, baseUrl: address }}>
+    <ConnectForm overview={overview} type={type} fields={{ keyVariable: keyVariable ?? undefined, baseUrl: address }}>
       <p className="text-muted">
         The key is read from {keyVariable} at each start, is never saved, and goes only to {new URL(address).host}.
         Connecting makes one small call, to check that tools work.

@@ -11,8 +11,8 @@ export interface DraftProps {
 }
 
 export function newDraft(type: ProviderType, others: ConnectionView[]): Draft {
-  const { address, isExampleAddress } = PROVIDERS[type];
-  const stem = type === 'generic' ? 'custom' : type;
+  const { address, isExampleAddress, unnamed } = PROVIDERS[type];
+  const stem = unnamed?.id ?? type;
   let id: string = stem;
   for (let copy = 2; others.some((other) => other.id === id); copy++) id = `${stem}-${copy}`;
   return { id, type, baseUrl: isExampleAddress ? '' : address, headers: [] };

@@ -3,10 +3,9 @@ import { formatCount } from '#shared/format.ts';
 import type { Capabilities, ModelFacts } from '#shared/models/capabilities.ts';
 import type { Connection } from '#shared/models/connection.ts';
 import { type ModelApi, PROVIDERS } from '#shared/models/providers.ts';
+import type { Family } from '#shared/models/providers/families.ts';
 import type { TokenUsage } from '#shared/runs/usage.ts';
 import type { Reasoning } from '#shared/workspace/agent.ts';
-import { ADAPTERS } from './adapters.ts';
-import { FAMILIES, type Family } from './families.ts';
 import { costAt, FREE, listPrice } from './prices.ts';
 
 export interface Profile {
@@ -44,13 +43,12 @@ function chatNotice(model: string, level: Reasoning | undefined, family: Family)
 
 /** The user's word counts first, then the provider's own list, then what ships with the studio. */
 export async function profileOf(connection: Connection, model: string, override: ModelFacts = {}): Promise<Profile> {
-  const { label } = PROVIDERS[connection.type];
-  const adapter = ADAPTERS[connection.type];
+  const provider = PROVIDERS[connection.type];
+  const { label, adapter } = provider;
   const listed = connection.models.find(({ id }) => id === model);
   const served = override.serves ?? model;
-  const family = FAMILIES.find(({ providers, match }) => providers.includes(connection.type) && match.test(served));
-  // A gateway that serves one of OpenAI's models under its own name is taken to charge OpenAI's price.
-  const prices = adapter.prices ?? (family?.providers.includes('openai') ? 'openai' : undefined);
+  const family = provider.families.find(({ match }) => match.test(served));
+  const prices = provider.prices ?? family?.prices;
   const list = typeof prices === 'string' ? await listPrice(prices, served) : null;
   const isFree = typeof prices === 'object' && prices.free.test(served);
   const flatPrice = override.price ?? listed?.price ?? (isFree ? FREE : undefined);

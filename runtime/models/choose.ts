@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import { StudioError } from '#shared/errors.ts';
 import type { Capabilities } from '#shared/models/capabilities.ts';
+import { PROVIDERS } from '#shared/models/providers.ts';
 import type { Reasoning } from '#shared/workspace/agent.ts';
 import { hashJson } from '../base/hash.ts';
 import type { Host } from '../host/host.ts';
 import { secretsOf } from '../host/secrets.ts';
-import { ADAPTERS } from './adapters.ts';
 import type { Backend } from './backend.ts';
 import { builtInBackend } from './built-in/backend.ts';
 import { fileProblem, type ModelFile } from './built-in/library.ts';
@@ -34,7 +34,7 @@ async function remoteSource(host: Host, target: RemoteTarget, capabilities: Capa
   const identity = [connection.type, connection.baseUrl, api, model, connection.pinnedHost];
   // Encrypted reasoning is tied to an organisation, so another key may not be able to read it.
   const stateOwner = hashJson([identity, key]).slice(0, 16);
-  const dialect = { model, connection, capabilities, stateOwner, adapter: ADAPTERS[connection.type] };
+  const dialect = { model, connection, capabilities, stateOwner, adapter: PROVIDERS[connection.type].adapter };
   return {
     backend: httpBackend(endpoint, api, dialect),
     identity,
@@ -79,7 +79,7 @@ export async function chooseTarget(host: Host, target: Target, reasoning?: Reaso
     contextWindow,
     takesImages,
     ...(target.kind === 'built-in' && { maxConcurrency: 1, keepsFewPrompts: true }),
-    ...(target.kind === 'remote' && { keepsFewPrompts: ADAPTERS[target.connection.type].keepsFewPrompts }),
+    ...(target.kind === 'remote' && { keepsFewPrompts: PROVIDERS[target.connection.type].keepsFewPrompts }),
     notices: profile.noticesAt(reasoning),
     settings,
     redactKeys: redactKeys ?? ((text) => secretsOf(host).redactKeys(text)),

@@ -22,13 +22,10 @@ export function slotOf(connection: Connection, part: string): [name: string, bou
 
 /** A provider's own variable is only ever sent to that provider's own address. */
 export function usualKeyVariable({ type, baseUrl }: Pick<Connection, 'type' | 'baseUrl'>): string | undefined {
-  const { address, keyVariable } = PROVIDERS[type];
-  const { origin, protocol, hostname } = new URL(baseUrl);
-  const isOwn =
-    type === 'azure'
-      ? protocol === 'https:' && hostname.endsWith('.openai.azure.com')
-      : origin === new URL(address).origin;
-  return isOwn ? keyVariable : undefined;
+  const { address, keyVariable, ownOrigins } = PROVIDERS[type];
+  const { origin } = new URL(baseUrl);
+  const isOwn = origin === new URL(address).origin || ownOrigins?.test(origin);
+  return isOwn && keyVariable ? keyVariable : undefined;
 }
 
 function variablesOf(connection: Connection, part: string): string[] {

@@ -35,7 +35,7 @@ function labelOf(target: Target): Pick<ModelChoice, 'ref' | 'name' | 'group'> {
 function knownRefs(host: Host, settings: ModelsSettings): string[] {
   const typed = [settings.defaultModel ?? '', ...Object.keys(settings.overrides)];
   const remote = settings.connections.flatMap(({ id, type, models }) => {
-    const listed = models.length > 0 ? models.map((model) => model.id) : (PROVIDERS[type].suggested ?? []);
+    const listed = models.length > 0 ? models.map((model) => model.id) : PROVIDERS[type].suggested;
     return [
       ...typed.filter((ref) => ref.startsWith(`${id}/`)),
       ...listed.filter(isForChat).map((model) => `${id}/${model}`),

@@ -4,7 +4,6 @@ import type { Host } from '../host/host.ts';
 import { keyPieceHider } from '../host/key-pieces.ts';
 import { fetchFor } from '../host/network.ts';
 import { secretsOf } from '../host/secrets.ts';
-import { ADAPTERS } from './adapters.ts';
 import { type Credentials, partsOf } from './credentials.ts';
 import { networkFailure, type Peer, providerFailure, quote } from './failures.ts';
 import { ModelError } from './model.ts';
@@ -47,17 +46,18 @@ export async function openEndpoint(host: Host, connection: Connection, credentia
   for (const [name, value] of partsOf(credentials, 'query')) base.searchParams.set(name, value);
   const root = `${base.origin}${base.pathname.replace(/\/$/, '')}`;
 
+  const { label, unnamed, adapter } = PROVIDERS[connection.type];
   const key = credentials.get('key');
   const headers: Record<string, string> = {
     'content-type': 'application/json',
-    ...(key && (ADAPTERS[connection.type].keyHeaders?.(key) ?? { authorization: `Bearer ${key}` })),
+    ...(key && adapter.keyHeaders(key)),
     ...Object.fromEntries(partsOf(credentials, 'header').map(([name, value]) => [name.toLowerCase(), value])),
   };
   const { proxy, certificate } = connection;
   const send = await fetchFor(host, base, { proxy, certificate, proxyAuthorization: credentials.get('proxy') });
   const hidePieces = keyPieceHider(credentials.values());
   const peer: Peer = {
-    name: `${connection.type === 'generic' ? 'The endpoint' : PROVIDERS[connection.type].label} at ${base.host}`,
+    name: `${unnamed?.subject ?? label} at ${base.host}`,
     redact: (text) => hidePieces(secrets.redact(text)),
   };
 

@@ -33,7 +33,7 @@ export interface ChosenModel {
   /** Set where further calls would only queue, and spend their time budget waiting. */
   maxConcurrency?: number;
   /** It caches only its latest prompts and is slow to read another, so calls with one prompt should come together. */
-  keepsFewPrompts?: true;
+  keepsFewPrompts?: boolean;
   /** To be said before a run, such as a level that the provider is known to ignore. */
   notices: string[];
   settings: ModelSettings;

@@ -83,7 +83,7 @@ function modelToTry(host: Host, id: string): string | undefined {
   const { defaultModel } = modelsSettingsOf(host).read();
   if (defaultModel?.startsWith(`${id}/`)) return defaultModel.slice(id.length + 1);
   const listed = models.map((model) => model.id).filter(isForChat);
-  return PROVIDERS[type].suggested?.find((model) => listed.includes(model)) ?? listed[0];
+  return PROVIDERS[type].suggested.find((model) => listed.includes(model)) ?? listed[0];
 }
 
 /** Lists the models, saves the list for the pickers, and asks one model to call a tool. */
@@ -99,8 +99,7 @@ export async function testConnection(
   try {
     const { endpoint } = await connectTo(host, remoteTarget(host, connection, ''));
     const found = await listModels(endpoint, within(LIST_TIMEOUT_MS, signal));
-    const { listsNoDeployments } = PROVIDERS[connection.type];
-    saveList(host, id, listsNoDeployments ? [] : found);
+    saveList(host, id, PROVIDERS[connection.type].listsCallableModels ? found : []);
     listing = {
       title,
       outcome: found.length > 0 ? 'passed' : 'warning',

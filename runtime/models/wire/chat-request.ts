@@ -1,7 +1,7 @@
 import type { ModelRequest } from '@openai/agents-core';
 import type { JsonObject } from '#shared/json.ts';
+import { type Adapter, PLAIN } from '#shared/models/providers/adapter.ts';
 import type { Reasoning } from '#shared/workspace/agent.ts';
-import type { Adapter } from '../adapters.ts';
 import type { Dialect } from './dialect.ts';
 import { type Content, functionsOf, type Said, type Turn, turnsOf } from './history.ts';
 
@@ -73,7 +73,7 @@ function messagesOf(turns: Turn[], adapter: Adapter): ChatMessage[] {
 }
 
 /** The conversation and the tools, with no settings. */
-export function chatConversation(request: ModelRequest, model: string, owner: string, adapter: Adapter = {}): ChatBody {
+export function chatConversation(request: ModelRequest, model: string, owner: string, adapter = PLAIN): ChatBody {
   const messages = messagesOf(turnsOf(request.input, owner), adapter);
   if (request.systemInstructions) messages.unshift({ role: 'system', content: request.systemInstructions });
   const tools = functionsOf(request).map(({ name, description, parameters, strict }) => ({
@@ -99,13 +99,13 @@ export function chatBody(request: ModelRequest, stream: boolean, dialect: Dialec
   const level: Reasoning | undefined = reasoning?.effort ?? undefined;
   const conversation = chatConversation(request, model, stateOwner, adapter);
   const settings = {
-    ...adapter.fields?.(connection),
-    ...(level && (adapter.reasoningFields?.(level) ?? { reasoning_effort: level })),
+    ...adapter.fields(connection),
+    ...(level && adapter.reasoningFields(level)),
     temperature,
-    [adapter.outputCap ?? 'max_tokens']: maxTokens,
+    [adapter.outputCap]: maxTokens,
     ...(conversation.tools && {
       tool_choice: isToolMode(toolChoice) ? toolChoice : { type: 'function', function: { name: toolChoice } },
-      parallel_tool_calls: parallelToolCalls ?? adapter.asksForParallelCalls,
+      parallel_tool_calls: parallelToolCalls ?? (adapter.asksForParallelCalls || undefined),
     }),
     ...(stream && { stream, stream_options: { include_usage: true } }),
   };

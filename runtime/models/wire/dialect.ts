@@ -1,6 +1,6 @@
 import type { Capabilities } from '#shared/models/capabilities.ts';
 import type { Connection } from '#shared/models/connection.ts';
-import type { Adapter } from '../adapters.ts';
+import type { Adapter } from '#shared/models/providers/adapter.ts';
 
 /** Everything that shapes a request, beside the conversation. */
 export interface Dialect {

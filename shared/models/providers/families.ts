@@ -1,9 +1,7 @@
-import type { ProviderType } from '#shared/models/providers.ts';
-import type { Reasoning } from '#shared/workspace/agent.ts';
+import type { Reasoning } from '../../workspace/agent.ts';
 
 /** What providers document about a family of models. It is a hint: a model that no row matches is allowed. */
 export interface Family {
-  providers: ProviderType[];
   match: RegExp;
   levels?: Reasoning[];
   defaultLevel?: Reasoning;
@@ -15,17 +13,19 @@ export interface Family {
   toolsNeedResponses?: true;
   levelsNeedResponses?: Reasoning[];
   takesImages?: true;
+  /** Its maker's id in the price list. A gateway with no prices of its own is taken to charge those. */
+  prices?: string;
 }
 
-const THREE: Reasoning[] = ['low', 'medium', 'high'];
+export const ANY_MODEL = /^/;
+export const THREE: Reasoning[] = ['low', 'medium', 'high'];
 const TO_XHIGH: Reasoning[] = ['none', ...THREE, 'xhigh'];
 
-function openai(match: RegExp, facts: Omit<Family, 'providers' | 'match'>): Family {
-  return { providers: ['openai', 'azure', 'generic'], match, takesImages: true, ...facts };
+function openai(match: RegExp, facts: Omit<Family, 'match'>): Family {
+  return { match, takesImages: true, prices: 'openai', ...facts };
 }
 
-/** The first row that matches holds. */
-export const FAMILIES: Family[] = [
+export const OPENAI_FAMILIES: Family[] = [
   openai(/^gpt-.*chat-latest$|^gpt-4(o|\.1)/, { levels: [] }),
   openai(/^gpt-(3\.5|4)/, { levels: [], takesImages: undefined }),
   openai(/^o3-mini/, { levels: THREE, defaultLevel: 'medium', takesImages: undefined }),
@@ -46,17 +46,4 @@ export const FAMILIES: Family[] = [
   }),
   openai(/^gpt-6/, { toolsNeedResponses: true }),
   openai(/^gpt-5/, {}),
-  { providers: ['anthropic'], match: /^/, levels: [], ignores: 'always', takesImages: true },
-  { providers: ['gemini'], match: /^gemini-3-flash/, levels: ['minimal', ...THREE], takesImages: true },
-  { providers: ['gemini'], match: /^gemini/, takesImages: true },
-  {
-    providers: ['deepseek'],
-    match: /^/,
-    levels: ['none', 'low', 'high', 'max'],
-    defaultLevel: 'high',
-    remaps: { minimal: 'low', medium: 'high', xhigh: 'high' },
-  },
-  { providers: ['ollama'], match: /^/, levels: ['none', ...THREE, 'max'], remaps: { minimal: 'low', xhigh: 'max' } },
-  { providers: ['lmstudio', 'vllm'], match: /^/, ignores: 'sometimes' },
-  { providers: ['llamacpp'], match: /^/, levels: ['none'], ignores: 'sometimes' },
 ];
