@@ -117,6 +117,14 @@ test('a download pauses and resumes, and a GGUF file answers on the built-in run
   await page.getByLabel('Path of the file').fill(file);
   await page.getByRole('button', { name: 'Add model' }).click();
   await expect(page.getByRole('combobox', { name: 'Default model' })).toContainText('tiny');
+  const plain = join(studio.home, 'chat-only.gguf');
+  writeTinyGguf(plain, ['Hello'], { template: '{{ messages[-1].content }}' });
+  await page.getByRole('button', { name: 'Add a GGUF file' }).click();
+  await page.getByLabel('Path of the file').fill(plain);
+  await page.getByRole('button', { name: 'Add model' }).click();
+  const marked = page.getByRole('listitem').filter({ hasText: 'Cannot call tools' });
+  await expect(marked).toContainText('chat-only');
+  await marked.scrollIntoViewIfNeeded();
   await studio.review('models');
   await studio.command('Test Desk');
   await say(page, 'Hi');

@@ -65,12 +65,13 @@ describe('testing a connection', () => {
   });
 
   it.each([
-    ['It is sunny.', 'without calling the tool'],
-    ['<tool_call>get_weather(Oslo)', 'as plain text'],
-  ])('warns of a model that answers “%s”', async (text, detail) => {
+    ['It is sunny.', 'warning', 'without calling the tool'],
+    ['I call get_weather(Oslo)', 'warning', 'as plain text'],
+    ['<tool_call>get_weather(Oslo)', 'failed', 'no tool parser'],
+  ])('says what is wrong with a model that answers “%s”', async (text, outcome, detail) => {
     const { api } = await connected(() => text);
     expect((await api.models.testConnection({ id: 'team' })).steps[1]).toMatchObject({
-      outcome: 'warning',
+      outcome,
       detail: expect.stringContaining(detail),
     });
   });
