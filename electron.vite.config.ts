@@ -12,15 +12,19 @@ const workers = Object.fromEntries(
 /** Needed before the canvas can show. Bundled, they load as a few files instead of hundreds. */
 const START_UP_PACKAGES = ['zod', 'yaml', '@orpc/server', '@orpc/client', '@orpc/contract', 'env-paths', 'commander'];
 
-/** The library's public types are all in these two files, so each can be declared without the type checker. */
+/** The library's public types are all in these files, so each can be declared without the type checker. */
 const libraryTypes: Plugin = {
   name: 'library-types',
   async generateBundle() {
-    for (const name of ['index', 'types']) {
-      const path = `runtime/release/${name}.ts`;
+    for (const name of ['release/index', 'release/types', 'run/hook-types']) {
+      const path = `runtime/${name}.ts`;
       const result = await transformWithOxc(readFileSync(path, 'utf8'), path, { typescript: { declaration: {} } });
       if (!result.declaration) return this.error(`The types of ${path} cannot be declared.`);
-      this.emitFile({ type: 'asset', fileName: `library/${name}.d.ts`, source: result.declaration });
+      this.emitFile({
+        type: 'asset',
+        fileName: `${name.replace('release', 'library')}.d.ts`,
+        source: result.declaration,
+      });
     }
   },
 };

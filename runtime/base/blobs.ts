@@ -26,3 +26,26 @@ export function memoryBlobs(): Blobs {
     },
   };
 }
+
+/** One conversation's own content over what all share. It is freed with the conversation. */
+export function blobsOver(shared: Blobs): Blobs & { readonly bytes: number } {
+  const own = new Map<string, Buffer>();
+  let bytes = 0;
+  return {
+    get bytes() {
+      return bytes;
+    },
+    put(content) {
+      const hash = hashOf(content);
+      if (own.has(hash)) return hash;
+      // Not `Buffer.from`, whose small buffers would each keep a whole shared slab alive.
+      const copy = Buffer.from(
+        (typeof content === 'string' ? new TextEncoder().encode(content) : new Uint8Array(content)).buffer,
+      );
+      own.set(hash, copy);
+      bytes += copy.length;
+      return hash;
+    },
+    get: (hash) => own.get(hash) ?? shared.get(hash),
+  };
+}

@@ -73,6 +73,12 @@ export class History {
     this.#entries.push({ items: [{ type: 'message', role: 'user', content }], tokens });
   }
 
+  addGivenAnswer(text: string): void {
+    const content = [{ type: 'output_text' as const, text }];
+    const items: AgentInputItem[] = [{ type: 'message', role: 'assistant', status: 'completed', content }];
+    this.#entries.push({ items, tokens: estimateTokens(text) });
+  }
+
   /** The items go back as they came, reasoning state included. Encrypted state is far longer than its tokens. */
   addOutput(hash: string, outputTokens: number | undefined): void {
     const json = this.#blobs.get(hash).toString();
@@ -121,6 +127,14 @@ export class History {
 
   items(): AgentInputItem[] {
     return this.#entries.flatMap(({ items }) => items);
+  }
+
+  /** For a caller that keeps the conversation itself: its items, with a pointer in place of each unloaded result. */
+  applyTo(items: AgentInputItem[]): AgentInputItem[] {
+    const unloaded = new Map(
+      this.#entries.flatMap((entry) => ('call' in entry && !entry.loaded ? [[entry.call.callId, entry.items[0]]] : [])),
+    );
+    return items.map((item) => (item.type === 'function_call_result' && unloaded.get(item.callId)) || sendable(item));
   }
 
   shares(): ContextShare[] {

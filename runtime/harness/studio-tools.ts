@@ -56,7 +56,7 @@ const readReference: StudioTool = async (args, { view, limit }) => {
   if (!match || others.length > 0) {
     return failure(`Give one of these paths: ${all.map(([path]) => path).join(', ')}.`);
   }
-  return page(await readableText(match[0], view.variant.blobs.get(match[1])), args, limit);
+  return page(await readableText(match[0], view.blobs.get(match[1])), args, limit);
 };
 
 /** Only artifacts that this agent was told of can be read, whatever else the store holds. */
@@ -69,7 +69,7 @@ function withArtifact(use: (text: string, args: JsonObject, limit: number) => To
       const latest = known.slice(-10).map(({ id, name }) => `${id.slice(0, 8)} (${name})`);
       return failure(`There is no artifact “${wanted.slice(0, 64)}” in this conversation. Try: ${latest.join(', ')}.`);
     }
-    return use(await readableText(artifact.name, view.variant.blobs.get(artifact.id)), args, limit);
+    return use(await readableText(artifact.name, view.blobs.get(artifact.id)), args, limit);
   };
 }
 

@@ -2,6 +2,7 @@ import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import { clamp } from '#shared/numbers.ts';
 import type { ContextShare, EventOf, RunEvent } from '#shared/runs/events.ts';
 import type { ArtifactRef } from '#shared/runs/result.ts';
+import type { Blobs } from '../base/blobs.ts';
 import { History, isImage } from './history.ts';
 import { READ_ARTIFACT_TOOL, READ_REFERENCE_TOOL, SEARCH_ARTIFACT_TOOL } from './studio-contracts.ts';
 import type { BoundTool, Variant, VariantBundle } from './variant.ts';
@@ -11,6 +12,7 @@ export class View {
   readonly variant: Variant;
   /** The id of the sub-agent's tool call. Null for the agent itself. */
   readonly scope: string | null;
+  readonly blobs: Blobs;
   readonly history: History;
   /** By the name the model sees. Only ever added to, which keeps the start of the request unchanged. */
   readonly tools = new Map<string, BoundTool>();
@@ -23,10 +25,11 @@ export class View {
   tokenScale = 1;
   readonly #modelCalls = new Map<string | null, EventOf<'model-call'>>();
 
-  constructor(variant: Variant, scope: string | null, takesImages: boolean) {
+  constructor(variant: Variant, scope: string | null, takesImages: boolean, blobs = variant.blobs) {
     this.variant = variant;
     this.scope = scope;
-    this.history = new History(variant.blobs, takesImages);
+    this.blobs = blobs;
+    this.history = new History(blobs, takesImages);
     const always = variant.bundles.filter(({ load }) => load === 'always');
     for (const { tools } of always) this.#offer(tools);
     if (always.length < variant.bundles.length) this.#offer([variant.studioTools[LOAD_BUNDLE_TOOL]]);
@@ -62,6 +65,8 @@ export class View {
     if (event.type === 'message' && event.role === 'user') {
       this.history.addMessage(event);
       this.#keep(event.attachments);
+    } else if (event.type === 'message' && event.given) {
+      this.history.addGivenAnswer(event.text);
     } else if (event.type === 'model-call') {
       this.#modelCalls.set(event.id, event);
     } else if (event.type === 'tool-call') {

@@ -83,6 +83,7 @@ export async function chooseTarget(host: Host, target: Target, reasoning?: Reaso
     notices: profile.noticesAt(reasoning),
     settings,
     redactKeys: redactKeys ?? ((text) => secretsOf(host).redactKeys(text)),
+    price: profile.capabilities.price,
     costOf: profile.costOf,
     open: (observer) => sdkModel(backend, profile.costOf, observer),
   };

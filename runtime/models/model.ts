@@ -1,5 +1,6 @@
 import type { Model, ModelSettings } from '@openai/agents-core';
 import type { JsonObject } from '#shared/json.ts';
+import type { Price } from '#shared/models/capabilities.ts';
 import type { FailureCause } from '#shared/runs/events.ts';
 import type { TokenUsage } from '#shared/runs/usage.ts';
 import type { Reasoning } from '#shared/workspace/agent.ts';
@@ -39,6 +40,8 @@ export interface ChosenModel {
   settings: ModelSettings;
   /** For streamed text once it is put together: a key that a server echoes may straddle two pieces. */
   redactKeys(text: string): string;
+  /** For a release to carry. `costOf` also knows dearer tiers. */
+  price?: Price | null;
   /** US dollars, or null if the model has no known price. */
   costOf(usage: TokenUsage): number | null;
   /** Cheap; make one per call. It retries by the one retry policy and fails with a `ModelError`. */

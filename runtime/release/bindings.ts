@@ -1,25 +1,54 @@
+import type { ResolvedBundle } from '#shared/config/resolve.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { failure, success } from '#shared/runs/result.ts';
+import type { ToolDefinition } from '#shared/workspace/tools.ts';
 import type { PrepareOptions } from '../harness/prepare.ts';
+import type { Tool } from '../tools/tool.ts';
 import type { ToolImplementation } from './types.ts';
 
-/** Puts real implementations behind canned tools. The guards stand outside a tool, so they hold for these too. */
+/** A canned tool has only samples, and a script cannot reach the outside that it claims to change. */
+function onlyPretends({ kind }: ToolDefinition, { effect }: Tool): boolean {
+  return kind === 'canned' || (kind === 'script' && effect === 'external');
+}
+
+function withoutReplies<T extends object>(behaviour: T): T {
+  return { ...behaviour, replies: undefined };
+}
+
+/** The replies that an author wrote for tests are no answers for a customer. */
+export function withoutTestReplies(bundles: ResolvedBundle[]): ResolvedBundle[] {
+  return bundles.map((bundle) => ({
+    ...bundle,
+    tools: bundle.tools.map((tool) => {
+      const definition = withoutReplies(tool.definition);
+      if ('overrides' in definition && definition.overrides) {
+        const overrides = Object.entries(definition.overrides).map(
+          ([name, own]) => [name, withoutReplies(own)] as const,
+        );
+        definition.overrides = Object.fromEntries(overrides);
+      }
+      return { ...tool, definition, bundles: tool.bundles && withoutTestReplies(tool.bundles) };
+    }),
+  }));
+}
+
+/** Puts real implementations behind tools that have none. The guards stand outside a tool, so they hold for these too. */
 export function toolBindings(implementations: Record<string, ToolImplementation> = {}) {
   const byKey = new Map(Object.entries(implementations));
-  const canned: { name: string; fullName: string; key?: string }[] = [];
+  const found: { name: string; fullName: string; key?: string; isDenied: boolean }[] = [];
 
-  const replaceTool: PrepareOptions['replaceTool'] = (tool, { kind }, bundle) => {
-    if (kind !== 'canned') return tool;
+  const replaceTool: PrepareOptions['replaceTool'] = (tool, definition, bundle) => {
+    if (!onlyPretends(definition, tool)) return tool;
     const fullName = `${bundle}/${tool.name}`;
     const key = [fullName, tool.name].find((each) => byKey.has(each));
     const implementation = key && byKey.get(key);
-    canned.push({ name: tool.name, fullName, key });
+    found.push({ name: tool.name, fullName, key, isDenied: tool.policy === 'deny' });
     if (!implementation) return tool;
     return {
       ...tool,
-      async execute(args, { signal }) {
+      async execute(args, { signal, context = {} }) {
         try {
-          return { mode: 'live', result: success(await implementation(args, { signal })) };
+          return { mode: 'live', result: success(await implementation(args, { signal, context })) };
         } catch (error) {
           signal.throwIfAborted();
           return { mode: 'live', result: failure(messageOf(error)) };
@@ -30,15 +59,17 @@ export function toolBindings(implementations: Record<string, ToolImplementation>
 
   /** After loading: the tools left unbound. A misspelt name must not leave sample replies running unnoticed. */
   function check(): string[] {
-    for (const key of byKey.keys()) {
-      const bound = new Set(canned.filter((tool) => tool.key === key).map(({ fullName }) => fullName));
-      const names = canned.map(({ name }) => name).join(', ') || 'none';
+    for (const [key, implementation] of byKey) {
+      const bound = new Set(found.filter((tool) => tool.key === key).map(({ fullName }) => fullName));
+      const names = found.map(({ name }) => name).join(', ') || 'none';
       if (bound.size === 0)
         throw new StudioError('invalid', `There is no canned tool “${key}” to bind. The release has: ${names}.`);
       if (bound.size > 1)
         throw new StudioError('invalid', `Several bundles have “${key}”. Bind ${[...bound].join(' or ')}.`);
+      if (typeof implementation !== 'function')
+        throw new StudioError('invalid', `The implementation of “${key}” is not a function.`);
     }
-    return [...new Set(canned.filter(({ key }) => !key).map(({ name }) => name))];
+    return [...new Set(found.filter(({ key, isDenied }) => !key && !isDenied).map(({ name }) => name))];
   }
 
   return { replaceTool, check };

@@ -1,6 +1,6 @@
 import { StudioError } from '#shared/errors.ts';
-import { type Blobs, memoryBlobs } from '../base/blobs.ts';
-import { Disk } from '../base/disk.ts';
+import { paths } from '#shared/workspace/paths.ts';
+import type { Disk } from '../base/disk.ts';
 import { hashOf } from '../base/hash.ts';
 
 /** Git may change line ends on checkout. The hash tells which ones the release had. */
@@ -9,22 +9,29 @@ function* spellings(bytes: Buffer): Generator<Buffer> {
   for (const end of ['\n', '\r\n']) yield Buffer.from(bytes.toString('latin1').replace(/\r?\n/g, end), 'latin1');
 }
 
-/** The release's data files, each exactly as it was evaluated. */
-export function verifiedData(workspace: string, hashes: Record<string, string>): Blobs {
-  const disk = new Disk(workspace);
-  const blobs = memoryBlobs();
-  for (const [path, hash] of Object.entries(hashes)) {
-    const bytes = disk.read(path);
-    if (!bytes) {
-      throw new StudioError(
-        'not-found',
-        `${path} is not in ${disk.root}. Set “workspace” to the folder that holds the bundles.`,
-      );
-    }
-    const released = spellings(bytes).find((content) => hashOf(content) === hash);
-    if (!released)
-      throw new StudioError('refused', `${path} has changed since the release. Restore it, or make a new release.`);
-    blobs.put(released);
+export function contentIfHashed(disk: Disk, path: string, hash: string): Buffer | undefined {
+  const bytes = disk.read(path);
+  return bytes ? spellings(bytes).find((content) => hashOf(content) === hash) : undefined;
+}
+
+/** What a release stored under this hash, unless it is missing or damaged. */
+export function carriedContent(disk: Disk, hash: string): Buffer | undefined {
+  return /^[\da-f]{64}$/.test(hash) ? contentIfHashed(disk, `${paths.releaseData}/${hash}`, hash) : undefined;
+}
+
+/** A file exactly as it was evaluated. An exported draft or an early release carries none, and reads the bundle's. */
+export function releasedContent(disk: Disk, path: string, hash: string): Buffer {
+  const content = carriedContent(disk, hash) ?? contentIfHashed(disk, path, hash);
+  if (content) return content;
+  const noCopy = `${paths.releaseData} holds no whole copy of it`;
+  if (disk.read(path)) {
+    throw new StudioError(
+      'refused',
+      `${path} has changed since the release, and ${noCopy}. Restore it, or make a new release.`,
+    );
   }
-  return blobs;
+  throw new StudioError(
+    'not-found',
+    `${path} is not in ${disk.root}, and ${noCopy}. Set “workspace” to the folder that holds releases/ and bundles/.`,
+  );
 }

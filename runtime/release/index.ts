@@ -1,81 +1,73 @@
-import { readFile } from 'node:fs/promises';
-import { basename, dirname, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
-import { parseVersioned, RELEASE_FORMAT } from '#shared/evals/release.ts';
-import { portableAgentSchema } from '#shared/exchange/portable-agent.ts';
-import { prepareAgent } from '../harness/prepare.ts';
+import { StudioError } from '#shared/errors.ts';
+import type { PortableAgent } from '#shared/exchange/portable-agent.ts';
 import { Host } from '../host/host.ts';
 import { DEFAULT_TURNS } from '../run/budget.ts';
-import { standaloneAgent } from '../run/standalone.ts';
-import { ToolEnvironment } from '../tools/environment.ts';
-import { toolBindings } from './bindings.ts';
-import { verifiedData } from './data.ts';
+import { asEvaluated, connectedModel, evaluatedModelId } from './model.ts';
+import { openRelease } from './open.ts';
+import { type ModelSource, releasedAgent } from './sdk/agent.ts';
+import { callersModel } from './sdk/callers-model.ts';
 import type { LoadedRelease, LoadOptions } from './types.ts';
 
-export type { ApprovalRequest, LoadedRelease, LoadOptions, Question, ToolImplementation } from './types.ts';
+export type { AfterModel, AfterTool, BeforeModel, BeforeTool, Hook, HookResult, Hooks } from '../run/hook-types.ts';
+export type { ApprovalRequest, Connection, LoadedRelease, LoadOptions, Question, ToolImplementation } from './types.ts';
 
+const HOW_TO_BIND = 'Give each one in “tools”, or pass “simulate: true” to run on the sample replies.';
 const OLDEST_NODE = 22;
 
 /** The command line can start the Node that comes with the package. A library runs in its caller's. */
 function requireRecentNode(): void {
   if (parseInt(process.versions.node) >= OLDEST_NODE) return;
   throw new Error(
-    `The library needs Node ${OLDEST_NODE} or newer, and this is ${process.versions.node}. “npx node” runs the one that came with the package.`,
+    `The library needs Node ${OLDEST_NODE} or newer, and this is ${process.versions.node}. With the whole studio installed, “npx node” runs the one that came with it.`,
   );
 }
 
-function pathOf(release: string | URL | object): string | undefined {
-  if (release instanceof URL) return fileURLToPath(release);
-  return typeof release === 'string' ? release : undefined;
-}
-
-/** A release file lies at `releases/<agent>/<n>.json` in its workspace. */
-function workspaceAround(file: string | undefined): string {
-  const releases = file && dirname(dirname(resolve(file)));
-  return releases && basename(releases) === 'releases' ? dirname(releases) : '.';
-}
-
-/** `connection/model`, in which the model's own id may have slashes too. `default` and `dry-run` name none. */
-function modelId(ref: string): string | undefined {
-  return ref.includes('/') ? ref.slice(ref.indexOf('/') + 1) : undefined;
+async function modelSource(host: Host, release: PortableAgent, options: LoadOptions): Promise<ModelSource> {
+  const { model = evaluatedModelId(release), connection, runner, modelSettings } = options;
+  if (connection) {
+    if (typeof model === 'object') throw new StudioError('invalid', 'With “connection”, “model” is a model’s id.');
+    const chosen = asEvaluated(await connectedModel(host, release, connection, model), release, modelSettings);
+    return { needsProvider: false, choose: () => chosen };
+  }
+  const own = model ?? runner?.config.model;
+  const through = await callersModel(release, (typeof own === 'string' ? own : evaluatedModelId(release)) ?? 'default');
+  return {
+    needsProvider: typeof own !== 'object' && !runner,
+    choose(running) {
+      const find = () => {
+        if (typeof own === 'object') return own;
+        const provider = runner?.config.modelProvider ?? running();
+        if (!provider) throw new StudioError('invalid', 'There is no model to call. Give “connection” or “runner”.');
+        return provider.getModel(own);
+      };
+      return asEvaluated(through(find), release, modelSettings);
+    },
+  };
 }
 
 /**
- * An Agents SDK agent with the prompt, tools and guards that it had in the studio.
+ * An Agents SDK agent that behaves as it did in its eval, with real tools.
  * `release` is the path of a release file or of an agent exported as JSON, or the parsed content of either.
  */
 export async function loadRelease(release: string | URL | object, options: LoadOptions = {}): Promise<LoadedRelease> {
   requireRecentNode();
-  const file = pathOf(release);
-  const text = file === undefined ? JSON.stringify(release) : await readFile(file, 'utf8');
-  const { config, data, settings, number } = parseVersioned(
-    portableAgentSchema,
-    RELEASE_FORMAT,
-    text,
-    file ?? 'The release',
-  );
   const host = new Host({ kind: 'cli', env: options.env });
-  const root = resolve(options.workspace ?? workspaceAround(file));
-  const environment = new ToolEnvironment(host, root, options.trust ?? false);
-  host.onClose(() => environment.close());
   try {
-    const blobs = verifiedData(root, data);
-    const { replaceTool, check } = toolBindings(options.tools);
-    const prepared = await prepareAgent(environment, { config, data }, { blobs, replaceTool });
-    host.onClose(() => prepared.close());
-    const { agent, runOf } = standaloneAgent(prepared.variant(), {
-      ...options,
-      model: options.model ?? modelId(config.model),
-      modelSettings: { ...settings, ...options.modelSettings },
-    });
+    const opened = await openRelease(host, release, { ...options, howToBind: HOW_TO_BIND });
+    const source = await modelSource(host, opened.release, options);
+    const { agent, areaFor } = releasedAgent(opened, source, options);
     return {
       agent,
-      number: number ?? null,
-      maxTurns: config.budget?.turns ?? DEFAULT_TURNS,
-      unbound: check(),
+      number: opened.release.number ?? null,
+      // The step that finds the provider calls no model, but the SDK counts it.
+      maxTurns: (opened.variant.budget.turns ?? DEFAULT_TURNS) + Number(source.needsProvider),
+      unbound: opened.unbound,
+      notices: source.choose(() => undefined).notices,
       files: (context) =>
         Object.fromEntries(
-          Object.entries(runOf(context).sandbox.snapshot().files).map(([path, hash]) => [path, blobs.get(hash)]),
+          areaFor(context)
+            .sandbox.entries()
+            .map(([path, bytes]) => [path, Buffer.from(bytes)]),
         ),
       close: () => host.close(),
     };

@@ -1,7 +1,11 @@
 import type { Agent, Model, ModelSettings, Runner } from '@openai/agents-core';
+import type { Hooks } from '../run/hook-types.ts';
 
 /** Gets arguments that fit the tool's schema. What it returns is the result; what it throws reaches the model as a failure. */
-export type ToolImplementation = (args: Record<string, unknown>, call: { signal: AbortSignal }) => unknown;
+export type ToolImplementation = (
+  args: Record<string, unknown>,
+  call: { signal: AbortSignal; context: Readonly<Record<string, unknown>> },
+) => unknown;
 
 export interface ApprovalRequest {
   /** The author's name for it. */
@@ -14,10 +18,22 @@ export interface Question {
   options?: string[];
 }
 
+/** An OpenAI-compatible server. */
+export interface Connection {
+  baseUrl: string;
+  apiKey?: string;
+  /** Default: the provider's first, which is `chat` for `generic`. */
+  api?: 'chat' | 'responses';
+  /** Whose quirks to allow for, such as `openai`, `azure` or `ollama`. Default: `generic`. */
+  provider?: string;
+}
+
 export interface LoadOptions {
-  /** The folder that holds `bundles/`. Default: the workspace of the release file, or else the current folder. */
+  /** The folder that holds `releases/` and `bundles/`. Default: the workspace of the release file, or else the current folder. */
   workspace?: string;
-  /** Default: the id of the model that was evaluated, for the runner's provider to look up. */
+  /** Calls the model as the studio does. A name is a connection saved in the studio, or a provider such as `openai`. */
+  connection?: string | Connection;
+  /** Default: the id of the model that was evaluated. */
   model?: string | Model;
   /** Laid over the settings that were evaluated. */
   modelSettings?: ModelSettings;
@@ -29,9 +45,12 @@ export interface LoadOptions {
   answer?: (question: Question) => string | undefined | Promise<string | undefined>;
   /** Consent to the release's MCP commands and HTTP hosts. */
   trust?: boolean;
-  /** Approved MCP and HTTP calls with an outside effect really happen. By default they are simulated. */
+  /** Runs as a test does: on the author's sample replies, with outside effects simulated. */
+  simulate?: boolean;
+  /** Approved MCP and HTTP calls with an outside effect really happen. Default: true, unless `simulate` is set. */
   live?: boolean;
-  /** Runs sub-agents. Give the one that runs the agent, so that they find the same provider. */
+  hooks?: Hooks;
+  /** Without `connection`, its provider gives the model. Default: the runner that runs the agent. */
   runner?: Runner;
   /** Where `BUNDLE_STUDIO_SECRET_<NAME>` is read. Default: the process's environment. */
   env?: Record<string, string | undefined>;
@@ -43,8 +62,10 @@ export interface LoadedRelease {
   number: number | null;
   /** The agent's turn budget, to pass to `run`. */
   maxTurns: number;
-  /** The canned tools that still give their sample replies. */
+  /** The tools that give their sample replies. Empty unless `simulate` is set. */
   unbound: string[];
+  /** What is known against the model, such as a cost budget that cannot hold because there is no price. */
+  notices: string[];
   /** The file area of the runs that were given this `context` object, by path. */
   files: (context: object) => Record<string, Uint8Array>;
   /** Stops what the tools started. */

@@ -10,6 +10,7 @@ import type { View } from '../harness/view.ts';
 import type { ToolOutcome } from '../tools/tool.ts';
 import { validateArguments } from '../tools/validate.ts';
 import { parseArguments, type ParsedArguments } from './arguments.ts';
+import { consult } from './hooks.ts';
 import { perform } from './perform.ts';
 import { type Conversation, type Run, WAITING } from './run.ts';
 
@@ -57,11 +58,11 @@ function phraseFor(tool: BoundTool | undefined, args: unknown): string | undefin
     .trim();
 }
 
-function finish({ run, view }: Conversation, call: Call, outcome: ToolOutcome): ToolResult {
+export function finish({ run, view }: Conversation, call: Call, outcome: ToolOutcome): ToolResult {
   const limit = resultLimit(run.model.contextWindow);
   // The studio's own tools page by themselves, and loaded instructions must arrive whole.
   const isBounded = call.bundle === null && outcome.result.status === 'success';
-  const result = isBounded ? outcome.result : withinLimit(outcome.result, limit, call.tool, view.variant.blobs);
+  const result = isBounded ? outcome.result : withinLimit(outcome.result, limit, call.tool, view.blobs);
   const seen = run.newlySeen?.();
   run.journal.append(call.id, { type: 'tool-result', ...outcome, result, ...(seen && { seen }) });
   return result;
@@ -90,9 +91,32 @@ export function announce(conversation: Conversation, requested: RequestedCall, r
   return call;
 }
 
+function forHook({ tool, bundle, effect, arguments: args }: Call) {
+  return { tool, bundle, effect, arguments: args };
+}
+
+/** Lets the program refuse an announced call, before anybody is asked to approve it. */
+export async function screen(conversation: Conversation, call: Call): Promise<void> {
+  const { hooks, journal } = conversation.run;
+  if (!hooks?.beforeTool || journal.child(call.id, 'tool-result')) return;
+  const reason = await consult(hooks.beforeTool, conversation, forHook(call));
+  if (reason) finish(conversation, call, refused('hook', `This call was refused, and nothing was done. ${reason}`));
+}
+
+async function screened(conversation: Conversation, call: Call, outcome: ToolOutcome): Promise<ToolOutcome> {
+  const hook = conversation.run.hooks?.afterTool;
+  const reason = hook && (await consult(hook, conversation, { ...forHook(call), result: outcome.result }));
+  if (!reason) return outcome;
+  return { ...outcome, guard: 'hook', result: failure(`The call was made, but its result is withheld. ${reason}`) };
+}
+
 /** In a thread, a real outside effect is asked for even if the bundle allows it: the bundle may be anybody's. */
-function needsApproval({ journal, mode, standIn }: Run, call: Call, { policy, effect }: BoundTool): boolean {
-  const isReal = mode === 'live' && effect === 'external' && !standIn;
+function needsApproval(
+  { journal, mode, standIn, isProduction }: Run,
+  call: Call,
+  { policy, effect }: BoundTool,
+): boolean {
+  const isReal = mode === 'live' && effect === 'external' && !standIn && !isProduction;
   return policy === 'ask' || isReal || journal.child(call.id, 'approval') !== undefined;
 }
 
@@ -128,5 +152,5 @@ export async function settle(
     run.signal.throwIfAborted();
     return { mode: 'live', result: failure(`${tool.modelName} failed. ${messageOf(error)}`) };
   });
-  return outcome === WAITING ? WAITING : finish(conversation, call, outcome);
+  return outcome === WAITING ? WAITING : finish(conversation, call, await screened(conversation, call, outcome));
 }

@@ -18,7 +18,7 @@ type Call = EventOf<'tool-call'>;
 type Progress = Promise<ToolOutcome | typeof WAITING>;
 
 function execute(run: Run, call: Call, args: JsonObject, { tool, seconds }: ToolWork & { kind: 'tool' }): Progress {
-  const { sandbox, record, mode, journal } = run;
+  const { sandbox, record, mode, journal, context } = run;
   const limit = seconds === undefined ? TOOL_SECONDS : seconds + GRACE_SECONDS;
   return withTimeLimit(limit * 1000, run.signal, (signal, extend) =>
     tool.execute(args, {
@@ -26,6 +26,7 @@ function execute(run: Run, call: Call, args: JsonObject, { tool, seconds }: Tool
       signal,
       record,
       mode,
+      context,
       onWait(detail, ms) {
         if (signal.aborted) return;
         extend(ms);

@@ -4,6 +4,7 @@ import {
   type ModelRequest,
   type ModelResponse,
   type StreamEvent,
+  type StreamEventResponseCompleted,
   Usage,
 } from '@openai/agents-core';
 import { messageOf } from '#shared/errors.ts';
@@ -11,7 +12,9 @@ import { type JsonObject, objectIn } from '#shared/json.ts';
 import type { EventBody } from '#shared/runs/events.ts';
 import { sumOf } from '../harness/view.ts';
 import { type ChosenModel, ModelError } from '../models/model.ts';
-import { announce } from './calls.ts';
+import { RunFailure } from './budget.ts';
+import { announce, screen } from './calls.ts';
+import { consult } from './hooks.ts';
 import { messagesOf, reasoningOf, withUniqueCalls } from './output.ts';
 import { RequestLog } from './request-log.ts';
 import type { Conversation } from './run.ts';
@@ -35,6 +38,8 @@ export interface ModelHooks {
   beforeCall(): void;
   /** With this, answers are streamed. */
   onDraft?(text: string): void;
+  /** What is sent, where the caller keeps the conversation. Default: what the journal says was said. */
+  compose?(request: ModelRequest): ModelRequest;
 }
 
 type Outcome = EventBody & { type: 'model-result' };
@@ -47,7 +52,7 @@ export class RecordedModel implements Model {
   readonly #model: ChosenModel;
   readonly #conversation: Conversation;
   readonly #hooks: ModelHooks;
-  readonly #requests: RequestLog;
+  readonly #requests?: RequestLog;
   #isFirstAnswer = true;
   /** The text of the latest answer, without commentary. */
   answer = '';
@@ -57,7 +62,7 @@ export class RecordedModel implements Model {
     this.#model = model;
     this.#conversation = conversation;
     this.#hooks = hooks;
-    this.#requests = new RequestLog(view.variant.blobs, run.journal.events, view.scope);
+    if (!run.isProduction) this.#requests = new RequestLog(view.blobs, run.journal.events, view.scope);
     conversation.beforeStep = () => {
       if (conversation.view.openCalls.size > 0) return;
       hooks.betweenSteps?.();
@@ -69,7 +74,7 @@ export class RecordedModel implements Model {
     this.#conversation.run.signal.throwIfAborted();
     const reopened = this.#isFirstAnswer ? this.#reopen() : [];
     this.#isFirstAnswer = false;
-    return { usage: new Usage(), output: reopened.length > 0 ? reopened : await this.#call(request) };
+    return reopened.length > 0 ? { usage: new Usage(), output: reopened } : this.call(request);
   }
 
   getStreamedResponse(): AsyncIterable<StreamEvent> {
@@ -94,37 +99,46 @@ export class RecordedModel implements Model {
     if (plan) run.journal.append(view.scope, plan);
   }
 
-  async #call(request: ModelRequest): Promise<AgentOutputItem[]> {
+  /** One call to the provider. */
+  async call(request: ModelRequest): Promise<ModelResponse> {
     this.#hooks.beforeCall();
     const conversation = this.#conversation;
-    const { journal, signal } = conversation.run;
-    const { scope, history, variant, usedCallIds } = conversation.view;
+    const { journal, signal, hooks: { beforeModel, afterModel } = {} } = conversation.run;
+    const { scope, history, variant, blobs, usedCallIds } = conversation.view;
     const { ref, reasoning, contextWindow, settings } = this.#model;
+    const composed = this.#hooks.compose?.(request) ?? { ...request, input: history.items(), modelSettings: settings };
+    const sent = { ...composed, signal };
+    if (beforeModel) {
+      const event = { instructions: sent.systemInstructions ?? variant.prompt, input: [sent.input].flat() };
+      failIfRefused(await consult(beforeModel, conversation, event));
+    }
     const context = conversation.view.shares();
     const call = journal.append(scope, { type: 'model-call', model: ref, reasoning, context, contextWindow });
     const outcome: Outcome = { type: 'model-result', usage: null, cost: null };
     let body: JsonObject | undefined;
     let draft = '';
     const record = (rest: Partial<Outcome>) =>
-      journal.append(call.id, { ...outcome, ...(body && { request: this.#requests.add(body) }), ...rest });
+      journal.append(call.id, { ...outcome, ...(body && { request: this.#requests?.add(body) }), ...rest });
     const provider = this.#model.open({
       onRequest: (sent) => (body = sent),
       onWait: (wait) => journal.append(call.id, { type: 'wait', ...wait }),
       onUsage: (usage, cost) => Object.assign(outcome, { usage, cost }),
       onAnsweredBy: (answeredBy) => Object.assign(outcome, { answeredBy }),
     });
-    const sent = { ...request, input: history.items(), modelSettings: settings, signal };
+    let response: ModelResponse;
     let output: AgentOutputItem[];
     try {
-      const received = this.#hooks.onDraft
-        ? await streamed(provider, sent, (text) => {
-            outcome.firstTokenAt ??= Date.now();
-            if (text === draft) return;
-            draft = text;
-            this.#hooks.onDraft?.(this.#model.redactKeys(draft));
-          })
-        : (await provider.getResponse(sent)).output;
-      output = withUniqueCalls(received, usedCallIds);
+      response =
+        this.#hooks.onDraft && !afterModel
+          ? await streamed(provider, sent, (text) => {
+              outcome.firstTokenAt ??= Date.now();
+              if (text === draft) return;
+              draft = text;
+              this.#hooks.onDraft?.(this.#model.redactKeys(draft));
+            })
+          : await provider.getResponse(sent);
+      output = withUniqueCalls(response.output, usedCallIds);
+      if (afterModel) failIfRefused(await consult(afterModel, conversation, answerForHook(output, outcome)));
     } catch (error) {
       record({ error: messageOf(signal.aborted ? signal.reason : error) });
       const text = this.#model.redactKeys(draft);
@@ -134,14 +148,30 @@ export class RecordedModel implements Model {
       this.#hooks.onDraft?.('');
     }
     const reasoningText = reasoningOf(output);
-    record({ output: variant.blobs.put(JSON.stringify(output)), ...(reasoningText && { reasoningText }) });
+    record({ output: blobs.put(JSON.stringify(output)), ...(reasoningText && { reasoningText }) });
     const messages = messagesOf(output).map((message) => journal.append(scope, message));
     this.answer = messages.flatMap(({ phase, text }) => (phase ? [] : text)).join('\n\n');
     const calls = output.filter((item) => item.type === 'function_call');
-    for (const item of calls) conversation.announced.set(item.callId, announce(conversation, item));
+    for (const item of calls) {
+      const announced = announce(conversation, item);
+      conversation.announced.set(item.callId, announced);
+      await screen(conversation, announced);
+    }
     // On an answer with nothing in it the SDK would ask again until the budget is gone.
-    return calls.length + messages.length > 0 ? output : [EMPTY_ANSWER];
+    return { ...response, output: calls.length + messages.length > 0 ? output : [EMPTY_ANSWER] };
   }
+}
+
+function failIfRefused(reason: string | undefined): void {
+  if (reason) throw new RunFailure('refusal', reason);
+}
+
+function answerForHook(output: AgentOutputItem[], { usage, cost }: Outcome) {
+  const text = messagesOf(output).map((message) => message.text);
+  const calls = output.flatMap((item) =>
+    item.type === 'function_call' ? { name: item.name, arguments: item.arguments } : [],
+  );
+  return { text: text.join('\n\n'), calls, usage, cost };
 }
 
 /** `onProgress` gets the answer so far, also on progress that is not part of it, such as reasoning. */
@@ -149,14 +179,14 @@ async function streamed(
   model: Model,
   request: ModelRequest,
   onProgress: (text: string) => void,
-): Promise<AgentOutputItem[]> {
-  let output: AgentOutputItem[] | undefined;
+): Promise<ModelResponse> {
+  let done: StreamEventResponseCompleted['response'] | undefined;
   let text = '';
   for await (const event of model.getStreamedResponse(request)) {
-    if (event.type === 'response_done') output = event.response.output;
+    if (event.type === 'response_done') done = event.response;
     else if (event.type === 'output_text_delta') onProgress((text += event.delta));
     else if (event.type === 'model') onProgress(objectIn(event.event).type === 'retraction-delta' ? (text = '') : text);
   }
-  if (!output) throw new ModelError('provider', 'The model’s answer ended before it was complete.');
-  return output;
+  if (!done) throw new ModelError('provider', 'The model’s answer ended before it was complete.');
+  return { output: done.output, usage: new Usage(done.usage), responseId: done.id };
 }

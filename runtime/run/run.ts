@@ -1,8 +1,10 @@
 import type { EventOf } from '#shared/runs/events.ts';
+import type { Blobs } from '../base/blobs.ts';
 import type { Variant } from '../harness/variant.ts';
 import { View } from '../harness/view.ts';
 import type { Sandbox } from '../tools/sandbox/sandbox.ts';
 import type { ToolCall } from '../tools/tool.ts';
+import type { Hooks } from './hook-types.ts';
 import type { Journal } from './journal.ts';
 
 /** The run cannot go on until a person has acted. */
@@ -16,10 +18,15 @@ export interface StandIn {
 }
 
 /** What an agent and its sub-agents share while they work. */
-export interface Run extends Pick<ToolCall, 'mode' | 'record' | 'signal'> {
+export interface Run extends Pick<ToolCall, 'mode' | 'record' | 'signal' | 'context'> {
   journal: Journal;
   sandbox: Sandbox;
   standIn?: StandIn;
+  hooks?: Hooks;
+  /** Where the run keeps outputs and artifacts. Default: among the variant's blobs. */
+  blobs?: Blobs;
+  /** A release at work: its policies hold as they were evaluated, and no requests are kept for a trace viewer. */
+  isProduction?: boolean;
   model: { takesImages: boolean; contextWindow: number | null };
   /** The files that the model has been shown since this was last asked, for a run that may be resumed. */
   newlySeen?(): Record<string, string> | undefined;
@@ -39,7 +46,7 @@ export class Conversation {
 
   constructor(run: Run, variant: Variant, scope: string | null) {
     this.run = run;
-    this.#view = new View(variant, scope, run.model.takesImages);
+    this.#view = new View(variant, scope, run.model.takesImages, run.blobs);
   }
 
   /** Always up to date with the journal. */

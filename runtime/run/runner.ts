@@ -26,7 +26,7 @@ const CANCELLED = new Error(CANCELLED_MESSAGE);
 const agents = new WeakMap<Variant, Agent<Conversation>>();
 
 function agentFor(variant: Variant): Agent<Conversation> {
-  const agent = agents.get(variant) ?? buildAgent<Conversation>(variant, { conversationOf: ({ context }) => context });
+  const agent = agents.get(variant) ?? buildAgent(variant);
   agents.set(variant, agent);
   return agent;
 }
@@ -40,24 +40,20 @@ function endingFor(error: unknown): Ending {
   return { status: 'failed', output: '', cause, error: messageOf(error) };
 }
 
-/**
- * Lets the agent work on from the end of its journal until it answers, has to wait for a person, fails or is
- * cancelled, and records which. Threads and eval trials both run through here.
- */
-export async function advance(options: RunOptions): Promise<EventOf<'completion'>> {
-  const { variant, model, journal, signal } = options;
-  const started = Date.now();
+/** A run and its budget, for whichever loop drives the agent itself. Its sub-agents always run through `converse`. */
+export function startRun(options: RunOptions) {
+  const { variant, model, journal } = options;
   const stop = new AbortController();
-  const cancel = () => stop.abort(signal?.reason instanceof RunFailure ? signal.reason : CANCELLED);
   const spending = new Spending(variant.budget, journal.events);
+  const beforeCall = () => {
+    const exhausted = spending.exhausted();
+    if (exhausted) throw exhausted;
+  };
 
   const converse = async (conversation: Conversation): Promise<string | typeof WAITING> => {
     const isMain = conversation.view.scope === null;
     const recorded = new RecordedModel(model, conversation, {
-      beforeCall() {
-        const exhausted = spending.exhausted();
-        if (exhausted) throw exhausted;
-      },
+      beforeCall,
       betweenSteps: () => isMain && options.onStep?.(),
       onDraft: options.onDraft && ((text) => isMain && options.onDraft?.(text)),
     });
@@ -78,6 +74,18 @@ export async function advance(options: RunOptions): Promise<EventOf<'completion'
   };
 
   const run: Run = { ...options, signal: stop.signal, delegate: converse };
+  return { run, stop, spending, beforeCall, converse };
+}
+
+/**
+ * Lets the agent work on from the end of its journal until it answers, has to wait for a person, fails or is
+ * cancelled, and records which. Threads, eval trials and hosted releases all run through here.
+ */
+export async function advance(options: RunOptions): Promise<EventOf<'completion'>> {
+  const { variant, journal, signal } = options;
+  const started = Date.now();
+  const { run, stop, spending, converse } = startRun(options);
+  const cancel = () => stop.abort(signal?.reason instanceof RunFailure ? signal.reason : CANCELLED);
   const timer = spending.watchTime((failure) => stop.abort(failure));
   if (signal?.aborted) cancel();
   signal?.addEventListener('abort', cancel);

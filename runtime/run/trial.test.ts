@@ -1,4 +1,3 @@
-import { Runner } from '@openai/agents-core';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { blobsOf } from '#engine/store/stored-blobs.ts';
 import { freezeConfig } from '#engine/workspace/freeze.ts';
@@ -14,7 +13,6 @@ import { call, inTurn, resultsOf } from '#testing/threads.ts';
 import { agentFiles, bundleFiles, type Files, writeFiles } from '#testing/workspace.ts';
 import { prepareAgent } from '../harness/prepare.ts';
 import { chooseModel } from '../models/choose.ts';
-import { standaloneAgent } from './standalone.ts';
 import { runTrial } from './trial.ts';
 
 const canned = (name: string, more = {}) => ({ name, kind: 'canned', ...more });
@@ -136,23 +134,5 @@ describe('a variant', () => {
     const setup = await prepared({ ...workspace, ...strict }, inTurn(call('write_file', { path: 'x', content: '' })));
     expect(resultsOf((await runTrial({ ...setup, turns: ['Go'] })).events)).toMatchObject([{ guard: 'policy' }]);
     expect(setup.server.requests[0]?.tools.filter((name) => name.includes('write_file'))).toEqual(['write_file']);
-  });
-});
-
-describe('the agent under the SDK’s own runner', () => {
-  it('sends what a trial sends, keeps its guards, and interrupts for approval', async () => {
-    const blind = call('write_file', { path: 'note.txt', content: 'x' });
-    const setup = await prepared(workspace, ({ toolResults }) => [blind, call('send')][toolResults.length] ?? 'Sent.');
-    await runTrial({ ...setup, turns: ['Go'] });
-    const { agent, runOf } = standaloneAgent(setup.variant, {
-      model: setup.model.open(),
-      modelSettings: setup.model.settings,
-    });
-    const [runner, context] = [new Runner({ tracingDisabled: true }), {}];
-    const { interruptions, state } = await runner.run(agent, 'Go', { context });
-    expect(setup.server.requests[3]?.body).toEqual(setup.server.requests[0]?.body);
-    state.approve(defined(interruptions[0]));
-    expect((await runner.run(agent, state)).finalOutput).toBe('Sent.');
-    expect(resultsOf(runOf(context).journal.events).map(({ guard }) => guard)).toEqual(['unread', undefined]);
   });
 });

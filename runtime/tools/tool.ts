@@ -17,6 +17,8 @@ export interface ToolCall {
    * `eval`: as `test`, and recorded reads are replayed.
    */
   mode: 'live' | 'test' | 'eval';
+  /** Who the run is for, such as the signed-in customer. No model can set it. */
+  context?: Readonly<Record<string, unknown>>;
   /** Keep live reads for evals to replay. */
   record: boolean;
   /** Shows in the trace that the call is held up. */

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { ResolvedBundle, ResolvedConfig } from '../config/resolve.ts';
 import { messageOf, StudioError } from '../errors.ts';
 import { isJsonObject } from '../json.ts';
+import { modelFactsSchema } from '../models/capabilities.ts';
 import { agentFrontMatterSchema, budgetSchema, type Reasoning, reasoningSchema } from '../workspace/agent.ts';
 import { bundleFileSchema } from '../workspace/bundle.ts';
 import { idSchema } from '../workspace/ids.ts';
@@ -53,7 +54,7 @@ const authoredSchema = z.object({
   bundles: z.array(bundleFileSchema.extend({ id: idSchema, instructions: z.string() })),
 });
 
-/** releases/<agent>/<n>.json. It needs nothing else of the workspace but the data files that it names. */
+/** releases/<agent>/<n>.json. The files that it names lie in releases/_data, by hash. */
 export const releaseSchema = z.object({
   format: z.literal(RELEASE_FORMAT),
   agent: idSchema,
@@ -69,6 +70,10 @@ export const releaseSchema = z.object({
   judge: z.string().optional(),
   /** The settings that went to the model with every call. */
   settings: z.record(z.string(), z.unknown()),
+  /** What was known of the model. Unloading and the cost budget need it on a machine that knows nothing. */
+  modelFacts: modelFactsSchema.pick({ contextWindow: true, takesImages: true, price: true }).optional(),
+  /** Workspace paths of the scripts that its MCP commands run, to the SHA-256 of their bytes. */
+  programs: z.record(z.string(), z.string()).optional(),
   /** Workspace paths of the tools' data files, to the SHA-256 of their bytes. */
   data: z.record(z.string(), z.string()),
   /** The agent and its bundles before parameters were filled in, for diffs and for restoring. */

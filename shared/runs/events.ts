@@ -63,6 +63,8 @@ export type EventBody =
       attachments?: ArtifactRef[];
       /** What had arrived when the call failed or was cancelled. The model is never shown it. */
       cutOff?: true;
+      /** An earlier answer that a caller sent along. It is the only record of it, so the model is shown it. */
+      given?: true;
     }
   | { type: 'model-call'; model: string; reasoning?: Reasoning; context: ContextShare[]; contextWindow: number | null }
   /** Its parent is the model call. */
@@ -97,7 +99,17 @@ export type EventBody =
       result: ToolResult;
       mode: 'live' | 'recorded' | 'simulated';
       /** Set when code refused the call before it took effect. */
-      guard?: 'arguments' | 'policy' | 'declined' | 'unread' | 'changed' | 'path' | 'unknown-tool' | 'trust';
+      guard?:
+        | 'arguments'
+        | 'policy'
+        | 'declined'
+        | 'unread'
+        | 'changed'
+        | 'path'
+        | 'unknown-tool'
+        | 'trust'
+        | 'hook'
+        | 'context';
       changes?: FileChange[];
       /** Sandbox paths to the hash of the content that this call showed to the model. */
       seen?: Record<string, string>;

@@ -13,6 +13,8 @@ export const paths = {
   bundleSuite: (id: string) => `bundles/${id}/evals.yaml`,
   references: (id: string) => `bundles/${id}/references`,
   result: (agent: string) => `results/${agent}.json`,
+  /** No id starts with an underscore, so this is no agent's folder. */
+  releaseData: 'releases/_data',
   releases: (agent: string) => `releases/${agent}`,
   release: (agent: string, number: number) => `releases/${agent}/${number}.json`,
 };

@@ -10,6 +10,7 @@ import { caseScore } from '../statistics/paired.ts';
 import { jobsOf } from '../store/jobs.ts';
 import { trialsOf } from '../store/trials.ts';
 import { latestRun } from '../views.ts';
+import { carriedFiles } from './carried-files.ts';
 import { caseHash, releaseNumbers } from './files.ts';
 
 /** The release was refused. `failed` tells a failed gate from one that is merely open. */
@@ -41,6 +42,7 @@ export async function makeRelease(
   } = jobsOf(studio).spec(run.id);
   if (!subject) throw new NotReleasable('The run holds no config. Run the evals again.');
   const number = ((await releaseNumbers(studio, agent))[0] ?? 0) + 1;
+  const { programs, edits } = carriedFiles(studio, subject.snapshot);
   const release: Release = {
     format: RELEASE_FORMAT,
     agent,
@@ -51,7 +53,9 @@ export async function makeRelease(
     config: { ...draft.config, model: subject.model.ref },
     judge: judge?.ref,
     settings: subject.model.settings,
+    modelFacts: subject.model.facts,
     data: subject.snapshot.data,
+    programs,
     authored: authoredOf(draft.workspace, draft.config),
     waivers: run.gate?.reasons.flatMap(({ waiver }) => waiver ?? []) ?? [],
     run: { id: run.id, plan: run.plan },
@@ -71,7 +75,10 @@ export async function makeRelease(
   };
   const path = paths.release(agent, number);
   const content = `${JSON.stringify(release, null, 2)}\n`;
-  await workspaceOf(studio).edit(`Release ${draft.config.name}`, [{ op: 'write-file', path, content, base: null }]);
+  await workspaceOf(studio).edit(`Release ${draft.config.name}`, [
+    ...edits,
+    { op: 'write-file', path, content, base: null },
+  ]);
   studio.host.changed('evals');
   return { number, path };
 }

@@ -1,3 +1,5 @@
+import { Disk } from '#runtime/base/disk.ts';
+import { carriedContent } from '#runtime/release/data.ts';
 import { resolveLeniently, withNested } from '#shared/config/resolve.ts';
 import type { Authored, Restored } from '#shared/evals/release.ts';
 import { canonicalJson } from '#shared/json.ts';
@@ -71,6 +73,6 @@ function storedContent(studio: Studio, hash: string): Buffer | null {
   try {
     return blobsOf(studio).get(hash);
   } catch {
-    return null;
+    return carriedContent(new Disk(studio.root), hash) ?? null;
   }
 }

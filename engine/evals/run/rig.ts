@@ -24,8 +24,13 @@ export interface Setting {
   model: ChosenModel;
 }
 
-export function frozenModel({ ref, reasoning, identity, isDryRun, settings }: ChosenModel): FrozenModel {
-  return { ref, reasoning, identity, dryRun: isDryRun, settings: { ...settings } };
+export function frozenModel({ ref, reasoning, identity, isDryRun, settings, ...rest }: ChosenModel): FrozenModel {
+  const facts = {
+    contextWindow: rest.contextWindow ?? undefined,
+    takesImages: rest.takesImages,
+    price: rest.price ?? undefined,
+  };
+  return { facts, ref, reasoning, identity, dryRun: isDryRun, settings: { ...settings } };
 }
 
 /** Trials of two models must never be mixed in one result. */

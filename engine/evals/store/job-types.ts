@@ -3,6 +3,7 @@ import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
 import type { Blame, Fix, Part } from '#shared/evals/blame.ts';
 import type { Comparison } from '#shared/evals/compare.ts';
 import type { Measurements } from '#shared/evals/measurements.ts';
+import type { Release } from '#shared/evals/release.ts';
 import type { Job, JobKind, JobOptions } from '#shared/evals/run.ts';
 import type { Reasoning } from '#shared/workspace/agent.ts';
 import type { Case } from '#shared/workspace/suite.ts';
@@ -16,6 +17,7 @@ export interface FrozenModel {
   identity: string;
   dryRun: boolean;
   settings: Record<string, unknown>;
+  facts?: Release['modelFacts'];
 }
 
 /** A config on a model. */

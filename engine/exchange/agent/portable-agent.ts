@@ -7,7 +7,9 @@ import { RELEASE_FORMAT } from '#shared/evals/release.ts';
 import { type PortableAgent, portableAgentSchema } from '#shared/exchange/portable-agent.ts';
 import { plural } from '#shared/format.ts';
 import { canonicalJson } from '#shared/json.ts';
+import { paths } from '#shared/workspace/paths.ts';
 import { latestRelease, readRelease } from '../../evals/releases/files.ts';
+import { frozenModel } from '../../evals/run/rig.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { runnableConfig } from '../../workspace/runnable-config.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
@@ -25,6 +27,7 @@ async function currentAgent(studio: Studio, id: string): Promise<PortableAgent> 
     version: VERSION,
     config: { ...config, model: model && !model.isDryRun ? model.ref : config.model },
     settings: { ...(model?.settings ?? (config.reasoning && { reasoning: { effort: config.reasoning } })) },
+    modelFacts: model && !model.isDryRun ? frozenModel(model).facts : undefined,
     data,
   };
 }
@@ -64,7 +67,7 @@ export async function portableAgent(
   const files = Object.keys(agent.data).length;
   if (files > 0)
     notes.push(
-      `It reads ${plural(files, 'data file')} from the workspace’s bundles folder, which must travel with it.`,
+      `It reads ${plural(files, 'data file')} from the workspace’s ${agent.number ? paths.releaseData : 'bundles'} folder, which must travel with it.`,
     );
   return { agent: { ...agent, config: { ...config, bundles: withoutCredentials(config.bundles, notes) } }, notes };
 }

@@ -6,7 +6,9 @@ import type { PortableAgent } from '#shared/exchange/portable-agent.ts';
 function cannedTools(bundles: ResolvedBundle[]): { bundle: string; name: string }[] {
   return bundles.flatMap(({ id, tools }) =>
     tools.flatMap(({ definition, bundles: own = [] }) =>
-      definition.kind === 'canned' ? [{ bundle: id, name: definition.name }] : cannedTools(own),
+      definition.kind === 'canned' || (definition.kind === 'script' && definition.effect === 'external')
+        ? [{ bundle: id, name: definition.name }]
+        : cannedTools(own),
     ),
   );
 }
@@ -43,12 +45,11 @@ export function startingPoint(agent: PortableAgent, { workspace, from }: { works
   const stubs = bindings(agent);
   return `// ${literal(agent.config.name)}, ${title}. Exported by Bundle Studio ${literal(agent.version)}.
 //
-// Needs Node 24 and the packages bundle-studio, @openai/agents-core and @openai/agents-openai.
+// Needs Node 24 and the packages bundle-studio and @openai/agents-core.
 // Run it with a message as its argument and OPENAI_API_KEY set. MODEL chooses another model, and
-// OPENAI_BASE_URL any OpenAI-compatible server.
+// OPENAI_BASE_URL any OpenAI-compatible server. SIMULATE=1 runs it on the tools' sample replies.
 ${from === undefined ? '' : "import { resolve } from 'node:path';\n"}import { createInterface } from 'node:readline/promises';
 import { Runner } from '@openai/agents-core';
-import { OpenAIProvider } from '@openai/agents-openai';
 import { loadRelease } from 'bundle-studio';
 
 async function askUser(question: string): Promise<string> {
@@ -57,26 +58,19 @@ async function askUser(question: string): Promise<string> {
   return terminal.question(\`\${question} \`).finally(() => terminal.close());
 }
 
-const runner = new Runner({
-  modelProvider: new OpenAIProvider({
-    baseURL: process.env.OPENAI_BASE_URL,
-    apiKey: process.env.OPENAI_API_KEY ?? (process.env.OPENAI_BASE_URL && 'none'),
-    useResponses: !process.env.OPENAI_BASE_URL,
-  }),
-  tracingDisabled: true,
-  toolNotFoundBehavior: 'return_error_to_model',
-});
+const { OPENAI_BASE_URL: baseUrl, OPENAI_API_KEY: apiKey } = process.env;
+const runner = new Runner({ tracingDisabled: true });
 
 const { agent, maxTurns, close } = await loadRelease(release(), {
-  runner,
+  connection: baseUrl ? { baseUrl, apiKey } : 'openai',
   model: process.env.MODEL,
-  // The folder that holds bundles/, for the tools' data files.
+  // The folder that holds releases/ and bundles/, for the tools' data files.
   workspace: process.env.WORKSPACE ?? ${folder},
-  // A canned tool gives its sample replies until you bind the real thing here.
+  // A canned tool has only sample replies. The agent loads once the real thing is bound here.
   tools: {${stubs}${stubs && '\n  '}},
-  // \`trust\` lets the agent's own MCP commands and HTTP hosts be used. \`live\` makes their approved effects real.
+  simulate: process.env.SIMULATE === '1',
+  // Lets the agent's own MCP commands and HTTP hosts be used. Their approved effects are real.
   trust: false,
-  live: false,
   approve: async (call) => /^y/i.test(await askUser(\`Allow \${call.tool} \${JSON.stringify(call.arguments)}? (y/n)\`)),
   answer: async (question) => (await askUser(question.text)) || undefined,
 });

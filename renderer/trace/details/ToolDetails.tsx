@@ -15,6 +15,8 @@ const GUARDS: Record<NonNullable<EventOf<'tool-result'>['guard']>, string> = {
   unread: 'Refused: the file was not read first',
   changed: 'Refused: the file changed after it was read',
   path: 'Refused: the path is not allowed',
+  hook: 'Refused by the program that runs the agent',
+  context: 'Refused: the run’s context lacks a value',
   'unknown-tool': 'Refused: no such tool is on offer',
   trust: 'Refused: you have not consented to it',
 };

@@ -7,7 +7,7 @@ import { paths } from '#shared/workspace/paths.ts';
 import type { SecretOrText, ToolOfKind } from '#shared/workspace/tools.ts';
 import { hashOf } from '../../base/hash.ts';
 
-const PROGRAM = /\.([cm]?[jt]s|py|rb|php|pl|sh|ps1|bat|cmd|jar|exe)$/i;
+export const PROGRAM = /\.([cm]?[jt]s|py|rb|php|pl|sh|ps1|bat|cmd|jar|exe)$/i;
 
 /** A command starts in its bundle's folder. */
 export function commandFolder(root: string, bundleId: string): string {

@@ -1,0 +1,114 @@
+import { readFile } from 'node:fs/promises';
+import { basename, dirname, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
+import { errorCode, StudioError } from '#shared/errors.ts';
+import { parseVersioned, RELEASE_FORMAT } from '#shared/evals/release.ts';
+import { type PortableAgent, portableAgentSchema } from '#shared/exchange/portable-agent.ts';
+import { reachesOutside } from '#shared/tools/reach.ts';
+import { memoryBlobs } from '../base/blobs.ts';
+import { Disk } from '../base/disk.ts';
+import { prepareAgent } from '../harness/prepare.ts';
+import type { Variant } from '../harness/variant.ts';
+import type { Host } from '../host/host.ts';
+import type { Run } from '../run/run.ts';
+import { secretStates } from '../tools/credentials.ts';
+import { ToolEnvironment } from '../tools/environment.ts';
+import { termsOf } from '../tools/trust/terms.ts';
+import { trustOf } from '../tools/trust/trust.ts';
+import { toolBindings, withoutTestReplies } from './bindings.ts';
+import { releasedContent } from './data.ts';
+import { programRoot } from './programs.ts';
+import type { LoadOptions } from './types.ts';
+
+export interface OpenOptions extends Pick<
+  LoadOptions,
+  'workspace' | 'tools' | 'trust' | 'simulate' | 'live' | 'hooks'
+> {
+  /** What to do about tools with no implementation, in the words of whoever loads the release. */
+  howToBind: string;
+}
+
+export interface OpenRelease {
+  release: PortableAgent;
+  variant: Variant;
+  unbound: string[];
+  /** What every run of it shares. */
+  rules: Pick<Run, 'mode' | 'record' | 'isProduction' | 'hooks'>;
+}
+
+const HOOK_NAMES = ['beforeModel', 'afterModel', 'beforeTool', 'afterTool'];
+
+/** A release file lies at `releases/<agent>/<n>.json` in its workspace. */
+function workspaceAround(file: string | undefined): string {
+  const releases = file && dirname(dirname(resolve(file)));
+  return releases && basename(releases) === 'releases' ? dirname(releases) : '.';
+}
+
+function readReleaseFile(file: string): Promise<string> {
+  return readFile(file, 'utf8').catch((cause: unknown) => {
+    if (!['ENOENT', 'EISDIR', 'ENOTDIR'].includes(errorCode(cause) ?? '')) throw cause;
+    throw new StudioError(
+      'not-found',
+      `There is no release file ${file}. Name one such as releases/assistant/1.json.`,
+      { cause },
+    );
+  });
+}
+
+/** A check that is misspelt would never run, and nobody would notice. */
+function requireKnownHooks(hooks: object): void {
+  const unknown = Object.keys(hooks).find((name) => !HOOK_NAMES.includes(name));
+  if (unknown)
+    throw new StudioError('invalid', `There is no hook “${unknown}”. The hooks are ${HOOK_NAMES.join(', ')}.`);
+}
+
+/** What would fail only after a customer has approved a call must stop the load instead. */
+async function requireOutsideReady(environment: ToolEnvironment, config: ResolvedConfig): Promise<void> {
+  for (const { id, name, tools } of withNested(config.bundles)) {
+    for (const { definition } of tools) {
+      if (!reachesOutside(definition) || definition.policy === 'deny') continue;
+      trustOf(environment).require(termsOf(definition, environment.root, id), name);
+      const required = Object.values({ ...definition.headers, ...definition.query }).flatMap((value) =>
+        typeof value === 'string' || value.optional ? [] : value.secret,
+      );
+      const states = await secretStates(environment.host, definition);
+      const unset = states.find((secret) => !secret.isSet && required.includes(secret.name));
+      if (unset)
+        throw new StudioError('invalid', `“${definition.name}” needs the secret ${unset.name}. Set ${unset.variable}.`);
+    }
+  }
+}
+
+/** Reads a release and starts its tools. They stop when the host closes. */
+export async function openRelease(
+  host: Host,
+  source: string | URL | object,
+  options: OpenOptions,
+): Promise<OpenRelease> {
+  const { simulate = false, live = !simulate, hooks } = options;
+  requireKnownHooks(hooks ?? {});
+  const file = source instanceof URL ? fileURLToPath(source) : typeof source === 'string' ? source : undefined;
+  const text = file === undefined ? JSON.stringify(source) : await readReleaseFile(file);
+  const release = parseVersioned(portableAgentSchema, RELEASE_FORMAT, text, file ?? 'The release');
+  const { data, programs = {} } = release;
+  const config = simulate ? release.config : { ...release.config, bundles: withoutTestReplies(release.config.bundles) };
+
+  const disk = new Disk(resolve(options.workspace ?? workspaceAround(file)));
+  const blobs = memoryBlobs();
+  for (const [path, hash] of Object.entries(data)) blobs.put(releasedContent(disk, path, hash));
+  const environment = new ToolEnvironment(host, programRoot(disk, config, programs, host), options.trust ?? false);
+  host.onClose(() => environment.close());
+  if (live && !simulate) await requireOutsideReady(environment, config);
+
+  const { replaceTool, check } = toolBindings(options.tools);
+  const prepared = await prepareAgent(environment, { config, data }, { blobs, replaceTool });
+  host.onClose(() => prepared.close());
+  const unbound = check();
+  if (unbound.length > 0 && !simulate) {
+    const verb = unbound.length > 1 ? 'have' : 'has';
+    throw new StudioError('invalid', `${unbound.join(', ')} ${verb} no real implementation. ${options.howToBind}`);
+  }
+  const rules = { mode: live ? 'live' : 'test', record: false, isProduction: true, hooks } as const;
+  return { release, variant: prepared.variant(), unbound, rules };
+}
