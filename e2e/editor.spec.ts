@@ -133,7 +133,8 @@ test('cases are written in a form', async ({ studio }) => {
   await page.getByRole('button', { name: 'Add a case' }).click();
   await expect(page.getByLabel('Turn 1')).toBeFocused();
   await page.keyboard.type('Find matter 00417');
-  await expect(page.getByText('It has no checks, so any answer passes.', { exact: true })).toBeVisible();
+  await expect(page.getByText(/^It has no checks, so it is unscored/)).toBeVisible();
+  await expect(page.getByLabel('Expected answer 1', { exact: true })).toBeVisible();
   const addCheck = async (name) => {
     await page.getByRole('button', { name: 'Add a check' }).click();
     await page.getByRole('menuitem', { name, exact: true }).click();

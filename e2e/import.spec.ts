@@ -51,7 +51,10 @@ async function openFlow(page: Page, title: string) {
 }
 
 test('a pasted prompt and a messy spreadsheet become an evaluated agent', async ({ studio }) => {
-  const server = await startScriptedServer(({ system }) => /An adult.*/.exec(system)?.[0] ?? 'I do not know.');
+  const server = await startScriptedServer(({ system, user }) => {
+    if (system.includes('You are the judge')) return user.includes('I do not know') ? 'FAIL' : 'PASS';
+    return /An adult.*/.exec(system)?.[0] ?? 'I do not know.';
+  });
   server.connect(studio.home);
   const page = await studio.open();
   await studio.running.resize(1100, 700);

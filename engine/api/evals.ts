@@ -60,6 +60,7 @@ export default api.router({
   }),
 
   review: api.review.handler(async ({ context, input }) => (await reviews()).reviewQueue(context.studio, input.run)),
+  sample: api.sample.handler(async ({ context, input }) => (await reviews()).reviewSample(context.studio, input)),
   decide: api.decide.handler(async ({ context, input }) =>
     (await reviews()).decide(context.studio, input.run, input.key, input.verdict),
   ),
@@ -93,7 +94,12 @@ export default api.router({
 
   releases: api.releases.handler(async ({ context, input }) => {
     const found = await readReleases(context.studio, input.agent);
-    return { ...found, releases: found.releases.map(releaseListing) };
+    const { doubtAbout } = await import('../evals/releases/overturned.ts');
+    const releases = found.releases.map(async (release) => ({
+      ...releaseListing(release),
+      doubt: await doubtAbout(context.studio, release),
+    }));
+    return { ...found, releases: await Promise.all(releases) };
   }),
   release: api.release.handler(async ({ context, input }) =>
     (await import('../evals/releases/release.ts')).makeRelease(context.studio, input.agent, input.note),

@@ -55,6 +55,7 @@ export function casePage(studio: Studio, { run, suite, removed, filter, offset, 
     const kept: Record<CaseFilter, boolean> = {
       all: true,
       failing: own.includes('fail'),
+      passing: own.includes('pass'),
       flaky: isFlaky(own),
       errors: both.includes('error') || both.includes('unscored'),
       unsure: both.includes('unsure'),

@@ -1,5 +1,6 @@
+import { hashOf } from '#runtime/base/hash.ts';
 import { StudioError } from '#shared/errors.ts';
-import type { ReviewItem, ReviewQueue } from '#shared/evals/trial.ts';
+import type { ReviewItem, ReviewQueue, ReviewSample } from '#shared/evals/trial.ts';
 import { endOf } from '#shared/runs/ending.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
@@ -9,7 +10,7 @@ import { workspaceOf } from '../workspace/workspace.ts';
 import { caseOf } from './cases.ts';
 import { scoreOf, withDecision } from './checks/outcome.ts';
 import { range, WHOLE } from './plans/trials.ts';
-import { procedureOf } from './procedure.ts';
+import { meaningOf, procedureOf } from './procedure.ts';
 import { RESULT_FORMAT, type SavedResult, savedResultOf } from './saved-result.ts';
 import { isFlaky, isScored, passesIn } from './statistics/paired.ts';
 import { jobsOf } from './store/jobs.ts';
@@ -39,6 +40,7 @@ function itemsOf(studio: Studio, run: string, marker: string): ReviewItem[] {
       ...review,
       trial: trial.id,
       trials: alike.length + 1,
+      variants: [...new Set([first, ...alike].map((each) => meaningOf(spec, each.trial.variant).label))],
       suite: trial.suite,
       caseId: testCase.id,
       input: turnsOf(testCase),
@@ -78,24 +80,63 @@ export async function reviewQueue(studio: Studio, run: string): Promise<ReviewQu
   };
 }
 
-/** Records a person's verdict, and works the run's scores and verdict out again. */
+/** A trial stays in its sample when a person overrules the judge, so that the decision can be taken back. */
+export function reviewSample(
+  studio: Studio,
+  { run, outcome, limit }: { run: string; outcome: 'pass' | 'fail'; limit: number },
+): ReviewSample {
+  if (!jobsOf(studio).find(run)) return { items: [], cases: 0 };
+  const spec = jobsOf(studio).spec(run);
+  const trials = trialsOf(studio);
+  const beforeReview = new Map(
+    trials
+      .mentioning(run, '"person":"')
+      .map(({ id, checks }) => [id, scoreOf(checks.map((check) => withDecision(check, null))).outcome]),
+  );
+  const drawn = spec.suites.flatMap(({ id: suite, cases }) => {
+    const log = trials.briefLog(run, suite, [WHOLE]);
+    return cases.flatMap((testCase, at) => {
+      const trial = log
+        .ofCase(WHOLE, suite, at)
+        .find((each) => (beforeReview.get(each.id) ?? each.outcome) === outcome);
+      return trial ? { trial: trial.id, suite, testCase, lot: hashOf(`${run} ${suite} ${at}`) } : [];
+    });
+  });
+  const items = drawn
+    .sort((a, b) => (a.lot < b.lot ? -1 : 1))
+    .slice(0, limit)
+    .map(({ trial, suite, testCase }) => {
+      const { checks } = trials.get(trial);
+      const isMoot = checks.some(({ status, review }) => status === 'fail' && !review);
+      const review = isMoot ? undefined : checks.find((check) => check.review?.judge === outcome)?.review;
+      return { trial, suite, caseId: testCase.id, input: turnsOf(testCase), review };
+    });
+  return { items, cases: drawn.length };
+}
+
+/** Records a person's verdict, and works out again the scores and the verdict of every run that holds the conversation. */
 export function decide(studio: Studio, run: string, key: string, person: 'pass' | 'fail' | null): void {
   const jobs = jobsOf(studio);
   const trials = trialsOf(studio);
+  const marker = `"key":${JSON.stringify(key)}`;
   databaseOf(studio)
     .transaction(() => {
-      const { job } = jobs.get(run, 'eval', 'shard', 'compare', 'fix');
-      const affected = trials.mentioning(run, `"key":${JSON.stringify(key)}`);
-      const review = affected[0]?.checks.find((check) => check.review?.key === key)?.review;
+      if (jobs.get(run).job.kind === 'blame')
+        throw new StudioError('refused', 'Review the run that this search started from.');
+      const [first] = trials.mentioning(run, marker);
+      const review = first?.checks.find((check) => check.review?.key === key)?.review;
       if (!review) throw new StudioError('not-found', 'This run has no such judge check.');
       decisionsOf(studio).set(key, person, review.judge);
-      for (const { id, checks } of affected) {
-        trials.rescore(
-          id,
-          scoreOf(checks.map((check) => (check.review?.key === key ? withDecision(check, person) : check))),
-        );
+      for (const id of trials.jobsMentioning(marker)) {
+        const { job } = jobs.get(id);
+        // A search for a cause chose its trials by their verdicts, so its result cannot be worked out again from them.
+        if (job.kind === 'blame') continue;
+        for (const trial of trials.mentioning(id, marker)) {
+          const checks = trial.checks.map((check) => (check.review?.key === key ? withDecision(check, person) : check));
+          trials.rescore(trial.id, scoreOf(checks));
+        }
+        jobs.saveResult(id, procedureOf(jobs.spec(id)).summarise(trials.log(id), job.status === 'completed'));
       }
-      jobs.saveResult(run, procedureOf(jobs.spec(run)).summarise(trials.log(run), job.status === 'completed'));
     })
     .immediate();
   studio.host.changed('evals');

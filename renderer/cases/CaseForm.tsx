@@ -75,7 +75,10 @@ export function CaseForm({ target, value, isNew, takenIds, problems, onChange, o
           onChange={(turns) => set({ input: turns.length > 1 ? turns : turns.join('') })}
         />
       </Section>
-      <Section title="Checks" hint="A trial passes when all of them hold. Text checks ignore letter case.">
+      <Section
+        title="Checks"
+        hint="A trial passes when all of them hold. Text checks match whole words, in any letter case."
+      >
         <ChecksEditor checks={value.expect} tools={tools} onChange={(expect) => set({ expect })} />
         {/* Below the fields, so that they stay put while typing settles a problem. */}
         {!isBlank(value) &&

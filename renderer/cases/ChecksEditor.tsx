@@ -8,10 +8,13 @@ import type { Check, CheckKind } from '#shared/workspace/suite.ts';
 import { Row } from '../tools/controls/Rows.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Menu, MenuItem, MenuLabel } from '../ui/Menu.tsx';
-import { isComplete, makeCheck } from './check-kinds.ts';
+import { type CheckRow, editedRow, makeCheck, savedChecks } from './check-kinds.ts';
 import { CheckFields } from './CheckFields.tsx';
 
 const GROUPS = Map.groupBy(Object.keys(CHECK_KINDS) as CheckKind[], (kind) => CHECK_KINDS[kind].group);
+
+/** What a case with no check is offered. */
+const FIRST_ROW = editedRow({ answer: '' });
 
 export function ChecksEditor({
   checks: saved,
@@ -23,19 +26,19 @@ export function ChecksEditor({
   onChange: (checks: Check[]) => void;
 }) {
   // Half-filled checks live here, for as long as the saved ones are those that this form last gave.
-  const [edited, setEdited] = useState<{ checks: Check[]; given: Check[] }>();
-  const checks = edited && canonicalJson(edited.given) === canonicalJson(saved) ? edited.checks : saved;
-  const isSavable = (check: Check) => saved.includes(check) || isComplete(check);
-  const set = (next: Check[]) => {
-    const given = next.filter(isSavable);
-    setEdited({ checks: next, given });
-    onChange(given);
+  const [edited, setEdited] = useState<CheckRow[]>();
+  const isCurrent = edited && canonicalJson(savedChecks(edited)) === canonicalJson(saved);
+  const fromFile = saved.map((check): CheckRow => ({ shown: check, saved: check }));
+  const checks = isCurrent ? edited : fromFile.length > 0 ? fromFile : [FIRST_ROW];
+  const set = (next: CheckRow[]) => {
+    setEdited(next);
+    onChange(savedChecks(next));
   };
   const rows = useRef<HTMLDivElement>(null);
   const wasAdded = useRef(false);
   const addCheck = (kind: CheckKind) => {
     wasAdded.current = true;
-    set([...checks, makeCheck(kind, CHECK_KINDS[kind].blank)]);
+    set([...checks.filter((row) => row !== FIRST_ROW), editedRow(makeCheck(kind, CHECK_KINDS[kind].blank))]);
   };
   const focusAdded = (event: Event) => {
     const field = rows.current?.children[checks.length - 1]?.querySelector<HTMLElement>('input, textarea, select');
@@ -52,13 +55,21 @@ export function ChecksEditor({
   );
   return (
     <div ref={rows} className="flex flex-col gap-3">
-      {checks.map((check, index) => (
+      {checks.map((row, index) => (
         <Row key={index} removeLabel={`Remove check ${index + 1}`} onRemove={() => set(checks.toSpliced(index, 1))}>
           <span className="w-32 shrink-0 pt-1.5 font-medium">
-            {CHECK_KINDS[entryOf(check).kind].label}
-            {!isSavable(check) && <span className="block text-2xs font-normal text-faint">saved once filled in</span>}
+            {CHECK_KINDS[entryOf(row.shown).kind].label}
+            {row.shown !== row.saved && (
+              <span className="block text-2xs font-normal text-faint">
+                {row.saved ? 'unchanged until filled in' : 'saved once filled in'}
+              </span>
+            )}
           </span>
-          <CheckFields check={check} tools={tools} onChange={(next) => set(checks.with(index, next))} />
+          <CheckFields
+            check={row.shown}
+            tools={tools}
+            onChange={(next) => set(checks.with(index, editedRow(next, row)))}
+          />
         </Row>
       ))}
       <Menu trigger={add} align="start" onCloseAutoFocus={focusAdded}>

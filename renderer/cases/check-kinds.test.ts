@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { CHECK_KINDS } from '#shared/checks/kinds.ts';
 import { withField, withRequired } from '../tools/input-fields.ts';
-import { isComplete, makeCheck, shapeOrAny } from './check-kinds.ts';
+import { editedRow, isComplete, makeCheck, savedChecks, shapeOrAny } from './check-kinds.ts';
 
 test('a new check waits for its value, unless it needs none', () => {
   const ready = Object.entries(CHECK_KINDS).filter(([kind, { blank }]) => isComplete(makeCheck(kind, blank)));
@@ -19,4 +19,9 @@ test('a JSON shape whose last field was removed is any JSON again', () => {
   const shape = withRequired(withField({ type: 'object' }, 'rate', { type: 'string' }), 'rate', true);
   expect(shapeOrAny(shape)).toBe(shape);
   expect(shapeOrAny(withField(shape, 'rate', undefined))).toBe(true);
+});
+
+test('clearing a check’s text does not delete the check', () => {
+  const cleared = editedRow({ contains: '' }, editedRow({ contains: '19%' }));
+  expect(savedChecks([cleared, editedRow({ answer: '' })])).toEqual([{ contains: '19%' }]);
 });

@@ -19,3 +19,18 @@ export function shapeOrAny(schema: JsonObject): CheckValue<'json'> {
   const isBare = type === 'object' && Object.keys({ ...objectIn(properties), ...rest }).length === 0;
   return (isBare && listIn(required).length === 0) || schema;
 }
+
+/** A check as its fields show it, and as the file holds it. */
+export interface CheckRow {
+  shown: Check;
+  saved?: Check;
+}
+
+/** A check whose text was cleared stays in the file as it was. Only its remove button takes it away. */
+export function editedRow(shown: Check, before?: CheckRow): CheckRow {
+  return { shown, saved: isComplete(shown) ? shown : before?.saved };
+}
+
+export function savedChecks(rows: CheckRow[]): Check[] {
+  return rows.flatMap(({ saved }) => saved ?? []);
+}

@@ -17,6 +17,8 @@ export interface Command {
   /** Such as `Mod+Shift+Z` or `J`. Ignored in text fields and dialogs, unless `whileTyping`. */
   shortcut?: string;
   whileTyping?: boolean;
+  /** Holding its key down runs it only once. */
+  oncePerPress?: boolean;
   menu?: MenuItem['menu'];
   disabled?: boolean;
   run: () => unknown;
@@ -68,7 +70,7 @@ addEventListener('keydown', (event) => {
   );
   if (!command) return;
   event.preventDefault();
-  runCommand(command.id);
+  if (!event.repeat || !command.oncePerPress) runCommand(command.id);
 });
 
 let menuUpdate: ReturnType<typeof setTimeout> | undefined;

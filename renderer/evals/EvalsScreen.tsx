@@ -17,7 +17,7 @@ import { EvalsHeader } from './EvalsHeader.tsx';
 import { HistoryTab } from './HistoryTab.tsx';
 import { ReleasesTab } from './releases/ReleasesTab.tsx';
 import { Results } from './results/Results.tsx';
-import { ReviewTab } from './ReviewTab.tsx';
+import { ReviewTab } from './review/ReviewTab.tsx';
 import { StartDialog } from './run/StartDialog.tsx';
 
 type EvalsRoute = RouteOf<'evals'>;

@@ -6,11 +6,15 @@ export function keepInView(element: HTMLElement | null): void {
   element?.scrollIntoView({ block: 'nearest' });
 }
 
-/** The selected case of a list that J and K step through. It starts on the first. */
-export function useStepping<T>(items: T[], keyOf: (item: T) => string): [T | undefined, (item: T | undefined) => void] {
+/** The selected case of a list that J and K step through. It starts at `start`. */
+export function useStepping<T>(
+  items: T[],
+  keyOf: (item: T) => string,
+  start = 0,
+): [T | undefined, (item: T | undefined) => void] {
   const [key, setKey] = useState<string>();
   const found = items.findIndex((item) => keyOf(item) === key);
-  const index = Math.max(0, found);
+  const index = Math.max(0, found < 0 ? start : found);
   const select = (item: T | undefined) => void (item && setKey(keyOf(item)));
   useCommands([
     {

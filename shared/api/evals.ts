@@ -14,7 +14,13 @@ import {
   type RunListing,
   type SuiteHistoryPoint,
 } from '../evals/run.ts';
-import { caseFilterSchema, type CasePage, type ReviewQueue, type TrialDetail } from '../evals/trial.ts';
+import {
+  caseFilterSchema,
+  type CasePage,
+  type ReviewQueue,
+  type ReviewSample,
+  type TrialDetail,
+} from '../evals/trial.ts';
 import { waiverSchema } from '../evals/verdict.ts';
 import { objectRefSchema } from '../workspace/ids.ts';
 import type { Case } from '../workspace/suite.ts';
@@ -66,7 +72,10 @@ export const evalsContract = {
   retryErrors: oc.input(id).output(done),
 
   review: oc.input(run).output(type<ReviewQueue>()),
-  /** Overrides the judge on any judge check. Null takes the decision back. */
+  sample: oc
+    .input(run.extend({ outcome: z.enum(['pass', 'fail']), limit: z.number().int().min(1).default(20) }))
+    .output(type<ReviewSample>()),
+  /** Overrides the judge, in every run that holds the same conversation. Null takes the decision back. */
   decide: oc.input(run.extend({ key: z.string(), verdict: z.enum(['pass', 'fail']).nullable() })).output(done),
   waive: oc.input(run.extend(waiverSchema.pick({ reason: true, note: true }).shape)).output(done),
   unwaive: oc.input(agent.extend({ reason: z.string() })).output(done),

@@ -123,6 +123,8 @@ export interface ReleaseListing {
   model: string;
   reasoning?: Reasoning;
   run: string;
+  /** What review has overturned since, of the verdicts that it rests on. */
+  doubt?: string;
   waivers: Waiver[];
   suites: { bundle: string; name: string; cases: number; score: number | null; threshold: number }[];
 }

@@ -15,7 +15,7 @@ export interface CheckResult {
   status: 'pass' | 'fail' | 'unscored' | 'unsure' | 'skipped';
   /** What was found instead, or the judge's reason. */
   detail?: string;
-  /** On a judge check. Pass `key` to `decide`. */
+  /** On a check that the judge was asked about. Pass `key` to `decide`. */
   review?: { key: string; judge: JudgeVerdict | null; person: 'pass' | 'fail' | null };
 }
 
@@ -42,7 +42,16 @@ export interface CaseRow {
 }
 
 /** `flipped` and `pass-without` need a cell. `errors` includes unscored trials. */
-export const caseFilterSchema = z.enum(['all', 'failing', 'flaky', 'errors', 'unsure', 'flipped', 'pass-without']);
+export const caseFilterSchema = z.enum([
+  'all',
+  'failing',
+  'passing',
+  'flaky',
+  'errors',
+  'unsure',
+  'flipped',
+  'pass-without',
+]);
 export type CaseFilter = z.infer<typeof caseFilterSchema>;
 
 export interface CasePage {
@@ -75,6 +84,8 @@ export const reviewItemSchema = z.object({
   trial: z.number(),
   /** How many trials gave this very conversation. */
   trials: z.number(),
+  /** The variants on which they ran. */
+  variants: z.array(z.string()).optional(),
   suite: z.string(),
   caseId: z.string(),
   input: z.array(z.string()),
@@ -94,4 +105,18 @@ export interface ReviewQueue {
   /** Over the workspace's decisions on which the judge had said pass or fail. */
   agreement: { agreed: number; compared: number };
   flaky: { suite: string; caseId: string; passed: number; scored: number }[];
+}
+
+/** Cases of the whole config in a steady random order, each with one trial that the checks passed, or one that they failed. */
+export interface ReviewSample {
+  items: {
+    trial: number;
+    suite: string;
+    caseId: string;
+    input: string[];
+    /** The verdict of the judge that the outcome rests on, if there is one. */
+    review?: CheckResult['review'];
+  }[];
+  /** How many cases have such a trial. */
+  cases: number;
 }

@@ -94,6 +94,8 @@ export const trialsOf = service((studio: Studio) => {
       where('job = ? AND suite = ? AND variant = ? ORDER BY place, number', job, suite, variant),
     /** Those with a check whose stored form holds this text. */
     mentioning: (job: string, text: string) => where('job = ? AND instr(checks, ?) ORDER BY id', job, text),
+    jobsMentioning: (text: string) =>
+      db.prepare<[string], string>('SELECT DISTINCT job FROM eval_trials WHERE instr(checks, ?)').pluck().all(text),
     log(job: string): TrialLog<ScoredTrial> {
       const log = new TrialLog<ScoredTrial>();
       const sql = `SELECT ${BRIEF}, facts FROM eval_trials WHERE job = ?`;
@@ -134,6 +136,8 @@ export const decisionsOf = service((studio: Studio) => {
       db.prepare('INSERT OR REPLACE INTO eval_decisions VALUES (?, ?, ?, ?)').run(key, person, judge, Date.now());
     },
     anySince: (time: number) => db.prepare('SELECT 1 FROM eval_decisions WHERE time >= ?').get(time) !== undefined,
+    keysSince: (time: number) =>
+      new Set(db.prepare<[number], string>('SELECT key FROM eval_decisions WHERE time >= ?').pluck().all(time)),
     agreement(): ReviewQueue['agreement'] {
       const sql = `SELECT total(verdict = judge) AS agreed, count(*) AS compared FROM eval_decisions
                    WHERE verdict IS NOT NULL AND judge IN ('pass', 'fail')`;

@@ -2,7 +2,7 @@ import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ChevronLeft, ChevronRight, ListChecks } from 'lucide-react';
 import { useState } from 'react';
 import type { EvalRun } from '#shared/evals/run.ts';
-import type { CaseArm, CaseFilter, CaseRow } from '#shared/evals/trial.ts';
+import type { CaseArm, CaseFilter, CaseRow, Outcome } from '#shared/evals/trial.ts';
 import { rpc } from '../../client/api.ts';
 import type { EvalCell } from '../../client/route.ts';
 import { ArrowList } from '../../ui/ArrowList.tsx';
@@ -22,6 +22,7 @@ const PAGE = 100;
 const FILTERS: Record<CaseFilter, string> = {
   flipped: 'Cases that flipped',
   failing: 'Failing',
+  passing: 'Passing',
   'pass-without': 'Pass without the bundle',
   errors: 'Errors',
   unsure: 'Judge unsure',
@@ -29,13 +30,20 @@ const FILTERS: Record<CaseFilter, string> = {
   all: 'All cases',
 };
 
-function Tally({ label, arm }: { label: string; arm: CaseArm }) {
+const SOUGHT: Partial<Record<CaseFilter, Outcome>> = { passing: 'pass', failing: 'fail', unsure: 'unsure' };
+
+/** `side` tells the two arms of a cell apart. */
+function Tally({ side, arm }: { side?: string; arm: CaseArm }) {
   const count = (outcome: string) => arm.trials.filter((trial) => trial.outcome === outcome).length;
   const [passed, scored] = [count('pass'), count('pass') + count('fail')];
-  if (arm.trials.length === 0) return <Badge>{`${label} not run`}</Badge>;
-  if (scored === 0) return <Badge tone="warning">{`${label} no result`}</Badge>;
+  if (scored === 0) {
+    const outcome = count('unsure') > 0 ? 'unsure' : arm.trials[0]?.outcome;
+    return <Badge tone={outcome && 'warning'}>{[side, outcome ?? 'not run'].filter(Boolean).join(': ')}</Badge>;
+  }
   const toneOfFailure = passed === 0 ? 'danger' : 'warning';
-  return <Badge tone={passed === scored ? 'success' : toneOfFailure}>{`${label} ${passed}/${scored}`}</Badge>;
+  return (
+    <Badge tone={passed === scored ? 'success' : toneOfFailure}>{`${side ?? 'passed'} ${passed}/${scored}`}</Badge>
+  );
 }
 
 /** The cases that say most about a cell. */
@@ -54,8 +62,8 @@ function CaseButton({ row, selected, onSelect }: { row: CaseRow; selected: boole
     >
       <span className="line-clamp-2 wrap-anywhere">{row.input}</span>
       <span className="flex items-center gap-1">
-        <Tally label={row.without ? 'with' : 'passed'} arm={row.with} />
-        {row.without && <Tally label="without" arm={row.without} />}
+        <Tally side={row.without && 'with'} arm={row.with} />
+        {row.without && <Tally side="without" arm={row.without} />}
         <span className="ml-auto truncate pl-1 text-2xs text-muted">{row.id}</span>
       </span>
     </ListButton>
@@ -124,8 +132,12 @@ export function CaseBrowser({ run, cell: { suite, removed } }: { run: EvalRun; c
         )}
       </div>
       {current ? (
-        <div key={current.id} className="flex min-w-0 flex-1 divide-x">
-          <TrialPane title={removed ? `With ${nameOf(run, ...removed)}` : 'Whole config'} arm={current.with} />
+        <div key={`${filter} ${current.id}`} className="flex min-w-0 flex-1 divide-x">
+          <TrialPane
+            title={removed ? `With ${nameOf(run, ...removed)}` : 'Whole config'}
+            arm={current.with}
+            opensOn={SOUGHT[filter]}
+          />
           {removed && current.without && (
             <TrialPane title={`Without ${nameOf(run, ...removed)}`} arm={current.without} />
           )}

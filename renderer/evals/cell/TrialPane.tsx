@@ -1,6 +1,6 @@
 import { skipToken, useQuery } from '@tanstack/react-query';
 import { useState } from 'react';
-import type { CaseArm, CheckResult, TrialDetail } from '#shared/evals/trial.ts';
+import type { CaseArm, CheckResult, Outcome, TrialDetail } from '#shared/evals/trial.ts';
 import { formatCost, formatCount, formatDuration } from '#shared/format.ts';
 import { api, rpc } from '../../client/api.ts';
 import { Trace } from '../../trace/Trace.tsx';
@@ -10,7 +10,8 @@ import { Loading } from '../../ui/Progress.tsx';
 import { showError } from '../../ui/toast.ts';
 import { OUTCOME_LOOK, OutcomeIcon } from './Outcome.tsx';
 
-function CheckLine({ run, check: { label, status, detail, review } }: { run: string; check: CheckResult }) {
+/** With a `run`, the judge can be overruled here. */
+export function CheckLine({ run, check: { label, status, detail, review } }: { run?: string; check: CheckResult }) {
   const opposite = status === 'pass' ? 'fail' : 'pass';
   const verdict = review?.person ? null : opposite;
   return (
@@ -20,11 +21,13 @@ function CheckLine({ run, check: { label, status, detail, review } }: { run: str
         {label}
         {detail && <span className="block text-xs text-muted">{detail}</span>}
       </span>
-      {review && (
+      {run && review && (
         <Button
           size="sm"
           variant="ghost"
-          onClick={() => api.evals.decide({ run, key: review.key, verdict }).catch(showError)}
+          onClick={({ detail: clicks }) =>
+            clicks < 2 && api.evals.decide({ run, key: review.key, verdict }).catch(showError)
+          }
         >
           {verdict ? `Mark as ${verdict}` : 'Undo my decision'}
         </Button>
@@ -61,10 +64,10 @@ function TrialBody({ trial }: { trial: TrialDetail }) {
   );
 }
 
-/** One arm of a case. It opens on a trial that ended as most of them did. */
-export function TrialPane({ title, arm }: { title: string; arm: CaseArm }) {
-  const typical =
-    arm.trials.find(({ outcome }) => outcome === ((arm.score ?? 0) > 0.5 ? 'pass' : 'fail')) ?? arm.trials[0];
+/** One arm of a case. It opens on a trial that ended as asked for, or else as most of them did. */
+export function TrialPane({ title, arm, opensOn }: { title: string; arm: CaseArm; opensOn?: Outcome }) {
+  const sought = opensOn ?? ((arm.score ?? 0) > 0.5 ? 'pass' : 'fail');
+  const typical = arm.trials.find(({ outcome }) => outcome === sought) ?? arm.trials[0];
   const [chosen, setChosen] = useState<number>();
   const id = chosen ?? typical?.id;
   const { data: trial, error } = useQuery(

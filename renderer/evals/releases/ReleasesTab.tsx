@@ -14,7 +14,7 @@ import { BundleChip } from '../../ui/BundleChip.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Card, Page, Section } from '../../ui/Layout.tsx';
 import { NoteDialog } from '../../ui/NoteDialog.tsx';
-import { ErrorNotice } from '../../ui/Notice.tsx';
+import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { showError, toast } from '../../ui/toast.ts';
 import { useCard } from '../card/useCard.ts';
 import { Score } from '../figures/Score.tsx';
@@ -43,6 +43,7 @@ function ReleaseRow({ agent, release }: { agent: string; release: ReleaseListing
             {[formatMoment(release.time), release.model, release.reasoning].filter(Boolean).join(' · ')}
           </span>
         </p>
+        {release.doubt && <Notice tone="danger">{release.doubt}</Notice>}
         {release.note && <p className="wrap-anywhere">{release.note}</p>}
         <p className="flex flex-wrap gap-x-5 gap-y-1 text-xs">
           {release.suites.map((suite) => (
