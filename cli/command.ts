@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { Studio } from '#engine/studio/studio.ts';
+import type { Studio } from '#engine/studio/studio.ts';
 import { Host, type ModelOverride } from '#runtime/host/host.ts';
 import { StudioError } from '#shared/errors.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
@@ -37,6 +37,11 @@ export function positiveInteger(value: string): number {
   return Number(value);
 }
 
+export function portNumber(value: string): number {
+  if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('Give a port from 0 to 65535.');
+  return Number(value);
+}
+
 export function modelOverride({ model, baseUrl, api }: CommonFlags): ModelOverride | undefined {
   if (baseUrl && !model) throw new StudioError('invalid', '--base-url needs --model.');
   if (api && !baseUrl) throw new StudioError('invalid', '--api needs --base-url.');
@@ -69,6 +74,8 @@ export async function withStudio(
 ): Promise<void> {
   const flags = command.optsWithGlobals<CommonFlags>();
   const host = hostFor('cli', flags);
+  // Not imported above, so that the runtime's own command line holds no engine.
+  const { Studio } = await import('#engine/studio/studio.ts');
   const studio = new Studio(host, flags.workspace ?? '.');
   host.onClose(() => studio.close());
   const interruption = new AbortController();

@@ -5,6 +5,7 @@ import { registerCheck } from './commands/check.ts';
 import { registerEvals } from './commands/evals.ts';
 import { registerExport } from './commands/export.ts';
 import { registerHistory } from './commands/history.ts';
+import { registerHost } from './commands/host.ts';
 import { registerImportMaterial } from './commands/import-material.ts';
 import { registerImportTools } from './commands/import-tools.ts';
 import { registerModels } from './commands/models.ts';
@@ -23,6 +24,7 @@ export function buildProgram(): Command {
   registerCheck(program);
   registerRun(program);
   registerEvals(program);
+  registerHost(program);
   const importCommand = program
     .command('import')
     .description('bring cases, tools, skills and bundles into the workspace')

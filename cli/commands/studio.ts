@@ -1,12 +1,7 @@
 import { resolve } from 'node:path';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import { StudioError } from '#shared/errors.ts';
-import { type CommonFlags, print, progress } from '../command.ts';
-
-function portNumber(value: string): number {
-  if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('Give a port from 0 to 65535.');
-  return Number(value);
-}
+import { type CommonFlags, portNumber, print, progress } from '../command.ts';
 
 /** The folder named, or the current one if it is a workspace. With neither, the host opens the last one used. */
 async function folderToOpen(named: string | undefined): Promise<string | undefined> {

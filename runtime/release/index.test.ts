@@ -163,11 +163,18 @@ describe('the library', () => {
       await expect(answer(ways[way])).rejects.toMatchObject({ failure: 'time-budget' });
     });
 
-    it('streams, and never takes a cut-off answer for a whole one', async () => {
-      const { load, runner, ways } = await released(({ user }) => ({ text: 'The rate is', cutOff: user === 'Cut' }));
+    it('streams with no thinking in it, and never takes a cut-off answer for a whole one', async () => {
+      const { load, runner, ways } = await released(({ user }) => ({
+        text: '<think>Hm.</think>The rate is',
+        cutOff: user === 'Cut',
+      }));
       const { agent } = await load({ simulate: true, ...ways[way] });
       const streamed = await runner.run(agent, 'Whole', { stream: true });
       expect((await Array.fromAsync(streamed.toTextStream())).join('')).toBe('The rate is');
+      expect([streamed.finalOutput, (await runner.run(agent, 'Whole')).finalOutput]).toEqual([
+        'The rate is',
+        'The rate is',
+      ]);
       expect(streamed.state.usage.totalTokens).toBe(110);
       await expect(runner.run(agent, 'Cut')).rejects.toMatchObject({ failure: 'output-limit' });
       const cut = await runner.run(agent, 'Cut', { stream: true });

@@ -1,25 +1,17 @@
 import { modelsSettingsOf } from '#runtime/models/settings.ts';
+import { otlpRequest, otlpSpans } from '#runtime/run/otlp.ts';
 import type { ShareFormat } from '#shared/api/sharing.ts';
 import { plural } from '#shared/format.ts';
-import { splitRef } from '#shared/models/capabilities.ts';
 import { documentsOf } from '#shared/present/documents.ts';
 import { eventsOf } from '#shared/runs/events.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { threadPage } from './html/thread-page.ts';
-import { threadOtlp } from './otlp.ts';
 import type { SharedThread } from './shared-thread.ts';
 import { threadJson } from './thread-json.ts';
 
-/** Where the GenAI conventions have another name for a provider than the studio. */
-const PROVIDER_NAMES: Record<string, string> = { azure: 'azure.ai.openai', gemini: 'gcp.gemini' };
-
-export function otlpOf(studio: Studio, shared: SharedThread) {
-  const { connections } = modelsSettingsOf(studio.host).read();
-  return threadOtlp(shared, (model) => {
-    const connection = splitRef(model)?.connection ?? model;
-    const provider = connections.find(({ id }) => id === connection)?.type ?? connection;
-    return PROVIDER_NAMES[provider] ?? provider;
-  });
+export function otlpOf(studio: Studio, shared: SharedThread): { text: string; spans: number } {
+  const spans = otlpSpans(shared, modelsSettingsOf(studio.host).read().connections);
+  return { text: otlpRequest(spans), spans: spans.length };
 }
 
 function contentsOf({ events, include, systemPrompt }: SharedThread, format: ShareFormat<'thread'>) {

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Host } from '#runtime/host/host.ts';
 import { secretsOf } from '#runtime/host/secrets.ts';
 import { settingsFile } from '#runtime/host/settings-file.ts';
+import { tracesUrl } from '#runtime/run/otlp.ts';
 import type { OtlpTarget } from '#shared/api/sharing.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 
@@ -17,19 +18,6 @@ const replySchema = z.object({
 
 const targetFile = (host: Host) => settingsFile(host.home, 'otlp.json', targetSchema);
 const secretName = (header: string) => `otlp:${header.toLowerCase()}`;
-
-/** An address that does not name the traces path gets it, as OpenTelemetry's own exporters do. */
-function tracesUrl(endpoint: string): URL {
-  const url = URL.parse(endpoint);
-  if (!url || !['http:', 'https:'].includes(url.protocol)) {
-    throw new StudioError('invalid', 'The OTLP endpoint must be a web address that starts with http:// or https://.');
-  }
-  if (url.username || url.password) {
-    throw new StudioError('invalid', 'Take the user name and password out of the endpoint, and give them as a header.');
-  }
-  url.pathname = url.pathname.replace(/(\/v1\/traces)?\/?$/, '/v1/traces');
-  return url;
-}
 
 async function credential(host: Host): Promise<string | undefined> {
   const { endpoint, header } = targetFile(host).read();

@@ -1,9 +1,9 @@
-import { hashOf } from '#runtime/base/hash.ts';
-import { VERSION } from '#runtime/base/package.ts';
+import { StudioError } from '#shared/errors.ts';
 import { splitRef } from '#shared/models/capabilities.ts';
 import type { EventOf, RunEvent } from '#shared/runs/events.ts';
 import { type Span, type SpanOf, spansOf } from '#shared/runs/spans.ts';
-import type { SharedThread } from './shared-thread.ts';
+import { hashOf } from '../base/hash.ts';
+import { VERSION } from '../base/package.ts';
 
 const INTERNAL = 1;
 const CLIENT = 3;
@@ -19,8 +19,22 @@ interface Described {
   error?: { type: string; message?: string };
 }
 
-/** The conventions' name for the provider behind a `connection/model`. */
-export type ProviderOf = (model: string) => string;
+/** The kind of provider behind a `connection/model`. */
+type ProviderOf = (model: string) => string;
+
+/** Where the GenAI conventions have another name for a provider than the studio. */
+const PROVIDER_NAMES: Record<string, string> = { azure: 'azure.ai.openai', gemini: 'gcp.gemini' };
+
+/** A thread of the studio, or a conversation with a hosted release. */
+export interface Traced {
+  thread: { id: string; agent: string; model: string | null };
+  agentName: string;
+  systemPrompt: string | null;
+  include: { toolData: boolean };
+  events: readonly RunEvent[];
+  /** For the agent's span. */
+  attributes?: Attributes;
+}
 
 function encode(attributes: Attributes) {
   return Object.entries(attributes).flatMap(([key, value]): { key: string; value: object }[] => {
@@ -82,7 +96,9 @@ function agentSpan(name: string, events: readonly RunEvent[], parent: string | n
   const own = events.filter((event) => event.parent === parent);
   const messages = (role: string, more?: object) =>
     own.flatMap((event) =>
-      event.type === 'message' && event.role === role ? [{ role, parts: textParts(event.text), ...more }] : [],
+      event.type === 'message' && event.role === role && event.text
+        ? [{ role, parts: textParts(event.text), ...more }]
+        : [],
     );
   const end = own.findLast((event): event is EventOf<'completion'> => event.type === 'completion');
   const failed = end?.status === 'failed' || end?.status === 'cancelled';
@@ -127,7 +143,7 @@ function runsOf(events: readonly RunEvent[]): RunEvent[][] {
   return runs;
 }
 
-function traceOf(events: RunEvent[], shared: SharedThread, providerOf: ProviderOf) {
+function traceOf(events: RunEvent[], shared: Traced, providerOf: ProviderOf) {
   const { thread, agentName, systemPrompt, include } = shared;
   const [first, last] = [events[0], events.findLast(({ type }) => type !== 'files')];
   if (!first || !last) return [];
@@ -152,6 +168,7 @@ function traceOf(events: RunEvent[], shared: SharedThread, providerOf: ProviderO
   });
   const root = agentSpan(agentName, events, null, {
     ...provider,
+    ...shared.attributes,
     'gen_ai.agent.id': thread.agent,
     'gen_ai.system_instructions': systemPrompt !== null && JSON.stringify(textParts(systemPrompt)),
   });
@@ -168,10 +185,32 @@ function traceOf(events: RunEvent[], shared: SharedThread, providerOf: ProviderO
   ];
 }
 
-/** An OTLP export request in its JSON encoding, after the OpenTelemetry GenAI conventions: one trace for each run. */
-export function threadOtlp(shared: SharedThread, providerOf: ProviderOf): { text: string; spans: number } {
-  const spans = runsOf(shared.events).flatMap((run) => traceOf(run, shared, providerOf));
+/** Spans after the OpenTelemetry GenAI conventions: one trace for each run. */
+export function otlpSpans(traced: Traced, connections: readonly { id: string; type: string }[]): object[] {
+  const providerOf = (model: string) => {
+    const connection = splitRef(model)?.connection ?? model;
+    const provider = connections.find(({ id }) => id === connection)?.type ?? connection;
+    return PROVIDER_NAMES[provider] ?? provider;
+  };
+  return runsOf(traced.events).flatMap((run) => traceOf(run, traced, providerOf));
+}
+
+/** An OTLP export request in its JSON encoding, on one line. */
+export function otlpRequest(spans: object[]): string {
   const resource = { attributes: encode({ 'service.name': 'bundle-studio', 'service.version': VERSION }) };
   const scopeSpans = [{ scope: { name: 'bundle-studio', version: VERSION }, spans }];
-  return { text: `${JSON.stringify({ resourceSpans: [{ resource, scopeSpans }] })}\n`, spans: spans.length };
+  return `${JSON.stringify({ resourceSpans: [{ resource, scopeSpans }] })}\n`;
+}
+
+/** An address that does not name the traces path gets it, as OpenTelemetry's own exporters do. */
+export function tracesUrl(endpoint: string): URL {
+  const url = URL.parse(endpoint);
+  if (!url || !['http:', 'https:'].includes(url.protocol)) {
+    throw new StudioError('invalid', 'The OTLP endpoint must be a web address that starts with http:// or https://.');
+  }
+  if (url.username || url.password) {
+    throw new StudioError('invalid', 'Take the user name and password out of the endpoint, and give them as a header.');
+  }
+  url.pathname = url.pathname.replace(/(\/v1\/traces)?\/?$/, '/v1/traces');
+  return url;
 }

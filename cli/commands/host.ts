@@ -1,0 +1,91 @@
+import { once } from 'node:events';
+import { resolve } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Command } from 'commander';
+import type { LoadOptions } from '#runtime/release/types.ts';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { type CommonFlags, hostFor, portNumber, positiveInteger, print, progress } from '../command.ts';
+
+interface HostFlags extends CommonFlags {
+  port?: number;
+  listen: string;
+  tools?: string;
+  simulate?: boolean;
+  maxRequest: number;
+  rate: number;
+  concurrency: number;
+  keep: number;
+  traces?: string;
+  traceContent?: boolean;
+}
+
+const HOW_TO_BIND =
+  'Export each one in “tools” of a module and pass it with --tools, or pass --simulate to serve the sample replies.';
+
+async function importTools(file: string): Promise<Pick<LoadOptions, 'tools' | 'hooks'>> {
+  const { tools, hooks } = (await import(/* @vite-ignore */ pathToFileURL(resolve(file)).href).catch(
+    (error: unknown) => {
+      throw new StudioError('invalid', `${file} cannot be loaded. ${messageOf(error)}`);
+    },
+  )) as Pick<LoadOptions, 'tools' | 'hooks'>;
+  if (!tools && !hooks) throw new StudioError('invalid', `${file} exports neither “tools” nor “hooks”.`);
+  return { tools, hooks };
+}
+
+async function hostRelease(file: string, flags: HostFlags): Promise<void> {
+  if (flags.traceContent && !flags.traces) throw new StudioError('invalid', '--trace-content needs --traces.');
+  const { serveRelease } = await import('#runtime/serve/server.ts');
+  const host = hostFor('cli', flags);
+  try {
+    const served = await serveRelease(host, file, {
+      ...(flags.tools && (await importTools(flags.tools))),
+      workspace: flags.workspace,
+      trust: flags.trust,
+      simulate: flags.simulate,
+      howToBind: HOW_TO_BIND,
+      address: flags.listen,
+      port: flags.port ?? 0,
+      maxRequestBytes: flags.maxRequest * 1000,
+      requestsPerMinute: flags.rate,
+      requestsAtOnce: flags.concurrency,
+      keptConversations: flags.keep,
+      traces: flags.traces ? { target: flags.traces, withContent: flags.traceContent ?? false } : undefined,
+      log: progress,
+    });
+    // One failed background task of a bound tool must not end every caller's run.
+    process.on('unhandledRejection', (error) => progress(messageOf(error)));
+    // These stay: a terminal's Ctrl+C arrives twice, and the second must not cut the runs short.
+    const stopped = new AbortController();
+    for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => stopped.abort());
+    const { url, agent, release } = served;
+    const json = { ...served, chat: `${url}/v1/chat/completions`, mcp: `${url}/mcp` };
+    print(
+      { json, text: `Serving ${agent}${release ? `, release ${release},` : ''} at ${url}\n${json.chat}\n${json.mcp}` },
+      flags,
+    );
+    await once(stopped.signal, 'abort');
+  } finally {
+    await host.close();
+  }
+  // A module of tools may hold connections of its own open.
+  process.exit();
+}
+
+export function registerHost(program: Command): void {
+  program
+    .command('host <release-file>')
+    .description(
+      'serve a release as an OpenAI-compatible endpoint and an MCP server, to holders of BUNDLE_STUDIO_HOST_TOKEN',
+    )
+    .option('--port <n>', 'the port (default: any free one)', portNumber)
+    .option('--listen <address>', 'the address to listen on', '127.0.0.1')
+    .option('--tools <module>', 'a module that exports “tools”, the implementations of canned tools, and “hooks”')
+    .option('--simulate', 'give sample replies, and simulate outside effects')
+    .option('--max-request <kB>', 'the largest request', positiveInteger, 4000)
+    .option('--rate <n>', 'requests a minute for each token', positiveInteger, 1200)
+    .option('--concurrency <n>', 'requests at once for each token', positiveInteger, 256)
+    .option('--keep <n>', 'conversations remembered for each token', positiveInteger, 1000)
+    .option('--traces <file-or-url>', 'write OTLP traces to a file or a collector')
+    .option('--trace-content', 'put messages, arguments and results into the traces')
+    .action((file: string, _flags, command: Command) => hostRelease(file, command.optsWithGlobals<HostFlags>()));
+}
