@@ -6,6 +6,7 @@ import {
   removedIn,
   TrialLog,
   type TrialSpec,
+  WHOLE,
 } from '#engine/evals/plans/trials.ts';
 import { seededRandom } from '#engine/evals/statistics/random.ts';
 import { DEFAULT_TRIALS, type Plan } from '#shared/evals/measurements.ts';
@@ -42,12 +43,16 @@ export interface World {
   seed: number;
   /** Absent: every trial is a new draw. Given: each variant has fixed luck per case, and this share of trials flip. */
   flips?: number;
+  /** With `flips`: a removal deals the luck anew in only a share of cases, which differs from bundle to bundle. */
+  isUneven?: boolean;
+  /** The trial fails whatever its luck. */
+  breaks?: (spec: TrialSpec) => boolean;
   /** The points that a suite loses on a variant. */
   harm?: (spec: TrialSpec) => number;
 }
 
 /** Cases pass 90% of the time on average: most nearly always, a few rarely. A harm costs each the same share. */
-export function simulatedModel({ seed, flips, harm }: World): (spec: TrialSpec) => Outcome {
+export function simulatedModel({ seed, flips, harm, breaks, isUneven }: World): (spec: TrialSpec) => Outcome {
   const random = seededRandom(seed);
   const draws = new Map<string, number>();
   const fixed = (key: string) => {
@@ -56,10 +61,13 @@ export function simulatedModel({ seed, flips, harm }: World): (spec: TrialSpec) 
     return draw;
   };
   return (spec) => {
+    if (breaks?.(spec)) return 'fail';
     const ease = fixed(`${spec.suite} ${spec.case}`) ** (1 / 9);
     const chance = spec.variant === spec.suite ? 0.1 : ease * (1 - (harm?.(spec) ?? 0) / 0.9);
     if (flips === undefined) return random() < chance ? 'pass' : 'fail';
-    const isLucky = fixed(`${spec.suite} ${spec.case} ${spec.variant}`) < chance;
+    const place = `${spec.suite} ${spec.case}`;
+    const isDisturbed = !isUneven || fixed(`disturbs ${place} ${spec.variant}`) < fixed(`size ${spec.variant}`);
+    const isLucky = fixed(`${place} ${isDisturbed ? spec.variant : WHOLE}`) < chance;
     return isLucky === random() >= flips ? 'pass' : 'fail';
   };
 }
@@ -67,6 +75,12 @@ export function simulatedModel({ seed, flips, harm }: World): (spec: TrialSpec) 
 /** The suite loses `points` while any of these bundles is on. */
 export function plantedHarm(bundles: string[], suite: string, points: number): (spec: TrialSpec) => number {
   return (spec) => (spec.suite === suite && bundles.some((id) => !removedIn(spec.variant).includes(id)) ? points : 0);
+}
+
+/** The suite's first cases fail unless one of these bundles is left out, or the given part of it. */
+export function plantedBreaks(bundles: string[], suite: string, cases: number, part = 0): (spec: TrialSpec) => boolean {
+  return ({ suite: id, case: at, variant }) =>
+    id === suite && at < cases && !bundles.includes(variant) && !partsIn(variant)?.includes(part);
 }
 
 /** The suite loses `points` while any of these parts of the bundle is there. */

@@ -2,12 +2,15 @@
 import { availableParallelism } from 'node:os';
 import type { Row } from './row.ts';
 import { cpuRows, scaleRows, wallRows } from './speed.ts';
-import { accusationRows, blameRows, detectionRows } from './statistics.ts';
+import { accusationRows, blameRows, costRows, detectionRows, smallBlameRows, smallHarmRows } from './statistics.ts';
 
 const GROUPS: Record<string, () => Promise<Row[]>> = {
   detection: detectionRows,
+  small: smallHarmRows,
+  cost: costRows,
   innocent: accusationRows,
   blame: blameRows,
+  'small-blame': smallBlameRows,
   cpu: cpuRows,
   wall: wallRows,
   scale: scaleRows,

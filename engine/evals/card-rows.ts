@@ -1,7 +1,7 @@
+import { isSuspectedHarm } from '#shared/evals/harms.ts';
 import type { Measurements } from '#shared/evals/measurements.ts';
 import type { CardRow } from '#shared/evals/run.ts';
 import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
-import { isSuspectedHarm } from './statistics/effects.ts';
 
 /** The bundles in the config's order, then the system prompt if it was left out, then the agent's own suite. */
 export function cardRows({ removals, suites, effects, groups, names }: Measurements, isDone: boolean): CardRow[] {

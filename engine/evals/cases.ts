@@ -13,7 +13,7 @@ import type { Studio } from '../studio/studio.ts';
 import { outcomeBeforeChecks } from './checks/score.ts';
 import { variantWithout, WHOLE } from './plans/trials.ts';
 import { meaningOf } from './procedure.ts';
-import { evidenceOf } from './statistics/effects.ts';
+import { evidenceOf } from './statistics/evidence.ts';
 import { passesWithout } from './statistics/measure.ts';
 import { caseDifference, caseScore, isFlaky } from './statistics/paired.ts';
 import type { JobSpec } from './store/job-types.ts';

@@ -1,3 +1,4 @@
+import { isBlockingHarm, isSuspectedHarm } from '#shared/evals/harms.ts';
 import {
   allCells,
   type Cell,
@@ -10,7 +11,6 @@ import {
 import type { Gate, NextStep, Reason, Waiver } from '#shared/evals/verdict.ts';
 import { formatPercent, formatScore, plural } from '#shared/format.ts';
 import { AGENT_SUITE_ID } from '#shared/workspace/ids.ts';
-import { isBlockingHarm, isSuspectedHarm } from './statistics/effects.ts';
 
 export interface GateInput {
   measurements: Omit<Measurements, 'context'>;

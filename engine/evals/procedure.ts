@@ -15,6 +15,7 @@ import {
   WHOLE,
 } from './plans/trials.ts';
 import { contenderLabels, measureContenders, measureFix, subjectVariant } from './statistics/contenders.ts';
+import type { CaseIds } from './statistics/effects.ts';
 import { measure } from './statistics/measure.ts';
 import { isScored } from './statistics/paired.ts';
 import type { ScoredTrial } from './statistics/suites.ts';
@@ -65,6 +66,10 @@ function blameProcedure({ suites: [suite], names }: JobSpec, { bundle, parts }: 
   };
 }
 
+function caseIdsIn({ suites }: JobSpec): CaseIds {
+  return (suite, at) => suites.find(({ id }) => id === suite)?.cases[at]?.id ?? '';
+}
+
 export function procedureOf(spec: JobSpec): Procedure {
   const { task, names } = spec;
   const runAll = (stage: string) => (lab: Laboratory) => lab.run(stage, certainTrials(spec));
@@ -76,7 +81,11 @@ export function procedureOf(spec: JobSpec): Procedure {
           task.kind === 'eval'
             ? (lab) => runPlan(task.design, lab)
             : runAll(`Running shard ${task.shard.index} of ${task.shard.of}`),
-        summarise: (log) => ({ ...measure(task.design, log, task.release), withoutCases: task.withoutCases, names }),
+        summarise: (log) => ({
+          ...measure(task.design, log, task.release, caseIdsIn(spec)),
+          withoutCases: task.withoutCases,
+          names,
+        }),
       };
     case 'blame':
       return blameProcedure(spec, task);

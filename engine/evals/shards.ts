@@ -13,13 +13,13 @@ import type { Studio } from '../studio/studio.ts';
 import { freezeConfig } from '../workspace/freeze.ts';
 import { namesOf, readDraft } from './draft.ts';
 import { changesBetween, currentData, fingerprintOf } from './fingerprint.ts';
-import { range, TrialLog } from './plans/trials.ts';
+import { range, slotOf, TrialLog } from './plans/trials.ts';
 import { certainTrials, procedureOf } from './procedure.ts';
 import { aboutEvalSchema } from './saved-result.ts';
 import type { JobSpec } from './store/job-types.ts';
 import { initialState, jobsOf } from './store/jobs.ts';
 import { newOwner } from './store/owner.ts';
-import { slotOf, type StoredTrial, tracesOf, trialsOf } from './store/trials.ts';
+import { type StoredTrial, tracesOf, trialsOf } from './store/trials.ts';
 
 const SHARD_FORMAT = 1;
 

@@ -63,6 +63,15 @@ const differenceSchema = z.object({
   p: known,
 });
 
+/** Cases that fail every trial, and pass without one bundle or passed at the last release. They are facts, not estimates. */
+const brokenSchema = z.object({
+  cases: z.array(z.string()),
+  /** One other bundle whose absence repairs them too. */
+  alsoBy: z.string().optional(),
+  /** Less the cases that went the other way, as a share of the suite. */
+  net: z.number(),
+});
+
 const cellSchema = differenceSchema.extend({
   suite: z.string(),
   /** The smallest harm that a suite of this size could show. Null if it is too small to show any. */
@@ -73,6 +82,11 @@ const cellSchema = differenceSchema.extend({
   trials: z.number(),
   /** Errors, unscored trials or unsure verdicts could be hiding a harm here. */
   atRisk: z.boolean(),
+  broken: brokenSchema.optional(),
+  /** Leaving out most other bundles recovers as much. */
+  unspecific: z.boolean().optional(),
+  /** The provider's errors fall mostly on the trials with the bundle, or on those without it. */
+  errorsGather: z.enum(['with', 'without']).optional(),
 });
 
 /** Score with the bundle − score without, so harm is negative. */
@@ -111,7 +125,14 @@ export const measurementsSchema = z.object({
   /** From `pairs`: bundles that were left out together. */
   groups: z.array(cellSchema.extend({ removed: z.array(z.string()) })),
   /** Score now − score at the last release, on the cases that have not changed since. */
-  regressions: z.array(differenceSchema.extend({ suite: z.string(), release: z.number(), atRisk: z.boolean() })),
+  regressions: z.array(
+    differenceSchema.extend({
+      suite: z.string(),
+      release: z.number(),
+      atRisk: z.boolean(),
+      broken: brokenSchema.optional(),
+    }),
+  ),
   withoutCases: z.array(z.string()),
   context: contextCostSchema,
   /** What to call each bundle id, `system` and `agent`. */
@@ -122,6 +143,7 @@ export type Interval = z.infer<typeof interval>;
 export type Metrics = z.infer<typeof metricsSchema>;
 export type SuiteResult = z.infer<typeof suiteResultSchema>;
 export type Difference = z.infer<typeof differenceSchema>;
+export type Broken = z.infer<typeof brokenSchema>;
 export type Cell = z.infer<typeof cellSchema>;
 export type BundleEffect = z.infer<typeof effectSchema>;
 export type ContextCost = z.infer<typeof contextCostSchema>;
@@ -131,9 +153,6 @@ export type Measurements = z.infer<typeof measurementsSchema>;
 export function allCells({ effects, groups }: Pick<Measurements, 'effects' | 'groups'>): Measurements['groups'] {
   return [...effects.map((cell) => ({ ...cell, removed: [cell.removed] })), ...groups];
 }
-
-/** A drop this large keeps the gate open even when it is significant only before correction. */
-export const SUSPECT_DROP = 0.2;
 
 /** The sample size of a suite's score: “8 cases”, or “7 of 8 cases” when one has no scored trial. */
 export function sampleOf({ cases, scoredCases }: Pick<SuiteResult, 'cases' | 'scoredCases'>): string {

@@ -1,8 +1,10 @@
+import { ALPHA, LEAST_BROKEN } from '#shared/evals/harms.ts';
 import type { Difference } from '#shared/evals/measurements.ts';
+import { sum } from '#shared/numbers.ts';
 import { mean } from '../statistics/intervals.ts';
-import { caseScore, pairedDifferences, testFamily } from '../statistics/paired.ts';
+import { caseScore, differenceFrom, failsReliably, pairedDifferences, passesReliably } from '../statistics/paired.ts';
 import { spread } from '../statistics/random.ts';
-import { ALPHA } from '../statistics/significance.ts';
+import { signFlipTest } from '../statistics/significance.ts';
 import { grid, type Laboratory, range, type Variant, WHOLE } from './trials.ts';
 
 const MOST_SURVEYED = 300;
@@ -26,6 +28,8 @@ interface BlameDesign {
   suite: string;
   cases: number;
   parts: number;
+  /** Cases that an eval found to be repaired by leaving out this bundle and no other. */
+  broken?: number[];
 }
 
 export interface Bisection {
@@ -45,7 +49,8 @@ export function partsIn(variant: Variant): number[] | null {
 }
 
 /** The cases that gain most when the bundle is left out. An eval's trials are reused for this. */
-async function affectedCases({ bundle, suite, cases }: BlameDesign, lab: Laboratory): Promise<number[]> {
+async function affectedCases({ bundle, suite, cases, broken }: BlameDesign, lab: Laboratory): Promise<number[]> {
+  if (broken) return spread(broken, MOST_AFFECTED);
   const stage = 'Finding the affected cases';
   const score = (variant: Variant, at: number) => caseScore(lab.log.arm(variant, suite, [at], (n) => n <= 2).flat());
   const surveyed = spread(range(cases), MOST_SURVEYED);
@@ -118,6 +123,28 @@ async function search(
   return found;
 }
 
+/**
+ * Too few cases for the paired test can still show the cause: they fail with these parts, pass without them, and go on
+ * failing when the bundle's other parts are taken out instead, which disturbs the prompt at least as much.
+ */
+async function repairsAlone(
+  { suite, parts: all }: BlameDesign,
+  lab: Laboratory,
+  parts: number[],
+  affected: number[],
+  numbers: number[],
+): Promise<boolean> {
+  const outcomes = (of: Variant, at: number) => lab.log.arm(of, suite, [at], (n) => numbers.includes(n)).flat();
+  const repaired = affected.filter(
+    (at) => failsReliably(outcomes(WHOLE, at)) && passesReliably(outcomes(variantWithoutParts(parts), at)),
+  );
+  if (repaired.length < LEAST_BROKEN) return false;
+  const rest = range(all).filter((part) => !parts.includes(part));
+  if (rest.length === 0) return true;
+  await lab.run('Confirming on fresh trials', grid([variantWithoutParts(rest)], suite, repaired, numbers));
+  return repaired.filter((at) => !passesReliably(outcomes(variantWithoutParts(rest), at))).length >= LEAST_BROKEN;
+}
+
 /** Given the same outcomes it asks for the same trials, so running it again resumes it. */
 export async function bisect(
   design: BlameDesign,
@@ -139,11 +166,13 @@ export async function bisect(
       ...grid([WHOLE, variant], suite, cases, numbers),
       ...grid([WHOLE, variant, bundle], suite, affected, numbers),
     ]);
-    const [tested] = testFamily([{ differences: pairedDifferences(arm(WHOLE, cases), arm(variant, cases)) }]);
+    const differences = pairedDifferences(arm(WHOLE, cases), arm(variant, cases));
+    const { drop } = signFlipTest(differences);
     const gain = (of: Variant) => mean(pairedDifferences(arm(of, affected), arm(WHOLE, affected))) ?? 0;
-    difference = tested?.difference ?? null;
-    if ((difference?.p ?? 1) <= ALPHA && gain(variant) > gain(bundle) / 2)
-      return { parts, difference, confirmed: true };
+    const explainsHarm = sum(differences) < 0 && gain(variant) > gain(bundle) / 2;
+    const confirmed = explainsHarm && (drop <= ALPHA || (await repairsAlone(design, lab, parts, affected, numbers)));
+    difference = differenceFrom(differences, confirmed ? 'harms' : 'unclear', drop);
+    if (confirmed) return { parts, difference, confirmed };
   }
   return { parts, difference, confirmed: false };
 }

@@ -1,4 +1,6 @@
-import type { Arm } from '../statistics/paired.ts';
+import { LEAST_BROKEN, SUSPECT_DROP } from '#shared/evals/harms.ts';
+import { mean } from '../statistics/intervals.ts';
+import { type Arm, passesIn } from '../statistics/paired.ts';
 import { spread } from '../statistics/random.ts';
 import { coveringRows } from './covering-array.ts';
 import {
@@ -7,6 +9,7 @@ import {
   type Laboratory,
   othersOf,
   range,
+  type SuiteDesign,
   type TrialLog,
   type Variant,
   variantWithout,
@@ -14,14 +17,14 @@ import {
 } from './trials.ts';
 
 export const SCREENED_CASES = 10;
-/** Half the smallest drop that the gate heeds. */
-const WORTH_CONFIRMING = 0.05;
-
-type SuiteDesign = Design['suites'][number];
+/** Somewhat under the smallest drop that the gate heeds. */
+const WORTH_CONFIRMING = 0.07;
 
 export interface Candidate {
   variant: Variant;
   suite: SuiteDesign;
+  /** How many cases of the whole suite the variant seems to recover. */
+  cases: number;
 }
 
 /** An unsure verdict counts, because a person may pass it after the plan has moved on. */
@@ -43,32 +46,50 @@ function failingCases(design: Design, log: TrialLog, suite: SuiteDesign): { coun
   return { count: failing.length, sample: [...worst, ...spread(sometimes, SCREENED_CASES - worst.length)] };
 }
 
-/** Runs each other variant once on each suite's failing cases, and ranks the cells where any recovered. */
-export async function screenSingles(design: Design, lab: Laboratory): Promise<Candidate[]> {
+/** Runs each other variant once on each suite's failing cases. For each suite: the variants that recovered any, best first. */
+export async function screenSingles(design: Design, lab: Laboratory): Promise<Candidate[][]> {
   const suites = design.suites.map((suite) => ({ suite, ...failingCases(design, lab.log, suite) }));
   await lab.run(
     'Screening failing cases',
     suites.flatMap(({ suite, sample }) => grid(othersOf(design, suite.id), suite.id, sample, [1])),
   );
-  const candidates = suites.flatMap(({ suite, count, sample }) => {
+  return suites.map(({ suite, count, sample }) => {
+    const whole = lab.log.arm(WHOLE, suite.id, sample, (number) => number <= design.trials);
     const cells = othersOf(design, suite.id).map((variant) => {
-      const recovered = recoveredIn(lab.log.arm(variant, suite.id, sample, (number) => number === 1));
-      return { variant, suite, cases: recovered && (recovered / sample.length) * count };
+      const arm = lab.log.arm(variant, suite.id, sample, (number) => number === 1);
+      // A case that fails half of the time has half a case to recover.
+      const gains = arm.map(
+        (outcomes, at) => recoveredIn([outcomes]) * (1 - passesIn(whole[at] ?? []) / design.trials),
+      );
+      return { variant, suite, cases: (mean(gains) ?? 0) * count };
     });
-    // Flaky cases recover on any variant. Discounting them keeps one noisy suite from taking every place.
-    const typical = cells.map(({ cases }) => cases).sort((a, b) => a - b)[Math.floor((cells.length - 1) / 2)] ?? 0;
-    return cells.map((cell) => ({ ...cell, byLuck: typical / 2 }));
+    return ranked(cells);
   });
-  return ranked(candidates);
 }
 
-/** `cases` is how many of the whole suite the variant seems to recover. */
-function ranked(screened: (Candidate & { cases: number; byLuck: number })[]): Candidate[] {
-  // A small suite's points count for less, because they are harder to confirm.
-  const promise = ({ suite, cases, byLuck }: (typeof screened)[number]) => (cases - byLuck) / Math.max(25, suite.cases);
+function ranked(screened: Candidate[]): Candidate[] {
   return screened
-    .filter(({ suite, cases }) => cases / suite.cases >= WORTH_CONFIRMING)
-    .sort((a, b) => promise(b) - promise(a));
+    .filter(({ suite, cases }) => cases / suite.cases >= WORTH_CONFIRMING || cases >= LEAST_BROKEN)
+    .sort((a, b) => b.cases - a.cases);
+}
+
+/** Far from the numbers of any other step. */
+const ERROR_PROBES = [500, 501, 502];
+
+/** Where the provider keeps failing on some cases, runs every variant on them side by side, to see if one is behind it. */
+export async function probeErrors(design: Design, lab: Laboratory): Promise<void> {
+  for (const { id, cases } of lab.log.hasErrors ? design.suites : []) {
+    const erredAt = (among: number[], numbers: number[]) =>
+      among.filter((at) => grid([WHOLE], id, [at], numbers).some((trial) => lab.log.erred(trial)));
+    const erred = erredAt(range(cases), range(design.trials, 1));
+    const isOutage = !lab.log.all(WHOLE, id).some((trial) => !lab.log.erred(trial));
+    if (isOutage || erred.length < Math.max(LEAST_BROKEN, cases * SUSPECT_DROP)) continue;
+    const sample = spread(erred, SCREENED_CASES);
+    const again = [design.trials + 1];
+    await lab.run('Looking into errors', grid([WHOLE], id, sample, again));
+    if (erredAt(sample, again).length < LEAST_BROKEN) continue;
+    await lab.run('Looking into errors', grid([WHOLE, ...othersOf(design, id)], id, sample, ERROR_PROBES));
+  }
 }
 
 async function screenGroupsOf(design: Design, lab: Laboratory, suite: SuiteDesign) {
@@ -94,7 +115,7 @@ async function screenGroupsOf(design: Design, lab: Laboratory, suite: SuiteDesig
     const [score = 0] = await scoresOf('Narrowing the group', [rest]);
     if (score - floor >= (best - floor) * 0.6) group = rest;
   }
-  return group.length < 2 ? [] : [{ variant: variantWithout(group), suite, cases: (best - floor) * count, byLuck: 0 }];
+  return group.length < 2 ? [] : [{ variant: variantWithout(group), suite, cases: (best - floor) * count }];
 }
 
 /** For each suite, the smallest set of two or more bundles whose absence recovers its failing cases. */

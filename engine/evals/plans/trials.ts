@@ -26,22 +26,47 @@ export interface Trial extends TrialSpec {
   outcome: Outcome;
 }
 
+export interface SuiteDesign {
+  id: string;
+  cases: number;
+  threshold: number;
+}
+
 /** The shape of an eval: all that planning and statistics need to know of a config. */
 export interface Design {
   plan: Plan;
   /** Trials of each case on the whole config. */
   trials: number;
   /** Only those with cases. */
-  suites: { id: string; cases: number; threshold: number }[];
+  suites: SuiteDesign[];
   /** Bundle ids, and `system` when there is a system prompt. */
   removals: string[];
+}
+
+export function slotOf({ variant, suite, case: at, number }: TrialSpec): string {
+  return `${suite} ${at} ${number} ${variant}`;
 }
 
 /** Finished trials, by variant, suite and case. */
 export class TrialLog<T extends Trial = Trial> {
   readonly #arms = new Map<string, Map<Variant, T[][]>>();
+  readonly #erred: Set<string>;
 
-  add(trial: T): void {
+  /** `erred` has the slots of trials that ended in an error before they were retried. */
+  constructor(erred: Iterable<string> = []) {
+    this.#erred = new Set(erred);
+  }
+
+  get hasErrors(): boolean {
+    return this.#erred.size > 0;
+  }
+
+  erred(spec: TrialSpec): boolean {
+    return this.#erred.has(slotOf(spec));
+  }
+
+  add(trial: T, erred = trial.outcome === 'error'): void {
+    if (erred) this.#erred.add(slotOf(trial));
     const variants = this.#arms.get(trial.suite) ?? new Map<Variant, T[][]>();
     const cases = variants.get(trial.variant) ?? [];
     this.#arms.set(trial.suite, variants.set(trial.variant, cases));

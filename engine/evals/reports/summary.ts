@@ -1,9 +1,9 @@
+import { isSuspectedHarm } from '#shared/evals/harms.ts';
 import { allCells, type Difference } from '#shared/evals/measurements.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
 import type { Verdict } from '#shared/evals/verdict.ts';
 import { formatCost, formatCount, formatPercent, formatPoints, formatScore, plural } from '#shared/format.ts';
 import { AGENT_SUITE_ID } from '#shared/workspace/ids.ts';
-import { isSuspectedHarm } from '../statistics/effects.ts';
 
 /** A run that has no verdict of its own is never anything but inconclusive. */
 export function outcomeOf({ gate, halt, kind, status, progress }: EvalRun): {

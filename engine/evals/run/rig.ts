@@ -9,11 +9,11 @@ import type { Case } from '#shared/workspace/suite.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
 import { Matcher } from '../checks/matcher.ts';
-import type { TrialSpec, Variant } from '../plans/trials.ts';
+import { slotOf, type TrialSpec, type Variant } from '../plans/trials.ts';
 import { meaningOf } from '../procedure.ts';
 import { Batch } from '../store/batch.ts';
 import type { FrozenModel, JobSpec } from '../store/job-types.ts';
-import { slotOf, type TraceQuery } from '../store/trials.ts';
+import type { TraceQuery } from '../store/trials.ts';
 import { DEFAULT_CONCURRENCY } from './throttle.ts';
 
 const DEFAULT_MAX_AGE_DAYS = 7;

@@ -1,17 +1,11 @@
-import { type BundleEffect, type Cell, type Measurements, SUSPECT_DROP } from '#shared/evals/measurements.ts';
-import { MATERIAL_DROP } from '../plans/plan.ts';
-import { type Design, familySize, isAdaptive, range, removedIn, type TrialLog, WHOLE } from '../plans/trials.ts';
+import { ALPHA, LEAST_BROKEN, MATERIAL_DROP } from '#shared/evals/harms.ts';
+import type { BundleEffect, Cell, Measurements } from '#shared/evals/measurements.ts';
+import { type Design, familySize, isAdaptive, removedIn, type TrialLog } from '../plans/trials.ts';
+import { errorSide, evidenceOf, type Standing, standingAmong } from './evidence.ts';
 import { mean } from './intervals.ts';
 import { type Arm, assuming, caseScore, isScored, pairedDifferences, testFamily } from './paired.ts';
-import { ALPHA, detectableHarm, moreCasesToSettle, signFlipTest } from './significance.ts';
-
-export function isBlockingHarm({ finding, effect }: Pick<Cell, 'finding' | 'effect'>): boolean {
-  return finding === 'harms' && effect !== null && effect <= -MATERIAL_DROP;
-}
-
-export function isSuspectedHarm({ finding, effect, p }: Pick<Cell, 'finding' | 'effect' | 'p'>): boolean {
-  return finding === 'unclear' && effect !== null && effect <= -SUSPECT_DROP && p !== null && p <= ALPHA;
-}
+import { Rivals } from './rivals.ts';
+import { detectableHarm, moreCasesToSettle, signFlipTest } from './significance.ts';
 
 function hasGaps(arm: Arm): boolean {
   return arm.some((outcomes) => !outcomes.every(isScored));
@@ -19,7 +13,8 @@ function hasGaps(arm: Arm): boolean {
 
 /** Whether these differences, the worst that the missing results allow, would hold the gate. */
 export function wouldBlock(worst: number[]): boolean {
-  return (mean(worst) ?? 0) <= -MATERIAL_DROP && signFlipTest(worst).drop <= ALPHA;
+  if ((mean(worst) ?? 0) > -MATERIAL_DROP) return false;
+  return worst.filter((difference) => difference === -1).length >= LEAST_BROKEN || signFlipTest(worst).drop <= ALPHA;
 }
 
 /** The variance of one case's difference when nothing is wrong, from how often cases flip on the whole config. */
@@ -32,20 +27,6 @@ function noiseOf(whole: Arm, trials: number): number {
   return (2 * (mean(variances) ?? 0)) / trials;
 }
 
-/** What a cell rests on. In an adaptive plan only fresh trials are evidence for a cross cell. */
-export function evidenceOf(design: Design, log: TrialLog, variant: string, suite: string) {
-  const cases = range(design.suites.find(({ id }) => id === suite)?.cases ?? 0);
-  const mustBeFresh = isAdaptive(design) && variant !== suite;
-  const tested = !mustBeFresh || log.all(variant, suite).some(({ number }) => number > design.trials);
-  const wanted = (number: number) => (mustBeFresh && tested) === number > design.trials;
-  return {
-    tested,
-    wanted,
-    whole: log.arm(WHOLE, suite, cases, wanted),
-    without: log.arm(variant, suite, cases, wanted),
-  };
-}
-
 /** For a cell that was only screened: could the cases that screening did not see add up to a harm? */
 function couldHideHarm(whole: Arm, without: Arm): boolean {
   const unseen = whole.map(
@@ -56,31 +37,57 @@ function couldHideHarm(whole: Arm, without: Arm): boolean {
   return unseen.includes(true) && open.length / whole.length >= MATERIAL_DROP;
 }
 
-function cellsOf(design: Design, log: TrialLog, wanted: { variant: string; suite: string }[], family: number) {
-  const members = wanted.map((cell) => {
-    const evidence = evidenceOf(design, log, cell.variant, cell.suite);
-    const differences = evidence.tested ? pairedDifferences(evidence.whole, evidence.without) : [];
-    return { ...cell, ...evidence, differences };
+export type CaseIds = (suite: string, at: number) => string;
+
+function cellsOf(
+  design: Design,
+  log: TrialLog,
+  wanted: { variant: string; suite: string }[],
+  family: number,
+  caseId: CaseIds,
+) {
+  const rivals = new Map<string, Rivals>();
+  const rivalsIn = (id: string) => {
+    const suite = design.suites.find((each) => each.id === id);
+    if (suite && !rivals.has(id)) rivals.set(id, new Rivals(design, log, suite));
+    return rivals.get(id);
+  };
+  const members = wanted.map(({ variant, suite }) => {
+    const evidence = evidenceOf(design, log, variant, suite);
+    const among = variant !== suite && removedIn(variant).length === 1 ? rivalsIn(suite) : undefined;
+    const standing: Partial<Standing> = among ? standingAmong(among, variant, evidence.differences) : {};
+    return { variant, suite, ...evidence, ...standing, rivals: among?.fair.length ?? 0 };
   });
-  return testFamily(members, family).map(({ variant, suite, tested, whole, without, differences, difference }) => {
+  return testFamily(members, family).map((member) => {
+    const { variant, suite, tested, whole, without, differences, difference, secondP, repairs } = member;
     const isOpen = difference.finding === 'unclear' && (difference.effect ?? 0) <= -MATERIAL_DROP;
     const worst = () => pairedDifferences(assuming(whole, 'fail'), assuming(without, 'pass'));
     const atRisk = tested ? (hasGaps(whole) || hasGaps(without)) && wouldBlock(worst()) : couldHideHarm(whole, without);
+    const tests = secondP === undefined ? family : 2 * family;
+    const noise = noiseOf(whole, isAdaptive(design) ? 6 : design.trials);
+    const errorsGather = variant === suite ? undefined : errorSide(design, log, variant, suite);
     const cell: Cell = {
       suite,
       ...difference,
       ...(!tested && { finding: 'screened' }),
-      detectable: detectableHarm(whole.length, family, noiseOf(whole, isAdaptive(design) ? 6 : design.trials)),
-      moreCases: isOpen ? moreCasesToSettle(differences, family) : null,
+      detectable: detectableHarm(whole.length, tests, noise, Math.max(2, member.rivals)),
+      moreCases: isOpen ? moreCasesToSettle(differences, tests) : null,
       trials: log.all(variant, suite).length,
       atRisk: atRisk && variant !== suite,
+      ...(repairs && { broken: { ...repairs, cases: repairs.cases.map((at) => caseId(suite, at)) } }),
+      ...(member.isUnspecific && { unspecific: true }),
+      ...(errorsGather && { errorsGather }),
     };
     return { variant, cell };
   });
 }
 
 /** Cross cells are one family, with the groups of `pairs`. A bundle's effects on its own suite are another. */
-export function measureEffects(design: Design, log: TrialLog): Pick<Measurements, 'effects' | 'groups'> {
+export function measureEffects(
+  design: Design,
+  log: TrialLog,
+  caseId: CaseIds = (_suite, at) => String(at),
+): Pick<Measurements, 'effects' | 'groups'> {
   if (design.plan === 'baseline') return { effects: [], groups: [] };
   const singles = design.removals.flatMap((variant) => design.suites.map(({ id }) => ({ variant, suite: id })));
   const together = design.suites.flatMap(({ id }) =>
@@ -91,7 +98,10 @@ export function measureEffects(design: Design, log: TrialLog): Pick<Measurements
   );
   const own = singles.filter(({ variant, suite }) => variant === suite);
   const cross = [...singles.filter(({ variant, suite }) => variant !== suite), ...together];
-  const cells = [...cellsOf(design, log, cross, familySize(design)), ...cellsOf(design, log, own, own.length)];
+  const cells = [
+    ...cellsOf(design, log, cross, familySize(design), caseId),
+    ...cellsOf(design, log, own, own.length, caseId),
+  ];
   const bySuite = Map.groupBy(cells, ({ variant }) => variant);
   const effects = singles.flatMap(({ variant, suite }): BundleEffect[] => {
     const found = bySuite.get(variant)?.find(({ cell }) => cell.suite === suite);

@@ -1,4 +1,4 @@
-import type { Interval } from '#shared/evals/measurements.ts';
+import type { Difference, Interval } from '#shared/evals/measurements.ts';
 import { sum } from '#shared/numbers.ts';
 import { binomial, seededRandom } from './random.ts';
 
@@ -27,6 +27,19 @@ export function wilsonInterval(score: number, cases: number): Interval {
 function unanimousInterval(difference: number, cases: number): Interval {
   const unseen = 1 - 0.05 ** (1 / cases);
   return [difference - unseen * (1 + difference), difference + unseen * (1 - difference)];
+}
+
+/** The smallest effect that reads as one: a point. */
+const LEAST_EFFECT = 0.01;
+
+/**
+ * The tests are exact and corrected, and the bootstrap is neither, so the tests alone say whether zero is ruled out.
+ * The bootstrap gives the rest.
+ */
+export function agreeingInterval([low, high]: Interval, effect: number, finding: Difference['finding']): Interval {
+  if (finding === 'harms') return [low, Math.min(high, Math.max(effect, -LEAST_EFFECT))];
+  if (finding === 'helps') return [Math.max(low, Math.min(effect, LEAST_EFFECT)), high];
+  return [Math.min(low, 0), Math.max(high, 0)];
 }
 
 /**

@@ -1,8 +1,18 @@
+import { LEAST_BROKEN } from '#shared/evals/harms.ts';
 import type { BundleEffect, Measurements } from '#shared/evals/measurements.ts';
 import { type Design, range, type TrialLog, type Variant, WHOLE } from '../plans/trials.ts';
 import { measureContext } from './context-cost.ts';
-import { measureEffects, wouldBlock } from './effects.ts';
-import { type Arm, assuming, caseScore, isScored, pairedDifferences, testFamily } from './paired.ts';
+import { type CaseIds, measureEffects, wouldBlock } from './effects.ts';
+import {
+  type Arm,
+  assuming,
+  caseScore,
+  failsReliably,
+  isScored,
+  pairedDifferences,
+  passesReliably,
+  testFamily,
+} from './paired.ts';
 import { measureSuite, type ScoredTrial } from './suites.ts';
 
 /** The last release's score for each case of each suite, by the case's place. Null if new or edited since. */
@@ -26,7 +36,11 @@ function ownSuiteDetails(log: TrialLog<ScoredTrial>, suite: string, cases: numbe
   };
 }
 
-function measureRegressions(log: TrialLog, release: ReleasedScores): Measurements['regressions'] {
+export function measureRegressions(
+  log: TrialLog,
+  release: ReleasedScores,
+  caseId: CaseIds,
+): Measurements['regressions'] {
   const members = release.suites.map(({ id, scores }) => {
     const against = (arm: Arm) =>
       arm.flatMap((outcomes, at) => {
@@ -36,13 +50,22 @@ function measureRegressions(log: TrialLog, release: ReleasedScores): Measurement
       });
     const arm = log.arm(WHOLE, id, range(scores.length));
     const atRisk = !arm.flat().every(isScored) && wouldBlock(against(assuming(arm, 'fail')));
-    return { suite: id, atRisk, differences: against(arm) };
+    const broken = range(scores.length).filter((at) => scores[at] === 1 && failsReliably(arm[at] ?? []));
+    const mended = arm.filter((outcomes, at) => scores[at] === 0 && passesReliably(outcomes));
+    const cases = broken.map((at) => caseId(id, at));
+    return {
+      suite: id,
+      atRisk,
+      differences: against(arm),
+      broken: { cases, net: (cases.length - mended.length) / scores.length },
+    };
   });
-  return testFamily(members).map(({ suite, atRisk, difference }) => ({
+  return testFamily(members).map(({ suite, atRisk, difference, broken }) => ({
     suite,
     release: release.number,
     atRisk,
     ...difference,
+    ...(broken.cases.length >= LEAST_BROKEN && { broken }),
   }));
 }
 
@@ -50,8 +73,9 @@ export function measure(
   design: Design,
   log: TrialLog<ScoredTrial>,
   release: ReleasedScores | null,
+  caseId: CaseIds,
 ): Omit<Measurements, 'names' | 'withoutCases'> {
-  const { effects, groups } = measureEffects(design, log);
+  const { effects, groups } = measureEffects(design, log, caseId);
   const casesIn = (suite: string) => design.suites.find(({ id }) => id === suite)?.cases ?? 0;
   return {
     suites: design.suites.map((suite) => measureSuite(log, suite, WHOLE, log.variants(suite.id))),
@@ -60,7 +84,7 @@ export function measure(
     ),
     removals: design.removals,
     groups,
-    regressions: release ? measureRegressions(log, release) : [],
+    regressions: release ? measureRegressions(log, release, caseId) : [],
     context: measureContext(
       design.suites.flatMap(({ id }) => log.all(WHOLE, id)),
       design.removals,

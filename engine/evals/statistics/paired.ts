@@ -1,6 +1,6 @@
 import type { Difference } from '#shared/evals/measurements.ts';
 import type { Outcome } from '#shared/evals/trial.ts';
-import { bootstrapInterval, mean } from './intervals.ts';
+import { agreeingInterval, bootstrapInterval, mean } from './intervals.ts';
 import { holmCutoff, signFlipTest } from './significance.ts';
 
 /** For each case of a suite, the outcomes of its trials in the order of their numbers. */
@@ -23,6 +23,15 @@ export function isFlaky(outcomes: readonly Outcome[]): boolean {
   return outcomes.includes('pass') && outcomes.includes('fail');
 }
 
+/** Every trial passed, or where there were many, nearly every one. */
+export function passesReliably(outcomes: readonly Outcome[]): boolean {
+  return (caseScore(outcomes) ?? 0) >= 0.75;
+}
+
+export function failsReliably(outcomes: readonly Outcome[]): boolean {
+  return (caseScore(outcomes) ?? 1) < 0.2;
+}
+
 /** The arm, had every missing result come out one way. */
 export function assuming(arm: Arm, outcome: 'pass' | 'fail'): Arm {
   return arm.map((outcomes) => outcomes.map((each) => (isScored(each) ? each : outcome)));
@@ -40,25 +49,42 @@ export function pairedDifferences(first: Arm, second: Arm): number[] {
   return first.map((outcomes, at) => caseDifference(outcomes, second[at] ?? [])).filter((value) => value !== null);
 }
 
+export interface Comparand {
+  differences: number[];
+  /** The p-value of a second test for a drop, with which the paired one shares its 5%. */
+  secondP?: number;
+}
+
+export function eitherTest(pairedP: number, secondP: number | undefined): number {
+  return secondP === undefined ? pairedP : Math.min(1, 2 * Math.min(pairedP, secondP));
+}
+
+export function differenceFrom(differences: number[], finding: Difference['finding'], p: number): Difference {
+  const effect = mean(differences);
+  if (effect === null) return { effect, interval: null, cases: 0, finding, p: null };
+  const interval = agreeingInterval(bootstrapInterval(differences), effect, finding);
+  return { effect, interval, cases: differences.length, finding, p };
+}
+
 /** Tests each member both ways. The correction spans `family` tests, which may be more than were made. */
-export function testFamily<T extends { differences: number[] }>(
+export function testFamily<T extends Comparand>(
   members: T[],
   family = members.length,
 ): (T & { difference: Difference })[] {
-  const tested = members.map((member) => ({ member, ...signFlipTest(member.differences) }));
-  const harms = tested.map(({ drop }) => drop);
-  const helps = tested.map(({ rise }) => rise);
-  const harmCutoff = holmCutoff(harms, family);
-  const helpCutoff = holmCutoff(helps, family);
-  return tested.map(({ member, drop, rise }) => {
-    const cases = member.differences.length;
-    const difference: Difference = {
-      effect: mean(member.differences),
-      interval: cases === 0 ? null : bootstrapInterval(member.differences),
-      cases,
-      finding: drop <= harmCutoff ? 'harms' : rise <= helpCutoff ? 'helps' : 'unclear',
-      p: cases === 0 ? null : drop,
-    };
-    return { ...member, difference };
+  const tested = members.map((member) => {
+    const { drop, rise } = signFlipTest(member.differences);
+    return { member, drop, rise, harm: eitherTest(drop, member.secondP) };
+  });
+  const harmCutoff = holmCutoff(
+    tested.map(({ harm }) => harm),
+    family,
+  );
+  const helpCutoff = holmCutoff(
+    tested.map(({ rise }) => rise),
+    family,
+  );
+  return tested.map(({ member, drop, rise, harm }) => {
+    const finding = harm <= harmCutoff ? 'harms' : rise <= helpCutoff ? 'helps' : 'unclear';
+    return { ...member, difference: differenceFrom(member.differences, finding, drop) };
   });
 }

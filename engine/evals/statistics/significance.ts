@@ -1,7 +1,6 @@
+import { ALPHA } from '#shared/evals/harms.ts';
 import { sum } from '#shared/numbers.ts';
 import { countValues } from './intervals.ts';
-
-export const ALPHA = 0.05;
 
 /** Differences become whole sixtieths. Any weights that ignore the sign keep the test exact. */
 const SCALE = 60;
@@ -62,6 +61,23 @@ export function signFlipTest(differences: readonly number[]): { drop: number; ri
   return { drop: within(0, Math.max(0, observed + 1)), rise: within(Math.max(0, observed)) };
 }
 
+/**
+ * The exact chance of a total as high as that of the `own` counts, were each case's count drawn at random from its
+ * `all`, which holds the own one too.
+ */
+export function permutationTest(cases: readonly { own: number; all: readonly number[] }[]): number {
+  const { start, masses } = cases.reduce<Distribution>(
+    (total, { all }) => {
+      const chances = new Float64Array(Math.max(...all) + 1);
+      for (const [value, count] of countValues(all)) chances[value] = count / all.length;
+      return plusWeighted(total, trimmed({ start: 0, masses: chances }), 1);
+    },
+    { start: 0, masses: Float64Array.of(1) },
+  );
+  const observed = sum(cases.map(({ own }) => own)) - start;
+  return Math.min(1, sum([...masses.subarray(Math.max(0, observed))]));
+}
+
 /** Holm's step-down: the largest p-value that is significant, or -1. Untested members count through `family`. */
 export function holmCutoff(pValues: readonly number[], family = pValues.length): number {
   let cutoff = -1;
@@ -83,8 +99,9 @@ function errorsNeeded(family: number): number {
  * The smallest harm that would show however it fell on the cases: enough whole cases must flip to beat the
  * correction, and the drop must stand out of the noise. `variance` is that of one case's difference.
  */
-export function detectableHarm(cases: number, family: number, variance: number): number | null {
-  const flips = Math.ceil(Math.log2(family / ALPHA));
+export function detectableHarm(cases: number, family: number, variance: number, rivals = 2): number | null {
+  // Each case that flips divides the chance by the number of variants that it could have flipped on.
+  const flips = Math.ceil(Math.log(family / ALPHA) / Math.log(rivals)) + Number(rivals > 2 && variance > 0);
   const harm = Math.max(flips / cases, errorsNeeded(family) * Math.sqrt(variance / cases));
   return harm <= 1 ? harm : null;
 }

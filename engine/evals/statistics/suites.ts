@@ -2,7 +2,7 @@ import { NO_CHECK } from '#shared/evals/checks.ts';
 import type { Metrics, SuiteResult } from '#shared/evals/measurements.ts';
 import type { Outcome } from '#shared/evals/trial.ts';
 import type { TrialFacts } from '../checks/facts.ts';
-import { type Design, range, type Trial, type TrialLog, type Variant } from '../plans/trials.ts';
+import { range, type SuiteDesign, type Trial, type TrialLog, type Variant } from '../plans/trials.ts';
 import { mean, wilsonInterval } from './intervals.ts';
 import { type Arm, assuming, caseScore, isFlaky, isScored } from './paired.ts';
 
@@ -46,7 +46,7 @@ function commonestProblem(trials: readonly ScoredTrial[]): string | undefined {
 /** A suite's score on one variant. Missing results are counted over `counted`. */
 export function measureSuite(
   log: TrialLog<ScoredTrial>,
-  { id, cases, threshold }: Design['suites'][number],
+  { id, cases, threshold }: SuiteDesign,
   variant: Variant,
   counted: Variant[] = [variant],
 ): SuiteResult {

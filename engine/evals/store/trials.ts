@@ -8,7 +8,7 @@ import type { Studio } from '../../studio/studio.ts';
 import type { TrialFacts } from '../checks/facts.ts';
 import type { Judgement } from '../checks/judge.ts';
 import type { Score } from '../checks/outcome.ts';
-import { TrialLog, type TrialSpec, type Variant } from '../plans/trials.ts';
+import { TrialLog, type Variant } from '../plans/trials.ts';
 import type { ScoredTrial } from '../statistics/suites.ts';
 
 export interface StoredTrial extends ScoredTrial {
@@ -31,10 +31,6 @@ export interface TraceQuery {
 
 const BRIEF = 'id, suite, variant, place AS "case", number, outcome, answers';
 const WHOLE_ROW = `SELECT ${BRIEF}, job, trace, reused, checks, facts FROM eval_trials`;
-
-export function slotOf({ variant, suite, case: at, number }: TrialSpec): string {
-  return `${suite} ${at} ${number} ${variant}`;
-}
 
 function fromRow(row: Row): StoredTrial {
   const checks = JSON.parse(row.checks) as CheckResult[];
@@ -97,7 +93,8 @@ export const trialsOf = service((studio: Studio) => {
     jobsMentioning: (text: string) =>
       db.prepare<[string], string>('SELECT DISTINCT job FROM eval_trials WHERE instr(checks, ?)').pluck().all(text),
     log(job: string): TrialLog<ScoredTrial> {
-      const log = new TrialLog<ScoredTrial>();
+      const erred = db.prepare<[string], string>('SELECT slot FROM eval_traces WHERE identity IS NULL AND job = ?');
+      const log = new TrialLog<ScoredTrial>(erred.pluck().all(job));
       const sql = `SELECT ${BRIEF}, facts FROM eval_trials WHERE job = ?`;
       for (const row of db.prepare<[string], BriefTrial & { facts: string }>(sql).iterate(job)) {
         log.add({ ...row, facts: JSON.parse(row.facts) as TrialFacts });

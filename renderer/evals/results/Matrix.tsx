@@ -1,4 +1,5 @@
-import { allCells, type Cell, SUSPECT_DROP } from '#shared/evals/measurements.ts';
+import { SUSPECT_DROP } from '#shared/evals/harms.ts';
+import { allCells, type Cell } from '#shared/evals/measurements.ts';
 import { type EvalRun, isActive } from '#shared/evals/run.ts';
 import { formatPoints, plural } from '#shared/format.ts';
 import { BundleChip, BundleDot } from '../../ui/BundleChip.tsx';
