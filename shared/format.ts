@@ -17,6 +17,10 @@ export function listSome(items: readonly (string | number)[], shown = 5): string
   return items.length > shown ? `${first} and ${items.length - shown} more` : first;
 }
 
+export function listAll(items: readonly string[]): string {
+  return new Intl.ListFormat('en-GB').format(items);
+}
+
 export function formatCount(count: number | null): string {
   if (count === null) return UNKNOWN;
   if (count < 1000) return String(Math.round(count));

@@ -10,10 +10,11 @@ import { defaultModelOf, namesOf, readDraft, suitesOf } from './draft.ts';
 import { fingerprintOf } from './fingerprint.ts';
 import { type Design, isAdaptive } from './plans/trials.ts';
 import { coverageProblems } from './preflight.ts';
-import { latestRelease, releasedScores } from './releases/files.ts';
+import { gatingSuites, latestRelease, releasedScores } from './releases/files.ts';
 import { freezeJudge, freezeSubject, launch, type Prepared, prepareJob } from './run/launch.ts';
 import { designOf } from './statistics/contenders.ts';
 import type { EvalTask, Shard, Task } from './store/job-types.ts';
+import { findWeakenings } from './weakening.ts';
 
 export async function prepareEval(studio: Studio, request: EvalRequest, shard?: Shard): Promise<Prepared<'eval'>> {
   const { agent, plan, trials = DEFAULT_TRIALS[plan] } = request;
@@ -38,6 +39,12 @@ export async function prepareEval(studio: Studio, request: EvalRequest, shard?: 
     design,
     withoutCases: bundles.filter((id) => !suites.some((suite) => suite.id === id)),
     release: release && releasedScores(release, suites, otherJudge),
+    weakened: release
+      ? findWeakenings(release, { config, suites: gatingSuites(suites) }).map((each) => ({
+          ...each,
+          release: release.number,
+        }))
+      : [],
   };
   const task: Task = shard ? { kind: 'shard', shard, ...work } : { kind: 'eval', ...work };
   const prepared = await prepareJob(

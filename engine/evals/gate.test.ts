@@ -13,6 +13,7 @@ interface Setup extends Partial<Pick<GateInput, 'dryRun' | 'waivers'>> {
   plan?: Plan;
   cases?: number;
   threshold?: number;
+  bundles?: number;
   withoutCases?: string[];
   release?: ReleasedScores;
 }
@@ -32,7 +33,7 @@ async function gateOf(outcomeOf: Outcomes, setup: Setup = {}) {
     dryRun = false,
     waivers = [],
   } = setup;
-  const design = simulatedDesign(plan, 2, cases);
+  const design = simulatedDesign(plan, setup.bundles ?? 2, cases);
   for (const suite of design.suites) suite.threshold = threshold;
   const log = new TrialLog<ScoredTrial>();
   const run = async (_stage: string, specs: TrialSpec[]) => {
@@ -41,7 +42,7 @@ async function gateOf(outcomeOf: Outcomes, setup: Setup = {}) {
   };
   await runPlan(design, { log, run });
   const gate = decideGate({
-    measurements: { ...measure(design, log, release), withoutCases, names: {} },
+    measurements: { ...measure(design, log, release, (_suite, at) => `c${at}`), withoutCases, names: {} },
     plan,
     dryRun,
     waivers,
@@ -159,5 +160,68 @@ describe('the gate', () => {
   it('takes no waiver for missing results', async () => {
     const waivers = [{ agent: 'a', reason: 'missing:b1', note: 'Never mind' }];
     expect((await gateOf(() => 'error', { waivers })).verdict).toBe('inconclusive');
+  });
+});
+
+describe.each(['quick', 'full'] as const)('cases that always break, in the %s plan', (plan) => {
+  const broken =
+    (count: number, ...repairers: string[]): Outcomes =>
+    (trial) =>
+      trial.case < count && !repairers.includes(trial.variant) ? 'fail' : 'pass';
+
+  it('hold the gate and are listed, though too few for any test', async () => {
+    const gate = await gateOf(broken(4, 'b0'), { plan });
+    expect(gate.summary).toBe('inconclusive harm:b0:b1');
+    expect(gate.sentence).toBe('Leaving out b0 repairs these 4 cases of b1, and nothing else does.');
+    expect(gate.reasons[0]).toMatchObject({ cases: ['c0', 'c1', 'c2', 'c3'], next: { action: 'blame', bundle: 'b0' } });
+  });
+
+  it('name both bundles of a clash', async () => {
+    const gate = await gateOf(broken(3, 'b0', 'b2'), { plan, bundles: 4 });
+    expect(gate.summary).toBe('inconclusive harm:b0:b1 harm:b2:b1');
+    expect(gate.sentence).toContain('Leaving out b0 or b2 repairs these 3 cases');
+  });
+
+  it('fail the gate where there are enough other bundles to compare with', async () => {
+    const gate = await gateOf(broken(5, 'b0'), { plan, bundles: 8, cases: 25 });
+    expect(gate.summary).toBe('fail harm:b0:b1');
+  });
+
+  it('accuse nobody when any removal repairs them, or none', async () => {
+    const any = await gateOf((trial) => (trial.case < 5 && trial.variant === WHOLE ? 'fail' : 'pass'), {
+      plan,
+      bundles: 8,
+      cases: 25,
+    });
+    expect(any.summary).toBe('pass');
+    expect((await gateOf(broken(4), { plan })).summary).toBe('pass');
+  });
+
+  it('do not hold it under three cases or ten points, or when as many go the other way', async () => {
+    expect((await gateOf(broken(2, 'b0'), { plan })).summary).toBe('pass');
+    const small = await gateOf(broken(3, 'b0'), { plan, cases: 50 });
+    expect(small).toMatchObject({ summary: 'pass', sentence: expect.stringContaining('no harm reaches 10 points') });
+    const traded: Outcomes = (trial) => (trial.variant === 'b0' && trial.case > 16 ? 'fail' : broken(3, 'b0')(trial));
+    expect((await gateOf(traded, { plan })).summary).toBe('pass');
+  });
+
+  it('hold it when they passed at the last release', async () => {
+    const release = { number: 2, suites: [{ id: 'b1', scores: Array(20).fill(1) }] };
+    const gate = await gateOf(broken(4), { plan, release });
+    expect(gate.summary).toBe('inconclusive regression:2:b1');
+    expect(gate.reasons[0].cases).toEqual(['c0', 'c1', 'c2', 'c3']);
+  });
+});
+
+describe('errors that gather in one variant', () => {
+  it('hold the gate, though they could hide no harm', async () => {
+    const gate = await gateOf(({ variant, case: at }) => (variant === 'b0' && at < 8 ? 'error' : 'pass'));
+    expect(gate.summary).toBe('inconclusive errors:b0:b1');
+  });
+
+  it('are traced to the bundle that brings them', async () => {
+    const erring: Outcomes = ({ variant, case: at }) => (variant !== 'b0' && at < 8 ? 'error' : 'pass');
+    const gate = await gateOf(erring, { plan: 'quick', threshold: 0.5 });
+    expect(gate.reasons.find(({ id }) => id === 'errors:b0:b1')?.text).toContain('mostly with b0');
   });
 });

@@ -10,7 +10,7 @@ import { workspaceOf } from '../workspace/workspace.ts';
 import { blameView, latestOfEachCell } from './blame/blames.ts';
 import { placeOf } from './blame/parts.ts';
 import { suiteRef } from './draft.ts';
-import { pointsOf } from './gate.ts';
+import { pointsOf } from './reasons.ts';
 import { jobsOf } from './store/jobs.ts';
 
 /** The culprits of each cell's latest finished blame, for as long as their text and the pairing stand. */

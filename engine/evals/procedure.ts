@@ -84,6 +84,7 @@ export function procedureOf(spec: JobSpec): Procedure {
         summarise: (log) => ({
           ...measure(task.design, log, task.release, caseIdsIn(spec)),
           withoutCases: task.withoutCases,
+          weakened: task.weakened,
           names,
         }),
       };

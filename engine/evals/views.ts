@@ -144,11 +144,8 @@ export async function readCards(studio: Studio): Promise<Record<string, EvalCard
       throw error;
     });
     if (!found) continue;
-    const { suites, effects, removals, groups, regressions, withoutCases, context, notices, ...card } = await present(
-      studio,
-      workspace,
-      found,
-    );
+    const { suites, effects, removals, groups, regressions, withoutCases, weakened, context, notices, ...card } =
+      await present(studio, workspace, found);
     cards[id] = card;
   }
   return cards;

@@ -1,10 +1,8 @@
 import { formatCost, formatDuration, plural } from '#shared/format.ts';
 import { clamp } from '#shared/numbers.ts';
 import type { FailureCause, RunEvent } from '#shared/runs/events.ts';
-import type { Budget } from '#shared/workspace/agent.ts';
+import { type Budget, DEFAULT_TURNS } from '#shared/workspace/agent.ts';
 import { sumOf } from '../harness/view.ts';
-
-export const DEFAULT_TURNS = 30;
 
 /** Ends a run, with its sub-agents, as failed. */
 export class RunFailure extends Error {

@@ -116,6 +116,9 @@ const contextCostSchema = z.object({
   window: known,
 });
 
+/** A change that makes the gate easier to pass, or lets the agent do more. `text` has no full stop. */
+const weakeningSchema = z.object({ id: z.string(), text: z.string() });
+
 /** All that a run measured. The verdict follows from this and the workspace's waivers. */
 export const measurementsSchema = z.object({
   suites: z.array(suiteResultSchema),
@@ -134,6 +137,8 @@ export const measurementsSchema = z.object({
     }),
   ),
   withoutCases: z.array(z.string()),
+  /** Since the last release. */
+  weakened: z.array(weakeningSchema.extend({ release: z.number() })).optional(),
   context: contextCostSchema,
   /** What to call each bundle id, `system` and `agent`. */
   names: z.record(z.string(), z.string()),
@@ -144,6 +149,7 @@ export type Metrics = z.infer<typeof metricsSchema>;
 export type SuiteResult = z.infer<typeof suiteResultSchema>;
 export type Difference = z.infer<typeof differenceSchema>;
 export type Broken = z.infer<typeof brokenSchema>;
+export type Weakening = z.infer<typeof weakeningSchema>;
 export type Cell = z.infer<typeof cellSchema>;
 export type BundleEffect = z.infer<typeof effectSchema>;
 export type ContextCost = z.infer<typeof contextCostSchema>;

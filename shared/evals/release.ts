@@ -55,6 +55,17 @@ const authoredSchema = z.object({
 });
 
 /** releases/<agent>/<n>.json. The files that it names lie in releases/_data, by hash. */
+/** Hashes of the whole case and, to tell a check that was added from one that was changed, of its parts. */
+const casePrintSchema = z.object({
+  id: z.string(),
+  hash: z.string(),
+  input: z.string().optional(),
+  checks: z.array(z.string()).optional(),
+});
+
+export type CasePrint = z.infer<typeof casePrintSchema>;
+
+/** releases/<agent>/<n>.json. It needs nothing else of the workspace but the data files that it names. */
 export const releaseSchema = z.object({
   format: z.literal(RELEASE_FORMAT),
   agent: idSchema,
@@ -66,6 +77,9 @@ export const releaseSchema = z.object({
   note: z.string().optional(),
   /** What runs. Its `model` is the one that was evaluated, never `default`. */
   config: resolvedConfigSchema,
+  /** The address that was tested, and the names that it gave for the model. */
+  endpoint: z.string().optional(),
+  answeredBy: z.array(z.string()).optional(),
   /** The model that scored the judge checks, if there were any. */
   judge: z.string().optional(),
   /** The settings that went to the model with every call. */
@@ -85,8 +99,7 @@ export const releaseSchema = z.object({
       bundle: z.string(),
       threshold: z.number(),
       score: z.number().nullable(),
-      /** `hash` covers the case's input and checks. */
-      cases: z.array(z.object({ id: z.string(), hash: z.string(), score: z.number().min(0).max(1).nullable() })),
+      cases: z.array(casePrintSchema.extend({ score: z.number().min(0).max(1).nullable() })),
     }),
   ),
 });
@@ -121,6 +134,8 @@ export interface ReleaseListing {
   version: string;
   note?: string;
   model: string;
+  endpoint?: string;
+  answeredBy?: string[];
   reasoning?: Reasoning;
   run: string;
   /** What review has overturned since, of the verdicts that it rests on. */

@@ -18,6 +18,7 @@ export type Waiver = z.infer<typeof waiverSchema>;
 export type NextStep = { label: string } & (
   | { action: 'blame'; bundle: string; suite: string }
   | { action: 'open-suite' | 'add-cases'; suite: string }
+  | { action: 'waive'; reason: string }
   | { action: 'run'; plan: 'quick' | 'full' }
   | { action: 'choose-model' | 'retry-errors' | 'review' | 'release' }
 );
@@ -25,9 +26,21 @@ export type NextStep = { label: string } & (
 export interface Reason {
   /** The same in every run, such as `harm:search:drafting`. */
   id: string;
-  kind: 'dry-run' | 'harm' | 'threshold' | 'regression' | 'missing' | 'no-cases' | 'suspected-harm';
+  kind:
+    | 'dry-run'
+    | 'harm'
+    | 'threshold'
+    | 'regression'
+    | 'missing'
+    | 'no-cases'
+    | 'suspected-harm'
+    | 'broken'
+    | 'uneven-errors'
+    | 'weakened';
   verdict: Exclude<Verdict, 'pass'>;
   text: string;
+  /** The ids of the cases that are broken. */
+  cases?: string[];
   next: NextStep;
   waivable: boolean;
   /** The score or effect behind it, and the top of its interval. */

@@ -67,6 +67,13 @@ export function describeTools(definition: ToolDefinition): ToolDescription[] {
     .map((tool) => describeAs(definition, tool.name, tool));
 }
 
+/** What holds for the tools of a server that the author has not named. Null if there can be none. */
+export function unnamedTools(definition: ToolDefinition): Pick<ToolDescription, 'effect' | 'policy'> | null {
+  if (definition.kind !== 'mcp' || definition.only) return null;
+  const { effect, policy } = describeAs({ ...definition, overrides: {} }, '', { effect: 'external' });
+  return { effect, policy };
+}
+
 /** Where several bundles give the file tools, the strictest policy holds. */
 export function strictestPolicy(policies: Policy[]): Policy {
   return (['deny', 'ask'] as const).find((policy) => policies.includes(policy)) ?? 'allow';

@@ -7,6 +7,8 @@ export const reasoningSchema = z.enum(REASONING_LEVELS);
 export const DEFAULT_MODEL = 'default';
 export const DRY_RUN_MODEL = 'dry-run';
 
+export const DEFAULT_TURNS = 30;
+
 /** Limits for answering one user message. `cost` is in US dollars. */
 export const budgetSchema = z.object({
   turns: z.number().int().min(1).optional(),

@@ -1,7 +1,7 @@
 import type { BlameResult, Part } from '#shared/evals/blame.ts';
 import { plural } from '#shared/format.ts';
-import { pointsOf } from '../gate.ts';
 import type { Bisection } from '../plans/bisect.ts';
+import { pointsOf } from '../reasons.ts';
 
 export function blameResult(
   found: Bisection,

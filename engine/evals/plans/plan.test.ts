@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import {
+  plantedBreaks,
   plantedHarm,
   plantedParts,
   simulatedDesign,
@@ -40,15 +41,50 @@ describe('the quick plan', () => {
     expect((await harmsFound(design, { seed: 1, harm })).harms).toHaveLength(5);
   });
 
-  it('tests only on trials that played no part in choosing the cell', async () => {
+  it('rests no figure on the failing cases alone', async () => {
     const small = simulatedDesign('quick', 2, 10);
-    const lab = simulatedLab(({ variant, number }) => (variant === WHOLE && number <= 2 ? 'fail' : 'pass'));
+    const lab = simulatedLab(({ variant, case: at }) => (at < 3 === (variant === WHOLE) ? 'fail' : 'pass'));
     await runPlan(small, lab);
     const cross = measureEffects(small, lab.log).effects.filter(({ removed, suite }) => removed !== suite);
-    expect(cross.map(({ finding, effect }) => `${finding} ${effect}`).sort()).toEqual([
-      'screened null',
-      ...Array(3).fill('unclear 0'),
-    ]);
+    expect(new Set(cross.map(({ finding, effect }) => `${finding} ${effect}`))).toEqual(
+      new Set(['screened null', 'unclear 0.4']),
+    );
+  });
+
+  it.each([undefined, 0])('names the bundle behind 8 broken cases of 25 (flips: %s)', async (flips) => {
+    for (const seed of range(5)) {
+      const { harms } = await harmsFound(design, { seed, flips, breaks: plantedBreaks(['b2'], 'b5', 8) });
+      expect(harms).toEqual(['b2 on b5']);
+    }
+  });
+
+  it('confirms a drop to nothing in under half of the full grid', async () => {
+    const lab = simulatedLab((trial) =>
+      trial.variant === trial.suite || plantedBreaks(['b0'], 'b1', 9)(trial) ? 'fail' : 'pass',
+    );
+    const small = simulatedDesign('quick', 3, 9);
+    await runPlan(small, lab);
+    expect(measureEffects(small, lab.log).effects).toContainEqual(
+      expect.objectContaining({ removed: 'b0', suite: 'b1', finding: 'harms' }),
+    );
+    expect(lab.trials).toBeLessThan((27 * 5 * 3) / 2);
+  });
+
+  it('never costs more than the full plan, and its intervals agree with its findings', async () => {
+    for (const seed of range(60)) {
+      const shape = [1 + (seed % 3), 3 + (seed % 11)] as const;
+      const world = { seed, harm: plantedHarm(['b0'], `b${seed % 3}`, 0.3 + (seed % 7) / 10) };
+      const quick = { ...simulatedDesign('quick', ...shape), ...(seed % 5 === 0 && { trials: 1 }) };
+      const full = { ...simulatedDesign('full', ...shape), ...(seed % 5 === 0 && { trials: 1 }) };
+      const lab = simulatedLab(simulatedModel(world));
+      await runPlan(quick, lab);
+      expect(lab.trials).toBeLessThanOrEqual(forecastTrials(full).most);
+      for (const { interval, finding, effect } of measureEffects(quick, lab.log).effects) {
+        if (!interval) continue;
+        expect(interval[1] < 0 ? 'harms' : interval[0] > 0 ? 'helps' : 'unclear').toBe(finding);
+        expect(interval[0] <= effect && effect <= interval[1]).toBe(true);
+      }
+    }
   });
 });
 
@@ -82,6 +118,15 @@ describe('bisection', () => {
         confirmed: true,
       });
     }
+  });
+
+  it('finds the part behind three broken cases', async () => {
+    const lab = simulatedLab((trial) => (plantedBreaks(['b0'], 'b1', 3, 11)(trial) ? 'fail' : 'pass'));
+    expect(await bisect({ bundle: 'b0', suite: 'b1', cases: 20, parts: 16 }, lab, () => {})).toMatchObject({
+      parts: [11],
+      confirmed: true,
+      difference: { effect: -0.15, finding: 'harms' },
+    });
   });
 
   it('confirms nothing in an innocent bundle', async () => {

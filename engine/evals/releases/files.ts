@@ -1,6 +1,6 @@
 import { hashJson } from '#runtime/base/hash.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import { parseRelease, type Release, type ReleaseListing } from '#shared/evals/release.ts';
+import { type CasePrint, parseRelease, type Release, type ReleaseListing } from '#shared/evals/release.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Case } from '#shared/workspace/suite.ts';
 import type { Studio } from '../../studio/studio.ts';
@@ -9,6 +9,7 @@ import { namesOf, needsJudge } from '../draft.ts';
 import { cachedFile } from '../file-cache.ts';
 import type { ReleasedScores } from '../statistics/measure.ts';
 import type { FrozenSuite } from '../store/job-types.ts';
+import type { GatingSuite } from '../weakening.ts';
 
 const releaseFile = cachedFile((bytes, path) => parseRelease(bytes.toString(), path));
 
@@ -65,6 +66,16 @@ export function releaseListing({ number, date, version, note, config, run, waive
 
 export function caseHash({ input, expect, answers, approve }: Case): string {
   return hashJson([input, expect, answers, approve]).slice(0, 12);
+}
+
+export function casePrint(testCase: Case): CasePrint {
+  const { id, expect, when, generated, ...input } = testCase;
+  const brief = (value: unknown) => hashJson(value).slice(0, 8);
+  return { id, hash: caseHash(testCase), input: brief(input), checks: expect.map(brief) };
+}
+
+export function gatingSuites(suites: FrozenSuite[]): GatingSuite[] {
+  return suites.map(({ id, threshold, cases }) => ({ bundle: id, threshold, cases: cases.map(casePrint) }));
 }
 
 /**

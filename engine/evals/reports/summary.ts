@@ -1,9 +1,13 @@
 import { isSuspectedHarm } from '#shared/evals/harms.ts';
 import { allCells, type Difference } from '#shared/evals/measurements.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
-import type { Verdict } from '#shared/evals/verdict.ts';
-import { formatCost, formatCount, formatPercent, formatPoints, formatScore, plural } from '#shared/format.ts';
+import type { Reason, Verdict } from '#shared/evals/verdict.ts';
+import { formatCost, formatCount, formatPercent, formatPoints, formatScore, listSome, plural } from '#shared/format.ts';
 import { AGENT_SUITE_ID } from '#shared/workspace/ids.ts';
+
+function withCases({ text, cases }: Reason): string {
+  return cases ? `${text} Cases: ${listSome(cases, 30)}.` : text;
+}
 
 /** A run that has no verdict of its own is never anything but inconclusive. */
 export function outcomeOf({ gate, halt, kind, status, progress }: EvalRun): {
@@ -11,7 +15,10 @@ export function outcomeOf({ gate, halt, kind, status, progress }: EvalRun): {
   sentence: string;
   reasons: string[];
 } {
-  if (gate) return { ...gate, reasons: gate.reasons.flatMap(({ text, waiver }) => (waiver ? [] : text)) };
+  if (gate) {
+    const reasons = gate.reasons.flatMap((reason) => (reason.waiver ? [] : withCases(reason)));
+    return { ...gate, sentence: reasons[0] ?? gate.sentence, reasons };
+  }
   const sentence =
     kind === 'shard' && status === 'completed'
       ? 'This is one shard. Merge all of them for a verdict.'
@@ -21,6 +28,12 @@ export function outcomeOf({ gate, halt, kind, status, progress }: EvalRun): {
 
 function waivedIn({ gate }: EvalRun) {
   return gate?.reasons.flatMap(({ id, text, waiver }) => (waiver ? { reason: id, text, note: waiver.note } : [])) ?? [];
+}
+
+function waivableIn({ gate }: EvalRun) {
+  return (
+    gate?.reasons.flatMap(({ id, text, waivable, waiver }) => (waivable && !waiver ? { reason: id, text } : [])) ?? []
+  );
 }
 
 function notesOf({ gate, notices }: EvalRun): string[] {
@@ -56,6 +69,7 @@ export function jsonReport(run: EvalRun) {
     dryRun: run.dryRun,
     stale: run.stale,
     waived: waivedIn(run),
+    waivable: waivableIn(run),
     notes: notesOf(run),
     groups: run.groups,
     regressions: run.regressions,
@@ -82,6 +96,7 @@ function summaryOf(run: EvalRun) {
   const { verdict, sentence, reasons } = outcomeOf(run);
   const name = (id: string) => run.names[id] ?? id;
   const { trials, reused, modelCalls, tokens, cost } = run.usage;
+  const waivable = waivableIn(run).map(({ reason }) => reason);
   const cells = allCells(run);
   const notable = cells.filter((cell) => cell.finding === 'harms' || cell.finding === 'helps' || isSuspectedHarm(cell));
   const title = { pass: 'Pass', fail: 'Fail', inconclusive: 'Inconclusive' }[verdict];
@@ -95,6 +110,7 @@ function summaryOf(run: EvalRun) {
         ? [`Changed since this run: ${run.stale.join(', ')}. This result does not approve the changes.`]
         : []),
       ...waivedIn(run).map(({ text, note }) => `Waived: ${text} Note: ${note}`),
+      ...(waivable.length > 0 ? [`To accept one, name it in waivers.yaml with a note: ${waivable.join(', ')}`] : []),
       ...notesOf(run),
       ...run.context.crowding.map(
         ({ tool, tokens: most }) => `Results of ${tool} crowd the window, with up to ${formatCount(most)} tokens.`,

@@ -42,6 +42,7 @@ export interface EvalTask {
   design: Design;
   withoutCases: string[];
   release: ReleasedScores | null;
+  weakened?: Measurements['weakened'];
 }
 
 export type Task =

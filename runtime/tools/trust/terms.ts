@@ -1,7 +1,7 @@
 import { readFileSync, statSync } from 'node:fs';
 import { isAbsolute, join, relative, resolve } from 'node:path';
 import type { ConsentTerms } from '#shared/tools/consent.ts';
-import { describeAs, describeTools } from '#shared/tools/describe.ts';
+import { describeTools, unnamedTools } from '#shared/tools/describe.ts';
 import { allowedHosts, commandLine, type OutsideTool, shownValue } from '#shared/tools/reach.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { SecretOrText, ToolOfKind } from '#shared/workspace/tools.ts';
@@ -54,10 +54,8 @@ export function termsOf(definition: OutsideTool, root: string, bundleId: string)
     effect,
     policy,
   }));
-  if (definition.kind === 'mcp' && !definition.only) {
-    const { effect, policy } = describeAs({ ...definition, overrides: {} }, '', { effect: 'external' });
-    effects.push({ tool: null, effect, policy });
-  }
+  const unnamed = unnamedTools(definition);
+  if (unnamed) effects.push({ tool: null, ...unnamed });
   const reach =
     definition.kind === 'mcp' && definition.command
       ? { command: commandLine(definition), programs: programsOf(definition, root, bundleId), hosts: [] }

@@ -1,0 +1,162 @@
+import { hashJson } from '#runtime/base/hash.ts';
+import { type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
+import type { Weakening } from '#shared/evals/measurements.ts';
+import type { CasePrint, Release } from '#shared/evals/release.ts';
+import { formatPercent, listSome, plural } from '#shared/format.ts';
+import { definitionName, describeTools, unnamedTools } from '#shared/tools/describe.ts';
+import { allowedHosts, commandLine, reachesOutside } from '#shared/tools/reach.ts';
+import { budgetSchema, DEFAULT_TURNS } from '#shared/workspace/agent.ts';
+import type { Effect, Policy, ToolDefinition } from '#shared/workspace/tools.ts';
+import { namesOf, possessive } from './draft.ts';
+
+/** A suite as a release records it. */
+export type GatingSuite = Omit<Release['suites'][number], 'score' | 'cases'> & { cases: CasePrint[] };
+
+/** All that the gate rests on. */
+export interface Gating {
+  config: ResolvedConfig;
+  suites: GatingSuite[];
+}
+
+const POLICIES: Record<Policy, { strictness: number; words: string }> = {
+  deny: { strictness: 2, words: 'was refused' },
+  ask: { strictness: 1, words: 'needed approval' },
+  allow: { strictness: 0, words: 'ran unasked' },
+};
+const REACH: Record<Effect, number> = { read: 0, write: 1, external: 2 };
+
+/** A waiver is for one change, so the id covers what was changed to. */
+function weakening(what: string, subject: string, now: unknown, text: string): Weakening {
+  return { id: `${what}:${subject}:${hashJson(now).slice(0, 6)}`, text };
+}
+
+/** A case may move to another suite, take another id or gain checks. */
+function lostCases(before: GatingSuite, unclaimed: Set<CasePrint>): string[] {
+  const byHash = Map.groupBy(unclaimed, ({ hash }) => hash);
+  const byInput = Map.groupBy(unclaimed, ({ input }) => input);
+  const claim = (found: CasePrint[] = []) => found.some((each) => unclaimed.delete(each));
+  return before.cases
+    .filter(({ hash }) => !claim(byHash.get(hash)))
+    .filter(
+      ({ input, checks }) =>
+        !claim(byInput.get(input)?.filter((now) => checks?.every((check) => now.checks?.includes(check)))),
+    )
+    .map(({ id }) => id);
+}
+
+function weakenedSuites(before: Gating, now: Gating): Weakening[] {
+  const names = { ...namesOf(before.config), ...namesOf(now.config) };
+  const unclaimed = new Set(now.suites.flatMap(({ cases }) => cases));
+  return before.suites.flatMap((suite) => {
+    const name = names[suite.bundle] ?? suite.bundle;
+    const hashes = new Set(suite.cases.map(({ hash }) => hash));
+    const heir =
+      now.suites.find(({ bundle }) => bundle === suite.bundle) ??
+      now.suites.find(({ cases }) => cases.some(({ hash }) => hashes.has(hash)));
+    const lost = lostCases(suite, unclaimed);
+    const found: Weakening[] = [];
+    if (heir && heir.threshold < suite.threshold) {
+      const text = `${possessive(name)} threshold was lowered from ${formatPercent(suite.threshold)} to ${formatPercent(heir.threshold)}`;
+      found.push(weakening('threshold', suite.bundle, heir.threshold, text));
+    }
+    if (lost.length > 0) {
+      const text = `${plural(lost.length, 'case')} of ${name} (${listSome(lost, 5)}) ${lost.length > 1 ? 'were' : 'was'} removed or changed`;
+      const replacements = heir?.cases.filter(({ id }) => lost.includes(id)).map(({ hash }) => hash);
+      found.push(weakening('cases', suite.bundle, [lost, replacements], text));
+    }
+    return found;
+  });
+}
+
+function definitionsIn({ bundles }: ResolvedConfig) {
+  return withNested(bundles).flatMap(({ id, tools }) => tools.map(({ definition }) => ({ bundle: id, definition })));
+}
+
+/** The same bundle's or, if the tool has moved, any of that name. */
+function counterpart<T extends { bundle: string }>(namesakes: T[], bundle: string): T | undefined {
+  return namesakes.find((each) => each.bundle === bundle) ?? namesakes[0];
+}
+
+function toolsIn(config: ResolvedConfig) {
+  return definitionsIn(config).flatMap(({ bundle, definition }) => {
+    const unnamed = unnamedTools(definition);
+    const server = unnamed && { ...unnamed, name: `every tool of ${definitionName(definition)}` };
+    return [...describeTools(definition), ...(server ? [server] : [])].map((tool) => ({
+      ...tool,
+      bundle,
+      server: server?.name,
+      definition,
+    }));
+  });
+}
+
+function weakenedTools(before: ResolvedConfig, now: ResolvedConfig): Weakening[] {
+  const [earlier, current] = [toolsIn(before), toolsIn(now)];
+  const find = (tools: typeof current, { name, bundle, definition }: (typeof current)[number]) =>
+    counterpart(
+      tools.filter((tool) => tool.name === name),
+      bundle,
+    ) ??
+    tools.find((tool) => tool.name === tool.server && definitionName(tool.definition) === definitionName(definition));
+  // A tool of a server that has lost its own settings falls under the server's.
+  const pairs = [
+    ...current.map((tool) => ({ name: tool.name, then: find(earlier, tool), tool })),
+    ...earlier.flatMap((then) => {
+      const tool = find(current, then);
+      return tool && tool.name !== then.name ? { name: then.name, then, tool } : [];
+    }),
+  ];
+  return pairs.flatMap(({ name, then, tool: { policy, effect } }) => {
+    if (policy === 'deny') return [];
+    if (effect === 'external' && then?.effect !== 'external') {
+      return weakening('effect', name, policy, `An outside effect, ${name}, was added`);
+    }
+    if (then && POLICIES[policy].strictness < POLICIES[then.policy].strictness) {
+      const text = `The policy of ${name}, which ${POLICIES[then.policy].words}, was loosened to “${policy}”`;
+      return weakening('policy', name, policy, text);
+    }
+    if (!then || REACH[effect] >= REACH[then.effect]) return [];
+    return weakening('guard', name, effect, `The effect of ${name} was lowered from “${then.effect}” to “${effect}”`);
+  });
+}
+
+function reachOf(config: ResolvedConfig): Set<string> {
+  const reach = definitionsIn(config).flatMap(({ definition }) => {
+    if (!reachesOutside(definition)) return [];
+    return definition.kind === 'mcp' && definition.command ? commandLine(definition) : allowedHosts(definition);
+  });
+  return new Set(reach);
+}
+
+function weakenedGuards(before: ResolvedConfig, now: ResolvedConfig): Weakening[] {
+  const hosts = [...reachOf(now).difference(reachOf(before))].map((host) =>
+    weakening('host', host.replace(/\s.*/s, ''), host, `A new host or command, ${host}, was added`),
+  );
+  const filters = definitionsIn(now).flatMap(({ bundle, definition }) => {
+    const name = definitionName(definition);
+    const then = counterpart(
+      definitionsIn(before).filter((each) => definitionName(each.definition) === name),
+      bundle,
+    )?.definition;
+    const filterOf = (tool?: ToolDefinition) => (tool && 'filter' in tool ? tool.filter : undefined) ?? {};
+    const dropped = Object.keys(filterOf(then)).filter((key) => !Object.hasOwn(filterOf(definition), key));
+    return dropped.map((key) => weakening('guard', name, key, `The filter on “${key}” was taken off ${name}`));
+  });
+  const budgets = budgetSchema.keyof().options.flatMap((unit) => {
+    const limitIn = ({ budget }: ResolvedConfig) => budget?.[unit] ?? (unit === 'turns' ? DEFAULT_TURNS : Infinity);
+    if (limitIn(now) <= limitIn(before)) return [];
+    const change = limitIn(now) === Infinity ? 'lifted' : `raised from ${limitIn(before)} to ${limitIn(now)}`;
+    return weakening('budget', unit, String(limitIn(now)), `The budget of ${unit} was ${change}`);
+  });
+  return [...hosts, ...filters, ...budgets];
+}
+
+/** Each way in which it has become easier to pass the gate, or the agent may do more. */
+export function findWeakenings(before: Gating, now: Gating): Weakening[] {
+  const found = [
+    ...weakenedSuites(before, now),
+    ...weakenedTools(before.config, now.config),
+    ...weakenedGuards(before.config, now.config),
+  ];
+  return [...new Map(found.map((each) => [each.id, each])).values()];
+}
