@@ -1,7 +1,7 @@
 import { expect } from 'vitest';
 import type { HostOptions } from '#runtime/host/host.ts';
 import type { Api } from '#shared/api/contract.ts';
-import { isActive, type Job } from '#shared/evals/run.ts';
+import { isActive, type Job } from '#shared/jobs/job.ts';
 import { testServer } from './scripted-model.ts';
 import type { Script } from './scripted-server.ts';
 import { testStudio } from './studio.ts';
@@ -55,9 +55,9 @@ export async function evalStudio(files: Files | string, script: Script, options?
   const server = await testServer(script);
   const studio = testStudio(files, options);
   server.connect(studio.host.home);
-  const { evals } = studio.api;
+  const { evals, jobs } = studio.api;
   const finished = (id: string) => settled(() => evals.run({ id }));
   const evaluate = async (request: Partial<Parameters<Api['evals']['start']>[0]> = {}) =>
     finished((await evals.start({ agent: 'assistant', ...request })).id);
-  return { ...studio, server, evals, finished, evaluate };
+  return { ...studio, server, evals, jobs, finished, evaluate };
 }

@@ -32,6 +32,8 @@ export interface ScriptedRequest {
 }
 
 export interface ScriptedReply {
+  /** The model's name in the reply. Default: the one that was asked for. */
+  answeredBy?: string;
   text?: string;
   /** `arguments` is sent as it is when it is a string. */
   calls?: { name: string; arguments?: unknown; id?: string }[];

@@ -56,7 +56,7 @@ async function answer(request: ScriptedRequest, reply: ScriptedReply, response: 
     return sendJson(response, status, body ?? { error: { message, ...fields } }, headers);
   }
   if (reply.json !== undefined) return sendJson(response, 200, reply.json, reply.headers);
-  const wire = (request.api === 'chat' ? chatReply : responsesReply)(reply, request.model);
+  const wire = (request.api === 'chat' ? chatReply : responsesReply)(reply, reply.answeredBy ?? request.model);
   if (!request.body.stream && !reply.chunks) {
     return reply.hang ? undefined : sendJson(response, 200, wire.whole, reply.headers);
   }

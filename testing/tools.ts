@@ -9,6 +9,7 @@ import type { JsonObject } from '#shared/json.ts';
 import { type Answerer, startLocalServer } from './local-server.ts';
 import { testStudio } from './studio.ts';
 import { bundleFiles, type Files } from './workspace.ts';
+import { ToolSession } from '#runtime/tools/session.ts';
 
 export async function localServer(answer?: Answerer) {
   const server = await startLocalServer(answer);
@@ -30,6 +31,7 @@ export function testTool(definition: object, { files = {}, parameters, ...host }
     { trustAll: true, ...host },
   );
   let sandbox: Sandbox | undefined;
+  const session = new ToolSession();
   const load = async () => {
     const saved = await savedTool(engine.studio, { bundleId: 'b', index: 0 });
     return loadToolset(saved.definition, saved.context);
@@ -42,6 +44,7 @@ export function testTool(definition: object, { files = {}, parameters, ...host }
     const signal = new AbortController().signal;
     const { result, ...rest } = await tool.execute(args, {
       sandbox,
+      session,
       signal,
       mode: 'test',
       record: false,

@@ -113,12 +113,12 @@ export function storeTrials(root: string, home: string, wanted: number): void {
   }
   const each = storedTrials(root);
   withHistory(root, (db) => {
-    const first = db.prepare<[], string>('SELECT id FROM eval_jobs').pluck().get();
+    const first = db.prepare<[], string>('SELECT id FROM jobs').pluck().get();
     const ofFirst = `job = '${first}'`;
     const copy = (n: number) => {
       const job = `'copy-${n}'`;
-      copyRows(db, 'eval_jobs', `id = '${first}'`, { id: job, started_at: `started_at - ${n}` });
-      for (const table of ['eval_states', 'eval_specs', 'eval_results']) copyRows(db, table, ofFirst, { job });
+      copyRows(db, 'jobs', `id = '${first}'`, { id: job, started_at: `started_at - ${n}` });
+      for (const table of ['job_states', 'job_specs', 'job_results']) copyRows(db, table, ofFirst, { job });
       copyRows(db, 'eval_traces', ofFirst, { job, id: `id + ${n * each}`, identity: `identity || ${n}` });
       copyRows(db, 'eval_trials', ofFirst, { job, id: 'NULL', trace: `trace + ${n * each}` });
     };

@@ -3,21 +3,19 @@ import type { Studio } from '#engine/studio/studio.ts';
 import type { DeepStatus } from '#shared/conflicts/deep-check.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { formatCost, formatCount, plural } from '#shared/format.ts';
+import type { Cap } from '#shared/jobs/job.ts';
 import { EXIT, progress, type Report, withStudio } from '../command.ts';
+import { type CapFlags, capFrom, withCapFlags } from './cap-flags.ts';
 
-async function runDeepCheck(studio: Studio, signal: AbortSignal): Promise<DeepStatus[]> {
-  const { deepChecksOf } = await import('#engine/conflicts/deep/deep-checks.ts');
-  const checks = deepChecksOf(studio);
-  const { models, agents, cachedAgents, calls, inputTokens, cost } = await checks.estimate({});
+async function runDeepCheck(studio: Studio, cap: Cap | undefined, signal: AbortSignal): Promise<DeepStatus[]> {
+  const { estimateDeepCheck, startDeepCheck } = await import('#engine/conflicts/deep/job.ts');
+  const { models, agents, cachedAgents, calls, inputTokens, cost } = await estimateDeepCheck(studio, {});
   progress(
     `Deep check with ${models.join(', ') || 'no model'}: ${plural(agents.length, 'agent')} to read, ${cachedAgents.length} unchanged. ` +
       `${plural(calls, 'call')} of ${formatCount(inputTokens)} tokens in all, then one for each suspect. Estimated cost: ${formatCost(cost)}.`,
   );
-  const { done } = await checks.start({});
-  if (signal.aborted) await checks.cancel();
-  signal.addEventListener('abort', () => void checks.cancel());
-  await done;
-  return checks.status();
+  await (await import('./evals/follow.ts')).follow(await startDeepCheck(studio, { cap }), signal);
+  return (await import('#engine/conflicts/deep/status.ts')).deepStatus(studio);
 }
 
 function describe({ severity, kind, source, message, agents, places, example }: Finding): string {
@@ -53,7 +51,7 @@ function reportOf(all: Finding[], deep?: DeepStatus[]): Report {
     .join(', ');
   const summary = `${failures.length > 0 ? 'Without the failed check: ' : ''}${totals}${dismissed.length > 0 ? `; ${dismissed.length} dismissed` : ''}.`;
   return {
-    json: { findings, dismissed, ...(deep && { deep }) },
+    json: { findings, dismissed, ...(deep && { deep: deep.map((status) => ({ ...status, job: undefined })) }) },
     text: [...findings.map(describe), ...failures, summary].join('\n\n'),
     exitCode:
       count('error') > 0
@@ -67,13 +65,12 @@ function reportOf(all: Finding[], deep?: DeepStatus[]): Report {
 }
 
 export function registerCheck(parent: Command): void {
-  parent
-    .command('check')
+  withCapFlags(parent.command('check'))
     .description('validate the workspace and find conflicting instructions')
     .option('--deep', 'also ask a model for paraphrased and implied conflicts')
-    .action((options: { deep?: boolean }, command: Command) =>
+    .action((options: CapFlags & { deep?: boolean }, command: Command) =>
       withStudio(command, async (studio, signal) => {
-        const deep = options.deep ? await runDeepCheck(studio, signal) : undefined;
+        const deep = options.deep ? await runDeepCheck(studio, capFrom(options), signal) : undefined;
         const { checkWorkspace } = await import('#engine/check/check.ts');
         const { findRunErrors } = await import('#engine/check/run-errors.ts');
         const findings = [...(await findRunErrors(studio)), ...(await checkWorkspace(studio))];

@@ -29,7 +29,10 @@ describe('the command line', () => {
       1,
       {
         verdict: 'fail',
-        reasons: ['Search costs Tax 100 points over 10 cases.', expect.stringContaining('threshold')],
+        reasons: [
+          expect.stringMatching(/^Search costs Tax 100 points over 10 cases.*tax-9/),
+          expect.stringContaining('threshold'),
+        ],
         suites: [{ bundle: 'search' }, { bundle: 'tax', cases: 10, score: 0, threshold: 0.8, errors: 0, unscored: 0 }],
         effects: expect.arrayContaining([
           expect.objectContaining({
@@ -40,7 +43,7 @@ describe('the command line', () => {
             finding: 'harms',
           }),
         ]),
-        usage: { trials: 182, reused: 0, modelCalls: 182, cost: null },
+        usage: { trials: 72, reused: 0, modelCalls: 72, cost: null },
       },
     ]);
     expect(readFileSync(junit, 'utf8')).toContain('<testsuite name="assistant.tax" tests="10" failures="10"');
@@ -86,7 +89,7 @@ describe('the command line', () => {
     expect([resumed.code, server.requests.length - 9, resumed.json()]).toMatchObject([
       0,
       13,
-      { usage: { trials: 20, modelCalls: 20 } },
+      { usage: { trials: 20, modelCalls: 22 } },
     ]);
     expect((await evals.cards()).assistant).toMatchObject({
       gate: { verdict: 'pass' },

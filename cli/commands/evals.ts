@@ -1,7 +1,8 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { PLANS } from '#shared/evals/measurements.ts';
 import { positiveInteger, withStudio } from '../command.ts';
-import type { BlameFlags, EvalFlags, ReportFlags } from './evals/flags.ts';
+import { positiveNumber, withCapFlags } from './cap-flags.ts';
+import type { BlameFlags, EvalFlags, ReleaseFlags, ReportFlags } from './evals/flags.ts';
 
 const actions = () => import('./evals/actions.ts');
 
@@ -12,11 +13,6 @@ function upTo(most: number): (value: string) => number {
   };
 }
 
-function positiveNumber(value: string): number {
-  if (!/^\d*\.?\d+$/.test(value) || Number(value) <= 0) throw new InvalidArgumentError('Give a number above 0.');
-  return Number(value);
-}
-
 function shard(value: string): EvalFlags['shard'] {
   const [index = 0, of = 0] = /^(\d{1,4})\/(\d{1,4})$/.exec(value)?.slice(1).map(Number) ?? [];
   if (index < 1 || index > of) throw new InvalidArgumentError('Write I/N with I from 1 to N, such as 2/4.');
@@ -24,13 +20,11 @@ function shard(value: string): EvalFlags['shard'] {
 }
 
 function withJobFlags(command: Command): Command {
-  return command
+  return withCapFlags(command)
     .argument('<agent>', 'the id of the agent')
     .option('--concurrency <n>', 'the most trials at once (default: 8)', upTo(256))
     .option('--fresh', 'reuse no stored trial')
-    .option('--max-age <days>', 'reuse no trial older than this (default: 7)', positiveNumber)
-    .option('--max-cost <dollars>', 'pause when this much is spent', positiveNumber)
-    .option('--max-tokens <n>', 'pause when this many tokens are spent', positiveInteger);
+    .option('--max-age <days>', 'reuse no trial older than this (default: 7)', positiveNumber);
 }
 
 function withReportFlags(command: Command): Command {
@@ -67,15 +61,16 @@ export function registerEvals(parent: Command): void {
     .description('find the sentence or tool behind a harm')
     .requiredOption('--bundle <id>', 'the bundle that does the harm, or "system"')
     .requiredOption('--suite <id>', 'the bundle whose suite suffers, or "agent"')
+    .option('--run <id>', 'the eval that found the harm, whose model is used (default: the latest)')
+    .option('--estimate', 'show the trials, tokens and cost to expect, and run nothing')
     .action((agent: string, flags: BlameFlags, command: Command) =>
       withStudio(command, async (studio, signal) => (await actions()).blame(studio, agent, flags, signal)),
     );
-  parent
-    .command('release')
-    .description('freeze the config, if its current eval passes')
+  withCapFlags(parent.command('release'))
+    .description('freeze the config, if its current eval passes and fresh trials agree')
     .argument('<agent>', 'the id of the agent')
     .option('--note <text>', 'what is new in it')
-    .action((agent: string, flags: { note?: string }, command: Command) =>
-      withStudio(command, async (studio) => (await actions()).release(studio, agent, flags.note)),
+    .action((agent: string, flags: ReleaseFlags, command: Command) =>
+      withStudio(command, async (studio, signal) => (await actions()).release(studio, agent, flags, signal)),
     );
 }

@@ -67,7 +67,7 @@ async function checkEvals(api: Api, world: World): Promise<string[]> {
     expect(['completed', 'interrupted']).toContain(status);
     expect(progress.done, 'no finished trial is lost').toBeGreaterThanOrEqual(world.acknowledged.trials.get(id) ?? 0);
     const asked = world.trialsAsked();
-    if (status === 'interrupted') await api.evals.resume({ id });
+    if (status === 'interrupted') await api.jobs.resume({ id });
     await expect
       .poll(() => api.evals.run({ id }))
       .toMatchObject({ status: 'completed', usage: { trials: CASES }, suites: [{ score: 1 }] });

@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Api } from '#shared/api/contract.ts';
-import { isActive } from '#shared/evals/run.ts';
+import { isActive } from '#shared/jobs/job.ts';
 import { pendingOf } from '#shared/runs/pending.ts';
 import { textOf, TWINS, type World } from './world.ts';
 

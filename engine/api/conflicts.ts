@@ -1,7 +1,10 @@
 import { checkWorkspace, previewBundles } from '../check/check.ts';
-import { deepChecksOf } from '../conflicts/deep/deep-checks.ts';
+import { deepStatus } from '../conflicts/deep/status.ts';
 import { dismissalsOf } from '../conflicts/dismissals.ts';
 import { os } from './base.ts';
+
+const rewrites = () => import('../conflicts/deep/rewrite.ts');
+const deepChecks = () => import('../conflicts/deep/job.ts');
 
 export default os.conflicts.router({
   findings: os.conflicts.findings.handler(({ context, input, signal }) =>
@@ -14,14 +17,17 @@ export default os.conflicts.router({
     dismissalsOf(context.studio).dismiss(input.finding, input.reason),
   ),
   restore: os.conflicts.restore.handler(({ context, input }) => dismissalsOf(context.studio).restore(input.id)),
-  suggestRewrite: os.conflicts.suggestRewrite.handler(async ({ context, input, signal }) => {
-    const { suggestRewrite } = await import('../conflicts/deep/rewrite.ts');
-    return suggestRewrite(context.studio, input, signal);
-  }),
-  deepEstimate: os.conflicts.deepEstimate.handler(({ context, input }) => deepChecksOf(context.studio).estimate(input)),
+  estimateRewrite: os.conflicts.estimateRewrite.handler(async ({ context, input }) =>
+    (await rewrites()).estimateRewrite(context.studio, input),
+  ),
+  suggestRewrite: os.conflicts.suggestRewrite.handler(async ({ context, input, signal }) =>
+    (await rewrites()).suggestRewrite(context.studio, input, signal),
+  ),
+  deepEstimate: os.conflicts.deepEstimate.handler(async ({ context, input }) =>
+    (await deepChecks()).estimateDeepCheck(context.studio, input),
+  ),
   deepStart: os.conflicts.deepStart.handler(async ({ context, input }) => {
-    await deepChecksOf(context.studio).start(input);
+    await (await deepChecks()).startDeepCheck(context.studio, input);
   }),
-  deepCancel: os.conflicts.deepCancel.handler(({ context }) => deepChecksOf(context.studio).cancel()),
-  deepStatus: os.conflicts.deepStatus.handler(({ context }) => deepChecksOf(context.studio).status()),
+  deepStatus: os.conflicts.deepStatus.handler(({ context }) => deepStatus(context.studio)),
 });

@@ -2,11 +2,11 @@ import { blamesOf, readBlame } from '../evals/blame/blames.ts';
 import { applyFix } from '../evals/blame/fix.ts';
 import { suiteProblems } from '../evals/preflight.ts';
 import { readReleases, releaseListing } from '../evals/releases/files.ts';
-import { cancelJob, pauseJob, watchOtherProcesses } from '../evals/run/control.ts';
 import type { Prepared } from '../evals/run/launch.ts';
-import { jobsOf } from '../evals/store/jobs.ts';
+import { jobsOf, latestRecheck } from '../evals/store/jobs.ts';
 import { listRuns, readCards, readRun, suiteHistory } from '../evals/views.ts';
 import { unwaive, waive } from '../evals/waivers.ts';
+import { watchOtherProcesses } from '../jobs/control.ts';
 import type { Studio } from '../studio/studio.ts';
 import { os } from './base.ts';
 
@@ -17,6 +17,8 @@ const jobs = () => import('../evals/run/launch.ts');
 const evals = () => import('../evals/evaluate.ts');
 const comparisons = () => import('../evals/compare.ts');
 const blames = () => import('../evals/blame/start.ts');
+const suggestions = () => import('../evals/blame/suggest.ts');
+const releasing = () => import('../evals/releases/release.ts');
 const cases = () => import('../evals/cases.ts');
 const reviews = () => import('../evals/review.ts');
 
@@ -50,11 +52,6 @@ export default api.router({
   startForBundle: api.startForBundle.handler(async ({ context, input }) =>
     (await evals()).evaluateUsersOf(context.studio, input.bundle, input.cap),
   ),
-  pause: api.pause.handler(({ context, input }) => pauseJob(context.studio, input.id)),
-  cancel: api.cancel.handler(({ context, input }) => cancelJob(context.studio, input.id)),
-  resume: api.resume.handler(async ({ context, input }) => {
-    await (await jobs()).resumeJob(context.studio, input.id, input);
-  }),
   retryErrors: api.retryErrors.handler(async ({ context, input }) => {
     await (await jobs()).resumeJob(context.studio, input.id, { retryErrors: true });
   }),
@@ -72,13 +69,22 @@ export default api.router({
     (await reviews()).saveResult(context.studio, input.run),
   ),
 
+  estimateBlame: api.estimateBlame.handler(async ({ context: { studio }, input }) =>
+    (await jobs()).estimate(studio, (await blames()).prepareBlame(studio, input)),
+  ),
   startBlame: api.startBlame.handler(async ({ context: { studio }, input }) =>
     start(studio, await (await blames()).prepareBlame(studio, input)),
   ),
   blames: api.blames.handler(({ context, input }) => blamesOf(context.studio, input.agent)),
   blame: api.blame.handler(({ context, input }) => readBlame(context.studio, input.id)),
+  estimateSuggestion: api.estimateSuggestion.handler(async ({ context, input }) =>
+    (await suggestions()).estimateSuggestion(context.studio, input.blame),
+  ),
   suggestFix: api.suggestFix.handler(async ({ context, input, signal }) =>
-    (await blames()).suggestFix(context.studio, input.blame, signal),
+    (await suggestions()).suggestFix(context.studio, input.blame, signal),
+  ),
+  estimateFix: api.estimateFix.handler(async ({ context: { studio }, input }) =>
+    (await jobs()).estimate(studio, (await blames()).prepareFix(studio, input)),
   ),
   tryFix: api.tryFix.handler(async ({ context: { studio }, input }) =>
     start(studio, await (await blames()).prepareFix(studio, input)),
@@ -102,7 +108,13 @@ export default api.router({
     return { ...found, releases: await Promise.all(releases) };
   }),
   release: api.release.handler(async ({ context, input }) =>
-    (await import('../evals/releases/release.ts')).makeRelease(context.studio, input.agent, input.note),
+    (await releasing()).makeRelease(context.studio, input.agent, input),
+  ),
+  planRelease: api.planRelease.handler(async ({ context, input }) =>
+    (await releasing()).planRelease(context.studio, input.agent),
+  ),
+  recheck: api.recheck.handler(({ context, input }) =>
+    latestRecheck(context.studio, { id: input.run, agent: input.agent }),
   ),
   diffReleases: api.diffReleases.handler(async ({ context, input }) =>
     (await import('../evals/releases/compare.ts')).diffReleases(context.studio, input.agent, input.from, input.to),

@@ -1,13 +1,10 @@
 import { decodeText, withUnixLineEnds } from '#runtime/formats/decode.ts';
 import { uploadsOf } from '../exchange/uploads.ts';
-import type { Studio } from '../studio/studio.ts';
 import { os } from './base.ts';
 
 const cases = () => import('../exchange/cases/uploaded-cases.ts');
 
-async function onboarding(studio: Studio) {
-  return (await import('../assist/onboarding/onboarding.ts')).onboardingOf(studio);
-}
+const onboarding = () => import('../assist/onboarding/onboarding.ts');
 
 export default os.exchange.router({
   upload: os.exchange.upload.handler(({ context: { studio }, input }) =>
@@ -37,18 +34,23 @@ export default os.exchange.router({
     return { name, notes, base64: bytes.toString('base64') };
   }),
   onboarding: {
-    state: os.exchange.onboarding.state.handler(async ({ context }) => (await onboarding(context.studio)).state()),
+    state: os.exchange.onboarding.state.handler(async ({ context }) =>
+      (await onboarding()).readOnboarding(context.studio),
+    ),
+    estimate: os.exchange.onboarding.estimate.handler(async ({ context, input }) =>
+      (await onboarding()).estimateOnboarding(context.studio, input),
+    ),
     start: os.exchange.onboarding.start.handler(async ({ context: { studio }, input }) =>
-      (await onboarding(studio)).start({ ...input, files: uploadsOf(studio).files(input.upload) }),
+      (await onboarding()).startOnboarding(studio, { ...input, files: uploadsOf(studio).files(input.upload) }),
     ),
-    cancel: os.exchange.onboarding.cancel.handler(async ({ context }) => (await onboarding(context.studio)).cancel()),
-    resume: os.exchange.onboarding.resume.handler(async ({ context }) => (await onboarding(context.studio)).resume()),
     review: os.exchange.onboarding.review.handler(async ({ context, input }) =>
-      (await onboarding(context.studio)).review(input.index, input.outcome),
+      (await onboarding()).reviewCandidate(context.studio, input.index, input.outcome),
     ),
-    accept: os.exchange.onboarding.accept.handler(async ({ context }) => (await onboarding(context.studio)).accept()),
+    accept: os.exchange.onboarding.accept.handler(async ({ context }) =>
+      (await onboarding()).acceptSource(context.studio),
+    ),
     discard: os.exchange.onboarding.discard.handler(async ({ context }) =>
-      (await onboarding(context.studio)).discard(),
+      (await onboarding()).discardOnboarding(context.studio),
     ),
   },
 });

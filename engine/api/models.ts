@@ -3,7 +3,7 @@ import { libraryOf } from '#runtime/models/built-in/library.ts';
 import { addModelFile, downloadModel, removeLocalModel } from '#runtime/models/built-in/setup.ts';
 import { removeConnection, saveConnection } from '#runtime/models/connections.ts';
 import { describeModel, modelChoices } from '#runtime/models/describe.ts';
-import { modelsOverview, setDefaultModel, setOverride } from '#runtime/models/overview.ts';
+import { modelsOverview, setDefaultModel, setOverride, setUsualCap } from '#runtime/models/overview.ts';
 import { os } from './base.ts';
 import { typedPath } from './typed-path.ts';
 
@@ -13,6 +13,7 @@ export default os.models.router({
   describe: os.models.describe.handler(({ context, input }) =>
     describeModel(context.host, input.model, input.reasoning),
   ),
+  setCap: os.models.setCap.handler(({ context, input }) => setUsualCap(context.host, input.cap)),
   setDefault: os.models.setDefault.handler(({ context, input }) => setDefaultModel(context.host, input.model)),
   setOverride: os.models.setOverride.handler(({ context, input }) =>
     setOverride(context.host, input.model, input.facts),

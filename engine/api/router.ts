@@ -12,6 +12,7 @@ export const router = implement(contract)
     models: lazy(() => import('./models.ts')),
     tools: lazy(() => import('./tools.ts')),
     threads: lazy(() => import('./threads.ts')),
+    jobs: lazy(() => import('./jobs.ts')),
     evals: lazy(() => import('./evals.ts')),
     exchange: lazy(() => import('./exchange.ts')),
     sharing: lazy(() => import('./sharing.ts')),

@@ -7,7 +7,7 @@ import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { defaultModelOf, namesOf, readDraft, suitesOf } from './draft.ts';
-import { fingerprintOf } from './fingerprint.ts';
+import { commandFilesOf, fingerprintOf } from './fingerprint.ts';
 import { type Design, isAdaptive } from './plans/trials.ts';
 import { coverageProblems } from './preflight.ts';
 import { gatingSuites, latestRelease, releasedScores } from './releases/files.ts';
@@ -59,7 +59,7 @@ export async function prepareEval(studio: Studio, request: EvalRequest, shard?: 
       plan,
       trials,
       ownModel: subject.model.ref === (config.model === DEFAULT_MODEL ? defaultModelOf(studio) : config.model),
-      askedModel: request.model,
+      commandFiles: await commandFilesOf(studio, config),
       fingerprint: fingerprintOf(draft, subject.snapshot.data),
       lastRelease: release?.number ?? null,
       notices: [...prepared.rig.notices(), ...(otherJudge ? [judgeNotice] : [])],

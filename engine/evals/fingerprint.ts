@@ -1,6 +1,8 @@
 import { hashJson, hashOf } from '#runtime/base/hash.ts';
 import { snapshotOf } from '#runtime/harness/snapshot.ts';
-import type { ResolvedBundle, ResolvedConfig } from '#shared/config/resolve.ts';
+import { commandFilesPrint } from '#runtime/tools/mcp/command-files.ts';
+import { programsOf } from '#runtime/tools/trust/terms.ts';
+import { type ResolvedBundle, type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
 import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Suite } from '#shared/workspace/suite.ts';
 import type { Studio } from '../studio/studio.ts';
@@ -37,8 +39,22 @@ function partsOf({ name, summary, load, values, instructions, tools }: ResolvedB
   };
 }
 
+function commandsIn(config: ResolvedConfig) {
+  return withNested(config.bundles).flatMap(({ id, tools }) =>
+    tools.flatMap(({ definition }) => (definition.kind === 'mcp' && definition.command ? { id, definition } : [])),
+  );
+}
+
+/** Apart from the fingerprint, since a server may write to its own folder and its result would never be current. */
+export async function commandFilesOf({ root }: Studio, config: ResolvedConfig): Promise<string> {
+  return hashJson(
+    await Promise.all(commandsIn(config).map(({ id, definition }) => commandFilesPrint(definition, root, id))),
+  );
+}
+
 export function fingerprintOf({ workspace, config, suites }: Draft, data: Record<string, string>): Fingerprint {
   const judged = [...suites.values()].some((suite) => suite && factsOf(suite).judged);
+  const programs = commandsIn(config).flatMap(({ id, definition }) => programsOf(definition, workspace.root, id));
   const parts: [string, unknown][] = [
     [`${SYSTEM_ID}/prompt`, config.systemPrompt.text.trim()],
     [`${SYSTEM_ID}/model`, config.model],
@@ -46,7 +62,7 @@ export function fingerprintOf({ workspace, config, suites }: Draft, data: Record
     [`${SYSTEM_ID}/budget`, config.budget],
     [`${SYSTEM_ID}/order of bundles`, config.bundles.map(({ id }) => id)],
     [`${SYSTEM_ID}/judge`, judged ? workspace.judge : null],
-    [`${SYSTEM_ID}/data files`, data],
+    [`${SYSTEM_ID}/data files`, { ...data, ...Object.fromEntries(programs.map(({ path, hash }) => [path, hash])) }],
     ...config.bundles.flatMap((bundle) =>
       Object.entries(partsOf(bundle)).map(([part, value]): [string, unknown] => [`${bundle.id}/${part}`, value]),
     ),
@@ -67,7 +83,7 @@ export function changesBetween(then: Fingerprint, now: Fingerprint, names: Recor
     const name = names[owner] ?? owner;
     if (owner === SYSTEM_ID) {
       if (cameOrWent && (part === 'order of bundles' || part === 'data files')) return [];
-      return part === 'prompt' ? 'the system prompt' : `the ${part}`;
+      return { prompt: 'the system prompt', 'data files': 'the tools’ files' }[part] ?? `the ${part}`;
     }
     if (!(key in then && key in now)) return `${name} (${key in now ? 'added' : 'removed'})`;
     return owner === AGENT_SUITE_ID ? `the agent’s own ${part}` : `${possessive(name)} ${part}`;

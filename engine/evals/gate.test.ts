@@ -99,7 +99,12 @@ describe('the gate', () => {
       { threshold: 0.5 },
       'inconclusive harm:b0:b1',
     ],
-    ['stays open when errors could hide a harm', lostWithout('b0', 8), { threshold: 0.5 }, 'inconclusive missing:b1'],
+    [
+      'stays open when errors could hide a harm',
+      lostWithout('b0', 8),
+      { threshold: 0.5 },
+      'inconclusive missing:b1 errors:b0:b1',
+    ],
     [
       'stays open when they could hide one from screening',
       lostWithout('b0', 8),

@@ -44,12 +44,12 @@ describe('errors', () => {
 
   it('pause the run when nothing else comes back, and are made again when it resumes', async () => {
     let isDown = true;
-    const { evaluate, evals, finished } = await evalStudio(oneBundle(plainCases('tax', 55)), () =>
+    const { jobs, evaluate, finished } = await evalStudio(oneBundle(plainCases('tax', 55)), () =>
       isDown ? { error: { status: 400 } } : 'right',
     );
     const run = await evaluate({ ...once, concurrency: 1 });
     isDown = false;
-    await evals.resume({ id: run.id });
+    await jobs.resume({ id: run.id });
     expect((await finished(run.id)).suites).toMatchObject([{ score: 1, errors: 0 }]);
     expect(run).toMatchObject({
       status: 'paused',
@@ -83,7 +83,7 @@ describe('errors', () => {
 
   it('pause the run on exhausted quota, to be resumed or cancelled', async () => {
     let left = 2;
-    const { evaluate, evals, finished } = await evalStudio(oneBundle(plainCases('tax', 5)), () =>
+    const { jobs, evaluate, evals, finished } = await evalStudio(oneBundle(plainCases('tax', 5)), () =>
       left-- > 0 ? 'right' : { error: { status: 429 }, headers: { 'retry-after': '86400' } },
     );
     const { id, ...run } = await evaluate({ ...once, concurrency: 1 });
@@ -93,11 +93,11 @@ describe('errors', () => {
       suites: [{ errors: 0 }],
     });
     left = 1;
-    await evals.resume({ id });
+    await jobs.resume({ id });
     expect((await finished(id)).usage.trials).toBe(3);
-    await evals.cancel({ id });
+    await jobs.cancel({ id });
     expect((await evals.run({ id })).status).toBe('cancelled');
-    await expect(evals.resume({ id })).rejects.toThrow('cancelled');
+    await expect(jobs.resume({ id })).rejects.toThrow('cancelled');
   });
 });
 
@@ -189,66 +189,40 @@ describe('the judge', () => {
 describe('a long run', () => {
   it('pauses with its trials in flight kept, and resumes from its snapshot, which cannot approve an edit', async () => {
     const held = Promise.withResolvers<string>();
-    const { evals, finished, server, root } = await evalStudio(oneBundle(plainCases('tax', 6)), ({ user }) =>
+    const { jobs, evals, finished, server, root } = await evalStudio(oneBundle(plainCases('tax', 6)), ({ user }) =>
       user === 'tax 2' ? held.promise : 'right',
     );
     const { id } = await evals.start({ agent: 'assistant', trials: 1, concurrency: 1 });
     await expect.poll(() => server.requests.length).toBe(3);
-    await evals.pause({ id });
+    await jobs.pause({ id });
     expect((await evals.run({ id })).status).toBe('pausing');
     held.resolve('right');
     expect(await finished(id)).toMatchObject({ status: 'paused', gate: null, progress: { done: 3, total: 12 } });
 
     writeFiles(root, oneBundle(plainCases('tax', 6, [{ contains: 'left' }]), { instructions: 'Edited.' }));
-    await evals.resume({ id });
+    await jobs.resume({ id });
     expect(await finished(id)).toMatchObject({ suites: [{ score: 1 }], stale: ['tax’s instructions', 'tax’s cases'] });
     expect(server.requests.map(({ system }) => system.includes('Edited'))).toEqual(Array(12).fill(false));
     await expect(evals.release({ agent: 'assistant' })).rejects.toThrow('Changed since this run');
   });
 
   it('cancels while the model hangs', async () => {
-    const { evals, server } = await evalStudio(oneBundle(plainCases('tax', 6)), () => ({ hang: true }));
+    const { jobs, evals, server } = await evalStudio(oneBundle(plainCases('tax', 6)), () => ({ hang: true }));
     const { id } = await evals.start(once);
     await expect.poll(() => server.requests.length).toBeGreaterThan(0);
-    await evals.cancel({ id });
+    await jobs.cancel({ id });
     expect(await evals.run({ id })).toMatchObject({ status: 'cancelled', gate: null, suites: [{ errors: 0 }] });
   });
 
-  it('pauses at its cap and goes on under a higher one', async () => {
-    const { evaluate, evals, finished } = await evalStudio(oneBundle(plainCases('tax', 30)), () => ({
-      text: 'right',
-      usage: { input: 90, output: 10 },
-    }));
-    await expect(evals.start({ ...once, cap: { cost: 1 } })).rejects.toThrow('no known price');
-    const { id, ...run } = await evaluate({ ...once, cap: { tokens: 1000 } });
-    expect(run).toMatchObject({ status: 'paused', halt: { cause: 'cap' }, usage: { trials: 10, tokens: 1000 } });
-    await evals.resume({ id, cap: null });
-    expect(await finished(id)).toMatchObject({ status: 'completed', usage: { trials: 30, tokens: 3000 } });
-  });
-
-  it('keeps a cap in dollars, at the price that it forecast', async () => {
-    const { evaluate, evals, server, host } = await evalStudio(oneBundle(plainCases('tax', 30)), () => ({
-      text: 'right',
-      usage: { input: 100_000, output: 25_000 },
-    }));
-    server.connect(host.home, { models: [{ id: 'scripted', price: { input: 2, output: 2 } }] });
-    expect(await evaluate({ ...once, cap: { cost: 2 } })).toMatchObject({
-      halt: { cause: 'cap' },
-      usage: { trials: 8, cost: 2 },
-    });
-    await evaluate(once);
-    expect((await evals.estimate({ ...once, fresh: true })).forecast).toMatchObject({ cost: 7.5, tokens: 3_750_000 });
-  });
-
   it('is interrupted when its workspace closes, and resumes only on the same model and installation', async () => {
-    const { evals, server, session, root, host } = await evalStudio(oneBundle(plainCases('tax', 2)), () => ({
+    const { jobs, evals, server, session, root, host } = await evalStudio(oneBundle(plainCases('tax', 2)), () => ({
       hang: true,
     }));
     const { id } = await evals.start(once);
     await session.open(root);
     expect((await evals.run({ id })).status).toBe('interrupted');
-    await expect(testStudio(root).api.evals.resume({ id })).rejects.toThrow('Another installation');
+    await expect(testStudio(root).api.jobs.resume({ id })).rejects.toThrow('Another installation');
     server.connect(host.home, { baseUrl: `${server.url}/other` });
-    await expect(evals.resume({ id })).rejects.toThrow('not the model that would answer now');
+    await expect(jobs.resume({ id })).rejects.toThrow('not the model that would answer now');
   });
 });

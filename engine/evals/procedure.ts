@@ -1,9 +1,11 @@
 import type { VariantChanges } from '#runtime/harness/variant.ts';
-import type { JobKind } from '#shared/evals/run.ts';
+import type { EvalJobKind, Job } from '#shared/jobs/job.ts';
+import type { Studio } from '../studio/studio.ts';
 import { changesWithout } from './blame/parts.ts';
 import { blameResult } from './blame/result.ts';
-import { bisect, type Bisection, partsIn } from './plans/bisect.ts';
+import { bisect, type Bisection, type BlameDesign, partsIn } from './plans/bisect.ts';
 import { fixedTrials, runPlan } from './plans/plan.ts';
+import { firstRecheckTrials, runRecheck } from './plans/recheck.ts';
 import {
   grid,
   type Laboratory,
@@ -18,13 +20,17 @@ import { contenderLabels, measureContenders, measureFix, subjectVariant } from '
 import type { CaseIds } from './statistics/effects.ts';
 import { measure } from './statistics/measure.ts';
 import { isScored } from './statistics/paired.ts';
+import { measureRecheck } from './statistics/recheck.ts';
 import type { ScoredTrial } from './statistics/suites.ts';
 import type { JobSpec, Results, Shard, Task } from './store/job-types.ts';
+import { tracesOf } from './store/trials.ts';
 
 /** What one kind of job does with trials. Running, pausing, storing and paying are the same for all. */
 export interface Procedure {
   drive(lab: Laboratory): Promise<void>;
-  summarise(log: TrialLog<ScoredTrial>, isDone: boolean): Results[JobKind];
+  /** What follows from the finished job for the rest of the history. */
+  conclude?(studio: Studio, log: TrialLog<ScoredTrial>, job: Job): void;
+  summarise(log: TrialLog<ScoredTrial>, isDone: boolean): Results[EvalJobKind];
 }
 
 /** Trials that are compared with each other stay in one shard, so that a bad machine cannot pass for a harm. */
@@ -42,6 +48,8 @@ export function certainTrials({ task, subjects, suites }: JobSpec): TrialSpec[] 
       return shareOf(fixedTrials(task.design), task.shard);
     case 'blame':
       return [];
+    case 'recheck':
+      return firstRecheckTrials(task.expected);
     default: {
       const variants = range(subjects.length).map(subjectVariant);
       return suites.flatMap(({ id, cases }) => grid(variants, id, range(cases.length), range(task.trials, 1)));
@@ -49,8 +57,15 @@ export function certainTrials({ task, subjects, suites }: JobSpec): TrialSpec[] 
   }
 }
 
-function blameProcedure({ suites: [suite], names }: JobSpec, { bundle, parts }: Task & { kind: 'blame' }): Procedure {
-  const design = { bundle, suite: suite?.id ?? '', cases: suite?.cases.length ?? 0, parts: parts.length };
+export function blameDesign(
+  { suites: [suite] }: JobSpec,
+  { bundle, parts, broken }: Task & { kind: 'blame' },
+): BlameDesign {
+  return { bundle, suite: suite?.id ?? '', cases: suite?.cases.length ?? 0, parts: parts.length, broken };
+}
+
+function blameProcedure(spec: JobSpec, task: Task & { kind: 'blame' }): Procedure {
+  const [{ names }, { bundle, parts }, design] = [spec, task, blameDesign(spec, task)];
   let remaining = range(parts.length);
   let found: Bisection | undefined;
   return {
@@ -90,6 +105,15 @@ export function procedureOf(spec: JobSpec): Procedure {
       };
     case 'blame':
       return blameProcedure(spec, task);
+    case 'recheck':
+      return {
+        drive: (lab) => runRecheck(task.expected, lab),
+        conclude(studio, log, { startedAt }) {
+          if (measureRecheck(task.expected, names, log, true).outcome !== 'differs') return;
+          for (const { model } of spec.subjects) tracesOf(studio).retireModel(model.identity, startedAt);
+        },
+        summarise: (log, isDone) => measureRecheck(task.expected, names, log, isDone),
+      };
     case 'fix':
       return { drive: runAll('Running before and after'), summarise: (log, isDone) => measureFix(spec, log, isDone) };
     case 'compare':

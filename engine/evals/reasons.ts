@@ -1,6 +1,13 @@
-import { describeRepairs, hasCostlyBreaks, isBlockingHarm, isSuspectedHarm } from '#shared/evals/harms.ts';
+import {
+  describeMissing,
+  describeRepairs,
+  hasCostlyBreaks,
+  isBlockingHarm,
+  isSuspectedHarm,
+} from '#shared/evals/harms.ts';
 import {
   allCells,
+  type BundleEffect,
   type Cell,
   type Difference,
   type Measurements,
@@ -59,15 +66,19 @@ function harmReason(cell: CrossCell, names: Record<string, string>): Reason {
   };
 }
 
-function thresholdReason(suite: SuiteResult, name: Name): Reason {
+/** `cause`: a bundle's broken cases in that suite, which are where to look first. */
+function thresholdReason(suite: SuiteResult, names: Record<string, string>, cause?: BundleEffect): Reason {
+  const name: Name = (id) => names[id] ?? id;
   const { bundle, score, bounds, interval, threshold } = suite;
   const value = score ?? bounds[1];
   return {
     id: `threshold:${bundle}`,
     kind: 'threshold',
     verdict: 'fail',
-    text: `${name(bundle)} scores ${formatScore(value, threshold)} over ${sampleOf(suite)}, under its threshold of ${formatPercent(threshold)}.`,
-    next: { action: 'open-suite', suite: bundle, label: 'See the failing cases' },
+    text: `${name(bundle)} scores ${formatScore(value, threshold)} over ${sampleOf(suite)}, under its threshold of ${formatPercent(threshold)}.${cause?.broken ? ` ${describeRepairs(cause.removed, cause.broken, names)}` : ''}`,
+    next: cause
+      ? { action: 'blame', bundle: cause.removed, suite: bundle, label: 'Find the cause' }
+      : { action: 'open-suite', suite: bundle, label: 'See the failing cases' },
     waivable: true,
     measure: { value, atBest: interval?.[1] ?? 1 },
   };
@@ -120,16 +131,11 @@ function weakenedReason({ id: change, release, text }: Weakening & { release: nu
 }
 
 function missingReason({ bundle, errors, unscored, unsure }: SuiteResult, name: Name): Reason {
-  const counts = [
-    errors > 0 && plural(errors, 'errored trial'),
-    unscored > 0 && plural(unscored, 'unscored trial'),
-    unsure > 0 && plural(unsure, 'unsure verdict'),
-  ].filter((count) => count !== false);
   return {
     id: `missing:${bundle}`,
     kind: 'missing',
     verdict: 'inconclusive',
-    text: `${listAll(counts) || 'Trials that did not run'} in ${name(bundle)} could change the outcome.`,
+    text: `${describeMissing({ errors, unscored, unsure }) || 'Trials that did not run'} in ${name(bundle)} could change the outcome.`,
     next:
       errors + unscored === 0 && unsure > 0
         ? { action: 'review', label: 'Review the unsure verdicts' }
@@ -186,7 +192,15 @@ export function findReasons(
     [...cells, ...regressions].some((cell) => cell.suite === bundle && cell.atRisk && !isBlockingHarm(cell));
   return [
     ...cells.filter(isBlockingHarm).map((cell) => harmReason(cell, names)),
-    ...suites.filter(({ bounds, threshold }) => bounds[1] < threshold).map((suite) => thresholdReason(suite, name)),
+    ...suites
+      .filter(({ bounds, threshold }) => bounds[1] < threshold)
+      .map((suite) =>
+        thresholdReason(
+          suite,
+          names,
+          effects.find((cell) => cell.suite === suite.bundle && cell.broken && !isBlockingHarm(cell)),
+        ),
+      ),
     ...regressions.filter(isBlockingHarm).map((regression) => regressionReason(regression, name)),
     ...suites.filter(({ unchecked }) => unchecked).map((suite) => noChecksReason(suite, name)),
     ...suites.filter(isOpen).map((suite) => missingReason(suite, name)),

@@ -15,7 +15,8 @@ describe('an eval', () => {
     const run = await evaluate({ plan });
     expect(run.gate).toMatchObject({
       verdict: 'fail',
-      sentence: 'Search costs Tax 100 points over 10 cases.',
+      sentence:
+        'Search costs Tax 100 points over 10 cases. Leaving out Search repairs these 10 cases, and nothing else does.',
       next: { action: 'blame', bundle: 'search', suite: 'tax' },
     });
     expect(run.effects.filter(({ finding }) => finding === 'harms')).toMatchObject([
@@ -178,7 +179,7 @@ describe('an eval', () => {
     writeFiles(root, harmedWorkspace());
     expect(await stale()).toEqual([]);
     writeFiles(root, { 'bundles/tax/references/a.md': 'New' });
-    expect(await stale()).toEqual(['the data files']);
+    expect(await stale()).toEqual(['the tools’ files']);
     writeFiles(root, { 'bundles/tax/evals.yaml': 'cases: [' });
     expect(await stale()).toEqual(['a file that cannot be read']);
   });

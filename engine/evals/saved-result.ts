@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { measurementsSchema, planSchema } from '#shared/evals/measurements.ts';
 import { parseVersioned } from '#shared/evals/release.ts';
-import { usageSchema } from '#shared/evals/run.ts';
+import { usageSchema } from '#shared/jobs/job.ts';
 import { reviewItemSchema } from '#shared/evals/trial.ts';
 import { reasoningSchema } from '#shared/workspace/agent.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -14,8 +14,8 @@ export const aboutEvalSchema = z.object({
   plan: planSchema,
   trials: z.number(),
   ownModel: z.boolean(),
-  /** The model that was asked for in place of the config's. */
-  askedModel: z.string().optional(),
+  /** A hash of the files that its commands could read. */
+  commandFiles: z.string().optional(),
   fingerprint: z.record(z.string(), z.string()),
   /** The release that it was compared with. */
   lastRelease: z.number().nullable(),

@@ -3,7 +3,7 @@ import { hashJson } from '#runtime/base/hash.ts';
 import { VERSION } from '#runtime/base/package.ts';
 import { StudioError } from '#shared/errors.ts';
 import { parseVersioned } from '#shared/evals/release.ts';
-import { usageSchema } from '#shared/evals/run.ts';
+import { usageSchema } from '#shared/jobs/job.ts';
 import { isJsonObject } from '#shared/json.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import { addKnown } from '#shared/runs/usage.ts';
@@ -17,8 +17,9 @@ import { range, slotOf, TrialLog } from './plans/trials.ts';
 import { certainTrials, procedureOf } from './procedure.ts';
 import { aboutEvalSchema } from './saved-result.ts';
 import type { JobSpec } from './store/job-types.ts';
-import { initialState, jobsOf } from './store/jobs.ts';
-import { newOwner } from './store/owner.ts';
+import { jobsOf } from './store/jobs.ts';
+import { initialState } from '../jobs/store.ts';
+import { newOwner } from '../jobs/owner.ts';
 import { type StoredTrial, tracesOf, trialsOf } from './store/trials.ts';
 
 const SHARD_FORMAT = 1;
@@ -135,14 +136,16 @@ export async function mergeShards(studio: Studio, files: { name: string; text: s
   const jobs = jobsOf(studio);
   const trials = trialsOf(studio);
   const owner = newOwner();
-  const state = initialState(spec, null);
+  const state = initialState(spec.subjects[0]?.model, null);
   return databaseOf(studio)
     .transaction(() => {
-      const job = jobs.create(agent, spec, about, state, procedureOf(spec).summarise(new TrialLog(), false), owner);
+      const result = procedureOf(spec).summarise(new TrialLog(), false);
+      const { id: job } = jobs.create({ kind: 'eval', agent, spec, about, state, result }, owner);
       for (const shard of shards) {
         for (const content of shard.contents) blobsOf(studio).put(Buffer.from(content, 'base64'));
         for (const { events, ...trial } of shard.trials) {
-          trials.add({ ...trial, job, trace: tracesOf(studio).add(null, job, slotOf(trial), events) });
+          const trace = tracesOf(studio).add({ identity: 'merged', model: null, job, slot: slotOf(trial) }, events);
+          trials.add({ ...trial, job, trace });
         }
         state.usage.modelCalls += shard.usage.modelCalls;
         for (const unit of ['tokens', 'cost'] as const)

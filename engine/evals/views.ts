@@ -15,7 +15,7 @@ import { decideGate } from './gate.ts';
 import { latestRelease, readReleases } from './releases/files.ts';
 import { type SavedResult, savedResultOf } from './saved-result.ts';
 import type { StoredJob } from './store/job-types.ts';
-import { jobsOf } from './store/jobs.ts';
+import { jobsOf, latestRecheck } from './store/jobs.ts';
 import { waiversOf } from './waivers.ts';
 
 /** A run from the history or from a saved result, before the workspace has had its say. */
@@ -31,7 +31,8 @@ function fromHistory(studio: Studio, stored: StoredJob<'eval' | 'shard'>): Found
 function fromSaved(agent: string, { format, verdict, decisions, about, measurements, ...job }: SavedResult): Found {
   const progress = { stage: '', done: job.usage.trials, total: job.usage.trials, concurrency: 0, waiting: null };
   const rest = { kind: 'eval', agent, status: 'completed', halt: null, cap: null, progress } as const;
-  return { job: { ...job, ...rest }, about, measurements, isLocal: false, source: 'saved' };
+  const charged = { tokens: job.usage.tokens ?? 0, cost: job.usage.cost ?? 0 };
+  return { kind: 'eval', job: { ...job, ...rest, charged }, about, measurements, isLocal: false, source: 'saved' };
 }
 
 function gateOf({ job, about, measurements }: Found, waivers: Waiver[]): Gate | null {
@@ -55,6 +56,8 @@ async function staleness(studio: Studio, workspace: Workspace, found: Found): Pr
   const followsDefault =
     draft.config.model === DEFAULT_MODEL && about.ownModel && isLocal && !studio.host.options.modelOverride;
   const changes = changesBetween(about.fingerprint, now, { ...measurements.names, ...namesOf(draft.config) });
+  if (found.source === 'history' && latestRecheck(studio, job)?.outcome === 'differs')
+    changes.push('the answers on fresh trials');
   return followsDefault && defaultModelOf(studio) !== job.model && !changes.includes('the model')
     ? [...changes, 'the default model']
     : changes;

@@ -75,7 +75,7 @@ describe('a disk that fills up', () => {
   });
 
   it('stops an eval with the reason and no verdict, and the eval goes on once there is room', async () => {
-    const { api, db } = await studioWith(({ user }) => user + LONG_ANSWER);
+    const { api, db } = await studioWith(({ user }) => `${user} ${LONG_ANSWER}`);
     leaveRoom(db, 350);
     const run = await api.evals.start({ agent: 'a', plan: 'baseline', trials: 1, concurrency: 1 });
     await expect
@@ -83,7 +83,7 @@ describe('a disk that fills up', () => {
       .toMatchObject({ status: 'failed', gate: null, halt: { message: expect.stringContaining('the disk is full') } });
 
     leaveRoom(db, 10_000);
-    await api.evals.resume(run);
+    await api.jobs.resume(run);
     await expect
       .poll(() => api.evals.run(run))
       .toMatchObject({ status: 'completed', usage: { trials: 6 }, suites: [{ score: 1, errors: 0 }] });

@@ -58,6 +58,7 @@ export class LiveRun {
         model: setup.model,
         journal: state.journal,
         sandbox: state.sandbox,
+        session: setup.sessionFor(id),
         mode: live ? 'live' : 'test',
         record,
         signal: this.#stop.signal,

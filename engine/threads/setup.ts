@@ -1,8 +1,11 @@
+import { service } from '#runtime/base/scope.ts';
 import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
 import type { Variant } from '#runtime/harness/variant.ts';
 import { chooseModel } from '#runtime/models/choose.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
+import { underUsualCap } from '#runtime/models/spending.ts';
 import { advance } from '#runtime/run/runner.ts';
+import { ToolSession } from '#runtime/tools/session.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
 import type { Studio } from '../studio/studio.ts';
 import { freezeConfig } from '../workspace/freeze.ts';
@@ -15,12 +18,16 @@ export interface Setup {
   snapshot: ConfigSnapshot;
   variant: Variant;
   model: ChosenModel;
+  sessionFor(thread: string): ToolSession;
   notices: string[];
   advance: typeof advance;
   release(): void;
 }
 
 type Wanted = Pick<ThreadSummary, 'agent' | 'options'>;
+
+/** A thread's servers keep their state from one message to the next, until they have been idle for a while. */
+const sessionsOf = service((_studio: Studio) => new Map<string, ToolSession>());
 
 async function currentSnapshot(studio: Studio, { agent, options }: Wanted): Promise<ConfigSnapshot> {
   const config = runnableConfig(await workspaceOf(studio).load(), agent);
@@ -31,7 +38,14 @@ async function currentSnapshot(studio: Studio, { agent, options }: Wanted): Prom
 /** A new message meets the config as it is now. A run that waited goes on with the one it started from. */
 export async function setUp(studio: Studio, thread: Wanted, frozen: ConfigSnapshot | null): Promise<Setup> {
   const snapshot = frozen ?? (await currentSnapshot(studio, thread));
-  const model = await chooseModel(studio.host, snapshot.config.model, snapshot.config.reasoning);
+  const { host } = studio;
+  const model = underUsualCap(host, await chooseModel(host, snapshot.config.model, snapshot.config.reasoning));
+  const sessions = sessionsOf(studio);
+  const sessionFor = (id: string) => {
+    const session = sessions.get(id) ?? new ToolSession();
+    sessions.set(id, session);
+    return session;
+  };
   const { agent, release } = await agentPoolOf(studio)(snapshot);
   const variant = agent.variant({ without: thread.options.without });
   const isUnpriced = model.costOf({ input: 1, cached: 0, cacheWrite: 0, output: 1, reasoning: 0 }) === null;
@@ -39,5 +53,5 @@ export async function setUp(studio: Studio, thread: Wanted, frozen: ConfigSnapsh
   if (variant.budget.cost !== undefined && isUnpriced) {
     notices.push(`${model.ref} has no known price, so the cost budget cannot stop this run.`);
   }
-  return { snapshot, variant, model, notices, advance, release };
+  return { snapshot, variant, model, sessionFor, notices, advance, release };
 }

@@ -2,6 +2,7 @@ import { memoryBlobs } from '#runtime/base/blobs.ts';
 import { prepareAgent } from '#runtime/harness/prepare.ts';
 import { snapshotOf } from '#runtime/harness/snapshot.ts';
 import { chooseModel } from '#runtime/models/choose.ts';
+import { underUsualCap } from '#runtime/models/spending.ts';
 import { runTrial } from '#runtime/run/trial.ts';
 import type { ToolOutcome } from '#runtime/tools/tool.ts';
 import { fillText } from '#shared/config/fill.ts';
@@ -32,7 +33,10 @@ export async function trySubagent(
 ): Promise<ToolOutcome> {
   const workspace = workspaceOf(studio);
   const caller = (await workspace.load()).agents.find(({ id }) => id === agent);
-  const model = await chooseModel(studio.host, caller?.model ?? DEFAULT_MODEL, caller?.reasoning);
+  const model = underUsualCap(
+    studio.host,
+    await chooseModel(studio.host, caller?.model ?? DEFAULT_MODEL, caller?.reasoning),
+  );
   const { name, prompt, input } = definition;
   const config = { agent: name, name, model: model.ref, systemPrompt: fillText(prompt, {}, ''), bundles };
   const blobs = memoryBlobs();

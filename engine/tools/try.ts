@@ -6,7 +6,8 @@ import { service } from '#runtime/base/scope.ts';
 import { loadToolset } from '#runtime/tools/load.ts';
 import { cannedOutcome } from '#runtime/tools/replies.ts';
 import { Sandbox } from '#runtime/tools/sandbox/sandbox.ts';
-import type { ToolOutcome, Toolset } from '#runtime/tools/tool.ts';
+import { ToolSession } from '#runtime/tools/session.ts';
+import type { ToolCall, ToolOutcome, Toolset } from '#runtime/tools/tool.ts';
 import { validateArguments } from '#runtime/tools/validate.ts';
 import type { toolTrySchema, TriedCall } from '#shared/api/tools.ts';
 import { StudioError } from '#shared/errors.ts';
@@ -20,7 +21,7 @@ import { savedTool } from './saved-tool.ts';
 
 type Attempt = z.infer<typeof toolTrySchema>;
 
-const sandboxesOf = service((_studio: Studio) => recent<Sandbox>(4));
+const sandboxesOf = service((_studio: Studio) => recent<Pick<ToolCall, 'sandbox' | 'session'>>(4));
 
 /** The kinds that a run carries out itself, with something in the run's place. */
 function standIn(
@@ -56,7 +57,10 @@ async function outcomeOf(studio: Studio, attempt: Attempt, signal: AbortSignal):
   // Other starting files make another file area.
   const key = hashJson([attempt.session, [...(seed ?? [])].map(([path, content]) => [path, hashOf(content)])]);
   return tool.execute(attempt.arguments, {
-    sandbox: await sandboxesOf(studio)(key, async () => new Sandbox(memoryBlobs(), seed)),
+    ...(await sandboxesOf(studio)(key, async () => ({
+      sandbox: new Sandbox(memoryBlobs(), seed),
+      session: new ToolSession(),
+    }))),
     signal,
     mode: attempt.live ? 'live' : 'test',
     record: attempt.record ?? false,

@@ -8,7 +8,7 @@ const EMPTY: HistorySize = { bytes: 0, threads: 0, runs: 0, trials: 0, revisions
 const SIZE = `SELECT
   (SELECT page_count * page_size FROM pragma_page_count, pragma_page_size) AS bytes,
   (SELECT count(*) FROM threads WHERE deleted_at IS NULL) AS threads,
-  (SELECT count(*) FROM eval_jobs) AS runs,
+  (SELECT count(*) FROM jobs WHERE agent != '') AS runs,
   (SELECT count(*) FROM eval_trials) AS trials,
   (SELECT count(*) FROM revisions) AS revisions`;
 

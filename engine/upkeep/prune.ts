@@ -1,5 +1,5 @@
 import { StudioError } from '#shared/errors.ts';
-import { isActive } from '#shared/evals/run.ts';
+import { isActive } from '#shared/jobs/job.ts';
 import type { HistorySize } from '#shared/history-size.ts';
 import { pruneEvalHistory } from '../evals/store/history.ts';
 import { jobsOf } from '../evals/store/jobs.ts';
@@ -16,7 +16,7 @@ const OLD_REVISIONS = `DELETE FROM revisions WHERE time < ? AND id NOT IN
 
 /** Work in progress has stored content that no row refers to yet. */
 function refuseWhileBusy(studio: Studio): void {
-  const jobIds = databaseOf(studio).prepare<[], string>('SELECT id FROM eval_jobs').pluck().all();
+  const jobIds = databaseOf(studio).prepare<[], string>('SELECT id FROM jobs').pluck().all();
   const isBusy =
     jobIds.some((id) => isActive(jobsOf(studio).get(id).job.status)) ||
     threadsOf(studio)

@@ -2,6 +2,7 @@ import {
   Bot,
   ChevronDown,
   Import,
+  type LucideIcon,
   Maximize,
   Minus,
   PackagePlus,
@@ -11,13 +12,12 @@ import {
   Undo2,
   WandSparkles,
 } from 'lucide-react';
-import type { LucideIcon } from 'lucide-react';
 import type { Ref } from 'react';
 import { runCommand, useCommandTable } from '../client/commands.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
 import { SearchInput } from '../ui/Input.tsx';
-import { isSubmitKey } from '../ui/keys.ts';
 import { Menu, MenuItem, MenuSeparator } from '../ui/Menu.tsx';
+import { isSubmitKey } from '../ui/keys.ts';
 
 const trayClass = 'pointer-events-auto flex rounded-lg border bg-raised p-0.5 shadow-card';
 

@@ -3,17 +3,19 @@ import { Sparkles, TriangleAlert } from 'lucide-react';
 import { useState } from 'react';
 import type { DeepEstimate, DeepStatus } from '#shared/conflicts/deep-check.ts';
 import { formatAge, formatCost, formatCount, plural } from '#shared/format.ts';
+import { type Cap, isActive } from '#shared/jobs/job.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
 import { api, rpc } from '../client/api.ts';
 import { useCommands } from '../client/commands.ts';
 import { saveEverything } from '../client/saving.ts';
+import { CapFields } from '../jobs/CapFields.tsx';
+import { JobBar } from '../jobs/JobBar.tsx';
 import { ModelPicker } from '../models/ModelPicker.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { Field } from '../ui/Field.tsx';
 import { ErrorNotice, Notice } from '../ui/Notice.tsx';
 import { Spinner } from '../ui/Progress.tsx';
-import { showError } from '../ui/toast.ts';
 import { nameOf, useWorkspace } from '../workspace/useWorkspace.ts';
 
 function describeStatus(status: DeepStatus): string {
@@ -21,9 +23,9 @@ function describeStatus(status: DeepStatus): string {
     case 'unchecked':
       return 'Not checked yet';
     case 'running':
-      return `${status.step === 'reading' ? 'Reading the prompt' : 'Confirming suspects'}, ${status.done} of ${status.total}`;
+      return 'Being checked';
     case 'failed':
-      return `The check failed: ${status.error}`;
+      return 'Not finished';
     default:
       return `${plural(status.found, 'conflict')} in the opinion of ${status.model}, ${formatAge(status.checkedAt)}${status.state === 'stale' ? '. The text has changed since.' : ''}`;
   }
@@ -42,17 +44,17 @@ function DeepDialog({ agents, statuses, onClose }: { agents: string[]; statuses:
   const workspace = useWorkspace();
   const [model, setModel] = useState(workspace.agents.find(({ id }) => id === agents[0])?.model ?? DEFAULT_MODEL);
   const estimate = useQuery(rpc.conflicts.deepEstimate.queryOptions({ input: { agents, model }, gcTime: 0 }));
+  const [cap, setCap] = useState<Cap>();
+  const [job] = statuses.flatMap((status) => ('job' in status ? status.job : []));
   const start = useMutation({
-    mutationFn: () => saveEverything().then(() => api.conflicts.deepStart({ agents, model })),
+    mutationFn: () => saveEverything().then(() => api.conflicts.deepStart({ agents, model, cap })),
     meta: { inlineError: true },
   });
-  const footer = statuses.some(({ state }) => state === 'running') ? (
-    <Button onClick={() => api.conflicts.deepCancel().catch(showError)}>Cancel the check</Button>
-  ) : (
+  const footer = (
     <Button
       variant="primary"
       icon={Sparkles}
-      disabled={!estimate.data || estimate.isError}
+      disabled={!estimate.data || estimate.isError || (job && isActive(job.status))}
       busy={start.isPending}
       onClick={() => start.mutate()}
     >
@@ -67,9 +69,12 @@ function DeepDialog({ agents, statuses, onClose }: { agents: string[]; statuses:
       description="A model reads each composed prompt for clashes that are paraphrased or implied. What it finds is its opinion."
       footer={footer}
     >
-      <Field label="Model">
-        <ModelPicker value={model} onChange={setModel} />
-      </Field>
+      <div className="grid grid-cols-[2fr_1fr_1fr] gap-3">
+        <Field label="Model">
+          <ModelPicker value={model} onChange={setModel} />
+        </Field>
+        <CapFields cap={cap} onChange={setCap} />
+      </div>
       <ul className="divide-y rounded-lg border">
         {statuses.map((status) => (
           <li key={status.agent} className="flex gap-3 px-3 py-2">
@@ -82,7 +87,7 @@ function DeepDialog({ agents, statuses, onClose }: { agents: string[]; statuses:
           </li>
         ))}
       </ul>
-      {estimate.data && <Notice>{describeEstimate(estimate.data)}</Notice>}
+      {job ? <JobBar job={job} /> : estimate.data && <Notice>{describeEstimate(estimate.data)}</Notice>}
       <ErrorNotice error={estimate.error ?? start.error} />
     </Dialog>
   );
@@ -114,7 +119,7 @@ export function DeepCheck({ agents }: { agents: string[] }) {
         onClick={() => setOpen(true)}
       >
         {has('running') ? <Spinner /> : has('failed') ? <TriangleAlert /> : <Sparkles />}
-        {has('failed') ? 'Deep check failed' : 'Deep check…'}
+        {has('failed') ? 'Deep check stopped' : 'Deep check…'}
       </Button>
       {open && <DeepDialog agents={agents} statuses={statuses} onClose={() => setOpen(false)} />}
     </>

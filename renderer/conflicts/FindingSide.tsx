@@ -1,8 +1,9 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { ArrowUpRight, Sparkles } from 'lucide-react';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { rpc } from '../client/api.ts';
+import { describeSpend } from '../jobs/spend.ts';
 import { DiffEditor } from '../monaco/editors.tsx';
 import { BundleChip } from '../ui/BundleChip.tsx';
 import { Button } from '../ui/Button.tsx';
@@ -34,6 +35,8 @@ export function FindingSide({ finding, place, onDone }: { finding: Finding; plac
   const { name, owner } = describePlace(useWorkspace(), place);
   const target = targetOf(place);
   const suggestion = useMutation(rpc.conflicts.suggestRewrite.mutationOptions({ meta: { inlineError: true } }));
+  const request = { finding, place: finding.places.indexOf(place) };
+  const { data: spend } = useQuery(rpc.conflicts.estimateRewrite.queryOptions({ input: request }));
   const suggested = suggestion.data;
   const thenClose = (act: () => void) => () => {
     onDone();
@@ -87,14 +90,10 @@ export function FindingSide({ finding, place, onDone }: { finding: Finding; plac
               {fix.title}
             </Button>
           ))}
-          <Button
-            size="sm"
-            icon={Sparkles}
-            busy={suggestion.isPending}
-            onClick={() => suggestion.mutate({ finding, place: finding.places.indexOf(place) })}
-          >
+          <Button size="sm" icon={Sparkles} busy={suggestion.isPending} onClick={() => suggestion.mutate(request)}>
             Suggest a rewrite
           </Button>
+          {spend && <span className="self-center text-xs text-faint">{describeSpend(spend)}</span>}
         </div>
       )}
     </Card>

@@ -12,7 +12,7 @@ import { ScreenHeader } from '../ui/Layout.tsx';
 import { Select } from '../ui/Select.tsx';
 import { showError, toast } from '../ui/toast.ts';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
-import { STATUS_LOOK } from './figures/StatusBadge.tsx';
+import { STATUS_LOOK } from '../jobs/StatusBadge.tsx';
 import { PLAN_WORDS } from './run/plans.ts';
 
 function runChoice({ id, startedAt, plan, verdict, status }: RunListing) {

@@ -9,9 +9,9 @@ import { bundleColor } from '../ui/bundle-color.ts';
 import { BundleChip } from '../ui/BundleChip.tsx';
 import { Card, ListButton, Page, Section } from '../ui/Layout.tsx';
 import { ScorePlot } from './figures/ScorePlot.tsx';
-import { StatusBadge } from './figures/StatusBadge.tsx';
+import { StatusBadge } from '../jobs/StatusBadge.tsx';
 import { nameOf } from './figures/words.ts';
-import { describeUsage } from './run/JobBar.tsx';
+import { describeUsage } from '../jobs/JobBar.tsx';
 import { PLAN_WORDS } from './run/plans.ts';
 
 const MAX_POINTS = 30;

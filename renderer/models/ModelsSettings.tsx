@@ -9,6 +9,7 @@ import { Connections } from './Connections.tsx';
 import { LocalModels } from './LocalModels.tsx';
 import { ModelDetails } from './ModelDetails.tsx';
 import { ModelPicker } from './ModelPicker.tsx';
+import { UsualCap } from './UsualCap.tsx';
 import { useModelsOverview } from './useModels.ts';
 
 export function ModelsSettings() {
@@ -34,6 +35,7 @@ export function ModelsSettings() {
       </Field>
       <Connections connections={connections} />
       <LocalModels overview={overview} />
+      <UsualCap saved={overview.cap} />
       {(defaultModel ?? connections[0]) && <ModelDetails />}
     </Page>
   );

@@ -77,7 +77,7 @@ async function loadDefinition(tool: ResolvedTool, bundle: ResolvedBundle, loadin
     }),
     instructions: toolset.instructions,
     seeds: [{ bundle: bundle.id, seed: toolset.seed }],
-    dependsOn: dataPaths(definition, bundle.id).flatMap((path) => dataBelow(snapshot, path)),
+    dependsOn: [toolset.dependsOn, dataPaths(definition, bundle.id).flatMap((path) => dataBelow(snapshot, path))],
   };
 }
 

@@ -60,3 +60,10 @@ export class ModelError extends Error {
     this.failure = failure;
   }
 }
+
+const STOPS_ALL_CALLS = ['credentials', 'quota', 'rejected-setting', 'cap'] as const;
+
+/** Every further call would meet this failure too. */
+export function stopsAllCalls(cause: FailureCause | undefined): cause is (typeof STOPS_ALL_CALLS)[number] {
+  return STOPS_ALL_CALLS.some((each) => each === cause);
+}

@@ -1,5 +1,6 @@
 import { totalmem } from 'node:os';
 import type { ModelsOverview } from '#shared/api/models.ts';
+import type { Cap } from '#shared/jobs/job.ts';
 import type { ModelFacts } from '#shared/models/capabilities.ts';
 import { PROVIDER_TYPES, PROVIDERS } from '#shared/models/providers.ts';
 import type { Host } from '../host/host.ts';
@@ -30,6 +31,7 @@ export async function modelsOverview(host: Host): Promise<ModelsOverview> {
   const settings = modelsSettingsOf(host).read();
   return {
     defaultModel: settings.defaultModel,
+    cap: settings.cap,
     forcedModel: host.options.modelOverride?.model ?? null,
     connections: await Promise.all(settings.connections.map((connection) => viewOf(host, connection))),
     environmentKeys: PROVIDER_TYPES.filter((type) => {
@@ -39,4 +41,9 @@ export async function modelsOverview(host: Host): Promise<ModelsOverview> {
     localModels: libraryOf(host).list(settings),
     memory: totalmem(),
   };
+}
+
+export function setUsualCap(host: Host, cap: Cap): void {
+  modelsSettingsOf(host).update((current) => ({ ...current, cap }));
+  host.changed('models');
 }

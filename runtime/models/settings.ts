@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { capSchema } from '#shared/jobs/job.ts';
 import { modelFactsSchema } from '#shared/models/capabilities.ts';
 import { connectionSchema } from '#shared/models/connection.ts';
 import { service } from '../base/scope.ts';
@@ -7,6 +8,8 @@ import { settingsFile } from '../host/settings-file.ts';
 
 const settingsSchema = z.looseObject({
   defaultModel: z.string().nullable().default(null),
+  /** For each action that is given no cap of its own. */
+  cap: capSchema.optional(),
   connections: z.array(connectionSchema).default([]),
   /** The user's corrections, by `connection/model`. */
   overrides: z.record(z.string(), modelFactsSchema).default({}),

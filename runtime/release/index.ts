@@ -1,7 +1,7 @@
 import { StudioError } from '#shared/errors.ts';
 import type { PortableAgent } from '#shared/exchange/portable-agent.ts';
 import { Host } from '../host/host.ts';
-import { DEFAULT_TURNS } from '../run/budget.ts';
+import { DEFAULT_TURNS } from '#shared/workspace/agent.ts';
 import { asEvaluated, connectedModel, evaluatedModelId } from './model.ts';
 import { openRelease } from './open.ts';
 import { type ModelSource, releasedAgent } from './sdk/agent.ts';

@@ -18,7 +18,7 @@ export interface StandIn {
 }
 
 /** What an agent and its sub-agents share while they work. */
-export interface Run extends Pick<ToolCall, 'mode' | 'record' | 'signal' | 'context'> {
+export interface Run extends Pick<ToolCall, 'mode' | 'record' | 'session' | 'signal' | 'context'> {
   journal: Journal;
   sandbox: Sandbox;
   standIn?: StandIn;

@@ -2,6 +2,7 @@ import type { FailureCause, RunEvent, RunStatus } from '#shared/runs/events.ts';
 import type { Variant } from '../harness/variant.ts';
 import type { ChosenModel } from '../models/model.ts';
 import { Sandbox } from '../tools/sandbox/sandbox.ts';
+import { ToolSession } from '../tools/session.ts';
 import { Journal } from './journal.ts';
 import type { StandIn } from './run.ts';
 import { advance } from './runner.ts';
@@ -29,6 +30,8 @@ export interface TrialResult {
   error?: string;
   /** The sandbox at the end: paths to hashes among the variant's blobs. */
   files: Record<string, string>;
+  /** A tool read a service outside, so the same trial could end otherwise another time. */
+  hasReadLive: boolean;
 }
 
 /** One case on one variant, in a fresh sandbox and with no outside effects. A failure is a result, not an exception. */
@@ -36,14 +39,17 @@ export async function runTrial(input: TrialInput): Promise<TrialResult> {
   const { variant, model, signal, approve = [] } = input;
   const journal = new Journal([], input.onEvent?.bind(input));
   const sandbox = new Sandbox(variant.blobs, variant.seed);
+  const session = new ToolSession();
   const answers = [...(input.answers ?? [])];
   const standIn: StandIn = { approve: ({ tool }) => approve.includes(tool), answer: () => answers.shift() };
-  let ending: Omit<TrialResult, 'events' | 'files'> = { status: 'completed', output: '' };
+  let ending: Omit<TrialResult, 'events' | 'files' | 'hasReadLive'> = { status: 'completed', output: '' };
   for (const text of input.turns) {
     journal.append(null, { type: 'message', role: 'user', text });
-    ending = await advance({ variant, model, journal, sandbox, standIn, signal, mode: 'eval', record: false });
+    ending = await advance({ variant, model, journal, sandbox, session, standIn, signal, mode: 'eval', record: false });
     if (ending.status !== 'completed') break;
   }
+  await session.close();
   const { status, output, cause, error } = ending;
-  return { events: journal.events, status, output, cause, error, files: sandbox.snapshot().files };
+  const { hasReadLive } = session;
+  return { events: journal.events, status, output, cause, error, files: sandbox.snapshot().files, hasReadLive };
 }

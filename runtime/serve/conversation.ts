@@ -5,6 +5,7 @@ import { blobsOver } from '../base/blobs.ts';
 import type { Variant } from '../harness/variant.ts';
 import { Journal } from '../run/journal.ts';
 import { Sandbox } from '../tools/sandbox/sandbox.ts';
+import { ToolSession } from '../tools/session.ts';
 import type { Identity } from './callers.ts';
 import { badRequest } from './http.ts';
 
@@ -39,6 +40,7 @@ export class HostedConversation {
   readonly journal: Journal;
   readonly blobs: ReturnType<typeof blobsOver>;
   readonly sandbox: Sandbox;
+  readonly session = new ToolSession();
   /** The position of the first event that no trace holds yet. */
   traced = 0;
   #eventBytes = 0;

@@ -60,7 +60,7 @@ export class ReleaseService {
 
   async work(conversation: HostedConversation, watch: Pick<RunOptions, 'signal' | 'onDraft'>): Promise<Turn> {
     const { opened, model } = this.#parts;
-    const { journal, sandbox, blobs, identity } = conversation;
+    const { journal, sandbox, session, blobs, identity } = conversation;
     const from = journal.events.length;
     const running = advance({
       ...opened.rules,
@@ -69,6 +69,7 @@ export class ReleaseService {
       model,
       journal,
       sandbox,
+      session,
       blobs,
       context: identity.context,
     });

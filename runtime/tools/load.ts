@@ -22,6 +22,7 @@ function toTool(
   const { replies, simulated } = behaviourOf(definition, name);
   const mode = kindFacts(definition).isStandIn ? 'simulated' : 'live';
   const reads = effect === 'read' ? recordings : undefined;
+  const isService = reachesOutside(definition) && !('command' in definition && definition.command);
   const clean = <T>(value: T) => (reachesOutside(definition) ? redacted(host, value) : value);
 
   async function run(args: JsonObject, call: ToolCall): Promise<ToolOutcome> {
@@ -30,6 +31,7 @@ function toTool(
     }
     const recorded = call.mode === 'eval' ? await reads?.find(name, args) : undefined;
     if (recorded) return { mode: 'recorded', result: recorded };
+    call.session.hasReadLive ||= isService;
     const { changes, ...result } = clean(await perform(args, call));
     if (call.record && call.mode !== 'eval' && result.status !== 'failure') {
       await reads?.save(name, clean(args), result).catch((error: unknown) => {

@@ -6,10 +6,12 @@ import type { ToolDescription } from '#shared/tools/describe.ts';
 import type { DataFiles } from '../base/data-files.ts';
 import type { ToolEnvironment } from './environment.ts';
 import type { Sandbox } from './sandbox/sandbox.ts';
+import { ToolSession } from './session.ts';
 
 /** What a tool may use during one call. */
 export interface ToolCall {
   sandbox: Sandbox;
+  session: ToolSession;
   signal: AbortSignal;
   /**
    * `live`: the user switched outside effects on and approved this call.
@@ -38,6 +40,8 @@ export interface Toolset {
   tools: Tool[];
   /** An MCP server's instructions. They join the bundle's own. */
   instructions?: string;
+  /** What decides how it behaves, besides its definition and its data files. */
+  dependsOn?: unknown;
   /** Files that a sandbox starts with, by sandbox path. */
   seed?: Map<string, Buffer>;
   close?(): Promise<void>;

@@ -3,6 +3,7 @@ import { appContract } from './app.ts';
 import { conflictsContract } from './conflicts.ts';
 import { evalsContract } from './evals.ts';
 import { exchangeContract } from './exchange.ts';
+import { jobsContract } from './jobs.ts';
 import { modelsContract } from './models.ts';
 import { sharingContract } from './sharing.ts';
 import { threadsContract } from './threads.ts';
@@ -18,6 +19,7 @@ export const contract = {
   models: modelsContract,
   tools: toolsContract,
   threads: threadsContract,
+  jobs: jobsContract,
   evals: evalsContract,
   exchange: exchangeContract,
   sharing: sharingContract,

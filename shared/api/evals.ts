@@ -1,10 +1,9 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
-import type { Blame, Fix } from '../evals/blame.ts';
+import { type Blame, blameRequestSchema, type Fix } from '../evals/blame.ts';
 import { compareRequestSchema, type Comparison } from '../evals/compare.ts';
-import type { ReleaseChange, ReleaseListing, Restored } from '../evals/release.ts';
+import type { Recheck, ReleaseChange, ReleaseListing, ReleasePlan, Restored } from '../evals/release.ts';
 import {
-  capSchema,
   type Estimate,
   type EvalCard,
   evalRequestSchema,
@@ -22,6 +21,7 @@ import {
   type TrialDetail,
 } from '../evals/trial.ts';
 import { waiverSchema } from '../evals/verdict.ts';
+import { capSchema, type SpendEstimate } from '../jobs/job.ts';
 import { objectRefSchema } from '../workspace/ids.ts';
 import type { Case } from '../workspace/suite.ts';
 
@@ -30,6 +30,7 @@ const agent = z.object({ agent: z.string() });
 const run = z.object({ run: z.string() });
 const releaseNumber = z.number().int().min(1);
 const side = z.union([releaseNumber, z.literal('draft')]);
+const fix = jobOptionsSchema.extend({ blame: z.string(), replacements: z.array(z.string()) });
 const done = type<void>();
 /** The job goes on in the background, and the `evals` topic changes as it does. */
 const started = type<{ id: string }>();
@@ -63,11 +64,6 @@ export const evalsContract = {
   startForBundle: oc
     .input(z.object({ bundle: z.string(), cap: capSchema.optional() }))
     .output(type<{ agent: string; id: string | null; problem: string | null }[]>()),
-  /** These take the id of any job. A pause lets the trials in flight finish. */
-  pause: oc.input(id).output(done),
-  cancel: oc.input(id).output(done),
-  /** A `cap` replaces the job's own; null lifts it. */
-  resume: oc.input(id.extend({ cap: capSchema.nullable().optional() })).output(done),
   /** Runs errored trials again and asks the judge again about unscored ones. */
   retryErrors: oc.input(id).output(done),
 
@@ -82,15 +78,16 @@ export const evalsContract = {
   /** Writes results/<agent>.json. */
   saveResult: oc.input(run).output(type<{ path: string }>()),
 
-  startBlame: oc
-    .input(jobOptionsSchema.extend({ agent: z.string(), bundle: z.string(), suite: z.string() }))
-    .output(started),
-  /** The latest blame of each of the agent's cells, newest first. */
+  estimateBlame: oc.input(blameRequestSchema).output(type<Estimate>()),
+  startBlame: oc.input(blameRequestSchema).output(started),
+  /** The latest blame of each of the agent's cells on each model, newest first. */
   blames: oc.input(agent).output(type<Blame[]>()),
   blame: oc.input(id).output(type<Blame>()),
+  estimateSuggestion: oc.input(z.object({ blame: z.string() })).output(type<SpendEstimate>()),
   /** A model's rewrite of each culprit. */
   suggestFix: oc.input(z.object({ blame: z.string() })).output(type<{ replacements: string[]; model: string }>()),
-  tryFix: oc.input(jobOptionsSchema.extend({ blame: z.string(), replacements: z.array(z.string()) })).output(started),
+  estimateFix: oc.input(fix).output(type<Estimate>()),
+  tryFix: oc.input(fix).output(started),
   /** Newest first. */
   fixes: oc.input(z.object({ blame: z.string() })).output(type<Fix[]>()),
   /** One edit to the workspace, which can be undone. The wording need not have been tried. */
@@ -98,8 +95,12 @@ export const evalsContract = {
 
   /** Newest first. `problems` names release files that cannot be read. */
   releases: oc.input(agent).output(type<{ releases: ReleaseListing[]; problems: string[] }>()),
-  /** Refuses with the card's `releaseBlock`. */
-  release: oc.input(agent.extend({ note: z.string().optional() })).output(type<{ number: number; path: string }>()),
+  planRelease: oc.input(agent).output(type<ReleasePlan>()),
+  recheck: oc.input(run.extend(agent.shape)).output(type<Recheck | null>()),
+  /** Refuses with the card's `releaseBlock`. If the plan calls for fresh trials, it waits for them. */
+  release: oc
+    .input(agent.extend({ note: z.string().optional(), cap: capSchema.optional() }))
+    .output(type<{ number: number; path: string }>()),
   diffReleases: oc.input(agent.extend({ from: side, to: side })).output(type<ReleaseChange[]>()),
   restoreRelease: oc.input(agent.extend({ number: releaseNumber })).output(type<Restored>()),
 

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { type BundleImport, EXPORT_FORMATS, type ExportedFile } from '../exchange/bundles.ts';
 import { type CasePreview, mappingSchema, readOptionsSchema } from '../exchange/cases.ts';
 import { type Onboarding, ONBOARDING_QUESTIONS, REVIEW_OUTCOMES } from '../exchange/onboarding.ts';
+import { capSchema, type SpendEstimate } from '../jobs/job.ts';
 import { type ObjectRef, objectRefSchema } from '../workspace/ids.ts';
 
 /** The files that a screen has sent under one id of its own choosing. */
@@ -44,18 +45,17 @@ export const exchangeContract = {
     .output(type<ExportedFile>()),
   onboarding: {
     state: oc.output(type<Onboarding | null>()),
+    estimate: oc.input(z.object({ model: z.string(), questions: z.number() })).output(type<SpendEstimate>()),
     start: oc
       .input(
         uploaded.extend({
           name,
           model: z.string(),
           questions: z.number().int().min(ONBOARDING_QUESTIONS.least).max(ONBOARDING_QUESTIONS.most),
+          cap: capSchema.optional(),
         }),
       )
       .output(type<void>()),
-    cancel: oc.output(type<void>()),
-    /** Goes on after a cancellation or a failure, keeping what was done. */
-    resume: oc.output(type<void>()),
     review: oc.input(z.object({ index: z.number().int(), outcome: z.enum(REVIEW_OUTCOMES) })).output(type<void>()),
     accept: oc.output(type<{ bundle: string; cases: number }>()),
     /** Forgets the source. Nothing was written to the workspace. */

@@ -1,5 +1,6 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import { type Cap, capSchema } from '../jobs/job.ts';
 import type { LocalModel } from '../models/built-in.ts';
 import { type ModelChoice, type ModelDescription, modelFactsSchema } from '../models/capabilities.ts';
 import {
@@ -14,6 +15,8 @@ import { reasoningSchema } from '../workspace/agent.ts';
 export interface ModelsOverview {
   /** Null until the user has chosen. Until then `default` means Dry run. */
   defaultModel: string | null;
+  /** For each action that is given no cap of its own. */
+  cap?: Cap;
   /** `--model`, which takes the place of every other. */
   forcedModel: string | null;
   connections: ConnectionView[];
@@ -33,6 +36,7 @@ export const modelsContract = {
   choices: oc.output(type<ModelChoice[]>()),
   /** Resolves `default` and the command line's flags. */
   describe: oc.input(z.object({ model: ref, reasoning: reasoningSchema.optional() })).output(type<ModelDescription>()),
+  setCap: oc.input(z.object({ cap: capSchema })).output(type<void>()),
   setDefault: oc.input(z.object({ model: ref.nullable() })).output(type<void>()),
   setOverride: oc.input(z.object({ model: ref, facts: modelFactsSchema })).output(type<void>()),
 

@@ -1,3 +1,5 @@
+import type { Job } from '../jobs/job.ts';
+
 /** What the model's check would take, worked out without calling the model. */
 export interface DeepEstimate {
   /** `connection/model` for each model that would be called. */
@@ -14,8 +16,9 @@ export interface DeepEstimate {
 
 export type DeepStatus = { agent: string } & (
   | { state: 'unchecked' }
-  | { state: 'running'; step: 'reading' | 'confirming'; done: number; total: number }
+  | { state: 'running'; job: Job }
   /** `stale`: the text changed since. Findings whose two sentences are unchanged still show. */
   | { state: 'done' | 'stale'; model: string; checkedAt: number; found: number; cost: number | null }
-  | { state: 'failed'; error: string }
+  /** It stopped short, and its job can be resumed. */
+  | { state: 'failed'; error: string; job: Job }
 );

@@ -1,5 +1,7 @@
+import { z } from 'zod';
+import type { Job } from '../jobs/job.ts';
 import type { Difference, Interval } from './measurements.ts';
-import type { Job } from './run.ts';
+import { jobOptionsSchema } from './run.ts';
 
 /** A sentence or a tool of one bundle, or a sentence of the system prompt. */
 export interface Part {
@@ -61,3 +63,13 @@ export interface Fix extends Job {
   suites: FixSuite[];
   sentence: string | null;
 }
+
+export const blameRequestSchema = jobOptionsSchema.extend({
+  agent: z.string(),
+  bundle: z.string(),
+  suite: z.string(),
+  /** The eval that found the harm. Default: the agent's latest. */
+  run: z.string().optional(),
+});
+
+export type BlameRequest = z.infer<typeof blameRequestSchema>;

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { type Reasoning, reasoningSchema } from '../workspace/agent.ts';
 import type { Difference, Interval, Metrics, SuiteResult } from './measurements.ts';
-import { type Job, jobOptionsSchema } from './run.ts';
+import { jobOptionsSchema } from './run.ts';
+import type { Job } from '../jobs/job.ts';
 
 /** An agent's config, optionally on another model or reasoning level. */
 const contenderSchema = z.object({

@@ -1,5 +1,5 @@
-import { plural } from '../format.ts';
-import type { Broken, Cell } from './measurements.ts';
+import { listAll, plural } from '../format.ts';
+import type { Broken, Cell, SuiteResult } from './measurements.ts';
 
 export const ALPHA = 0.05;
 /** A drop smaller than this blocks nothing. */
@@ -39,4 +39,18 @@ export function describeRepairs(
   const who = [removed, ...(alsoBy ? [alsoBy] : [])].map((id) => names[id] ?? id).join(' or ');
   const where = suite === undefined ? '' : ` of ${names[suite] ?? suite}`;
   return `Leaving out ${who} repairs these ${plural(cases.length, 'case')}${where}, and nothing else does.`;
+}
+
+/** “3 errored trials and 1 unsure verdict”, or nothing. */
+export function describeMissing({
+  errors,
+  unscored,
+  unsure,
+}: Pick<SuiteResult, 'errors' | 'unscored' | 'unsure'>): string {
+  const counts = [
+    errors > 0 && plural(errors, 'errored trial'),
+    unscored > 0 && plural(unscored, 'unscored trial'),
+    unsure > 0 && plural(unsure, 'unsure verdict'),
+  ];
+  return listAll(counts.filter((count) => count !== false));
 }

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { ResolvedBundle, ResolvedConfig } from '../config/resolve.ts';
 import { messageOf, StudioError } from '../errors.ts';
+import type { Job } from '../jobs/job.ts';
 import { isJsonObject } from '../json.ts';
 import { modelFactsSchema } from '../models/capabilities.ts';
 import { agentFrontMatterSchema, budgetSchema, type Reasoning, reasoningSchema } from '../workspace/agent.ts';
@@ -8,7 +9,8 @@ import { bundleFileSchema } from '../workspace/bundle.ts';
 import { idSchema } from '../workspace/ids.ts';
 import { parameterValuesSchema } from '../workspace/parameters.ts';
 import { toolSchema } from '../workspace/tools.ts';
-import { planSchema } from './measurements.ts';
+import { planSchema, type SuiteResult } from './measurements.ts';
+import type { Estimate } from './run.ts';
 import { type Waiver, waiverSchema } from './verdict.ts';
 
 export const RELEASE_FORMAT = 1;
@@ -54,7 +56,6 @@ const authoredSchema = z.object({
   bundles: z.array(bundleFileSchema.extend({ id: idSchema, instructions: z.string() })),
 });
 
-/** releases/<agent>/<n>.json. The files that it names lie in releases/_data, by hash. */
 /** Hashes of the whole case and, to tell a check that was added from one that was changed, of its parts. */
 const casePrintSchema = z.object({
   id: z.string(),
@@ -65,7 +66,7 @@ const casePrintSchema = z.object({
 
 export type CasePrint = z.infer<typeof casePrintSchema>;
 
-/** releases/<agent>/<n>.json. It needs nothing else of the workspace but the data files that it names. */
+/** releases/<agent>/<n>.json. The files that it names lie in releases/_data, by hash. */
 export const releaseSchema = z.object({
   format: z.literal(RELEASE_FORMAT),
   agent: idSchema,
@@ -158,4 +159,18 @@ export interface Restored {
   alsoChanged: string[];
   /** Data files that differ from the release and whose released content is not in this history. */
   missingData: string[];
+  /** The release was tested on one model, and the draft runs on another. */
+  otherModel: { released: string; draft: string } | null;
 }
+
+/** The whole config once more on fresh trials, before a release rests on a run whose trials may be out of date. */
+export interface Recheck extends Job {
+  run: string;
+  suites: SuiteResult[];
+  /** Null until it is done. `open`: errors or unsure verdicts leave it undecided. */
+  outcome: 'agrees' | 'differs' | 'open' | null;
+  sentence: string | null;
+}
+
+/** Why fresh trials must come before a release and what they will take, or null if none are needed. */
+export type ReleasePlan = { why: string; estimate: Estimate } | null;

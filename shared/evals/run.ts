@@ -1,13 +1,7 @@
 import { z } from 'zod';
-import type { Reasoning } from '../workspace/agent.ts';
+import { capSchema, type Job } from '../jobs/job.ts';
 import { type BundleEffect, type Measurements, type Plan, planSchema, type SuiteResult } from './measurements.ts';
 import type { Gate, Verdict } from './verdict.ts';
-
-/** Reaching either pauses the run. `cost` is in US dollars. */
-export const capSchema = z.object({
-  cost: z.number().positive().optional(),
-  tokens: z.number().int().positive().optional(),
-});
 
 export const jobOptionsSchema = z.object({
   concurrency: z.number().int().min(1).max(256).optional(),
@@ -26,68 +20,8 @@ export const evalRequestSchema = jobOptionsSchema.extend({
   model: z.string().optional(),
 });
 
-export const usageSchema = z.object({
-  /** Finished trials, reused ones included. The figures after `reused` count only what this run paid for. */
-  trials: z.number(),
-  reused: z.number(),
-  /** The judge's calls included. */
-  modelCalls: z.number(),
-  tokens: z.number().nullable(),
-  cost: z.number().nullable(),
-});
-
-export type Cap = z.infer<typeof capSchema>;
 export type JobOptions = z.infer<typeof jobOptionsSchema>;
 export type EvalRequest = z.infer<typeof evalRequestSchema>;
-export type Usage = z.infer<typeof usageSchema>;
-
-export type JobKind = 'eval' | 'shard' | 'blame' | 'fix' | 'compare';
-
-/** `paused`, `interrupted` (its process died) and `failed` can be resumed. */
-export type JobStatus = 'running' | 'pausing' | 'paused' | 'interrupted' | 'failed' | 'cancelled' | 'completed';
-
-export function isActive(status: JobStatus): boolean {
-  return status === 'running' || status === 'pausing';
-}
-
-export function isResumable(status: JobStatus): boolean {
-  return status === 'paused' || status === 'interrupted' || status === 'failed';
-}
-
-export interface Progress {
-  /** Such as "Screening failing cases". */
-  stage: string;
-  done: number;
-  /** Trials planned so far. An adaptive plan adds to it stage by stage. */
-  total: number;
-  /** Trials allowed at once just now. Rate limits lower it. */
-  concurrency: number;
-  /** Set while a rate limit or a retry holds calls up. */
-  waiting: { detail: string; until: number } | null;
-}
-
-/** Why a job is paused or failed. */
-export interface Halt {
-  cause: 'user' | 'cap' | 'quota' | 'credentials' | 'rejected-setting' | 'provider' | 'internal';
-  message: string;
-}
-
-/** What evals, blames, tried fixes and comparisons share. All are paused, cancelled and resumed by their id. */
-export interface Job {
-  id: string;
-  kind: JobKind;
-  agent: string;
-  status: JobStatus;
-  halt: Halt | null;
-  progress: Progress;
-  usage: Usage;
-  cap: Cap | null;
-  model: string;
-  reasoning?: Reasoning;
-  dryRun: boolean;
-  startedAt: number;
-  updatedAt: number;
-}
 
 /** One line of an agent's card: a bundle, the system prompt, or the agent's own suite. */
 export interface CardRow {
@@ -170,5 +104,3 @@ export interface SuiteHistoryPoint {
   result: SuiteResult;
   released: number | null;
 }
-
-export const PAUSED_BY_USER: Halt = { cause: 'user', message: 'Paused.' };

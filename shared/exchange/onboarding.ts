@@ -1,4 +1,5 @@
 import { formatPercent, plural } from '../format.ts';
+import type { Job } from '../jobs/job.ts';
 import { DEFAULT_THRESHOLD } from '../workspace/suite.ts';
 
 export const ONBOARDING_QUESTIONS = { least: 5, usual: 20, most: 200 } as const;
@@ -30,11 +31,8 @@ export type Stage = (typeof STAGES)[number];
 
 export interface Onboarding {
   name: string;
-  model: string;
-  status: 'working' | 'done' | 'cancelled' | 'failed';
+  job: Job;
   stage: Stage;
-  progress: { done: number; total: number };
-  error?: string;
   documents: string[];
   unreadable: { document: string; reason: string }[];
   candidates: Candidate[];
@@ -88,3 +86,10 @@ export function recommend(onboarding: Onboarding): Recommendation {
     ],
   };
 }
+
+export const DOING: Record<Stage, string> = {
+  reading: 'Reading the documents',
+  writing: 'Writing a question for each passage',
+  screening: 'Asking the model with no source',
+  running: 'Asking the agent with the source',
+};

@@ -107,9 +107,9 @@ describe('eval', () => {
 describe('release and blame', () => {
   it('tell a failed gate from an open one by their exit codes', async () => {
     const { run, studio } = await commands(oneBundle(plainCases('tax', 2)), () => 'wrong');
-    expect((await release(studio, 'assistant')).exitCode).toBe(3);
+    expect((await release(studio, 'assistant', {}, signal)).exitCode).toBe(3);
     await run();
-    expect(await release(studio, 'assistant')).toMatchObject({ exitCode: 1, json: { released: false } });
+    expect(await release(studio, 'assistant', {}, signal)).toMatchObject({ exitCode: 1, json: { released: false } });
     const blaming = (bundle: string) => blame(studio, 'assistant', { bundle, suite: 'tax' }, signal);
     expect(await blaming('tax')).toMatchObject({ exitCode: 0, json: { culprits: [], outcome: 'no-harm' } });
     await expect(blaming('nope')).rejects.toThrow('It has: system, tax');

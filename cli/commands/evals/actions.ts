@@ -1,20 +1,22 @@
 import { causesOf, jsonReport, outcomeOf, textReport } from '#engine/evals/reports/summary.ts';
-import type { RunningJob } from '#engine/evals/run/control.ts';
+import type { Prepared } from '#engine/evals/run/launch.ts';
 import { jobsOf } from '#engine/evals/store/jobs.ts';
 import { readRun } from '#engine/evals/views.ts';
+import type { RunningJob } from '#engine/jobs/control.ts';
 import type { Studio } from '#engine/studio/studio.ts';
 import { StudioError } from '#shared/errors.ts';
-import { isResumable } from '#shared/evals/run.ts';
 import { formatPoints } from '#shared/format.ts';
+import { isResumable } from '#shared/jobs/job.ts';
 import { EXIT, progress, type Report } from '../../command.ts';
+import { capFrom } from '../cap-flags.ts';
 import { defaultShardFolder, readShardFiles, shardPath, write } from './files.ts';
-import { type BlameFlags, type EvalFlags, jobOptions, type ReportFlags } from './flags.ts';
+import { type BlameFlags, type EvalFlags, jobOptions, type ReleaseFlags, type ReportFlags } from './flags.ts';
 import { adviceFor, describeForecast, exitCodeOfStopped, follow, showWarnings } from './follow.ts';
 import { runToResume } from './resume.ts';
 
 const VERDICT_CODES = { pass: EXIT.ok, fail: EXIT.failed, inconclusive: EXIT.inconclusive };
 
-// `release` and `merge` call no model, so they do without the agent SDK.
+// `merge` calls no model, so it does without the agent SDK.
 const launcher = () => import('#engine/evals/run/launch.ts');
 
 async function report(studio: Studio, id: string, flags: ReportFlags): Promise<Report> {
@@ -47,8 +49,7 @@ async function prepare(studio: Studio, agent: string, flags: EvalFlags) {
   return prepared;
 }
 
-async function start(studio: Studio, agent: string, flags: EvalFlags): Promise<RunningJob> {
-  const prepared = await prepare(studio, agent, flags);
+async function start(studio: Studio, prepared: Prepared): Promise<RunningJob> {
   const { forecastOf } = await import('#engine/evals/run/forecast.ts');
   const forecast = forecastOf(studio, prepared.rig);
   const job = await (await launcher()).launch(studio, prepared);
@@ -56,17 +57,22 @@ async function start(studio: Studio, agent: string, flags: EvalFlags): Promise<R
   return job;
 }
 
+async function reportEstimate(studio: Studio, preparing: Promise<Prepared>): Promise<Report> {
+  const { problems, forecast } = await (await launcher()).estimate(studio, preparing);
+  const errors = problems.flatMap(({ severity, message }) => (severity === 'error' ? message : []));
+  if (errors.length > 0 || !forecast) throw new StudioError('invalid', errors.join('\n'));
+  return { json: { problems, ...forecast }, text: describeForecast(forecast) };
+}
+
 export async function evaluate(studio: Studio, agent: string, flags: EvalFlags, signal: AbortSignal): Promise<Report> {
-  if (flags.estimate) {
-    const { problems, forecast } = await (await launcher()).estimate(studio, prepare(studio, agent, flags));
-    const errors = problems.flatMap(({ severity, message }) => (severity === 'error' ? message : []));
-    if (errors.length > 0 || !forecast) throw new StudioError('invalid', errors.join('\n'));
-    return { json: { problems, ...forecast }, text: describeForecast(forecast) };
-  }
+  if (flags.estimate) return reportEstimate(studio, prepare(studio, agent, flags));
   if (flags.out && !flags.shard && !flags.resume && !flags.retryErrors) {
     throw new StudioError('invalid', '--out is for --shard. For a report, use --junit, --markdown or --csv.');
   }
-  const job = await (flags.resume || flags.retryErrors ? resume : start)(studio, agent, flags, signal);
+  const job =
+    flags.resume || flags.retryErrors
+      ? await resume(studio, agent, flags, signal)
+      : await start(studio, await prepare(studio, agent, flags));
   await follow(job, signal);
   const result = await report(studio, job.id, flags);
   const stored = jobsOf(studio).get(job.id).job;
@@ -97,10 +103,12 @@ export async function blame(studio: Studio, agent: string, flags: BlameFlags, si
     agent,
     bundle: flags.bundle,
     suite: flags.suite,
+    run: flags.run,
     ...jobOptions(flags),
   });
   showWarnings(prepared);
-  const job = await (await launcher()).launch(studio, prepared);
+  if (flags.estimate) return reportEstimate(studio, Promise.resolve(prepared));
+  const job = await start(studio, prepared);
   await follow(job, signal);
   const found = await readBlame(studio, job.id);
   const { id, result, usage, model, dryRun } = found;
@@ -120,10 +128,22 @@ export async function blame(studio: Studio, agent: string, flags: BlameFlags, si
   };
 }
 
-export async function release(studio: Studio, agent: string, note?: string): Promise<Report> {
+export async function release(
+  studio: Studio,
+  agent: string,
+  flags: ReleaseFlags,
+  signal: AbortSignal,
+): Promise<Report> {
   const { makeRelease, NotReleasable } = await import('#engine/evals/releases/release.ts');
   try {
-    const { number, path } = await makeRelease(studio, agent, note);
+    const { number, path } = await makeRelease(studio, agent, {
+      note: flags.note,
+      cap: capFrom(flags),
+      follow(job, why, forecast) {
+        progress(`${why} The whole config runs once more first. ${describeForecast(forecast)}`);
+        return follow(job, signal);
+      },
+    });
     return { json: { released: true, agent, number, path }, text: `Release ${number} of ${agent} is in ${path}.` };
   } catch (error) {
     if (!(error instanceof NotReleasable)) throw error;

@@ -1,13 +1,12 @@
 import type { Shard } from '#engine/evals/store/job-types.ts';
 import type { Plan } from '#shared/evals/measurements.ts';
 import type { JobOptions } from '#shared/evals/run.ts';
+import { type CapFlags, capFrom } from '../cap-flags.ts';
 
-interface JobFlags {
+interface JobFlags extends CapFlags {
   concurrency?: number;
   fresh?: boolean;
   maxAge?: number;
-  maxCost?: number;
-  maxTokens?: number;
 }
 
 export interface ReportFlags {
@@ -30,9 +29,14 @@ export interface EvalFlags extends JobFlags, ReportFlags {
 export interface BlameFlags extends JobFlags {
   bundle: string;
   suite: string;
+  run?: string;
+  estimate?: boolean;
 }
 
-export function jobOptions({ concurrency, fresh, maxAge, maxCost, maxTokens }: JobFlags): JobOptions {
-  const cap = maxCost || maxTokens ? { cost: maxCost, tokens: maxTokens } : undefined;
-  return { concurrency, fresh, maxAgeDays: maxAge, cap };
+export interface ReleaseFlags extends CapFlags {
+  note?: string;
+}
+
+export function jobOptions({ concurrency, fresh, maxAge, ...flags }: JobFlags): JobOptions {
+  return { concurrency, fresh, maxAgeDays: maxAge, cap: capFrom(flags) };
 }

@@ -1,7 +1,8 @@
 import { setFlagsFromString } from 'node:v8';
-import type { RunningJob } from '#engine/evals/run/control.ts';
+import type { RunningJob } from '#engine/jobs/control.ts';
 import type { Prepared } from '#engine/evals/run/launch.ts';
-import { type Estimate, type Job, PAUSED_BY_USER } from '#shared/evals/run.ts';
+import type { Estimate } from '#shared/evals/run.ts';
+import { type Job, PAUSED_BY_USER } from '#shared/jobs/job.ts';
 import { formatCost, formatCount, plural } from '#shared/format.ts';
 import { EXIT, progress } from '../../command.ts';
 

@@ -4,7 +4,7 @@ import { jobsOf } from '#engine/evals/store/jobs.ts';
 import type { Studio } from '#engine/studio/studio.ts';
 import { workspaceOf } from '#engine/workspace/workspace.ts';
 import { StudioError } from '#shared/errors.ts';
-import { isActive, isResumable } from '#shared/evals/run.ts';
+import { isActive, isResumable } from '#shared/jobs/job.ts';
 import { progress } from '../../command.ts';
 import type { EvalFlags } from './flags.ts';
 

@@ -1,147 +1,122 @@
+import { hashJson } from '#runtime/base/hash.ts';
+import type { ChosenModel } from '#runtime/models/model.ts';
 import { fold } from '#shared/checks/text/fold.ts';
-import { messageOf, StudioError } from '#shared/errors.ts';
-import type { Candidate, Onboarding, Stage } from '#shared/exchange/onboarding.ts';
+import { StudioError } from '#shared/errors.ts';
+import { type Candidate, DOING, type Onboarding, type Stage } from '#shared/exchange/onboarding.ts';
+import type { Cap } from '#shared/jobs/job.ts';
 import { freshId } from '#shared/workspace/ids.ts';
-import type { Studio } from '../../studio/studio.ts';
+import type { RunningJob } from '../../jobs/control.ts';
+import { frozenModel, type FrozenModel, thaw } from '../../jobs/frozen-model.ts';
+import { JobRun, type Work } from '../../jobs/run.ts';
+import { resumeWith, type Resumption, startJob } from '../../jobs/start.ts';
+import { jobStore } from '../../jobs/store.ts';
+import { blobsOf } from '../../store/stored-blobs.ts';
+import { Studio } from '../../studio/studio.ts';
 import { type Passage, pickPassages, prepareSource, readPassages } from './source.ts';
 import { type Bench, isKnown, runCandidate, writeCandidate } from './steps.ts';
 
 const AT_ONCE = 4;
 
-interface JobInput extends Omit<Bench, 'signal'> {
+interface Spec {
   name: string;
   questions: number;
-  files: Map<string, Buffer>;
+  /** The documents, as hashes of stored content. */
+  files: Record<string, string>;
+  model: FrozenModel;
+  judge: FrozenModel;
 }
 
-/** The test of one source. It keeps what is done, so that `run` goes on where a failure or a cancellation left it. */
-export class OnboardingJob {
-  readonly state: Onboarding;
-  readonly files: Map<string, Buffer>;
-  readonly #studio: Studio;
-  readonly #input: JobInput;
-  readonly #passages = new Map<string, Passage[]>();
-  readonly #written = new Map<Passage, Candidate>();
-  readonly #screened = new Set<Candidate>();
-  #stop = new AbortController();
-  #running = Promise.resolve();
+type Findings = Omit<Onboarding, 'job' | 'name'>;
 
-  constructor(studio: Studio, input: JobInput) {
-    this.#studio = studio;
-    this.#input = input;
-    this.files = new Map(input.files);
-    this.state = {
-      name: input.name,
-      model: input.model.ref,
-      status: 'cancelled',
-      stage: 'reading',
-      progress: { done: 0, total: input.files.size },
-      documents: [...input.files.keys()],
-      unreadable: [],
-      candidates: [],
-    };
+export type OnboardingJobs = { onboarding: { about: Pick<Spec, 'name'>; spec: Spec; result: Findings } };
+
+export function storedDocuments(
+  studio: Studio,
+  files: Spec['files'],
+  unreadable: Findings['unreadable'] = [],
+): Map<string, Buffer> {
+  const readable = Object.entries(files).filter(([path]) => !unreadable.some(({ document }) => document === path));
+  return new Map(readable.map(([path, hash]) => [path, blobsOf(studio).get(hash)]));
+}
+
+function discardRepeats(candidates: Candidate[]): void {
+  const asked = new Set<string>();
+  for (const candidate of candidates.filter(({ outcome }) => outcome === 'waiting')) {
+    const question = fold(candidate.question);
+    if (asked.has(question))
+      Object.assign(candidate, { outcome: 'discarded', reason: 'Another passage gave the same question.' });
+    asked.add(question);
   }
+}
 
-  run(): void {
-    if (this.state.status === 'working' || this.state.status === 'done') return;
-    const { signal } = (this.#stop = new AbortController());
-    this.#update({ status: 'working', error: undefined });
-    this.#running = this.#work({ ...this.#input, signal }).then(
-      () => this.#update({ status: 'done' }),
-      (error: unknown) =>
-        this.#update(signal.aborted ? { status: 'cancelled' } : { status: 'failed', error: messageOf(error) }),
+async function testSource(studio: Studio, run: JobRun, spec: Spec, models: Omit<Bench, 'signal'>, found: Findings) {
+  const limit = Math.min(AT_ONCE, models.model.maxConcurrency ?? AT_ONCE);
+  const inStage = <T>(stage: Stage, items: T[], work: (item: T, bench: Bench) => Promise<unknown>) => {
+    found.stage = stage;
+    return run.stage(
+      DOING[stage],
+      items,
+      limit,
+      async (item, signal) => void (await work(item, { ...models, signal })),
     );
-  }
+  };
+  const waiting = () => [...found.candidates.entries()].filter(([, { outcome }]) => outcome === 'waiting');
 
-  cancel(): Promise<void> {
-    this.#stop.abort();
-    return this.#running;
-  }
+  const passages: Passage[][] = [];
+  await inStage('reading', [...[...storedDocuments(studio, spec.files)].entries()], async ([at, [document, bytes]]) => {
+    passages[at] = await readPassages(document, bytes, found.unreadable);
+  });
+  const picked = pickPassages(passages, spec.questions);
+  if (picked.length === 0) throw new StudioError('invalid', 'The documents have no passage to ask about.');
 
-  #update(change: Partial<Onboarding>): void {
-    Object.assign(this.state, change);
-    this.#studio.host.changed('exchange');
-  }
+  const written: Candidate[] = [];
+  await inStage('writing', [...picked.entries()], async ([at, passage], bench) => {
+    written[at] = await run.once(`write ${at}`, () => writeCandidate(passage, bench));
+    found.candidates = Object.values(written);
+  });
+  discardRepeats(found.candidates);
 
-  /** After a failure no further item starts, and those under way finish before it is thrown. */
-  async #each<T>(stage: Stage, items: T[], work: (item: T) => Promise<unknown>): Promise<void> {
-    const progress = { done: 0, total: items.length };
-    const queue = [...items];
-    const failures: unknown[] = [];
-    this.#update({ stage, progress });
-    const worker = async () => {
-      for (let item = queue.shift(); item !== undefined && failures.length === 0; item = queue.shift()) {
-        this.#stop.signal.throwIfAborted();
-        await work(item);
-        progress.done++;
-        this.#update({ progress });
-      }
-    };
-    await Promise.all(
-      Array.from({ length: Math.min(AT_ONCE, this.#input.model.maxConcurrency ?? AT_ONCE) }, () =>
-        worker().catch((error: unknown) => failures.push(error)),
-      ),
+  const id = freshId(spec.name, []);
+  const agent = await prepareSource(studio, id, spec.name, storedDocuments(studio, spec.files, found.unreadable));
+  try {
+    await inStage('screening', waiting(), async ([at, candidate], bench) => {
+      if (await run.once(`screen ${at}`, () => isKnown(candidate, agent.variant({ without: [id] }), bench)))
+        Object.assign(candidate, { outcome: 'known', reason: 'The model answers this with no source.' });
+    });
+    await inStage('running', waiting(), async ([at, candidate], bench) =>
+      Object.assign(candidate, await run.once(`run ${at}`, () => runCandidate(candidate, agent.variant(), bench))),
     );
-    if (failures.length > 0) throw failures[0];
+  } finally {
+    await agent.close();
   }
+}
 
-  async #pick(): Promise<Passage[]> {
-    const { unreadable } = this.state;
-    const unread = [...this.files].filter(([document]) => !this.#passages.has(document));
-    await this.#each('reading', unread, async ([document, bytes]) =>
-      this.#passages.set(document, await readPassages(document, bytes, unreadable)),
-    );
-    for (const { document } of unreadable) this.files.delete(document);
-    const picked = pickPassages(
-      [...this.files.keys()].map((document) => this.#passages.get(document) ?? []),
-      this.#input.questions,
-    );
-    if (picked.length === 0) throw new StudioError('invalid', 'The documents have no passage to ask about.');
-    return picked;
-  }
+function workFor(studio: Studio, spec: Spec, model: ChosenModel, judge: ChosenModel): Work {
+  const found: Findings = { stage: 'reading', documents: Object.keys(spec.files), unreadable: [], candidates: [] };
+  return {
+    topics: ['exchange'],
+    models: [model, judge],
+    perform: (run) =>
+      testSource(studio, run, spec, { model: run.meter.watch(model), judge: run.meter.watch(judge) }, found),
+    result: () => found,
+  };
+}
 
-  async #write(picked: Passage[], bench: Bench): Promise<void> {
-    await this.#each(
-      'writing',
-      picked.filter((passage) => !this.#written.has(passage)),
-      async (passage) => {
-        this.#written.set(passage, await writeCandidate(passage, bench));
-        this.state.candidates = picked.flatMap((each) => this.#written.get(each) ?? []);
-      },
-    );
-    const asked = new Set<string>();
-    for (const candidate of this.#waiting()) {
-      const question = fold(candidate.question);
-      if (asked.has(question))
-        Object.assign(candidate, { outcome: 'discarded', reason: 'Another passage gave the same question.' });
-      asked.add(question);
-    }
-  }
+export function startSourceTest(
+  studio: Studio,
+  { name, questions, cap }: Pick<Spec, 'name' | 'questions'> & { cap?: Cap },
+  documents: Map<string, Buffer>,
+  { model, judge }: Omit<Bench, 'signal'>,
+): Promise<RunningJob> {
+  const files = Object.fromEntries([...documents].map(([path, bytes]) => [path, blobsOf(studio).put(bytes)]));
+  const spec: Spec = { name, questions, files, model: frozenModel(model), judge: frozenModel(judge) };
+  const job = { kind: 'onboarding', agent: '', about: { name }, spec, cap, purpose: hashJson(spec) } as const;
+  return startJob(studio, job, workFor(studio, spec, model, judge));
+}
 
-  #waiting(): Candidate[] {
-    return this.state.candidates.filter(({ outcome }) => outcome === 'waiting');
-  }
-
-  async #work(bench: Bench): Promise<void> {
-    await this.#write(await this.#pick(), bench);
-    const id = freshId(this.state.name, []);
-    const agent = await prepareSource(this.#studio, id, this.state.name, this.files);
-    try {
-      await this.#each(
-        'screening',
-        this.#waiting().filter((each) => !this.#screened.has(each)),
-        async (candidate) => {
-          if (await isKnown(candidate, agent.variant({ without: [id] }), bench)) {
-            Object.assign(candidate, { outcome: 'known', reason: 'The model answers this with no source.' });
-          }
-          this.#screened.add(candidate);
-        },
-      );
-      await this.#each('running', this.#waiting(), async (candidate) =>
-        Object.assign(candidate, await runCandidate(candidate, agent.variant(), bench)),
-      );
-    } finally {
-      await agent.close();
-    }
-  }
+export function resumeOnboarding(studio: Studio, id: string, resumption: Resumption): Promise<RunningJob> {
+  return resumeWith(studio, id, resumption, async () => {
+    const spec = jobStore<OnboardingJobs>(studio).spec(id);
+    return workFor(studio, spec, await thaw(studio, spec.model), await thaw(studio, spec.judge));
+  });
 }

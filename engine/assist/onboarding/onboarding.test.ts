@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { recommend } from '#shared/exchange/onboarding.ts';
 import { DEPOT_HANDBOOK, onboardingScript } from '#testing/onboarding-script.ts';
 import { scriptedConnection } from '#testing/scripted-model.ts';
 import type { Script } from '#testing/scripted-server.ts';
 import { testStudio } from '#testing/studio.ts';
 import { uploadFiles } from '#testing/uploads.ts';
+import { runningOf } from '../../jobs/control.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { OnboardingJob } from './job.ts';
 import { pickPassages } from './source.ts';
 
 const request = { name: 'Depots', model: 'default', questions: 20 };
@@ -23,7 +23,7 @@ async function started(script: Script, files: Record<string, string | Uint8Array
   const settled = () =>
     vi.waitUntil(async () => {
       const state = await onboarding.state();
-      return state?.status !== 'working' && state;
+      return state?.job.status !== 'running' && state;
     }, 60_000);
   return { ...setup, onboarding, settled };
 }
@@ -81,47 +81,45 @@ describe('onboarding a source', () => {
     expect(reasons.join(' ')).toMatch(/too few.*answers 4 of 8 questions with no source.*photo\.png could not be read/);
   });
 
-  it('stops on a provider’s failure without scoring it, and goes on where it stopped', async () => {
+  it('stops on a provider’s failure without scoring it, and goes on where it stopped after a restart', async () => {
     let isDown = true;
     const script = onboardingScript();
-    const { onboarding, settled, server } = await started((request, ...rest) =>
+    const { onboarding, settled, server, api, session, root } = await started((request, ...rest) =>
       isDown && request.tools.length > 0 ? { error: { status: 401, message: 'Bad key' } } : script(request, ...rest),
     );
     const stopped = await settled();
-    expect(stopped).toMatchObject({ status: 'failed', stage: 'running' });
+    expect(stopped).toMatchObject({ job: { status: 'failed' }, stage: 'running' });
     expect(stopped.candidates.every(({ outcome }) => outcome === 'waiting')).toBe(true);
     await expect(onboarding.accept()).rejects.toThrow('No source has finished');
     const before = server.requests.length;
     isDown = false;
-    await onboarding.resume();
-    expect((await settled()).status).toBe('done');
+    await session.open(root);
+    await api.jobs.resume({ id: stopped.job.id });
+    expect((await settled()).job.status).toBe('completed');
     expect(server.requests.length - before).toBe(8 * 3);
   });
 
   it('can be cancelled while the model is silent', async () => {
-    const { onboarding, settled, server } = await started(() => ({ hang: true }));
+    const { onboarding, settled, server, api } = await started(() => ({ hang: true }));
     await vi.waitUntil(() => server.requests.length > 0, 60_000);
-    await onboarding.cancel();
-    expect((await settled()).status).toBe('cancelled');
+    await api.jobs.cancel((await onboarding.state()).job);
+    expect((await settled()).job.status).toBe('cancelled');
   });
 
   it('leaves no test running unseen when two are started at once', async () => {
-    const { api } = await scriptedConnection(() => ({ hang: true }));
+    const { api, studio } = await scriptedConnection(() => ({ hang: true }));
     const { onboarding } = api.exchange;
     const upload = await uploadFiles(api, { 'handbook.md': DEPOT_HANDBOOK });
-    const run = vi.spyOn(OnboardingJob.prototype, 'run');
-    onTestFinished(() => run.mockRestore());
-    await Promise.all([onboarding.start({ ...request, upload }), onboarding.start({ ...request, upload })]);
+    await Promise.all(['One', 'Two'].map((name) => onboarding.start({ ...request, name, upload })));
+    expect(runningOf(studio).size).toBe(1);
     await onboarding.discard();
-    expect(run.mock.contexts).toMatchObject([{ state: { status: 'cancelled' } }, { state: { status: 'cancelled' } }]);
+    expect(runningOf(studio).size).toBe(0);
   });
 
   it('refuses Dry run', async () => {
     const { api } = testStudio();
     const upload = await uploadFiles(api, { 'handbook.md': DEPOT_HANDBOOK });
-    await expect(api.exchange.onboarding.start({ ...request, upload })).rejects.toThrow(
-      'Dry run cannot write questions',
-    );
+    await expect(api.exchange.onboarding.start({ ...request, upload })).rejects.toThrow('Dry run cannot write');
   });
 
   it('picks passages from every document, spread over each', () => {

@@ -1,7 +1,9 @@
-import { service } from '#runtime/base/scope.ts';
-import { chooseModel } from '#runtime/models/choose.ts';
+import { existsSync } from 'node:fs';
+import { chooseRealModel } from '#runtime/models/ask-json.ts';
+import { estimateSpend } from '#runtime/models/spending.ts';
 import { StudioError } from '#shared/errors.ts';
-import type { Onboarding, Outcome } from '#shared/exchange/onboarding.ts';
+import type { Candidate, Onboarding, Outcome } from '#shared/exchange/onboarding.ts';
+import type { Cap, Job, SpendEstimate } from '#shared/jobs/job.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { freshId } from '#shared/workspace/ids.ts';
@@ -10,13 +12,16 @@ import { paths } from '#shared/workspace/paths.ts';
 import type { Case } from '#shared/workspace/suite.ts';
 import { isPrivateFile } from '../../exchange/bundles/bundle-files.ts';
 import { caseIds } from '../../exchange/cases/case-ids.ts';
+import { cancelJob } from '../../jobs/control.ts';
+import { jobStore } from '../../jobs/store.ts';
+import { databasePath } from '../../store/database.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { OnboardingJob } from './job.ts';
+import { type OnboardingJobs, startSourceTest, storedDocuments } from './job.ts';
 import { DOCUMENTS_FOLDER, sourceBundle } from './source.ts';
 
 /** Failed cases are kept too: a suite of passes alone would flatter the source. */
-function casesOf({ candidates, model }: Onboarding): Case[] {
+function casesOf({ candidates, job: { model } }: Onboarding): Case[] {
   const ids = caseIds([]);
   return candidates
     .filter(({ outcome }) => outcome === 'passed' || outcome === 'failed')
@@ -28,70 +33,92 @@ function casesOf({ candidates, model }: Onboarding): Case[] {
     });
 }
 
+/** For each question: writing it, asking with no source, two calls with it, and about one verdict. */
+const EACH_QUESTION = { calls: 5, input: 3500, output: 400 };
+
+const jobs = (studio: Studio) => jobStore<OnboardingJobs>(studio);
+const reviewKey = (index: number) => `review ${index}`;
+
+function sourceTests(studio: Studio) {
+  return existsSync(databasePath(studio.root)) ? jobs(studio).list('onboarding', '') : [];
+}
+
 /** The one source that is being tested. The workspace is untouched until it is accepted. */
-export const onboardingOf = service((studio: Studio) => {
-  const workspace = workspaceOf(studio);
-  let job: OnboardingJob | undefined;
-  studio.onClose(() => job?.cancel());
-
-  function finished(): OnboardingJob {
-    if (job?.state.status === 'done') return job;
-    throw new StudioError('refused', 'No source has finished its test.');
-  }
-
-  /** The change is made before any waiting, so that a second call finds this job and stops it. */
-  async function replaceJob(next?: OnboardingJob): Promise<void> {
-    const previous = job;
-    job = next;
-    next?.run();
-    studio.host.changed('exchange');
-    await previous?.cancel();
-  }
-
-  return {
-    discard: () => replaceJob(),
-    state: () => structuredClone(job?.state ?? null),
-    cancel: async () => job?.cancel(),
-    resume: () => job?.run(),
-
-    async start(input: { name: string; model: string; questions: number; files: Map<string, Buffer> }): Promise<void> {
-      const model = await chooseModel(studio.host, input.model);
-      if (model.isDryRun) {
-        throw new StudioError(
-          'refused',
-          'Dry run cannot write questions or tell what a model knows. Connect a real model in Settings.',
-        );
-      }
-      const judge = await chooseModel(studio.host, (await workspace.load()).judge ?? DEFAULT_MODEL).catch(() => model);
-      const files = new Map([...input.files].filter(([path]) => !isPrivateFile(path)));
-      await replaceJob(new OnboardingJob(studio, { ...input, files, model, judge: judge.isDryRun ? model : judge }));
-    },
-
-    review(index: number, outcome: Outcome): void {
-      const candidate = job?.state.candidates[index];
-      if (!candidate || !(candidate.outcome === 'unclear' || candidate.reviewed)) {
-        throw new StudioError('refused', 'Only an unclear case can be reviewed.');
-      }
-      Object.assign(candidate, { outcome, reviewed: true });
-      studio.host.changed('exchange');
-    },
-
-    async accept(): Promise<{ bundle: string; cases: number }> {
-      const { state, files } = finished();
-      const id = freshId(state.name, takenIds(await workspace.load(), 'bundle'));
-      const cases = casesOf(state);
-      const documents = [...files].map(([path, bytes]): Edit => ({
-        op: 'write-file',
-        path: `${paths.bundleFolder(id)}/${DOCUMENTS_FOLDER}/${path}`,
-        content: { base64: bytes.toString('base64') },
-      }));
-      const fields = { ...sourceBundle(id, state.name), cases };
-      await workspace.edit(`Add the source ${state.name}`, [
-        { op: 'create', target: { kind: 'bundle', id }, fields },
-        ...documents,
-      ]);
-      await replaceJob();
-      return { bundle: id, cases: cases.length };
-    },
+export function readOnboarding(studio: Studio): Onboarding | null {
+  const [stored] = sourceTests(studio);
+  if (!stored) return null;
+  const { candidates, ...found } = jobs(studio).result(stored);
+  const withReview = (candidate: Candidate, index: number): Candidate => {
+    const outcome = candidate.outcome === 'unclear' && jobs(studio).step<Outcome>(stored.job.id, reviewKey(index));
+    return outcome ? { ...candidate, outcome, reviewed: true } : candidate;
   };
-});
+  return { ...found, ...stored.about, job: stored.job, candidates: candidates.map(withReview) };
+}
+
+async function remove(studio: Studio, tests: { job: Job }[]): Promise<void> {
+  for (const { job } of tests) {
+    if (jobs(studio).find(job.id)) await cancelJob(studio, job.id);
+    jobs(studio).remove(job.id);
+  }
+  studio.host.changed('exchange');
+}
+
+export function discardOnboarding(studio: Studio): Promise<void> {
+  return remove(studio, sourceTests(studio));
+}
+
+export async function estimateOnboarding(
+  { host }: Studio,
+  input: { model: string; questions: number },
+): Promise<SpendEstimate> {
+  const { calls, input: sent, output } = EACH_QUESTION;
+  const { questions } = input;
+  return estimateSpend(
+    await chooseRealModel(host, input.model),
+    questions * calls,
+    questions * sent,
+    questions * output,
+  );
+}
+
+export async function startOnboarding(
+  studio: Studio,
+  input: { name: string; model: string; questions: number; cap?: Cap; files: Map<string, Buffer> },
+): Promise<void> {
+  const model = await chooseRealModel(studio.host, input.model);
+  const judgeRef = (await workspaceOf(studio).load()).judge ?? DEFAULT_MODEL;
+  const judge = await chooseRealModel(studio.host, judgeRef).catch(() => model);
+  const files = new Map([...input.files].filter(([path]) => !isPrivateFile(path)));
+  await startSourceTest(studio, input, files, { model, judge });
+  await remove(studio, sourceTests(studio).slice(1));
+}
+
+export function reviewCandidate(studio: Studio, index: number, outcome: Outcome): void {
+  const onboarding = readOnboarding(studio);
+  const candidate = onboarding?.candidates[index];
+  if (!onboarding || !(candidate?.outcome === 'unclear' || candidate?.reviewed))
+    throw new StudioError('refused', 'Only an unclear case can be reviewed.');
+  jobs(studio).saveStep(onboarding.job.id, reviewKey(index), outcome);
+  studio.host.changed('exchange');
+}
+
+export async function acceptSource(studio: Studio): Promise<{ bundle: string; cases: number }> {
+  const state = readOnboarding(studio);
+  if (state?.job.status !== 'completed') throw new StudioError('refused', 'No source has finished its test.');
+  const workspace = workspaceOf(studio);
+  const id = freshId(state.name, takenIds(await workspace.load(), 'bundle'));
+  const cases = casesOf(state);
+  const files = storedDocuments(studio, jobs(studio).spec(state.job.id).files, state.unreadable);
+  const documents = [...files].map(([path, bytes]): Edit => ({
+    op: 'write-file',
+    path: `${paths.bundleFolder(id)}/${DOCUMENTS_FOLDER}/${path}`,
+    content: { base64: bytes.toString('base64') },
+  }));
+  const fields = { ...sourceBundle(id, state.name), cases };
+  await workspace.edit(`Add the source ${state.name}`, [
+    { op: 'create', target: { kind: 'bundle', id }, fields },
+    ...documents,
+  ]);
+  await discardOnboarding(studio);
+  return { bundle: id, cases: cases.length };
+}

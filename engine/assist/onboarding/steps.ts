@@ -1,16 +1,16 @@
 import { z } from 'zod';
 import type { Variant } from '#runtime/harness/variant.ts';
-import { complete } from '#runtime/models/complete.ts';
-import type { ChosenModel } from '#runtime/models/model.ts';
+import { askJson, UnusableReply } from '#runtime/models/ask-json.ts';
+import { type ChosenModel, ModelError, stopsAllCalls } from '#runtime/models/model.ts';
 import { runTrial, type TrialResult } from '#runtime/run/trial.ts';
-import { findAnswer, jsonIn } from '#shared/checks/answer-kinds.ts';
+import { findAnswer } from '#shared/checks/answer-kinds.ts';
 import { withoutCitations } from '#shared/checks/text/markdown.ts';
 import { containsText } from '#shared/checks/text/words.ts';
-import { StudioError } from '#shared/errors.ts';
 import type { Candidate } from '#shared/exchange/onboarding.ts';
 import { sourcesOf } from '#shared/present/citations.ts';
 import { isErrored } from '#shared/runs/ending.ts';
-import { JUDGE_INSTRUCTIONS, type Judgement, judgeRequest, readJudgement } from '../../evals/checks/judge.ts';
+import { askJudge } from '../../evals/checks/ask-judge.ts';
+import { type Judgement, judgeRequest } from '../../evals/checks/judge.ts';
 import { DOCUMENTS_FOLDER, type Passage } from './source.ts';
 
 export interface Bench {
@@ -26,7 +26,6 @@ Then ask, in the passage's language, a question that only this passage answers.
 Its reader has not seen the passage, so name the subject, and never mention "the passage". Do not give the answer away.
 Reply with one JSON object and nothing else: {"answer": "…", "question": "…"}`;
 
-const WRITING_ATTEMPTS = 2;
 const writtenSchema = z.object({ answer: z.union([z.string(), z.number()]).transform(String), question: z.string() });
 
 function faultOf(question: string, answer: string, passage: string): string | undefined {
@@ -37,25 +36,30 @@ function faultOf(question: string, answer: string, passage: string): string | un
 
 /** Answer first. A question is kept only if code can see that its answer stands in the passage. */
 export async function writeCandidate(source: Passage, { model, signal }: Bench): Promise<Candidate> {
-  let fault: string | undefined;
-  for (let attempt = 1; ; attempt++) {
-    const user = JSON.stringify({ ...source, ...(fault && { yourLastAttemptFailed: fault }) });
-    const reply = await complete(model, { system: WRITING_INSTRUCTIONS, user, signal });
-    const json = /\{.*\}/s.exec(reply)?.[0] ?? '';
-    const written = writtenSchema.safeParse(jsonIn(json)).data;
-    const [question, answer] = [written?.question.trim() ?? '', written?.answer.trim() ?? ''];
-    fault = faultOf(question, answer, source.passage);
-    if (!fault || attempt === WRITING_ATTEMPTS) {
-      return { ...source, question, answer, outcome: fault ? 'discarded' : 'waiting', reason: fault };
-    }
+  let last = { question: '', answer: '' };
+  const fairSchema = writtenSchema.superRefine(({ question, answer }, context) => {
+    last = { question: question.trim(), answer: answer.trim() };
+    const fault = faultOf(last.question, last.answer, source.passage);
+    if (fault) context.addIssue(fault);
+  });
+  try {
+    await askJson(fairSchema, model, { system: WRITING_INSTRUCTIONS, user: JSON.stringify(source), signal });
+  } catch (error) {
+    if (!(error instanceof UnusableReply)) throw error;
   }
+  const reason = faultOf(last.question, last.answer, source.passage);
+  return { ...source, ...last, outcome: reason ? 'discarded' : 'waiting', reason };
 }
 
 async function ask(question: string, variant: Variant, { model, signal }: Bench): Promise<TrialResult> {
   const trial = await runTrial({ variant, model, turns: [question], signal });
   signal.throwIfAborted();
   // A provider's failure says nothing about the source. The work stops, and can go on from here.
-  if (isErrored(trial.events)) throw new StudioError('unavailable', trial.error ?? 'The model did not answer.');
+  if (isErrored(trial.events))
+    throw new ModelError(
+      stopsAllCalls(trial.cause) ? trial.cause : 'provider',
+      trial.error ?? 'The model did not answer.',
+    );
   return trial;
 }
 
@@ -68,8 +72,7 @@ async function checkAnswer(
   if (!output.trim()) return { verdict: 'fail', reason: 'The reply is empty.' };
   const question = findAnswer([expected], withoutCitations(output));
   if (!question) return { verdict: 'pass' };
-  const user = judgeRequest(question, events);
-  return readJudgement(await complete(judge, { system: JUDGE_INSTRUCTIONS, user, signal }));
+  return askJudge(judge, judgeRequest(question, events), { signal });
 }
 
 /** Whether the model gets it right with no bundle, in the passage's words or in its own. */

@@ -2,7 +2,6 @@ import { z } from 'zod';
 import { countTokens } from '#runtime/formats/tokens.ts';
 import type { Completion } from '#runtime/models/complete.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
-import { askFor } from './ask.ts';
 import type { Opinion, Statement } from './opinion.ts';
 
 const KINDS = [
@@ -91,18 +90,24 @@ interface Suspect {
   neighbours: Statement[];
 }
 
-type Call = Pick<Completion, 'signal' | 'observer'>;
+/** How a review reaches its model: one question at a time, in named stages. */
+export interface Reviewer {
+  ask<T>(schema: z.ZodType<T>, question: Completion): Promise<T>;
+  stage<T>(name: string, items: T[], work: (item: T, signal?: AbortSignal) => Promise<void>): Promise<void>;
+}
 
-async function suspectsIn({ all, shown }: Reading, model: ChosenModel, call: Call): Promise<Suspect[]> {
+async function suspectsIn({ all, shown }: Reading, reviewer: Reviewer, signal?: AbortSignal): Promise<Suspect[]> {
   const sentences = shown.flatMap((index) => (all[index] ? [asData(all[index], index)] : []));
   const indexOf = (id: string) => shown.find((index) => String(index + 1) === id.trim().replace(/^s/i, ''));
   const isReal = ({ a, b }: { a: string; b: string }) =>
     indexOf(a) !== undefined && indexOf(b) !== undefined && indexOf(a) !== indexOf(b);
   // A list in which no id exists says that the model lost its way, not that all is well.
   const schema = z.object({
-    conflicts: z.array(suspectSchema).refine((list) => list.length === 0 || list.some(isReal)),
+    conflicts: z
+      .array(suspectSchema)
+      .refine((list) => list.length === 0 || list.some(isReal), 'Use the ids of the sentences.'),
   });
-  const { conflicts } = await askFor(schema, model, { ...call, system: FIND, user: JSON.stringify({ sentences }) });
+  const { conflicts } = await reviewer.ask(schema, { signal, system: FIND, user: JSON.stringify({ sentences }) });
   return conflicts.filter(isReal).map(({ a, b, ...claim }) => {
     const indexes = [a, b].flatMap((id) => indexOf(id) ?? []).sort((one, other) => one - other);
     const isNear = (index: number) =>
@@ -114,26 +119,17 @@ async function suspectsIn({ all, shown }: Reading, model: ChosenModel, call: Cal
   });
 }
 
-export type Progress = (step: 'reading' | 'confirming', done: number, total: number) => void;
-
 /** Asks for suspects, then has each one challenged in a call of its own. */
-export async function review(
-  readings: Reading[],
-  model: ChosenModel,
-  call: Call,
-  progress: Progress,
-): Promise<Opinion[]> {
+export async function review(readings: Reading[], reviewer: Reviewer): Promise<Opinion[]> {
   const suspects = new Map<string, Suspect>();
-  for (const [done, reading] of readings.entries()) {
-    progress('reading', done, readings.length);
-    for (const suspect of await suspectsIn(reading, model, call))
+  await reviewer.stage('Reading the prompt', readings, async (reading, signal) => {
+    for (const suspect of await suspectsIn(reading, reviewer, signal))
       suspects.set(JSON.stringify(suspect.opinion.sides), suspect);
-  }
+  });
   const confirmed: Opinion[] = [];
-  for (const [done, { opinion, neighbours }] of [...suspects.values()].entries()) {
-    progress('confirming', done, suspects.size);
+  await reviewer.stage('Confirming suspects', [...suspects.values()], async ({ opinion, neighbours }, signal) => {
     const user = JSON.stringify({ suspects: opinion.sides, neighbours, request: opinion.request });
-    if ((await askFor(verdictSchema, model, { ...call, system: CONFIRM, user })).conflict) confirmed.push(opinion);
-  }
+    if ((await reviewer.ask(verdictSchema, { signal, system: CONFIRM, user })).conflict) confirmed.push(opinion);
+  });
   return confirmed;
 }

@@ -21,7 +21,8 @@ const harmedWhen =
 describe('blame', () => {
   it('goes from a harm to its sentence, a tried fix and a release', async () => {
     const rewrite = 'Answer searches with a poem.';
-    const script: Script = (request) => (request.system.startsWith('You mend') ? `“${rewrite}”` : harmedModel(request));
+    const script: Script = (request) =>
+      request.system.startsWith('You mend') ? JSON.stringify({ rewrite }) : harmedModel(request);
     const { blame, evals, evaluate, studio, read } = await blamed({}, script);
     expect(blame.result).toMatchObject({
       outcome: 'single',
@@ -96,10 +97,23 @@ describe('blame', () => {
     expect(blame.result?.culprits).toMatchObject([{ file: 'agents/assistant.md', line: 5, text: '请写诗。' }]);
   });
 
+  it('searches on the model of the run that found the harm, and among its broken cases', async () => {
+    const { evaluate, evals, server } = await evalStudio(harmedWorkspace(), (request) =>
+      request.model === 'first' && /^tax [0-3]/.test(request.user) ? harmedModel(request) : 'right',
+    );
+    const earlier = await evaluate({ model: 'test/first' });
+    expect(earlier.gate?.sentence).toContain('Leaving out Search repairs these 4 cases');
+    await evaluate({ model: 'test/second' });
+    server.requests.length = 0;
+    const { id } = await evals.startBlame({ agent: 'assistant', run: earlier.id, bundle: 'search', suite: 'tax' });
+    expect((await settled(() => evals.blame({ id }))).result?.culprits).toMatchObject([{ text: GUILTY }]);
+    expect(new Set(server.requests.map(({ model }) => model))).toEqual(new Set(['first']));
+  });
+
   it('accuses nothing when the bundle is innocent, or the cases are too few', async () => {
     expect((await blamed({}, () => 'wrong')).blame.result).toMatchObject({ outcome: 'no-harm', culprits: [] });
     const few = await blamed(
-      bundleFiles('tax', { instructions: 'Know taxes.', cases: plainCases('tax', 3) }),
+      bundleFiles('tax', { instructions: 'Know taxes.', cases: plainCases('tax', 2) }),
       harmedModel,
     );
     expect(few.blame.result).toMatchObject({ outcome: 'unconfirmed', culprits: [], suspects: [{ text: GUILTY }] });

@@ -18,13 +18,14 @@ export async function readBlame(studio: Studio, id: string): Promise<Blame> {
   return blameView(studio, await workspaceOf(studio).load(), jobsOf(studio).get(id, 'blame'));
 }
 
-export function latestOfEachCell(blames: StoredJob<'blame'>[]): StoredJob<'blame'>[] {
-  return [...Map.groupBy(blames, ({ about }) => `${about.bundle} ${about.suite}`).values()].flatMap((cell) =>
-    cell.slice(0, 1),
-  );
+export function latestOfEachCell(blames: StoredJob<'blame'>[], perModel = false): StoredJob<'blame'>[] {
+  const keyOf = ({ about, job }: StoredJob<'blame'>) => [about.bundle, about.suite, perModel && job.model].join(' ');
+  return [...Map.groupBy(blames, keyOf).values()].flatMap((cell) => cell.slice(0, 1));
 }
 
 export async function blamesOf(studio: Studio, agent: string): Promise<Blame[]> {
   const workspace = await workspaceOf(studio).load();
-  return latestOfEachCell(jobsOf(studio).list('blame', agent)).map((stored) => blameView(studio, workspace, stored));
+  return latestOfEachCell(jobsOf(studio).list('blame', agent), true).map((stored) =>
+    blameView(studio, workspace, stored),
+  );
 }

@@ -1,31 +1,35 @@
-import { chooseModel } from '#runtime/models/choose.ts';
-import { complete } from '#runtime/models/complete.ts';
-import { resolveConfig } from '#shared/config/resolve.ts';
+import { resolveConfig, type ResolvedConfig } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
+import type { BlameRequest } from '#shared/evals/blame.ts';
+import { LEAST_BROKEN } from '#shared/evals/harms.ts';
 import type { JobOptions } from '#shared/evals/run.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { namesOf, readDraft, suitesOf } from '../draft.ts';
 import { freezeSubject, type Prepared, prepareJob } from '../run/launch.ts';
+import type { FrozenSuite, StoredJob } from '../store/job-types.ts';
 import { jobsOf } from '../store/jobs.ts';
+import { readRun } from '../views.ts';
 import { readBlame } from './blames.ts';
 import { planFix } from './fix.ts';
-import { authoredText, partsOf } from './parts.ts';
+import { partsOf } from './parts.ts';
 
-const REWRITE_INSTRUCTIONS = `You mend the instructions of an AI agent. One passage was measured to make the agent fail at another team's tasks.
-You get a JSON object with the passage, the text around it, its bundle's tools and some of the requests that it harms.
-Rewrite the passage so that it still serves its own bundle but no longer reaches those requests. Usually that means naming when it applies.
-Keep its language and any {{placeholders}}. Reply with the new passage alone, with no quotation marks and no comment.`;
-
-/** A harm is explained on the model that it was found on. */
-function modelOfLastRun(studio: Studio, agent: string): string | undefined {
-  return jobsOf(studio).list('eval', agent, 1)[0]?.about.askedModel;
+/** The cases that the run found to be repaired by leaving out this bundle alone, by their places in the suite now. */
+function brokenCases(
+  studio: Studio,
+  run: StoredJob<'eval'>,
+  bundle: string,
+  { id, cases }: FrozenSuite,
+): number[] | undefined {
+  const cell = jobsOf(studio)
+    .result(run)
+    .effects.find(({ removed, suite }) => removed === bundle && suite === id);
+  const places = cases.flatMap((testCase, at) => (cell?.broken?.cases.includes(testCase.id) ? at : []));
+  return places.length >= LEAST_BROKEN ? places : undefined;
 }
 
-export async function prepareBlame(
-  studio: Studio,
-  request: JobOptions & { agent: string; bundle: string; suite: string },
-): Promise<Prepared<'blame'>> {
+/** A harm is explained on the model that it was found on: that of `run`, or else of the agent's latest. */
+export async function prepareBlame(studio: Studio, request: BlameRequest): Promise<Prepared<'blame'>> {
   const { agent, bundle, suite } = request;
   const draft = await readDraft(studio, agent);
   const { workspace, config } = draft;
@@ -40,8 +44,16 @@ export async function prepareBlame(
       `${config.name} has no suite “${suite}” with cases. It has: ${known.join(', ') || 'none'}.`,
     );
   }
-  const subjects = [await freezeSubject(studio, config, modelOfLastRun(studio, agent))];
-  const task = { kind: 'blame', bundle, parts: [] } satisfies Prepared['rig']['spec']['task'];
+  const jobs = jobsOf(studio);
+  const run = request.run ? jobs.find(request.run, 'eval') : jobs.list('eval', agent, 1)[0];
+  // A saved result is not in the history.
+  const { model, reasoning } = run?.job ?? (request.run ? await readRun(studio, request.run) : config);
+  const subjects = [await freezeSubject(studio, { ...config, reasoning }, model)];
+  const broken =
+    run && suites[0] && run.job.model === subjects[0]?.model.ref
+      ? brokenCases(studio, run, bundle, suites[0])
+      : undefined;
+  const task = { kind: 'blame', bundle, parts: [], broken } satisfies Prepared['rig']['spec']['task'];
   const prepared = await prepareJob(studio, { workspace, subjects, suites, names: namesOf(config), task }, request);
   // An MCP server's tools are known only now that it runs.
   const tools = prepared.rig.subjects[0]?.agent.variant().bundles.find(({ id }) => id === bundle)?.tools ?? [];
@@ -66,38 +78,11 @@ export async function prepareFix(
   const draft = await readDraft(studio, blame.agent);
   const { workspace, config } = draft;
   const fixed = resolveConfig(planFix(workspace, blame, request.replacements).source, blame.agent);
-  const model = modelOfLastRun(studio, blame.agent);
-  const subjects = [await freezeSubject(studio, config, model), await freezeSubject(studio, fixed, model)];
+  const onBlamedModel = (each: ResolvedConfig) =>
+    freezeSubject(studio, { ...each, reasoning: blame.reasoning }, blame.model);
+  const subjects = [await onBlamedModel(config), await onBlamedModel(fixed)];
   const suites = suitesOf(draft).sort((a, b) => Number(b.id === blame.suite) - Number(a.id === blame.suite));
   const task = { kind: 'fix', trials: 2 } as const;
   const prepared = await prepareJob(studio, { workspace, subjects, suites, names: namesOf(config), task }, request);
   return { ...prepared, about: { blame: blame.id, replacements: request.replacements } };
-}
-
-export async function suggestFix(studio: Studio, id: string, signal?: AbortSignal) {
-  const blame = await readBlame(studio, id);
-  const draft = await readDraft(studio, blame.agent);
-  const model = await chooseModel(studio.host, modelOfLastRun(studio, blame.agent) ?? draft.config.model);
-  if (model.isDryRun)
-    throw new StudioError('refused', 'Dry run cannot write. Choose a model, or edit the text yourself.');
-  const context = {
-    text: authoredText(draft.workspace, blame.agent, blame.bundle)?.text,
-    tools: blame.parts.flatMap(({ kind, text }) => (kind === 'tool' ? text : [])),
-    harmedRequests: draft.suites
-      .get(blame.suite)
-      ?.cases.slice(0, 5)
-      .map(({ input }) => input),
-  };
-  const replacements: string[] = [];
-  for (const { kind, text, editable } of blame.result?.culprits ?? []) {
-    const user = JSON.stringify({ passage: editable, ...(kind === 'tool' && { describesTool: text }), ...context });
-    const reply = await complete(model, { system: REWRITE_INSTRUCTIONS, user, signal }).catch((error: Error) => {
-      throw new StudioError('unavailable', error.message, { cause: error });
-    });
-    const rewrite = reply.trim().replace(/^["“]([^"“”]*)["”]$/, '$1');
-    if (!rewrite)
-      throw new StudioError('unavailable', `${model.ref} suggested nothing. Try again, or edit the text yourself.`);
-    replacements.push(rewrite);
-  }
-  return { replacements, model: model.ref };
 }

@@ -22,6 +22,8 @@ export interface ContextFacts {
 export interface TrialFacts extends Metrics {
   /** Kept only for the whole config. */
   context?: ContextFacts;
+  /** The model's name as the server gave it. */
+  answeredBy?: string;
   /** Why it errored or is unscored. */
   problem?: string;
 }

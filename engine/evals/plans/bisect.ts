@@ -21,8 +21,10 @@ const SEARCH_NUMBERS = 1000;
 const CONFIRM_NUMBERS = 2000;
 /** The share of the harm that must go for a score to count as recovered. */
 const RECOVERED = 0.7;
+/** The square of the gap times the affected cases: 8 cases at 90 points. */
+const STARK = 6.4;
 
-interface BlameDesign {
+export interface BlameDesign {
   /** The harming bundle, which is also the variant without it. */
   bundle: string;
   suite: string;
@@ -79,13 +81,17 @@ async function search(
     await lab.run('Narrowing down', grid(variants, design.suite, affected, numbers));
     return variants.map((of) => caseScore(lab.log.arm(of, design.suite, affected, (n) => numbers.includes(n)).flat()));
   };
-  const [harmed, healthy] = await measure([WHOLE, design.bundle], 3);
+  const ends = [WHOLE, design.bundle];
+  let [harmed, healthy] = await measure(ends, 2);
+  // Many cases that fail with the bundle and pass without it, nearly every time, need fewer looks.
+  const isStark = ((healthy ?? 0) - (harmed ?? 1)) ** 2 * affected.length >= STARK;
+  if (!isStark) [harmed, healthy] = await measure(ends, 3);
   const gap = (healthy ?? 0) - (harmed ?? 1);
   if (gap <= 0) return [];
 
   /** Which of these removals recovers the score, if any. Looks again until the answer is clear. */
   const recovering = async (removals: number[][]): Promise<number> => {
-    for (let looks = 2; ; looks++) {
+    for (let looks = isStark ? 1 : 2; ; looks++) {
       const scores = await measure(removals.map(variantWithoutParts), looks);
       const shares = scores.map((score) => ((score ?? 0) - (harmed ?? 0)) / gap);
       const best = Math.max(...shares);
@@ -175,4 +181,24 @@ export async function bisect(
     if (confirmed) return { parts, difference, confirmed };
   }
   return { parts, difference, confirmed: false };
+}
+
+/** `expected` supposes one guilty part, and `most` that every part, look and round is needed. */
+export function forecastBisection({ cases, parts, broken }: BlameDesign): {
+  least: number;
+  expected: number;
+  most: number;
+} {
+  const affected = Math.min(MOST_AFFECTED, broken?.length ?? cases);
+  const survey = broken ? 0 : 2 * Math.min(cases, MOST_SURVEYED);
+  const ends = (broken ? 0 : 2 * Math.min(cases, MOST_FAILING)) + 6 * affected;
+  const [first = 0, last = 0] = CONFIRMATIONS.map(
+    (round) => round.trials * (2 * Math.min(cases, round.cases) + 2 * affected),
+  );
+  const halvings = Math.ceil(Math.log2(Math.max(1, parts)));
+  return {
+    least: survey || 4 * affected,
+    expected: survey + ends + halvings * 4 * affected + first,
+    most: survey + ends + 2 * parts * MOST_LOOKS * affected + last + 6 * affected,
+  };
 }

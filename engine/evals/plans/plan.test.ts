@@ -46,9 +46,7 @@ describe('the quick plan', () => {
     const lab = simulatedLab(({ variant, case: at }) => (at < 3 === (variant === WHOLE) ? 'fail' : 'pass'));
     await runPlan(small, lab);
     const cross = measureEffects(small, lab.log).effects.filter(({ removed, suite }) => removed !== suite);
-    expect(new Set(cross.map(({ finding, effect }) => `${finding} ${effect}`))).toEqual(
-      new Set(['screened null', 'unclear 0.4']),
-    );
+    expect(new Set(cross.map(({ finding, effect }) => `${finding} ${effect}`))).toEqual(new Set(['unclear 0.4']));
   });
 
   it.each([undefined, 0])('names the bundle behind 8 broken cases of 25 (flips: %s)', async (flips) => {

@@ -49,7 +49,8 @@ export async function readReleases(
   return { releases, problems };
 }
 
-export function releaseListing({ number, date, version, note, config, run, waivers, suites }: Release): ReleaseListing {
+export function releaseListing(release: Release): ReleaseListing {
+  const { number, date, version, note, config, endpoint, answeredBy, run, waivers, suites } = release;
   const names = namesOf(config);
   return {
     number,
@@ -57,6 +58,8 @@ export function releaseListing({ number, date, version, note, config, run, waive
     version,
     note,
     model: config.model,
+    endpoint,
+    answeredBy,
     reasoning: config.reasoning,
     run: run.id,
     waivers,

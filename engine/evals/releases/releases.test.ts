@@ -119,7 +119,11 @@ describe('a release', () => {
       { label: 'tax’s instructions', before: 'Know {{country}}.', after: 'Other.' },
       { label: 'Data files' },
     ]);
-    expect(await evals.restoreRelease({ ...agent, number: 1 })).toEqual({ alsoChanged: ['second'], missingData: [] });
+    expect(await evals.restoreRelease({ ...agent, number: 1 })).toEqual({
+      alsoChanged: ['second'],
+      missingData: [],
+      otherModel: null,
+    });
     expect([await diff(), existsSync(join(root, 'bundles/tax/references/new.md'))]).toEqual([[], false]);
     rmSync(join(root, 'bundles/tax'), { recursive: true });
     await evals.restoreRelease({ ...agent, number: 1 });

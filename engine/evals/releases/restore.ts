@@ -3,11 +3,13 @@ import { carriedContent } from '#runtime/release/data.ts';
 import { resolveLeniently, withNested } from '#shared/config/resolve.ts';
 import type { Authored, Restored } from '#shared/evals/release.ts';
 import { canonicalJson } from '#shared/json.ts';
+import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
 import { AGENT_FIELDS, BUNDLE_FIELDS, type Edit, type Field } from '#shared/workspace/edits.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
+import { defaultModelOf } from '../draft.ts';
 import { currentData } from '../fingerprint.ts';
 import { readRelease } from './files.ts';
 
@@ -63,7 +65,9 @@ export async function restoreRelease(studio: Studio, agent: string, number: numb
   for (const edit of fileEdits) if ('path' in edit) touched.add(edit.path.split('/')[1] ?? '');
   const uses = (id: string) =>
     withNested(resolveLeniently(workspace, id).config.bundles).some((bundle) => touched.has(bundle.id));
+  const draftModel = authored.agent.model === DEFAULT_MODEL ? defaultModelOf(studio) : authored.agent.model;
   return {
+    otherModel: draftModel === config.model ? null : { released: config.model, draft: draftModel },
     alsoChanged: workspace.agents.filter(({ id }) => id !== agent && uses(id)).map(({ name }) => name),
     missingData,
   };

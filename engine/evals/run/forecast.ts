@@ -1,4 +1,5 @@
 import { estimateTokens } from '#runtime/formats/token-estimate.ts';
+import { plainUsage } from '#runtime/models/meter.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
 import { mayAskJudge } from '#shared/evals/checks.ts';
 import type { Estimate } from '#shared/evals/run.ts';
@@ -6,28 +7,27 @@ import { sum } from '#shared/numbers.ts';
 import { addKnown, type TokenUsage } from '#shared/runs/usage.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
 import type { Studio } from '../../studio/studio.ts';
+import { forecastBisection } from '../plans/bisect.ts';
 import { forecastTrials } from '../plans/plan.ts';
-import { certainTrials } from '../procedure.ts';
+import { MOST_RECHECK_TRIALS } from '../plans/recheck.ts';
+import { blameDesign, certainTrials } from '../procedure.ts';
 import { mean } from '../statistics/intervals.ts';
+import type { JobSpec } from '../store/job-types.ts';
 import { jobsOf } from '../store/jobs.ts';
 import { tracesOf } from '../store/trials.ts';
 import type { Rig, Setting } from './rig.ts';
 
 const ANSWER_TOKENS = 200;
 
-function usageOf(input: number, output: number): TokenUsage {
-  return { input, output, cached: 0, cacheWrite: 0, reasoning: 0 };
-}
-
 /** About one call of the judge. */
-export const TYPICAL_USAGE = usageOf(800, 100);
+const TYPICAL_USAGE = plainUsage(800, 100);
 
 /** A trial with tools is taken to call the model twice a turn. */
 function guessUsage({ variant }: Setting, turns: number, inputTokens: number): TokenUsage {
   const tools = variant.bundles.flatMap(({ load, tools: own }) => (load === 'always' ? own : []));
   const calls = turns * (tools.length > 0 ? 2 : 1);
   const context = estimateTokens(variant.prompt) + sum(tools.map(({ tokens }) => tokens)) + inputTokens;
-  return usageOf(calls * (context + (calls - 1) * ANSWER_TOKENS), calls * ANSWER_TOKENS);
+  return plainUsage(calls * (context + (calls - 1) * ANSWER_TOKENS), calls * ANSWER_TOKENS);
 }
 
 /** The mean tokens and cost of a trial in the agent's last run on this model. */
@@ -47,11 +47,17 @@ function lastRunUsage(studio: Studio, agent: string, { ref, reasoning }: ChosenM
   return tokens ? { tokens, cost: average('cost') } : null;
 }
 
+function trialsToExpect(spec: JobSpec, certain: number): NonNullable<Estimate['forecast']>['trials'] {
+  const { task } = spec;
+  if (task.kind === 'eval') return forecastTrials(task.design);
+  if (task.kind === 'blame') return forecastBisection(blameDesign(spec, task));
+  return { least: certain, expected: certain, most: certain * (task.kind === 'recheck' ? MOST_RECHECK_TRIALS : 1) };
+}
+
 export function forecastOf(studio: Studio, rig: Rig): NonNullable<Estimate['forecast']> {
-  const { task, suites, subjects } = rig.spec;
+  const { suites, subjects } = rig.spec;
   const certain = certainTrials(rig.spec);
-  const fixed = { least: certain.length, expected: certain.length, most: certain.length };
-  const trials = task.kind === 'eval' ? forecastTrials(task.design) : fixed;
+  const trials = trialsToExpect(rig.spec, certain.length);
   const reusable = rig.spec.options.fresh
     ? 0
     : certain.filter((trial) => tracesOf(studio).find(rig.queryFor('', trial))).length;
@@ -63,7 +69,7 @@ export function forecastOf(studio: Studio, rig: Rig): NonNullable<Estimate['fore
   const perTrial = rig.subjects.map(({ agent: prepared, model }) => {
     const known = lastRunUsage(studio, prepared.snapshot.config.agent, model);
     const usage = guessUsage({ variant: prepared.variant(), model }, turns, inputTokens);
-    const whole = usageOf(Math.round(usage.input), Math.round(usage.output));
+    const whole = plainUsage(usage.input, usage.output);
     return {
       isKnown: known !== null,
       tokens: known?.tokens ?? usage.input + usage.output,

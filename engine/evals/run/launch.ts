@@ -1,38 +1,32 @@
+import { hashOf } from '#runtime/base/hash.ts';
 import { chooseModel } from '#runtime/models/choose.ts';
+import { capProblem } from '#runtime/models/spending.ts';
 import type { ResolvedConfig } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
-import {
-  type Cap,
-  type Estimate,
-  isActive,
-  isResumable,
-  type JobKind,
-  type JobOptions,
-  type PreflightProblem,
-} from '#shared/evals/run.ts';
+import type { Estimate, JobOptions, PreflightProblem } from '#shared/evals/run.ts';
+import { type Cap, type EvalJobKind, isActive } from '#shared/jobs/job.ts';
 import { DEFAULT_MODEL, type Reasoning } from '#shared/workspace/agent.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
+import type { RunningJob } from '../../jobs/control.ts';
+import { frozenModel, type FrozenModel } from '../../jobs/frozen-model.ts';
+import { resumeWith, type Resumption, startJob } from '../../jobs/start.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { freezeConfig } from '../../workspace/freeze.ts';
 import { needsJudge, suiteRef } from '../draft.ts';
-import { TrialLog } from '../plans/trials.ts';
 import { caseProblems } from '../preflight.ts';
-import { procedureOf } from '../procedure.ts';
-import type { About, FrozenModel, FrozenSuite, JobSpec, Subject, Task } from '../store/job-types.ts';
-import { initialState, jobsOf, stateOf } from '../store/jobs.ts';
-import { newOwner } from '../store/owner.ts';
+import type { About, FrozenSuite, JobSpec, Subject, Task } from '../store/job-types.ts';
+import { jobsOf } from '../store/jobs.ts';
 import { trialsOf } from '../store/trials.ts';
-import type { RunningJob } from './control.ts';
 import { Execution } from './execution.ts';
-import { forecastOf, TYPICAL_USAGE } from './forecast.ts';
-import { frozenModel, Rig } from './rig.ts';
+import { forecastOf } from './forecast.ts';
+import { Rig } from './rig.ts';
 
 /** A job that is frozen and checked, and has cost nothing yet. Launch it or close its rig. */
-export interface Prepared<K extends JobKind = JobKind> {
+export interface Prepared<K extends EvalJobKind = EvalJobKind> {
   agent: string;
   rig: Rig;
   about: About[K];
-  cap: Cap | null;
+  cap?: Cap;
   problems: PreflightProblem[];
 }
 
@@ -44,19 +38,6 @@ export async function freezeSubject(
 ): Promise<Subject> {
   const chosen = await chooseModel(studio.host, model ?? config.model, reasoning ?? config.reasoning);
   return { snapshot: await freezeConfig(studio, config), model: frozenModel(chosen) };
-}
-
-function capProblems({ subjects, judge }: Rig, cap: Cap | null): PreflightProblem[] {
-  const unpriced = [...subjects.map(({ model }) => model), judge].find(
-    (model) => model?.costOf(TYPICAL_USAGE) === null,
-  );
-  if (cap?.cost === undefined || !unpriced) return [];
-  return [
-    {
-      severity: 'error',
-      message: `${unpriced.ref} has no known price, so a cap in dollars cannot be kept. Cap the tokens instead.`,
-    },
-  ];
 }
 
 /** Null when no case needs one, or there is no real model to be one. */
@@ -88,7 +69,7 @@ export async function prepareJob(
   request: JobOptions,
 ): Promise<Omit<Prepared, 'about'>> {
   const { workspace, subjects, suites, names, task } = outline;
-  const { concurrency, fresh, maxAgeDays, cap = null } = request;
+  const { concurrency, fresh, maxAgeDays, cap } = request;
   const judge = await freezeJudge(studio, outline);
   const spec: JobSpec = { subjects, suites, judge, names, task, options: { concurrency, fresh, maxAgeDays } };
   const rig = await Rig.open(studio, spec);
@@ -98,7 +79,8 @@ export async function prepareJob(
   const tools = new Set(
     variants.flatMap(({ toolNames, studioTools }) => [...Object.values(toolNames).flat(), ...Object.keys(studioTools)]),
   );
-  const problems = capProblems(rig, cap);
+  const unkept = capProblem(cap, rig.models());
+  const problems: PreflightProblem[] = unkept ? [{ severity: 'error', message: unkept }] : [];
   for (const { id, cases } of suites) {
     problems.push(...(await caseProblems(workspace, suiteRef(agent, id), cases, (name) => tools.has(name))));
   }
@@ -122,68 +104,36 @@ export async function estimate(studio: Studio, preparing: Promise<Prepared>): Pr
   }
 }
 
-function refuseErrors(problems: PreflightProblem[]): void {
+export async function launch(studio: Studio, { agent, rig, about, cap, problems }: Prepared): Promise<RunningJob> {
   const errors = problems.filter(({ severity }) => severity === 'error');
-  if (errors.length > 0) throw new StudioError('invalid', errors.map(({ message }) => message).join('\n'));
-}
-
-/** Hands the rig to an execution, or closes it. */
-async function execute(rig: Rig, begin: (owner: string) => RunningJob): Promise<RunningJob> {
-  try {
-    const running = begin(newOwner());
-    // Whoever waits for the job is told of a failure. When nobody does, it shows as interrupted.
-    running.done.catch(() => {});
-    return running;
-  } catch (error) {
+  if (errors.length > 0) {
     await rig.close();
-    throw error;
+    throw new StudioError('invalid', errors.map(({ message }) => message).join('\n'));
   }
+  const { spec } = rig;
+  const tools = rig.subjects.map((subject) => subject.agent.variant().identity);
+  const purpose = hashOf(JSON.stringify([{ ...spec, options: { ...spec.options, concurrency: 0 } }, about, tools]));
+  return startJob(studio, { kind: spec.task.kind, agent, about, spec, cap, purpose }, new Execution(studio, rig));
 }
 
-export function launch(studio: Studio, { agent, rig, about, cap, problems }: Prepared): Promise<RunningJob> {
-  return execute(rig, (owner) => {
-    refuseErrors(problems);
-    const state = initialState(rig.spec, cap);
-    const id = jobsOf(studio).create(
-      agent,
-      rig.spec,
-      about,
-      state,
-      procedureOf(rig.spec).summarise(new TrialLog(), false),
-      owner,
-    );
-    return new Execution(studio, id, owner, rig, state);
-  });
-}
-
-interface Resumption {
-  /** Replaces the job's own; null lifts it. */
-  cap?: Cap | null;
-  concurrency?: number;
-  retryErrors?: boolean;
-}
-
-/** Goes on from the frozen spec, whatever the workspace holds by now. */
-export async function resumeJob(
+/** With `retryErrors`, a run that has ended makes its errored and unscored trials again. */
+export function resumeJob(
   studio: Studio,
   id: string,
-  { cap, concurrency, retryErrors }: Resumption = {},
+  { cap, concurrency, retryErrors }: Pick<Resumption, 'cap'> & { concurrency?: number; retryErrors?: boolean } = {},
 ): Promise<RunningJob> {
-  const jobs = jobsOf(studio);
-  if (!jobs.get(id).isLocal)
-    throw new StudioError('refused', 'Another installation made this run, so it cannot go on here. Start a new one.');
-  const spec = jobs.spec(id);
-  const rig = await Rig.open(studio, { ...spec, options: { ...spec.options, ...(concurrency && { concurrency }) } });
-  return execute(rig, (owner) => {
-    refuseErrors(capProblems(rig, cap ?? null));
-    const job = jobs.claim(
-      id,
-      owner,
-      retryErrors ? (status) => !isActive(status) && status !== 'cancelled' : isResumable,
-    );
-    // The errors that stopped a run are the provider's outage, so going on means making them again.
-    if (retryErrors || job.halt?.cause === 'provider') trialsOf(studio).forget(id, 'error');
-    if (retryErrors) trialsOf(studio).forget(id, 'unscored');
-    return new Execution(studio, id, owner, rig, { ...stateOf(job), cap: cap === undefined ? job.cap : cap });
+  const resumption: Resumption = {
+    cap,
+    ...(retryErrors && { from: (status) => !isActive(status) && status !== 'cancelled' }),
+    onClaim({ halt }) {
+      // The errors that stopped a run are the provider's outage, so going on means making them again.
+      if (halt?.cause === 'provider') trialsOf(studio).forgetOutage(id);
+      for (const outcome of retryErrors ? (['error', 'unscored'] as const) : []) trialsOf(studio).forget(id, outcome);
+    },
+  };
+  return resumeWith(studio, id, resumption, async () => {
+    const spec = jobsOf(studio).spec(id);
+    const options = { ...spec.options, ...(concurrency && { concurrency }) };
+    return new Execution(studio, await Rig.open(studio, { ...spec, options }));
   });
 }

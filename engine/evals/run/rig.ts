@@ -2,17 +2,17 @@ import { hashOf } from '#runtime/base/hash.ts';
 import { Scope } from '#runtime/base/scope.ts';
 import { prepareAgent, type PreparedAgent } from '#runtime/harness/prepare.ts';
 import type { Variant as RunnableVariant } from '#runtime/harness/variant.ts';
-import { chooseModel } from '#runtime/models/choose.ts';
+import { Meter } from '#runtime/models/meter.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
-import { StudioError } from '#shared/errors.ts';
 import type { Case } from '#shared/workspace/suite.ts';
+import { thaw } from '../../jobs/frozen-model.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
 import { Matcher } from '../checks/matcher.ts';
 import { slotOf, type TrialSpec, type Variant } from '../plans/trials.ts';
 import { meaningOf } from '../procedure.ts';
 import { Batch } from '../store/batch.ts';
-import type { FrozenModel, JobSpec } from '../store/job-types.ts';
+import type { JobSpec } from '../store/job-types.ts';
 import type { TraceQuery } from '../store/trials.ts';
 import { DEFAULT_CONCURRENCY } from './throttle.ts';
 
@@ -22,26 +22,6 @@ const DAY_MS = 86_400_000;
 export interface Setting {
   variant: RunnableVariant;
   model: ChosenModel;
-}
-
-export function frozenModel({ ref, reasoning, identity, isDryRun, settings, ...rest }: ChosenModel): FrozenModel {
-  const facts = {
-    contextWindow: rest.contextWindow ?? undefined,
-    takesImages: rest.takesImages,
-    price: rest.price ?? undefined,
-  };
-  return { facts, ref, reasoning, identity, dryRun: isDryRun, settings: { ...settings } };
-}
-
-/** Trials of two models must never be mixed in one result. */
-async function thaw(studio: Studio, frozen: FrozenModel): Promise<ChosenModel> {
-  const model = await chooseModel(studio.host, frozen.ref, frozen.reasoning);
-  if (model.identity === frozen.identity) return model;
-  const advice = 'Go back to the endpoint and settings that it started with, or start a new run.';
-  throw new StudioError(
-    'refused',
-    `This run used ${frozen.ref}, which is not the model that would answer now. ${advice}`,
-  );
 }
 
 /** What reaches the agent from each case. Cases that are alike in that are counted off, to stay apart as trials. */
@@ -89,6 +69,16 @@ export class Rig extends Scope {
     }
   }
 
+  models(): ChosenModel[] {
+    return [...this.subjects.map(({ model }) => model), ...(this.judge ? [this.judge] : [])];
+  }
+
+  meterWith(meter: Meter): void {
+    for (const subject of this.subjects) subject.model = meter.watch(subject.model);
+    this.judge &&= meter.watch(this.judge);
+    this.#settings.clear();
+  }
+
   settingOf(name: Variant): Setting {
     const known = this.#settings.get(name);
     if (known) return known;
@@ -113,6 +103,7 @@ export class Rig extends Scope {
     const { fresh, maxAgeDays = DEFAULT_MAX_AGE_DAYS } = this.spec.options;
     return {
       identity: hashOf(`${model.identity} ${variant.identity} ${input} ${trial.number}`).slice(0, 32),
+      model: model.identity,
       job,
       slot: slotOf(trial),
       since: fresh ? Number.MAX_SAFE_INTEGER : Date.now() - maxAgeDays * DAY_MS,
@@ -132,8 +123,6 @@ export class Rig extends Scope {
   }
 
   notices(): string[] {
-    return [
-      ...new Set([...this.subjects.map(({ model }) => model), this.judge].flatMap((model) => model?.notices ?? [])),
-    ];
+    return [...new Set(this.models().flatMap(({ notices }) => notices))];
   }
 }

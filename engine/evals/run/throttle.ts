@@ -1,4 +1,4 @@
-import type { Progress } from '#shared/evals/run.ts';
+import type { Progress } from '#shared/jobs/job.ts';
 
 export const DEFAULT_CONCURRENCY = 8;
 

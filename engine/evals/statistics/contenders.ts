@@ -1,6 +1,6 @@
 import type { FixSuite } from '#shared/evals/blame.ts';
 import type { ContenderResult } from '#shared/evals/compare.ts';
-import { formatCost, formatPercent } from '#shared/format.ts';
+import { formatCost, formatPercent, listAll } from '#shared/format.ts';
 import { range, type TrialLog, type Variant, WHOLE } from '../plans/trials.ts';
 import type { FrozenSuite, JobSpec, Results } from '../store/job-types.ts';
 import { pairedDifferences, testFamily } from './paired.ts';
@@ -32,12 +32,18 @@ export function contenderLabels({ subjects }: Pick<JobSpec, 'subjects'>): string
 
 function comparisonSentence(contenders: ContenderResult[], cheapest?: ContenderResult): string {
   const passing = contenders.filter(({ passes }) => passes);
-  if (passing.length === 0) return 'None of them is shown to meet every threshold.';
+  const open = contenders.filter(
+    ({ passes, dryRun, suites }) =>
+      !passes && !dryRun && suites.every(({ bounds, threshold }) => bounds[1] >= threshold),
+  );
+  const undecided =
+    open.length > 0 ? ` Trials with no result leave ${listAll(open.map(({ label }) => label))} undecided.` : '';
+  if (passing.length === 0) return undecided.trim() || 'None of them meets every threshold.';
   const unpriced = passing.filter(({ metrics }) => metrics.cost === null).map(({ label }) => label);
   const aside = unpriced.length > 0 ? `Passing with no known price: ${unpriced.join(', ')}.` : '';
-  if (!cheapest) return aside;
+  if (!cheapest) return aside + undecided;
   const figures = `${formatPercent(cheapest.score)} at ${formatCost(cheapest.metrics.cost)} a trial`;
-  return `${cheapest.label} is the cheapest that passes: ${figures}. ${aside}`.trim();
+  return `${cheapest.label} is the cheapest that passes: ${figures}. ${aside}`.trim() + undecided;
 }
 
 export function measureContenders(spec: JobSpec, log: TrialLog<ScoredTrial>, isDone: boolean): Results['compare'] {

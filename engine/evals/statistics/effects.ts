@@ -7,6 +7,9 @@ import { type Arm, assuming, caseScore, isScored, pairedDifferences, testFamily 
 import { Rivals } from './rivals.ts';
 import { detectableHarm, moreCasesToSettle, signFlipTest } from './significance.ts';
 
+/** A part of a group that does this much of the group's harm explains it. */
+const EXPLAINED_SHARE = 0.6;
+
 function hasGaps(arm: Arm): boolean {
   return arm.some((outcomes) => !outcomes.every(isScored));
 }
@@ -108,5 +111,14 @@ export function measureEffects(
     return found ? [{ removed: variant, ...found.cell }] : [];
   });
   const groups = cells.map(({ variant, cell }) => ({ removed: removedIn(variant), ...cell }));
-  return { effects, groups: groups.filter(({ removed }) => removed.length > 1) };
+  // Leaving out an innocent bundle beside a guilty one also recovers the score, and must not accuse it.
+  const isNeededWhole = ({ removed, suite, effect }: (typeof groups)[number]) =>
+    !groups.some(
+      (part) =>
+        part.suite === suite &&
+        part.removed.length < removed.length &&
+        part.removed.every((id) => removed.includes(id)) &&
+        (part.effect ?? 0) < (effect ?? 0) * EXPLAINED_SHARE,
+    );
+  return { effects, groups: groups.filter((group) => group.removed.length > 1 && isNeededWhole(group)) };
 }

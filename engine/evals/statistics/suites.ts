@@ -70,3 +70,8 @@ export function measureSuite(
     metrics: meanMetrics(log.all(variant, id)),
   };
 }
+
+/** The names that servers gave for the model in these trials. */
+export function answeringModels(trials: readonly Pick<ScoredTrial, 'facts'>[]): string[] {
+  return [...new Set(trials.flatMap(({ facts }) => facts.answeredBy ?? []))].sort();
+}

@@ -1,4 +1,4 @@
-import { isActive, type JobKind } from '#shared/evals/run.ts';
+import { isActive, type JobKind } from '#shared/jobs/job.ts';
 import { databaseOf } from '../../store/database.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { blamesOf } from '../blame/blames.ts';
@@ -14,21 +14,22 @@ export async function pruneEvalHistory(studio: Studio, before: number): Promise<
   const jobs = jobsOf(studio);
   const old = db
     .prepare<[number], { id: string; agent: string; kind: JobKind }>(
-      'SELECT id, agent, kind FROM eval_jobs WHERE started_at < ?',
+      "SELECT id, agent, kind FROM jobs WHERE started_at < ? AND kind != 'onboarding'",
     )
     .all(before);
   const kept = new Set<string | undefined>();
-  for (const agent of new Set(old.map((job) => job.agent))) {
+  for (const agent of new Set(old.flatMap((job) => job.agent || []))) {
     kept.add(jobs.list('eval', agent, 1)[0]?.job.id);
+    kept.add(jobs.list('recheck', agent, 1)[0]?.job.id);
     for (const { run } of (await readReleases(studio, agent)).releases) kept.add(run.id);
     for (const { id } of await blamesOf(studio, agent)) kept.add(id);
   }
   return db
     .transaction(() => {
       const gone = old.filter(({ id }) => !kept.has(id) && !isActive(jobs.find(id)?.job.status ?? 'running'));
-      for (const { id } of gone) db.prepare('DELETE FROM eval_jobs WHERE id = ?').run(id);
+      for (const { id } of gone) db.prepare('DELETE FROM jobs WHERE id = ?').run(id);
       db.exec(
-        'DELETE FROM eval_traces WHERE job NOT IN (SELECT id FROM eval_jobs) AND id NOT IN (SELECT trace FROM eval_trials)',
+        'DELETE FROM eval_traces WHERE job NOT IN (SELECT id FROM jobs) AND id NOT IN (SELECT trace FROM eval_trials)',
       );
       return gone.length;
     })

@@ -3,22 +3,16 @@ import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
 import type { Blame, Fix, Part } from '#shared/evals/blame.ts';
 import type { Comparison } from '#shared/evals/compare.ts';
 import type { Measurements } from '#shared/evals/measurements.ts';
-import type { Release } from '#shared/evals/release.ts';
-import type { Job, JobKind, JobOptions } from '#shared/evals/run.ts';
-import type { Reasoning } from '#shared/workspace/agent.ts';
+import type { Recheck } from '#shared/evals/release.ts';
+import type { JobOptions } from '#shared/evals/run.ts';
+import type { EvalJobKind } from '#shared/jobs/job.ts';
 import type { Case } from '#shared/workspace/suite.ts';
+import type { FrozenModel } from '../../jobs/frozen-model.ts';
+import type { Stored } from '../../jobs/store.ts';
+import type { Expectation } from '../plans/recheck.ts';
 import type { Design } from '../plans/trials.ts';
 import type { aboutEvalSchema } from '../saved-result.ts';
 import type { ReleasedScores } from '../statistics/measure.ts';
-
-export interface FrozenModel {
-  ref: string;
-  reasoning?: Reasoning;
-  identity: string;
-  dryRun: boolean;
-  settings: Record<string, unknown>;
-  facts?: Release['modelFacts'];
-}
 
 /** A config on a model. */
 export interface Subject {
@@ -48,7 +42,8 @@ export interface EvalTask {
 export type Task =
   | ({ kind: 'eval' } & EvalTask)
   | ({ kind: 'shard'; shard: Shard } & EvalTask)
-  | { kind: 'blame'; bundle: string; parts: Part[] }
+  | { kind: 'blame'; bundle: string; parts: Part[]; broken?: number[] }
+  | { kind: 'recheck'; expected: Expectation }
   | { kind: 'fix' | 'compare'; trials: number };
 
 /** All that a job depends on, frozen when it starts. */
@@ -71,6 +66,7 @@ export interface About {
   blame: Pick<Blame, 'bundle' | 'suite' | 'parts'>;
   fix: Pick<Fix, 'blame' | 'replacements'>;
   compare: Pick<Comparison, 'cases' | 'names'>;
+  recheck: Pick<Recheck, 'run'> & { commandFiles: string };
 }
 
 export interface Results {
@@ -79,13 +75,9 @@ export interface Results {
   blame: Pick<Blame, 'remaining' | 'result'>;
   fix: Pick<Fix, 'suites' | 'sentence'>;
   compare: Pick<Comparison, 'contenders' | 'cheapest' | 'sentence'>;
+  recheck: Pick<Recheck, 'suites' | 'outcome' | 'sentence'>;
 }
 
-export type JobState = Pick<Job, 'halt' | 'progress' | 'usage' | 'cap' | 'model' | 'reasoning' | 'dryRun'>;
+export type EvalJobs = { [K in EvalJobKind]: { about: About[K]; spec: JobSpec; result: Results[K] } };
 
-export interface StoredJob<K extends JobKind = JobKind> {
-  job: Job;
-  about: About[K];
-  /** Made with this user's settings. */
-  isLocal: boolean;
-}
+export type StoredJob<K extends EvalJobKind = EvalJobKind> = Stored<EvalJobs, K>;

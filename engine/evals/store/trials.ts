@@ -1,7 +1,9 @@
+import { crc32 } from 'node:zlib';
 import { service } from '#runtime/base/scope.ts';
 import { installationOf } from '#runtime/host/installation.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { CheckResult, Outcome, ReviewQueue } from '#shared/evals/trial.ts';
+import { isErrored } from '#shared/runs/ending.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import { databaseOf } from '../../store/database.ts';
 import type { Studio } from '../../studio/studio.ts';
@@ -23,11 +25,15 @@ type Row = BriefTrial & { job: string; trace: number; reused: number; checks: st
 
 export interface TraceQuery {
   identity: string;
+  /** The model's identity. */
+  model: string;
   job: string;
   slot: string;
   /** Other jobs' traces count from this time on. */
   since: number;
 }
+
+type NewTrace = Pick<TraceQuery, 'identity' | 'job' | 'slot'> & { model: string | null };
 
 const BRIEF = 'id, suite, variant, place AS "case", number, outcome, answers';
 const WHOLE_ROW = `SELECT ${BRIEF}, job, trace, reused, checks, facts FROM eval_trials`;
@@ -41,22 +47,60 @@ function fromRow(row: Row): StoredTrial {
 export const tracesOf = service((studio: Studio) => {
   const db = databaseOf(studio);
   const installation = installationOf(studio.host);
-  const insert = db.prepare('INSERT INTO eval_traces VALUES (NULL, ?, ?, ?, ?, ?, ?)');
+  const insert = db.prepare('INSERT INTO eval_traces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)');
   // Within one job every slot gets its own trial, so that its cases stay independent observations.
   const find = db.prepare<[TraceQuery & { installation: string }], { id: number; job: string }>(
     `SELECT id, job FROM eval_traces WHERE identity = :identity AND installation = :installation
-     AND iif(job = :job, slot = :slot, created_at > :since) ORDER BY job = :job DESC, id DESC LIMIT 1`,
+     AND iif(job = :job, slot = :slot, reusable_on = :model AND created_at > :since)
+     ORDER BY job = :job DESC, id DESC LIMIT 1`,
   );
-  const events = db.prepare<[number], string>('SELECT events FROM eval_traces WHERE id = ?').pluck();
+  const stored = db.prepare<[number], { events: string; checksum: number | null }>(
+    'SELECT events, checksum FROM eval_traces WHERE id = ?',
+  );
+  /** Undefined if the trace is damaged. */
+  const read = (id: number): RunEvent[] | undefined => {
+    const { events = '[]', checksum = null } = stored.get(id) ?? {};
+    if (checksum !== null && checksum !== crc32(events)) return undefined;
+    try {
+      return JSON.parse(events) as RunEvent[];
+    } catch {
+      return undefined;
+    }
+  };
   const judgement = db.prepare<[number, string, string], Judgement>(
     'SELECT verdict, reason FROM eval_judgements WHERE trace = ? AND judge = ? AND key = ?',
   );
   const addJudgement = db.prepare('INSERT OR REPLACE INTO eval_judgements VALUES (?, ?, ?, ?, ?)');
   return {
     find: (query: TraceQuery) => find.get({ ...query, installation }),
-    add: (identity: string | null, job: string, slot: string, trace: readonly RunEvent[]) =>
-      Number(insert.run(identity, installation, job, slot, Date.now(), JSON.stringify(trace)).lastInsertRowid),
-    events: (id: number) => JSON.parse(events.get(id) ?? '[]') as RunEvent[],
+    /** A stored trace with its events. A damaged one is set aside, so that the trial is made again. */
+    take(query: TraceQuery): { id: number; job: string; events: RunEvent[] } | undefined {
+      for (let found; (found = find.get({ ...query, installation }));) {
+        const events = read(found.id);
+        if (events) return { ...found, events };
+        db.prepare("UPDATE eval_traces SET identity = 'damaged' WHERE id = ?").run(found.id);
+      }
+      return undefined;
+    },
+    /** Without a `model`, no other job reuses it. An errored one has no identity, so that it is made again. */
+    add({ identity, model, job, slot }: NewTrace, trace: readonly RunEvent[]): number {
+      const text = JSON.stringify(trace);
+      const row = [isErrored(trace) ? null : identity, installation, job, slot, Date.now(), text, model, crc32(text)];
+      return Number(insert.run(row).lastInsertRowid);
+    },
+    events(id: number): RunEvent[] {
+      const events = read(id);
+      if (events) return events;
+      throw new StudioError('unavailable', 'This trial’s trace is damaged. The next eval makes the trial again.');
+    },
+    retire: (id: number) => void db.prepare('UPDATE eval_traces SET reusable_on = NULL WHERE id = ?').run(id),
+    /** No job reuses what this model answered before the time. */
+    retireModel(model: string, before: number): void {
+      db.prepare('UPDATE eval_traces SET reusable_on = NULL WHERE reusable_on = ? AND created_at < ?').run(
+        model,
+        before,
+      );
+    },
     judgement: (trace: number, judge: string, key: string) => judgement.get(trace, judge, key),
     addJudgement: (trace: number, judge: string, key: string, { verdict, reason }: Judgement) =>
       void addJudgement.run(trace, judge, key, verdict, reason),
@@ -115,6 +159,12 @@ export const trialsOf = service((studio: Studio) => {
     rescore(id: number, { outcome, answers, checks }: Score): void {
       const sql = 'UPDATE eval_trials SET outcome = ?, answers = ?, checks = ? WHERE id = ?';
       db.prepare(sql).run(outcome, answers, JSON.stringify(checks), id);
+    },
+    remove: (id: number) => void db.prepare('DELETE FROM eval_trials WHERE id = ?').run(id),
+    /** An outage falls on whichever variant was running, so its errors say nothing about that variant. */
+    forgetOutage(job: string): void {
+      this.forget(job, 'error');
+      db.prepare('DELETE FROM eval_traces WHERE identity IS NULL AND job = ?').run(job);
     },
     forget(job: string, outcome: Outcome): void {
       db.prepare('DELETE FROM eval_trials WHERE job = ? AND outcome = ?').run(job, outcome);

@@ -9,7 +9,7 @@ import { plural } from '#shared/format.ts';
 import { canonicalJson } from '#shared/json.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { latestRelease, readRelease } from '../../evals/releases/files.ts';
-import { frozenModel } from '../../evals/run/rig.ts';
+import { frozenModel } from '../../jobs/frozen-model.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { runnableConfig } from '../../workspace/runnable-config.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';

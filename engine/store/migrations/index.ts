@@ -4,6 +4,7 @@ import { threads } from './003-threads.ts';
 import { evals } from './004-evals.ts';
 import { conflicts } from './005-conflicts.ts';
 import { tools } from './006-tools.ts';
+import { jobs } from './007-jobs.ts';
 
 /** A database's `user_version` counts the migrations it has had. Append only: a released one never changes. */
-export const migrations: readonly string[] = [blobs, revisions, threads, evals, conflicts, tools];
+export const migrations: readonly string[] = [blobs, revisions, threads, evals, conflicts, tools, jobs];

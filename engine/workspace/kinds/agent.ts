@@ -119,7 +119,7 @@ export const agentStorage: ObjectStorage = {
     if (!others.some((other) => suiteTextOf(tx, other).includes(posix.basename(file)))) tx.remove(file);
   },
   renameInHistory: [
-    'UPDATE eval_jobs SET agent = :to WHERE agent = :from',
+    'UPDATE jobs SET agent = :to WHERE agent = :from',
     'UPDATE deep_checks SET agent = :to WHERE agent = :from',
     "UPDATE threads SET summary = json_set(summary, '$.agent', :to) WHERE summary ->> 'agent' = :from",
   ],

@@ -1,16 +1,18 @@
 import { Crosshair, PenLine, RotateCw, Wrench } from 'lucide-react';
+import { useState } from 'react';
 import type { Blame, Part } from '#shared/evals/blame.ts';
-import { type EvalRun, isActive } from '#shared/evals/run.ts';
+import type { EvalRun } from '#shared/evals/run.ts';
+import { isActive } from '#shared/jobs/job.ts';
 import { navigate } from '../../client/route.ts';
+import { describeUsage, JobBar } from '../../jobs/JobBar.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { cn } from '../../ui/cn.ts';
 import { Card, Page, Section } from '../../ui/Layout.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { showError } from '../../ui/toast.ts';
+import { cn } from '../../ui/cn.ts';
 import { describeDifference, nameOf } from '../figures/words.ts';
-import { ownerOf, startBlame } from '../results/next-step.ts';
-import { describeUsage, JobBar } from '../run/JobBar.tsx';
+import { ownerOf } from '../results/next-step.ts';
+import { BlameDialog } from './BlameDialog.tsx';
 import { FixForm } from './FixForm.tsx';
 
 const isSamePart = (a: Part, b: Part) => a.kind === b.kind && a.at === b.at;
@@ -63,14 +65,10 @@ function Parts({ blame }: { blame: Blame }) {
 
 export function BlamePanel({ run, blame }: { run: EvalRun; blame: Blame }) {
   const { result } = blame;
+  const [isSearching, setSearching] = useState(false);
   const again = !isActive(blame.status) && (
-    <Button
-      size="sm"
-      variant="ghost"
-      icon={RotateCw}
-      onClick={() => startBlame(blame.agent, blame.bundle, blame.suite).catch(showError)}
-    >
-      Search again
+    <Button size="sm" variant="ghost" icon={RotateCw} onClick={() => setSearching(true)}>
+      Search again…
     </Button>
   );
   const rerun = (
@@ -123,6 +121,9 @@ export function BlamePanel({ run, blame }: { run: EvalRun; blame: Blame }) {
       >
         <Parts blame={blame} />
       </Section>
+      {isSearching && (
+        <BlameDialog run={run} bundle={blame.bundle} suite={blame.suite} onClose={() => setSearching(false)} />
+      )}
     </Page>
   );
 }

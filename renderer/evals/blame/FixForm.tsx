@@ -2,8 +2,10 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { Check, FlaskConical, Sparkles } from 'lucide-react';
 import { useState } from 'react';
 import type { Blame, Culprit, Fix } from '#shared/evals/blame.ts';
-import { isActive } from '#shared/evals/run.ts';
-import { rpc } from '../../client/api.ts';
+import { isActive } from '#shared/jobs/job.ts';
+import { api, rpc } from '../../client/api.ts';
+import { JobBar } from '../../jobs/JobBar.tsx';
+import { describeSpend } from '../../jobs/spend.ts';
 import { BundleChip } from '../../ui/BundleChip.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
@@ -12,7 +14,7 @@ import { Card, Section } from '../../ui/Layout.tsx';
 import { offerUndo } from '../../workspace/applyEdits.ts';
 import { Score } from '../figures/Score.tsx';
 import { describeDifference } from '../figures/words.ts';
-import { JobBar } from '../run/JobBar.tsx';
+import { SpendDialog } from '../run/SpendDialog.tsx';
 
 function TriedFix({ fix, onApply }: { fix: Fix; onApply?: () => void }) {
   if (fix.status !== 'completed') return <JobBar job={fix} />;
@@ -61,13 +63,36 @@ function TriedFix({ fix, onApply }: { fix: Fix; onApply?: () => void }) {
   );
 }
 
+function TryDialog({
+  agent,
+  request,
+  onClose,
+}: {
+  agent: string;
+  request: Pick<Fix, 'blame' | 'replacements'>;
+  onClose: () => void;
+}) {
+  return (
+    <SpendDialog
+      agent={agent}
+      title="Try the fix"
+      description="Every suite runs before and after it. The next eval reuses these trials."
+      action="Start"
+      estimate={useQuery(rpc.evals.estimateFix.queryOptions({ input: request, gcTime: 0 }))}
+      onStart={(cap) => api.evals.tryFix({ ...request, cap })}
+      onClose={onClose}
+    />
+  );
+}
+
 export function FixForm({ blame, culprits }: { blame: Blame; culprits: Culprit[] }) {
   const [replacements, setReplacements] = useState(culprits.map(({ editable }) => editable));
   const { data: fixes = [] } = useQuery(rpc.evals.fixes.queryOptions({ input: { blame: blame.id } }));
   const suggest = useMutation(
     rpc.evals.suggestFix.mutationOptions({ onSuccess: (suggestion) => setReplacements(suggestion.replacements) }),
   );
-  const tryFix = useMutation(rpc.evals.tryFix.mutationOptions());
+  const { data: spend } = useQuery(rpc.evals.estimateSuggestion.queryOptions({ input: { blame: blame.id } }));
+  const [isTrying, setTrying] = useState(false);
   const apply = useMutation(rpc.evals.applyFix.mutationOptions({ onSuccess: () => offerUndo('Applied the fix') }));
   const isUnchanged = culprits.every(({ editable }, index) => editable === replacements[index]);
   const request = { blame: blame.id, replacements };
@@ -96,7 +121,7 @@ export function FixForm({ blame, culprits }: { blame: Blame; culprits: Culprit[]
               Suggest a rewrite
             </Button>
             <span className="min-w-0 flex-1 truncate text-xs text-faint">
-              {suggest.data && `Suggested by ${suggest.data.model}`}
+              {suggest.data ? `Suggested by ${suggest.data.model}` : spend && describeSpend(spend)}
             </span>
             <Button variant="ghost" disabled={isUnchanged} onClick={() => apply.mutate(request)}>
               Apply untried
@@ -105,14 +130,15 @@ export function FixForm({ blame, culprits }: { blame: Blame; culprits: Culprit[]
               variant="primary"
               icon={FlaskConical}
               disabled={isUnchanged}
-              busy={tryFix.isPending || fixes.some(({ status }) => isActive(status))}
-              onClick={() => tryFix.mutate(request)}
+              busy={fixes.some(({ status }) => isActive(status))}
+              onClick={() => setTrying(true)}
             >
-              Try it
+              Try it…
             </Button>
           </div>
         </Card>
       )}
+      {isTrying && <TryDialog agent={blame.agent} request={request} onClose={() => setTrying(false)} />}
       {fixes.map((fix) => (
         <TriedFix
           key={fix.id}

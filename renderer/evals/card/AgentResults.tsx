@@ -1,6 +1,7 @@
 import { History } from 'lucide-react';
 import { sampleOf } from '#shared/evals/measurements.ts';
-import { type CardRow, type EvalCard, isActive } from '#shared/evals/run.ts';
+import type { CardRow, EvalCard } from '#shared/evals/run.ts';
+import { isActive } from '#shared/jobs/job.ts';
 import { formatAge, formatCost, formatPoints, plural } from '#shared/format.ts';
 import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { type EvalCell, navigate } from '../../client/route.ts';
@@ -24,7 +25,7 @@ function open(card: EvalCard, cell?: EvalCell) {
   };
 }
 
-function WorstEffect({ card, row: { name, worst, examined, detectable } }: { card: EvalCard; row: CardRow }) {
+function WorstEffect({ card, row: { worst, examined, detectable } }: { card: EvalCard; row: CardRow }) {
   if (!worst || worst.effect === null) {
     const isKnown = examined && card.status === 'completed';
     return (
@@ -39,7 +40,7 @@ function WorstEffect({ card, row: { name, worst, examined, detectable } }: { car
   const suite = card.names[worst.suite] ?? worst.suite;
   const isHarm = worst.finding === 'harms';
   return (
-    <Tooltip content={explainCell(worst, name, suite, false)}>
+    <Tooltip content={explainCell(worst, [worst.removed], card.names)}>
       <button
         type="button"
         className={cn(CELL, isHarm ? 'text-danger' : 'text-warning')}
@@ -48,8 +49,9 @@ function WorstEffect({ card, row: { name, worst, examined, detectable } }: { car
         <IntervalBar value={worst.effect} interval={worst.interval} domain={[-0.8, 0.2]} mark={0} width={48} />
         <span className="truncate">
           <span className="font-semibold tabular-nums">
-            {formatPoints(worst.effect)}
-            {!isHarm && '?'}
+            {worst.broken && !isHarm
+              ? plural(worst.broken.cases.length, 'case')
+              : `${formatPoints(worst.effect)}${isHarm ? '' : '?'}`}
           </span>{' '}
           {suite}
         </span>
@@ -99,7 +101,7 @@ function Summary({ card }: { card: EvalCard }) {
     );
   }
   return (
-    <span className="line-clamp-2">
+    <span className="line-clamp-3">
       {gate?.sentence ?? card.halt?.message ?? `Stopped after ${plural(progress.done, 'trial')}.`}
     </span>
   );

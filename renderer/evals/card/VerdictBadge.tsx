@@ -1,6 +1,6 @@
 import { History } from 'lucide-react';
 import { Badge } from '../../ui/Badge.tsx';
-import { StatusBadge } from '../figures/StatusBadge.tsx';
+import { StatusBadge } from '../../jobs/StatusBadge.tsx';
 import { useCard } from './useCard.ts';
 
 export function VerdictBadge({ agentId }: { agentId: string }) {

@@ -1,16 +1,17 @@
 import { ArrowLeft, Crosshair } from 'lucide-react';
+import { useState } from 'react';
 import { sampleOf } from '#shared/evals/measurements.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
 import { formatPercent } from '#shared/format.ts';
 import type { EvalCell } from '../../client/route.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { showError } from '../../ui/toast.ts';
 import { Segmented } from '../../ui/Toggles.tsx';
+import { BlameDialog } from '../blame/BlameDialog.tsx';
 import { BlamePanel } from '../blame/BlamePanel.tsx';
 import { useBlame } from '../blame/useBlame.ts';
 import { describeDifference, explainCell, nameOf, scoreRange } from '../figures/words.ts';
-import { findCause, openCell } from '../results/next-step.ts';
+import { openCell } from '../results/next-step.ts';
 import { CaseBrowser } from './CaseBrowser.tsx';
 
 const VIEWS = [
@@ -30,7 +31,7 @@ function summaryOf(run: EvalRun, { suite, removed }: EvalCell): string {
   if (!cell) return 'Not measured in this run.';
   const own = single?.own;
   return [
-    explainCell(cell, nameOf(run, ...removed), nameOf(run, suite), removed.includes(suite)),
+    explainCell(cell, removed, run.names),
     own?.answers && `On the answer checks alone: ${describeDifference(own.answers)}.`,
     own && `Cases that pass without it: ${own.passWithout}.`,
   ]
@@ -41,9 +42,11 @@ function summaryOf(run: EvalRun, { suite, removed }: EvalCell): string {
 export function CellView({ run, cell }: { run: EvalRun; cell: EvalCell }) {
   const { suite, removed } = cell;
   const bundle = removed?.length === 1 ? removed[0] : undefined;
-  const blame = useBlame(run.agent, bundle, suite);
+  const blame = useBlame(run, bundle, suite);
+  const [keepsEarlier, setKeepsEarlier] = useState(false);
+  const needsSearch = blame === null || (blame !== undefined && blame.startedAt < run.startedAt && !keepsEarlier);
   const effect = run.effects.find((candidate) => candidate.suite === suite && candidate.removed === bundle);
-  const isDrop = effect?.finding !== 'screened' && (effect?.effect ?? 0) < 0;
+  const isDrop = effect?.broken !== undefined || (effect?.finding !== 'screened' && (effect?.effect ?? 0) < 0);
   return (
     <>
       <div className="flex shrink-0 items-center gap-3 border-b bg-surface px-3 py-2.5">
@@ -66,11 +69,21 @@ export function CellView({ run, cell }: { run: EvalRun; cell: EvalCell }) {
           />
         )}
         {!blame && bundle && isDrop && (
-          <Button variant="primary" icon={Crosshair} onClick={() => findCause(run, bundle, suite).catch(showError)}>
+          <Button variant="primary" icon={Crosshair} onClick={() => openCell(run, { ...cell, cause: true }, true)}>
             Find the cause
           </Button>
         )}
       </div>
+      {cell.cause && bundle && needsSearch && (
+        <BlameDialog
+          run={run}
+          bundle={bundle}
+          suite={suite}
+          onClose={(hasStarted) =>
+            hasStarted || blame ? setKeepsEarlier(true) : openCell(run, { ...cell, cause: false }, true)
+          }
+        />
+      )}
       {cell.cause && blame ? (
         <BlamePanel run={run} blame={blame} />
       ) : run.source === 'saved' ? (

@@ -2,9 +2,11 @@ import { useQuery } from '@tanstack/react-query';
 import { Plus, Scale } from 'lucide-react';
 import { useState } from 'react';
 import type { Comparison } from '#shared/evals/compare.ts';
+import { describeMissing } from '#shared/evals/harms.ts';
 import { formatCost, formatCount, formatMoment, formatPercent, plural } from '#shared/format.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
 import { rpc } from '../../client/api.ts';
+import { JobBar } from '../../jobs/JobBar.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { EmptyState } from '../../ui/EmptyState.tsx';
@@ -14,7 +16,7 @@ import { Loading } from '../../ui/Progress.tsx';
 import { Score } from '../figures/Score.tsx';
 import { ScorePlot } from '../figures/ScorePlot.tsx';
 import { describeDifference, nameOf, scoreRange } from '../figures/words.ts';
-import { JobBar } from '../run/JobBar.tsx';
+import { MissingResults } from '../run/MissingResults.tsx';
 import { CompareDialog } from './CompareDialog.tsx';
 
 /** From zero to just past `largest`, in at most six round steps. */
@@ -66,6 +68,7 @@ function ComparisonView({ comparison }: { comparison: Comparison }) {
       hint={`${formatMoment(comparison.startedAt)} · ${plural(comparison.cases, 'shared case')}`}
     >
       <JobBar job={comparison} />
+      <MissingResults job={comparison} suites={contenders.flatMap((contender) => contender.suites)} />
       <Card>
         <CostPlot comparison={comparison} />
         <div tabIndex={0} className="overflow-x-auto">
@@ -103,6 +106,7 @@ function ComparisonView({ comparison }: { comparison: Comparison }) {
                   {contender.suites.map((suite) => (
                     <td key={suite.bundle}>
                       <Score {...suite} />
+                      <span className="block text-xs text-warning">{describeMissing(suite)}</span>
                     </td>
                   ))}
                 </tr>

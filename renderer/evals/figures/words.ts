@@ -1,5 +1,6 @@
+import { describeRepairs } from '#shared/evals/harms.ts';
 import type { Cell, Difference, Interval } from '#shared/evals/measurements.ts';
-import { formatPercent, formatPoints, plural } from '#shared/format.ts';
+import { formatPercent, formatPoints, listSome, plural } from '#shared/format.ts';
 
 export function scoreRange(interval: Interval | null): string {
   return interval ? `${Math.round(interval[0] * 100)}–${formatPercent(interval[1])}` : 'unknown';
@@ -21,8 +22,7 @@ export function describeDetectable(detectable: number | null): string {
     : `A harm smaller than about ${Math.round(detectable * 100)} points could go unseen with this many cases.`;
 }
 
-/** What one cell of the matrix says, in a sentence or two. */
-export function explainCell(cell: Cell, culprit: string, suite: string, isOwn: boolean): string {
+function explainEffect(cell: Cell, culprit: string, suite: string, isOwn: boolean): string {
   const figure = describeDifference(cell);
   if (cell.finding === 'screened')
     return `A quick look gave no reason to test this further. ${describeDetectable(cell.detectable)}`;
@@ -34,6 +34,19 @@ export function explainCell(cell: Cell, culprit: string, suite: string, isOwn: b
     ? `About ${plural(cell.moreCases, 'more case')} would settle it.`
     : describeDetectable(cell.detectable);
   return `Unclear, which is not the same as no effect: ${figure}. ${next}`;
+}
+
+/** What one cell of the matrix says, in a sentence or two. */
+export function explainCell(cell: Cell, removed: string[], names: Record<string, string>): string {
+  const effect = explainEffect(
+    cell,
+    nameOf({ names }, ...removed),
+    nameOf({ names }, cell.suite),
+    removed.includes(cell.suite),
+  );
+  if (!cell.broken) return effect;
+  const repairs = `${describeRepairs(removed[0] ?? '', cell.broken, names)} They are ${listSome(cell.broken.cases, 8)}.`;
+  return cell.finding === 'harms' ? `${effect} ${repairs}` : repairs;
 }
 
 export function nameOf(run: { names: Record<string, string> }, ...ids: string[]): string {

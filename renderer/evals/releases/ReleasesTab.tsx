@@ -1,36 +1,45 @@
-import { useQuery } from '@tanstack/react-query';
+import { skipToken, useMutation, useQuery } from '@tanstack/react-query';
 import { ArchiveRestore, PackageCheck } from 'lucide-react';
 import { useState } from 'react';
 import { sampleOf } from '#shared/evals/measurements.ts';
 import type { ReleaseListing } from '#shared/evals/release.ts';
-import { formatMoment } from '#shared/format.ts';
+import { formatMoment, listAll } from '#shared/format.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
 import { api, rpc } from '../../client/api.ts';
 import { runCommand } from '../../client/commands.ts';
 import { saveEverything } from '../../client/saving.ts';
 import { ExportMenu } from '../../import/ExportMenu.tsx';
+import { JobBar } from '../../jobs/JobBar.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { BundleChip } from '../../ui/BundleChip.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Card, Page, Section } from '../../ui/Layout.tsx';
-import { NoteDialog } from '../../ui/NoteDialog.tsx';
 import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { showError, toast } from '../../ui/toast.ts';
 import { useCard } from '../card/useCard.ts';
 import { Score } from '../figures/Score.tsx';
+import { MissingResults } from '../run/MissingResults.tsx';
+import { ReleaseDialog } from './ReleaseDialog.tsx';
 import { ReleaseDiff } from './ReleaseDiff.tsx';
+
+const RECHECK_TONES = { agrees: 'success', differs: 'danger', open: 'warning' } as const;
 
 async function restore(agent: string, number: number): Promise<void> {
   await saveEverything();
-  const { alsoChanged, missingData } = await api.evals.restoreRelease({ agent, number });
+  const { alsoChanged, missingData, otherModel } = await api.evals.restoreRelease({ agent, number });
   const description = [
+    otherModel && `It was tested on ${otherModel.released}, and the draft runs on ${otherModel.draft}.`,
     alsoChanged.length > 0 && `Its bundles are also used by ${alsoChanged.join(', ')}.`,
     missingData.length > 0 && `These data files could not be put back: ${missingData.join(', ')}.`,
   ];
-  toast.success(`The draft is release ${number} again`, {
-    description: description.filter(Boolean).join(' '),
-    action: { label: 'Undo', onClick: () => runCommand('undo') },
-  });
+  const isWhole = !otherModel && missingData.length === 0;
+  toast[isWhole ? 'success' : 'warning'](
+    isWhole ? `The draft is release ${number} again` : `Release ${number} is restored, with a difference`,
+    {
+      description: description.filter(Boolean).join(' '),
+      action: { label: 'Undo', onClick: () => runCommand('undo') },
+    },
+  );
 }
 
 function ReleaseRow({ agent, release }: { agent: string; release: ReleaseListing }) {
@@ -44,6 +53,12 @@ function ReleaseRow({ agent, release }: { agent: string; release: ReleaseListing
           </span>
         </p>
         {release.doubt && <Notice tone="danger">{release.doubt}</Notice>}
+        {release.endpoint && (
+          <p className="text-xs wrap-anywhere text-muted">
+            Tested at {release.endpoint}
+            {release.answeredBy && `, where ${listAll(release.answeredBy)} answered`}
+          </p>
+        )}
         {release.note && <p className="wrap-anywhere">{release.note}</p>}
         <p className="flex flex-wrap gap-x-5 gap-y-1 text-xs">
           {release.suites.map((suite) => (
@@ -78,6 +93,10 @@ export function ReleasesTab({ agent }: { agent: Agent }) {
   const card = useCard(agent.id);
   const { data, error } = useQuery(rpc.evals.releases.queryOptions({ input: { agent: agent.id } }));
   const [releasing, setReleasing] = useState(false);
+  const release = useMutation(rpc.evals.release.mutationOptions());
+  const { data: recheck } = useQuery(
+    rpc.evals.recheck.queryOptions({ input: card ? { agent: agent.id, run: card.id } : skipToken }),
+  );
   const releases = data?.releases ?? [];
   const block = obstacleToRelease(card);
   const released = card?.released ?? null;
@@ -91,10 +110,25 @@ export function ReleasesTab({ agent }: { agent: Agent }) {
             {block ?? 'A release freezes the config that passed, with its scores and waivers, in one file.'}
           </p>
         </div>
-        <Button variant="primary" icon={PackageCheck} disabled={block !== null} onClick={() => setReleasing(true)}>
+        <Button
+          variant="primary"
+          icon={PackageCheck}
+          disabled={block !== null}
+          busy={release.isPending}
+          onClick={() => setReleasing(true)}
+        >
           Release…
         </Button>
       </Card>
+      {recheck && released === null && (
+        <>
+          <JobBar job={recheck} />
+          {recheck.sentence && <Notice tone={RECHECK_TONES[recheck.outcome ?? 'open']}>{recheck.sentence}</Notice>}
+          {recheck.outcome === 'open' && (
+            <MissingResults job={{ ...recheck, names: card?.names ?? {} }} suites={recheck.suites} />
+          )}
+        </>
+      )}
       {[error, ...(data?.problems ?? [])].map((problem, index) => (
         <ErrorNotice key={index} error={problem} />
       ))}
@@ -103,8 +137,8 @@ export function ReleasesTab({ agent }: { agent: Agent }) {
           <Section title="Releases">
             <Card>
               <ul aria-label="Releases" className="divide-y">
-                {releases.map((release) => (
-                  <ReleaseRow key={release.number} agent={agent.id} release={release} />
+                {releases.map((each) => (
+                  <ReleaseRow key={each.number} agent={agent.id} release={each} />
                 ))}
               </ul>
             </Card>
@@ -113,13 +147,9 @@ export function ReleasesTab({ agent }: { agent: Agent }) {
         </>
       )}
       {releasing && (
-        <NoteDialog
-          optional
-          title={`Release ${agent.name}`}
-          description="The config is frozen exactly as it was evaluated."
-          label="What changed? (optional)"
-          action="Release"
-          onSubmit={(note) => api.evals.release({ agent: agent.id, note: note || undefined })}
+        <ReleaseDialog
+          agent={agent}
+          onRelease={(options) => release.mutate({ agent: agent.id, ...options })}
           onClose={() => setReleasing(false)}
         />
       )}

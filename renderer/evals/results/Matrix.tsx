@@ -1,11 +1,12 @@
-import { SUSPECT_DROP } from '#shared/evals/harms.ts';
+import { describeRepairs, SUSPECT_DROP } from '#shared/evals/harms.ts';
 import { allCells, type Cell } from '#shared/evals/measurements.ts';
-import { type EvalRun, isActive } from '#shared/evals/run.ts';
-import { formatPoints, plural } from '#shared/format.ts';
+import type { EvalRun } from '#shared/evals/run.ts';
+import { formatPoints, listSome, plural } from '#shared/format.ts';
+import { isActive } from '#shared/jobs/job.ts';
 import { BundleChip, BundleDot } from '../../ui/BundleChip.tsx';
-import { cn } from '../../ui/cn.ts';
 import { Card, Section } from '../../ui/Layout.tsx';
 import { Tooltip } from '../../ui/Tooltip.tsx';
+import { cn } from '../../ui/cn.ts';
 import { Score } from '../figures/Score.tsx';
 import { explainCell, nameOf, scoreRange } from '../figures/words.ts';
 import { openCell } from './next-step.ts';
@@ -18,14 +19,16 @@ const COLUMN_HEAD = 'bg-surface shadow-[0_0_0_4px_var(--color-surface)]';
 /** More do not fit the smallest window, so the table then scrolls by itself. */
 const MAX_FITTING_SUITES = 8;
 
-function lookOf({ finding, effect }: Cell, isOwn: boolean): string {
+function lookOf({ finding, effect, broken }: Cell, isOwn: boolean): string {
   if (finding === 'harms') return 'bg-danger-soft text-danger ring-1 ring-danger/40';
   if (finding === 'helps') return isOwn ? 'bg-sunken text-ink' : 'bg-success-soft text-success';
-  if (finding === 'unclear' && effect !== null && effect <= -SUSPECT_DROP) return 'bg-warning-soft text-warning';
+  if (broken || (finding === 'unclear' && effect !== null && effect <= -SUSPECT_DROP))
+    return 'bg-warning-soft text-warning';
   return cn('text-faint', isOwn && 'bg-sunken');
 }
 
-function wordFor({ finding, effect }: Cell, isOwn: boolean): string {
+function wordFor({ finding, effect, broken }: Cell, isOwn: boolean): string {
+  if (broken && finding !== 'harms') return `breaks ${plural(broken.cases.length, 'case')}`;
   if (finding === 'screened') return 'no sign';
   if (effect === null) return 'unknown';
   return isOwn && finding === 'helps' ? 'own suite' : finding;
@@ -38,7 +41,7 @@ function EffectTile({ run, removed, cell }: { run: EvalRun; removed: string[]; c
   const figure = cell.finding === 'screened' || cell.effect === null ? null : formatPoints(cell.effect);
   const word = isWaiting ? 'waiting' : wordFor(cell, isOwn);
   return (
-    <Tooltip content={explainCell(cell, culprit, suite, isOwn)}>
+    <Tooltip content={explainCell(cell, removed, run.names)}>
       <button
         type="button"
         aria-label={`${culprit} on ${suite}: ${figure ?? ''} ${word}`}
@@ -121,6 +124,21 @@ export function Matrix({ run }: { run: EvalRun }) {
           </tbody>
         </table>
       </Card>
+      {run.effects.map(
+        ({ removed, suite, broken }) =>
+          broken && (
+            <p key={`${removed} ${suite}`} className="text-muted">
+              {describeRepairs(removed, broken, run.names, suite)}{' '}
+              <button
+                type="button"
+                className="text-accent hover:underline"
+                onClick={() => openCell(run, { suite, removed: [removed] })}
+              >
+                {listSome(broken.cases, 8)}
+              </button>
+            </p>
+          ),
+      )}
     </Section>
   );
 }

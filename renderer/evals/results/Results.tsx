@@ -3,7 +3,7 @@ import type { EvalRun } from '#shared/evals/run.ts';
 import { Remedy } from '../../tools/trust/Remedy.tsx';
 import { Page } from '../../ui/Layout.tsx';
 import { Notice } from '../../ui/Notice.tsx';
-import { JobBar } from '../run/JobBar.tsx';
+import { JobBar } from '../../jobs/JobBar.tsx';
 import { Matrix } from './Matrix.tsx';
 import { SuiteTable } from './SuiteTable.tsx';
 import { VerdictPanel } from './VerdictPanel.tsx';

@@ -2,23 +2,29 @@ import { ArrowRight } from 'lucide-react';
 import { useState } from 'react';
 import type { EvalRun } from '#shared/evals/run.ts';
 import type { Gate, NextStep, Reason } from '#shared/evals/verdict.ts';
-import { formatAge, plural } from '#shared/format.ts';
+import { formatAge, listSome, plural } from '#shared/format.ts';
 import { api } from '../../client/api.ts';
+import { describeUsage } from '../../jobs/JobBar.tsx';
+import { STATUS_LOOK, StatusBadge } from '../../jobs/StatusBadge.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
-import { cn } from '../../ui/cn.ts';
 import { Card } from '../../ui/Layout.tsx';
 import { NoteDialog } from '../../ui/NoteDialog.tsx';
+import { cn } from '../../ui/cn.ts';
 import { showError } from '../../ui/toast.ts';
 import { toneFill, toneText } from '../../ui/tone.ts';
-import { STATUS_LOOK, StatusBadge } from '../figures/StatusBadge.tsx';
-import { describeUsage } from '../run/JobBar.tsx';
 import { PLAN_WORDS } from '../run/plans.ts';
 import { takeStep } from './next-step.ts';
 
-/** `mainStep` has its button above, so a reason does not repeat it. */
-function ReasonRow({ run, reason, mainStep }: { run: EvalRun; reason: Reason; mainStep: NextStep }) {
-  const [waiving, setWaiving] = useState(false);
+interface RowProps {
+  run: EvalRun;
+  reason: Reason;
+  /** It has its button above, so a reason does not repeat it. */
+  mainStep: NextStep;
+  onStep: (step: NextStep) => void;
+}
+
+function ReasonRow({ run, reason, mainStep, onStep }: RowProps) {
   const { waiver, next } = reason;
   return (
     <li className="flex min-h-10 items-center gap-3 border-t px-4 py-1.5">
@@ -27,10 +33,11 @@ function ReasonRow({ run, reason, mainStep }: { run: EvalRun; reason: Reason; ma
       </span>
       <span className="min-w-0 flex-1">
         {reason.text}
+        {reason.cases && <span className="block text-xs wrap-anywhere text-muted">{listSome(reason.cases, 12)}</span>}
         {waiver && <span className="block text-xs text-muted">“{waiver.note}”</span>}
       </span>
-      {!waiver && JSON.stringify(next) !== JSON.stringify(mainStep) && (
-        <Button size="sm" onClick={() => takeStep(run, next).catch(showError)}>
+      {!waiver && next.action !== 'waive' && JSON.stringify(next) !== JSON.stringify(mainStep) && (
+        <Button size="sm" onClick={() => onStep(next)}>
           {next.label}
         </Button>
       )}
@@ -44,26 +51,20 @@ function ReasonRow({ run, reason, mainStep }: { run: EvalRun; reason: Reason; ma
         </Button>
       )}
       {!waiver && reason.waivable && (
-        <Button size="sm" variant="ghost" onClick={() => setWaiving(true)}>
+        <Button size="sm" variant="ghost" onClick={() => onStep({ action: 'waive', reason: reason.id, label: '' })}>
           Waive…
         </Button>
-      )}
-      {waiving && (
-        <NoteDialog
-          title="Waive this reason"
-          description={reason.text}
-          label="Why is this acceptable?"
-          hint="The note is kept in the workspace, and shown with every verdict and release that rests on it."
-          action="Waive"
-          onSubmit={(note) => api.evals.waive({ run: run.id, reason: reason.id, note })}
-          onClose={() => setWaiving(false)}
-        />
       )}
     </li>
   );
 }
 
 export function VerdictPanel({ run, gate }: { run: EvalRun; gate: Gate }) {
+  const [waiving, setWaiving] = useState<Reason>();
+  const onStep = (step: NextStep) =>
+    step.action === 'waive'
+      ? setWaiving(gate.reasons.find(({ id }) => id === step.reason))
+      : void takeStep(run, step).catch(showError);
   const isStale = run.stale.length > 0;
   const { label, tone: liveTone, icon: Icon } = STATUS_LOOK[gate.verdict];
   const tone = isStale ? 'neutral' : liveTone;
@@ -89,14 +90,14 @@ export function VerdictPanel({ run, gate }: { run: EvalRun; gate: Gate }) {
           </h2>
           <p className="text-xs text-muted">{facts.filter(Boolean).join(' · ')}</p>
         </div>
-        <Button variant="primary" onClick={() => takeStep(run, next).catch(showError)}>
+        <Button variant="primary" onClick={() => onStep(next)}>
           {next.label}
           <ArrowRight />
         </Button>
       </div>
       <ul>
         {gate.reasons.map((reason) => (
-          <ReasonRow key={reason.id} run={run} reason={reason} mainStep={next} />
+          <ReasonRow key={reason.id} run={run} reason={reason} mainStep={next} onStep={onStep} />
         ))}
       </ul>
       {gate.notes.length > 0 && (
@@ -108,6 +109,17 @@ export function VerdictPanel({ run, gate }: { run: EvalRun; gate: Gate }) {
             ))}
           </ul>
         </details>
+      )}
+      {waiving && (
+        <NoteDialog
+          title="Waive this reason"
+          description={waiving.text}
+          label="Why is this acceptable?"
+          hint="The note is kept in the workspace, and shown with every verdict and release that rests on it."
+          action="Waive"
+          onSubmit={(note) => api.evals.waive({ run: run.id, reason: waiving.id, note })}
+          onClose={() => setWaiving(undefined)}
+        />
       )}
     </Card>
   );

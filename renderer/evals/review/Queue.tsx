@@ -23,7 +23,10 @@ import { Said, Transcript } from './Transcript.tsx';
 /** A trial to read, with the verdict that a person can give on it. `judged` is there if the judge was unsure. */
 export type Entry = ReviewSample['items'][number] & { judged?: ReviewItem };
 
-function Reading({ run, entry: { trial: id, input, judged } }: { run: EvalRun; entry: Entry }) {
+/** An eval, a comparison or a recheck. */
+export type ReviewedRun = Pick<EvalRun, 'id' | 'agent' | 'source' | 'names'>;
+
+function Reading({ run, entry: { trial: id, input, judged } }: { run: ReviewedRun; entry: Entry }) {
   // A saved result keeps no trace.
   const isStored = run.source === 'history';
   const { data: trial, error } = useQuery(rpc.evals.trial.queryOptions({ input: isStored ? { id } : skipToken }));
@@ -56,7 +59,7 @@ function Reading({ run, entry: { trial: id, input, judged } }: { run: EvalRun; e
 }
 
 interface QueueProps {
-  run: EvalRun;
+  run: ReviewedRun;
   entries: Entry[];
   /** What the checks or the judge said of them all. */
   outcome: Outcome;

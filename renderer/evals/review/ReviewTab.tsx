@@ -1,7 +1,6 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { CheckCheck, ListChecks } from 'lucide-react';
 import { useState } from 'react';
-import type { EvalRun } from '#shared/evals/run.ts';
 import type { ReviewItem, ReviewQueue } from '#shared/evals/trial.ts';
 import { formatCount, formatPercent, plural } from '#shared/format.ts';
 import { rpc } from '../../client/api.ts';
@@ -15,7 +14,7 @@ import { Loading } from '../../ui/Progress.tsx';
 import { Segmented } from '../../ui/Toggles.tsx';
 import { nameOf } from '../figures/words.ts';
 import { openCell } from '../results/next-step.ts';
-import { Queue } from './Queue.tsx';
+import { Queue, type ReviewedRun } from './Queue.tsx';
 
 const SAMPLE_SIZE = 20;
 
@@ -30,7 +29,7 @@ const SAMPLES = {
   pass: { title: 'A sample of the passes', hint: 'A false pass shows nowhere else.', none: 'No case passed' },
 };
 
-function Unsure({ run, items, onSample }: { run: EvalRun; items: ReviewItem[]; onSample: () => void }) {
+function Unsure({ run, items, onSample }: { run: ReviewedRun; items: ReviewItem[]; onSample: () => void }) {
   if (items.length > 0) {
     const entries = items.map((item) => ({ ...item, review: item, judged: item }));
     return <Queue run={run} entries={entries} outcome="unsure" />;
@@ -45,7 +44,7 @@ function Unsure({ run, items, onSample }: { run: EvalRun; items: ReviewItem[]; o
   );
 }
 
-function Sample({ run, outcome }: { run: EvalRun; outcome: 'pass' | 'fail' }) {
+function Sample({ run, outcome }: { run: ReviewedRun; outcome: 'pass' | 'fail' }) {
   const [limit, setLimit] = useState(SAMPLE_SIZE);
   const { data: sample, error } = useQuery(
     rpc.evals.sample.queryOptions({ input: { run: run.id, outcome, limit }, placeholderData: keepPreviousData }),
@@ -78,7 +77,7 @@ function describeAgreement({ agreed, compared }: ReviewQueue['agreement']): stri
   return `People agreed with the judge on ${agreed} of ${plural(compared, 'verdict')} that it was sure of (${formatPercent(agreed / compared)}).`;
 }
 
-export function ReviewTab({ run }: { run: EvalRun }) {
+export function ReviewTab({ run }: { run: ReviewedRun }) {
   const { data: queue, error } = useQuery(rpc.evals.review.queryOptions({ input: { run: run.id } }));
   const [view, setView] = useState<(typeof VIEWS)[number]['value']>('unsure');
   if (!queue) return error ? <ErrorNotice error={error} className="m-6" /> : <Loading />;

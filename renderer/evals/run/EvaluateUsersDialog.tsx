@@ -12,7 +12,7 @@ import { Button } from '../../ui/Button.tsx';
 import { cn } from '../../ui/cn.ts';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { showError } from '../../ui/toast.ts';
-import { CapFields } from './JobOptionsFields.tsx';
+import { CapFields } from '../../jobs/CapFields.tsx';
 
 function AgentEstimate({ agent }: { agent: Agent }) {
   const { data, error } = useQuery(
@@ -75,7 +75,7 @@ export function EvaluateUsersDialog({
         <CapFields cap={cap} onChange={setCap} />
         <p className="col-span-2 text-xs text-muted">
           {cap?.cost
-            ? `A cap is for each agent, so together they pause at about ${formatCost(cap.cost * agents.length)}.`
+            ? `A cap is for each agent, so together they spend at most ${formatCost(cap.cost * agents.length)}.`
             : 'A cap is for each agent.'}
         </p>
       </div>

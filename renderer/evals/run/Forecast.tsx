@@ -1,4 +1,3 @@
-import type { UseQueryResult } from '@tanstack/react-query';
 import { messageOf } from '#shared/errors.ts';
 import type { Estimate, PreflightProblem } from '#shared/evals/run.ts';
 import { formatCost, formatCount, plural } from '#shared/format.ts';
@@ -12,6 +11,8 @@ import { nameOf, useWorkspace } from '../../workspace/useWorkspace.ts';
 import { ownerOf } from '../results/next-step.ts';
 
 const MAX_PROBLEMS = 6;
+
+type EstimateQuery = { data?: Estimate; error: Error | null; isPlaceholderData: boolean };
 
 function Figure({ label, value, note }: { label: string; value: string; note: string }) {
   return (
@@ -51,14 +52,14 @@ function Problem({
   );
 }
 
-export function canStart({ data, error, isPlaceholderData }: UseQueryResult<Estimate>): boolean {
+export function canStart({ data, error, isPlaceholderData }: EstimateQuery): boolean {
   return (
     !error && !isPlaceholderData && !!data?.forecast && data.problems.every(({ severity }) => severity !== 'error')
   );
 }
 
 /** What a run will take, and what stands in its way, before anything is spent. */
-export function Forecast({ agent, estimate: { data, error } }: { agent: string; estimate: UseQueryResult<Estimate> }) {
+export function Forecast({ agent, estimate: { data, error } }: { agent: string; estimate: EstimateQuery }) {
   if (error) return <ErrorNotice error={error} action={<Remedy message={messageOf(error)} />} />;
   if (!data)
     return (

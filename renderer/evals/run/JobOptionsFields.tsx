@@ -1,4 +1,5 @@
 import type { JobOptions } from '#shared/evals/run.ts';
+import { CapFields } from '../../jobs/CapFields.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { NumberInput } from '../../ui/Input.tsx';
 import { Checkbox } from '../../ui/Toggles.tsx';
@@ -9,30 +10,6 @@ interface Props {
   value: RunOptions;
   onChange: (value: RunOptions) => void;
   defaultTrials?: number;
-}
-
-export function CapFields({ cap, onChange }: { cap: JobOptions['cap']; onChange: (cap: JobOptions['cap']) => void }) {
-  return (
-    <>
-      <Field label="Pause at $">
-        <NumberInput
-          min={0.0001}
-          step="any"
-          placeholder="No cap"
-          value={cap?.cost}
-          onChange={(cost) => onChange({ ...cap, cost })}
-        />
-      </Field>
-      <Field label="Pause at tokens">
-        <NumberInput
-          min={1}
-          placeholder="No cap"
-          value={cap?.tokens}
-          onChange={(tokens) => onChange({ ...cap, tokens })}
-        />
-      </Field>
-    </>
-  );
 }
 
 export function JobOptionsFields({ value, onChange, defaultTrials }: Props) {

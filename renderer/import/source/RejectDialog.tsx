@@ -7,7 +7,7 @@ import { Field } from '../../ui/Field.tsx';
 import { download } from '../../ui/files.ts';
 import { Textarea } from '../../ui/Input.tsx';
 
-function report({ name, model, documents, candidates }: Onboarding, reasons: string): string {
+function report({ name, job: { model }, documents, candidates }: Onboarding, reasons: string): string {
   const failures = candidates
     .filter(({ outcome }) => outcome === 'failed')
     .map(({ question, answer, response, document, reason }) =>

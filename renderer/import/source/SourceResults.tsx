@@ -4,10 +4,9 @@ import { type Candidate, countOutcome, type Onboarding, recommend, STAGES } from
 import { plural } from '#shared/format.ts';
 import { rpc } from '../../client/api.ts';
 import { navigate } from '../../client/route.ts';
+import { JobBar } from '../../jobs/JobBar.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Card, Page, Section } from '../../ui/Layout.tsx';
-import { Notice } from '../../ui/Notice.tsx';
-import { ProgressBar } from '../../ui/Progress.tsx';
 import { offerUndo } from '../../workspace/applyEdits.ts';
 import { FlowHeader } from '../FlowHeader.tsx';
 import { Notes } from '../Notes.tsx';
@@ -15,12 +14,6 @@ import { CandidateList } from './CandidateList.tsx';
 import { RejectDialog } from './RejectDialog.tsx';
 import { Steps } from './Steps.tsx';
 
-const DOING = {
-  reading: 'Reading the documents',
-  writing: 'Writing a question for each passage',
-  screening: 'Asking the model with no source',
-  running: 'Asking the agent with the source',
-};
 const VERDICTS = {
   accept: { tone: 'success', title: 'This source is ready to accept' },
   review: { tone: 'warning', title: 'Review the unclear cases first' },
@@ -37,36 +30,14 @@ const TALLIES = {
 const isForReview = ({ outcome, reviewed }: Candidate) => outcome === 'unclear' || reviewed === true;
 
 function Status({ onboarding }: { onboarding: Onboarding }) {
-  const { status, stage, progress, error } = onboarding;
-  if (status === 'done') {
-    const { verdict, reasons } = recommend(onboarding);
-    return <Notes {...VERDICTS[verdict]} notes={reasons} />;
-  }
-  if (status !== 'working') {
-    return (
-      <Notice tone={error ? 'danger' : 'neutral'} title={error ? 'The test stopped' : 'Cancelled'}>
-        {error ?? 'What was done so far is kept.'}
-      </Notice>
-    );
-  }
-  return (
-    <div className="flex flex-col gap-2">
-      <div className="flex justify-between">
-        <span>{DOING[stage]}</span>
-        <span className="text-muted tabular-nums">
-          {progress.done} of {progress.total}
-        </span>
-      </div>
-      <ProgressBar label={DOING[stage]} value={progress.done / progress.total} />
-    </div>
-  );
+  if (onboarding.job.status !== 'completed') return <JobBar job={onboarding.job} />;
+  const { verdict, reasons } = recommend(onboarding);
+  return <Notes {...VERDICTS[verdict]} notes={reasons} />;
 }
 
 function Actions({ onboarding }: { onboarding: Onboarding }) {
   const { onboarding: calls } = rpc.exchange;
   const [isRejecting, setIsRejecting] = useState(false);
-  const cancel = useMutation(calls.cancel.mutationOptions());
-  const resume = useMutation(calls.resume.mutationOptions());
   const discard = useMutation(calls.discard.mutationOptions());
   const accept = useMutation(
     calls.accept.mutationOptions({
@@ -76,17 +47,8 @@ function Actions({ onboarding }: { onboarding: Onboarding }) {
       },
     }),
   );
-  if (onboarding.status === 'working') return <Button onClick={() => cancel.mutate(undefined)}>Cancel</Button>;
-  if (onboarding.status !== 'done') {
-    return (
-      <>
-        <Button onClick={() => discard.mutate(undefined)}>Start over</Button>
-        <Button variant="primary" onClick={() => resume.mutate(undefined)}>
-          Continue
-        </Button>
-      </>
-    );
-  }
+  if (onboarding.job.status !== 'completed')
+    return <Button onClick={() => discard.mutate(undefined)}>Start over</Button>;
   const { verdict } = recommend(onboarding);
   return (
     <>
@@ -112,14 +74,14 @@ function Actions({ onboarding }: { onboarding: Onboarding }) {
 }
 
 export function SourceResults({ onboarding }: { onboarding: Onboarding }) {
-  const { name, model, documents, status, stage, candidates, unreadable } = onboarding;
+  const { name, job, documents, stage, candidates, unreadable } = onboarding;
   return (
     <>
-      <FlowHeader flow="source" detail={`${name} · ${plural(documents.length, 'document')} · ${model}`}>
+      <FlowHeader flow="source" detail={`${name} · ${plural(documents.length, 'document')} · ${job.model}`}>
         <Actions onboarding={onboarding} />
       </FlowHeader>
       <Page className="gap-6">
-        <Steps current={status === 'done' ? STAGES.length : STAGES.indexOf(stage)} />
+        <Steps current={job.status === 'completed' ? STAGES.length : STAGES.indexOf(stage)} />
         <Status onboarding={onboarding} />
         <Card className="grid grid-cols-5 divide-x">
           {(Object.keys(TALLIES) as (keyof typeof TALLIES)[]).map((outcome) => (

@@ -1,10 +1,13 @@
-import { useMutation } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import { FileText, X } from 'lucide-react';
 import { useState } from 'react';
 import { ONBOARDING_QUESTIONS } from '#shared/exchange/onboarding.ts';
 import { formatBytes, plural } from '#shared/format.ts';
+import type { Cap } from '#shared/jobs/job.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
-import { api } from '../../client/api.ts';
+import { api, rpc } from '../../client/api.ts';
+import { CapFields } from '../../jobs/CapFields.tsx';
+import { describeSpend } from '../../jobs/spend.ts';
 import { ModelPicker } from '../../models/ModelPicker.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
@@ -55,6 +58,10 @@ export function SourceSetup() {
   const [typedName, setTypedName] = useState<string>();
   const [model, setModel] = useState(DEFAULT_MODEL);
   const [questions, setQuestions] = useState<number | undefined>(usual);
+  const [cap, setCap] = useState<Cap>();
+  const { data: spend } = useQuery(
+    rpc.exchange.onboarding.estimate.queryOptions({ input: { model, questions: questions ?? usual } }),
+  );
   const name = typedName ?? suggestedName(files);
   const add = useMutation({
     mutationFn: async (chosen: Choice) => usableFiles([...files, ...(await chosen)]),
@@ -62,7 +69,7 @@ export function SourceSetup() {
     meta: { inlineError: true },
   });
   const start = useUpload(({ id }) =>
-    api.exchange.onboarding.start({ upload: id, name, model, questions: questions ?? usual }),
+    api.exchange.onboarding.start({ upload: id, name, model, questions: questions ?? usual, cap }),
   );
   return (
     <>
@@ -81,7 +88,7 @@ export function SourceSetup() {
           />
           {files.length > 0 && <DocumentList files={files} onChange={setFiles} />}
         </Section>
-        <div className="grid grid-cols-[1fr_1fr_7rem] items-start gap-3">
+        <div className="grid grid-cols-[1fr_1fr_5.5rem_6rem_6.5rem] items-start gap-3">
           <Field label="Name of the source">
             <Input value={name} placeholder="Travel policy" onChange={({ target }) => setTypedName(target.value)} />
           </Field>
@@ -91,6 +98,7 @@ export function SourceSetup() {
           <Field label="Questions">
             <NumberInput min={least} max={most} value={questions} onChange={setQuestions} />
           </Field>
+          <CapFields cap={cap} onChange={setCap} />
         </div>
         <ErrorNotice error={start.error} />
         <div className="flex items-center gap-3">
@@ -103,7 +111,7 @@ export function SourceSetup() {
             Test this source
           </Button>
           <span className="text-xs text-muted">
-            Passages of the documents go to this model, in about five calls a question.
+            Passages of the documents go to this model{spend && `: ${describeSpend(spend)}`}.
           </span>
         </div>
       </Page>

@@ -120,6 +120,11 @@ export function McpForm(props: FormProps<'mcp'>) {
             onChange={(timeout) => set({ timeout })}
           />
         </div>
+        <Checkbox
+          label="It keeps no state between calls, so threads and trials may share one connection"
+          checked={tool.stateless ?? false}
+          onChange={(stateless) => set({ stateless: stateless || undefined })}
+        />
       </Section>
       <SecretsSection address={address} />
       <Section

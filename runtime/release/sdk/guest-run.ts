@@ -10,6 +10,7 @@ import { RecordedModel } from '../../run/recorded-model.ts';
 import { Conversation, type StandIn, WAITING } from '../../run/run.ts';
 import { type RunOptions, startRun } from '../../run/runner.ts';
 import { Sandbox } from '../../tools/sandbox/sandbox.ts';
+import { ToolSession } from '../../tools/session.ts';
 import { takeEarlierItems, takeRejections } from './earlier-items.ts';
 import { START_TOOL, UNKNOWN_TOOL, withoutOwnSteps, withUnknownCallsWrapped } from './own-steps.ts';
 
@@ -17,6 +18,7 @@ import { START_TOOL, UNKNOWN_TOOL, withoutOwnSteps, withUnknownCallsWrapped } fr
 export class SharedArea {
   readonly blobs: Blobs;
   readonly sandbox: Sandbox;
+  readonly session = new ToolSession();
   readonly loadedBundles = new Set<string>();
 
   constructor(variant: Variant) {
@@ -25,7 +27,7 @@ export class SharedArea {
   }
 }
 
-interface GuestOptions extends Omit<RunOptions, 'journal' | 'sandbox'> {
+interface GuestOptions extends Omit<RunOptions, 'journal' | 'sandbox' | 'session'> {
   standIn: StandIn;
 }
 
@@ -39,7 +41,7 @@ export class GuestRun {
   #peopleAsked = 0;
   #clock?: { since: number; timer?: NodeJS.Timeout };
 
-  constructor(options: GuestOptions, { blobs, sandbox, loadedBundles }: SharedArea) {
+  constructor(options: GuestOptions, { blobs, sandbox, session, loadedBundles }: SharedArea) {
     const journal = new Journal([], (event) => {
       if (event.type === 'disclosure' && event.parent === null) loadedBundles.add(event.bundle);
     });
@@ -49,7 +51,7 @@ export class GuestRun {
       answer: (question) => this.#whileAsking(() => options.standIn.answer(question)),
     };
     this.#model = options.model;
-    this.#started = startRun({ ...options, journal, sandbox, blobs, standIn });
+    this.#started = startRun({ ...options, journal, sandbox, session, blobs, standIn });
     this.#conversation = new Conversation(this.#started.run, options.variant, null);
   }
 

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Client, StreamableHTTPClientTransport, type Tool } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { messageOf, StudioError } from '#shared/errors.ts';
@@ -13,9 +14,10 @@ import { searchPathFor } from './search-path.ts';
 
 /** How long a server on a pipe may ignore the newer handshake before the older one is tried. */
 const PROBE_MS = 10_000;
+const GOODBYE_MS = 2000;
 const LOG_LENGTH = 1000;
 
-/** All that starts or reaches a server, secrets included. Equal launches share one connection. */
+/** All that starts or reaches a server, secrets included. */
 export type Launch =
   | { command: string; args: string[]; env: Record<string, string>; cwd: string }
   | { url: string; headers: Record<string, string> };
@@ -25,6 +27,8 @@ export interface Connection {
   tools: Tool[];
   instructions?: string;
   isOpen(): boolean;
+  /** Ends the session, or the process. */
+  close(): Promise<void>;
   /** The error's message, with the end of the server's own log once it has died. */
   explain(error: unknown): string;
 }
@@ -98,7 +102,13 @@ export async function connect(host: Host, launch: Launch): Promise<Connection> {
     const { tools } = client.getServerCapabilities()?.tools
       ? await client.listTools(undefined, options)
       : { tools: [] };
-    return { client, tools, instructions: client.getInstructions(), isOpen: () => isOpen, explain };
+    const close = async () => {
+      // A server that does not answer this forgets the session in its own time.
+      if (transport instanceof StreamableHTTPClientTransport)
+        await Promise.race([transport.terminateSession().catch(() => {}), sleep(GOODBYE_MS, null, { ref: false })]);
+      await client.close();
+    };
+    return { client, tools, instructions: client.getInstructions(), isOpen: () => isOpen, close, explain };
   } catch (error) {
     await client.close();
     isOpen = false;

@@ -9,10 +9,12 @@ import { withLongNumbers } from '#shared/tools/long-numbers.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { redacted } from '../credentials.ts';
+import { ToolSession } from '../session.ts';
 import type { LoadedKind, Perform, ToolContext } from '../tool.ts';
 import { commandFolder, termsOf } from '../trust/terms.ts';
 import { trustOf } from '../trust/trust.ts';
-import { launchOf } from './connect.ts';
+import { commandFilesPrint } from './command-files.ts';
+import { type Connection, launchOf } from './connect.ts';
 import { serversOf } from './servers.ts';
 
 function textOfBlock(block: CallToolResult['content'][number]): string | undefined {
@@ -50,13 +52,16 @@ export async function loadMcp(
   const timeout = (definition.timeout ?? SECONDS.mcp) * 1000;
   try {
     const launch = await launchOf(environment.host, definition, commandFolder(environment.root, bundle.id));
-    const offered = await servers.use(currentTerms(), bundle.name, launch, async ({ tools, instructions }) =>
+    const use = <T>(session: ToolSession, work: (connection: Connection) => Promise<T>) =>
+      servers.use(currentTerms(), bundle.name, launch, definition.stateless ? null : session, work);
+    const listing = new ToolSession();
+    const offered = await use(listing, async ({ tools, instructions }) =>
       redacted(environment.host, { tools, instructions }),
-    );
+    ).finally(() => listing.close());
     const performer =
       (name: string, input: JsonObject): Perform =>
-      (args, { signal }) =>
-        servers.use(currentTerms(), bundle.name, launch, (connection) =>
+      (args, { session, signal }) =>
+        use(session, (connection) =>
           connection.client
             .callTool({ name, arguments: withLongNumbers(args, input) }, { signal, timeout })
             .then(toResult, (error: unknown) => {
@@ -71,7 +76,8 @@ export async function loadMcp(
         ...describeAs(definition, name, { description, input, effect: 'external' }),
         perform: performer(name, input),
       }));
-    return { tools, instructions: offered.instructions };
+    const dependsOn = await commandFilesPrint(definition, environment.root, bundle.id);
+    return { tools, instructions: offered.instructions, dependsOn };
   } catch (error) {
     throw new StudioError(
       error instanceof StudioError ? error.kind : 'unavailable',

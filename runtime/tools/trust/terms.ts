@@ -15,7 +15,7 @@ export function commandFolder(root: string, bundleId: string): string {
 }
 
 /** `node server.js` is another command once server.js has changed. */
-function programsOf({ command = '', args = [] }: ToolOfKind<'mcp'>, root: string, bundleId: string) {
+export function programsOf({ command = '', args = [] }: ToolOfKind<'mcp'>, root: string, bundleId: string) {
   return [command, ...args.map(shownValue).filter((arg) => PROGRAM.test(arg))].flatMap((name) => {
     const file = resolve(commandFolder(root, bundleId), name);
     const path = relative(root, file).replaceAll('\\', '/');

@@ -14,6 +14,8 @@ const schema = behaviour.extend({
   query: secretsOrTexts,
   /** The server's tools to offer. Default: all. */
   only: z.array(z.string()).optional(),
+  /** No call depends on an earlier one, so all threads and trials may share one connection. */
+  stateless: z.boolean().optional(),
   timeout: seconds,
   overrides,
 });

@@ -1,8 +1,8 @@
 import { Ban, CircleCheck, CircleHelp, CirclePause, LoaderCircle, type LucideIcon, OctagonX } from 'lucide-react';
-import type { JobStatus } from '#shared/evals/run.ts';
+import type { JobStatus } from '#shared/jobs/job.ts';
 import type { Verdict } from '#shared/evals/verdict.ts';
-import { Badge } from '../../ui/Badge.tsx';
-import type { Tone } from '../../ui/tone.ts';
+import { Badge } from '../ui/Badge.tsx';
+import type { Tone } from '../ui/tone.ts';
 
 export const STATUS_LOOK: Record<Verdict | JobStatus, { label: string; tone: Tone; icon: LucideIcon }> = {
   pass: { label: 'Passed', tone: 'success', icon: CircleCheck },

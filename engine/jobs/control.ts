@@ -1,11 +1,11 @@
 import { service } from '#runtime/base/scope.ts';
-import { type Halt, isActive, isResumable, type JobStatus, PAUSED_BY_USER } from '#shared/evals/run.ts';
-import type { Studio } from '../../studio/studio.ts';
-import type { JobState } from '../store/job-types.ts';
-import { jobsOf, stateOf } from '../store/jobs.ts';
-import { newOwner } from '../store/owner.ts';
+import { type Halt, isActive, isResumable, type JobStatus, PAUSED_BY_USER } from '#shared/jobs/job.ts';
+import type { Studio } from '../studio/studio.ts';
+import { newOwner } from './owner.ts';
+import { type JobState, jobStore, stateOf } from './store.ts';
 
 const WATCH_MS = 700;
+const JOB_TOPICS = ['evals', 'conflicts', 'exchange'] as const;
 
 export interface RunningJob {
   id: string;
@@ -18,7 +18,7 @@ export interface RunningJob {
 export const runningOf = service((studio: Studio) => {
   const running = new Map<string, RunningJob>();
   // Opened first so that it closes last.
-  jobsOf(studio);
+  jobStore(studio);
   studio.onClose(() => {
     for (const job of running.values()) job.stop('interrupted', null, 0);
     return Promise.allSettled([...running.values()].map(({ done }) => done));
@@ -28,13 +28,13 @@ export const runningOf = service((studio: Studio) => {
 
 /** The request goes through the history, so it also reaches a job that another process is running. */
 export function pauseJob(studio: Studio, id: string): void {
-  if (isActive(jobsOf(studio).get(id).job.status)) jobsOf(studio).request(id, 'pause');
+  if (isActive(jobStore(studio).get(id).job.status)) jobStore(studio).request(id, 'pause');
   runningOf(studio).get(id)?.stop('paused', PAUSED_BY_USER);
-  studio.host.changed('evals');
+  studio.host.changed(...JOB_TOPICS);
 }
 
 export async function cancelJob(studio: Studio, id: string): Promise<void> {
-  const jobs = jobsOf(studio);
+  const jobs = jobStore(studio);
   const { job } = jobs.get(id);
   if (isActive(job.status)) jobs.request(id, 'cancel');
   if (isResumable(job.status)) {
@@ -44,12 +44,12 @@ export async function cancelJob(studio: Studio, id: string): Promise<void> {
   const running = runningOf(studio).get(id);
   running?.stop('cancelled', null, 0);
   await running?.done;
-  studio.host.changed('evals');
+  studio.host.changed(...JOB_TOPICS);
 }
 
-/** Tells the screens when another process, such as the command line, works on this workspace's evals. */
+/** Tells the screens when another process, such as the command line, works on this workspace's jobs. */
 export const watchOtherProcesses = service((studio: Studio): void => {
-  const jobs = jobsOf(studio);
+  const jobs = jobStore(studio);
   let mark = jobs.outsideMark();
   const timer = setInterval(() => {
     const previous = mark;
@@ -58,7 +58,7 @@ export const watchOtherProcesses = service((studio: Studio): void => {
     } catch {
       // The history is locked or unreadable just now. A screen that asks will be told why.
     }
-    if (mark !== previous) studio.host.changed('evals', 'conflicts');
+    if (mark !== previous) studio.host.changed(...JOB_TOPICS);
   }, WATCH_MS).unref();
   studio.onClose(() => clearInterval(timer));
 });

@@ -1,16 +1,21 @@
+import { useMutation } from '@tanstack/react-query';
 import { Pause, Play, X } from 'lucide-react';
-import { isActive, isResumable, type Job } from '#shared/evals/run.ts';
+import { useState } from 'react';
 import { formatCost, formatCount, plural } from '#shared/format.ts';
-import { api } from '../../client/api.ts';
-import { Button } from '../../ui/Button.tsx';
-import { Card } from '../../ui/Layout.tsx';
-import { ProgressBar } from '../../ui/Progress.tsx';
-import { showError } from '../../ui/toast.ts';
-import { StatusBadge } from '../figures/StatusBadge.tsx';
+import { isActive, isResumable, type Job } from '#shared/jobs/job.ts';
+import { Card } from '../ui/Layout.tsx';
+import { api, rpc } from '../client/api.ts';
+import { Button } from '../ui/Button.tsx';
+import { ProgressBar } from '../ui/Progress.tsx';
+import { showError } from '../ui/toast.ts';
+import { RaiseCapDialog } from './RaiseCapDialog.tsx';
+import { StatusBadge } from './StatusBadge.tsx';
 
-export function describeUsage({ usage: { trials, reused, tokens, cost } }: Job): string {
+export function describeUsage({ usage: { trials, reused, modelCalls, tokens, cost } }: Job): string {
   return [
-    plural(trials, 'trial') + (reused > 0 ? ` (${reused.toLocaleString('en')} reused)` : ''),
+    trials === 0 && modelCalls > 0
+      ? plural(modelCalls, 'call')
+      : plural(trials, 'trial') + (reused > 0 ? ` (${reused.toLocaleString('en')} reused)` : ''),
     tokens === null ? 'tokens unknown' : `${formatCount(tokens)} tokens`,
     cost === null ? 'cost unknown' : formatCost(cost),
   ].join(' · ');
@@ -19,6 +24,8 @@ export function describeUsage({ usage: { trials, reused, tokens, cost } }: Job):
 /** Progress and controls of a job that is not done. */
 export function JobBar({ job }: { job: Job }) {
   const { id, status, progress, halt } = job;
+  const [isRaising, setRaising] = useState(false);
+  const resume = useMutation(rpc.jobs.resume.mutationOptions());
   if (status === 'completed') return null;
   const isCapped = halt?.cause === 'cap';
   const waiting = isActive(status) && progress.waiting;
@@ -28,7 +35,7 @@ export function JobBar({ job }: { job: Job }) {
         <StatusBadge status={status} />
         <span className="min-w-0 flex-1 font-medium wrap-anywhere">{halt?.message ?? progress.stage}</span>
         {status === 'running' && (
-          <Button size="sm" icon={Pause} onClick={() => api.evals.pause({ id }).catch(showError)}>
+          <Button size="sm" icon={Pause} onClick={() => api.jobs.pause({ id }).catch(showError)}>
             Pause
           </Button>
         )}
@@ -37,18 +44,19 @@ export function JobBar({ job }: { job: Job }) {
             size="sm"
             variant="primary"
             icon={Play}
-            onClick={() => api.evals.resume({ id, ...(isCapped && { cap: null }) }).catch(showError)}
+            busy={resume.isPending}
+            onClick={() => (isCapped ? setRaising(true) : resume.mutate({ id }))}
           >
-            {isCapped ? 'Resume without the cap' : 'Resume'}
+            {isCapped ? 'Raise the cap…' : 'Resume'}
           </Button>
         )}
         {status !== 'cancelled' && (
-          <Button size="sm" icon={X} onClick={() => api.evals.cancel({ id }).catch(showError)}>
+          <Button size="sm" icon={X} onClick={() => api.jobs.cancel({ id }).catch(showError)}>
             Cancel
           </Button>
         )}
       </div>
-      <ProgressBar label="Trials" value={progress.total > 0 ? progress.done / progress.total : null} />
+      <ProgressBar label="Progress" value={progress.total > 0 ? progress.done / progress.total : null} />
       <div className="flex justify-between gap-4 text-xs text-muted tabular-nums">
         <span className={waiting ? 'text-warning' : undefined}>
           {waiting
@@ -57,6 +65,7 @@ export function JobBar({ job }: { job: Job }) {
         </span>
         <span className="shrink-0">{describeUsage(job)}</span>
       </div>
+      {isRaising && <RaiseCapDialog job={job} onClose={() => setRaising(false)} />}
     </Card>
   );
 }

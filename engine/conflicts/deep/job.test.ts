@@ -3,7 +3,7 @@ import { testServer } from '#testing/scripted-model.ts';
 import type { Script, ScriptedRequest } from '#testing/scripted-server.ts';
 import { testStudio } from '#testing/studio.ts';
 import { agentFiles, bundleFiles } from '#testing/workspace.ts';
-import { deepChecksOf } from './deep-checks.ts';
+import { startDeepCheck } from './job.ts';
 
 const SUSPECT = { a: 's1', b: 's2', kind: 'implied', reason: 'Honey is not vegan.', request: 'What goes in my tea?' };
 const isConfirmation = ({ user }: ScriptedRequest) => user.includes('"suspects"');
@@ -21,13 +21,13 @@ async function studioWith(script: Script) {
     ...bundleFiles('tea', { instructions: 'Sweeten tea with honey.' }),
   });
   server.connect(host.home);
-  const checks = deepChecksOf(studio);
   const check = async () => {
-    const { done } = await checks.start({});
-    await done;
-    return checks.status();
+    await (
+      await startDeepCheck(studio, {})
+    ).done;
+    return api.conflicts.deepStatus();
   };
-  return { api: api.conflicts, server, checks, check };
+  return { api: api.conflicts, jobs: api.jobs, server, check };
 }
 
 describe('the deep check', () => {
@@ -83,11 +83,23 @@ describe('the deep check', () => {
   });
 
   it('can be cancelled while the model hangs', async () => {
-    const { checks, server } = await studioWith(() => ({ hang: true }));
-    await checks.start({});
+    const { api, jobs, server } = await studioWith(() => ({ hang: true }));
+    await api.deepStart({});
     await expect.poll(() => server.requests.length).toBe(1);
-    await checks.cancel();
-    expect(await checks.status()).toEqual([{ agent: 'chef', state: 'unchecked' }]);
+    await jobs.cancel((await api.deepStatus())[0].job);
+    expect(await api.deepStatus()).toEqual([{ agent: 'chef', state: 'unchecked' }]);
+  });
+
+  it('pauses at its cap, and goes on without asking anything twice', async () => {
+    const { api, jobs, server } = await studioWith((request) => ({
+      text: suspecting([SUSPECT])(request),
+      usage: { input: 900, output: 100 },
+    }));
+    await api.deepStart({ cap: { tokens: 1200 } });
+    await expect.poll(() => api.deepStatus()).toMatchObject([{ job: { status: 'paused', halt: { cause: 'cap' } } }]);
+    await jobs.resume({ id: (await api.deepStatus())[0].job.id, cap: null });
+    await expect.poll(() => api.deepStatus()).toMatchObject([{ state: 'done', found: 1 }]);
+    expect(server.requests.map(isConfirmation)).toEqual([false, true]);
   });
 
   it('refuses the dry-run model, which cannot judge', async () => {

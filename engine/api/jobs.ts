@@ -1,0 +1,30 @@
+import type { JobKind } from '#shared/jobs/job.ts';
+import { cancelJob, pauseJob, type RunningJob } from '../jobs/control.ts';
+import type { Resumption } from '../jobs/start.ts';
+import { jobStore } from '../jobs/store.ts';
+import type { Studio } from '../studio/studio.ts';
+import { os } from './base.ts';
+
+type Resumer = () => Promise<(studio: Studio, id: string, resumption: Resumption) => Promise<RunningJob>>;
+
+const trials: Resumer = async () => (await import('../evals/run/launch.ts')).resumeJob;
+
+const RESUMERS: Record<JobKind, Resumer> = {
+  eval: trials,
+  shard: trials,
+  blame: trials,
+  fix: trials,
+  compare: trials,
+  recheck: trials,
+  'deep-check': async () => (await import('../conflicts/deep/job.ts')).resumeDeepCheck,
+  onboarding: async () => (await import('../assist/onboarding/job.ts')).resumeOnboarding,
+};
+
+export default os.jobs.router({
+  pause: os.jobs.pause.handler(({ context, input }) => pauseJob(context.studio, input.id)),
+  cancel: os.jobs.cancel.handler(({ context, input }) => cancelJob(context.studio, input.id)),
+  resume: os.jobs.resume.handler(async ({ context: { studio }, input: { id, cap } }) => {
+    const resume = await RESUMERS[jobStore(studio).get(id).job.kind]();
+    await resume(studio, id, { cap });
+  }),
+});
