@@ -37,6 +37,12 @@ export function positiveInteger(value: string): number {
   return Number(value);
 }
 
+export function namedValue(pair: string, earlier: Record<string, string> = {}): Record<string, string> {
+  const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(pair) ?? [];
+  if (!name) throw new InvalidArgumentError('Write it as NAME=VALUE.');
+  return { ...earlier, [name]: value };
+}
+
 export function portNumber(value: string): number {
   if (!/^\d+$/.test(value) || Number(value) > 65_535) throw new InvalidArgumentError('Give a port from 0 to 65535.');
   return Number(value);

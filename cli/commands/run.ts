@@ -6,7 +6,7 @@ import { messageOf, StudioError } from '#shared/errors.ts';
 import { type EventOf, eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { pendingOf } from '#shared/runs/pending.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
-import { EXIT, progress, type Report, withStudio } from '../command.ts';
+import { EXIT, progress, type Report, withStudio, namedValue } from '../command.ts';
 
 const EXIT_CODES = { completed: EXIT.ok, waiting: EXIT.inconclusive, failed: EXIT.failed, cancelled: EXIT.failed };
 const IMAGE_TYPES = new Map(
@@ -18,6 +18,7 @@ const IMAGE_TYPES = new Map(
 
 interface RunFlags {
   without: string[];
+  context?: Record<string, string>;
   attach: string[];
 }
 
@@ -56,7 +57,10 @@ async function run(studio: Studio, agent: string, text: string, flags: RunFlags,
   if (unknown) throw new StudioError('invalid', `--without takes one of ${known.join(', ')}, not “${unknown}”.`);
   const message = userMessage(blobsOf(studio), text, await Promise.all(flags.attach.map(upload)));
   const threads = threadsOf(studio);
-  const { id } = threads.create({ agent, options: flags.without.length > 0 ? { without: flags.without } : {} });
+  const { id } = threads.create({
+    agent,
+    options: { ...(flags.without.length > 0 && { without: flags.without }), context: flags.context },
+  });
   try {
     await threads.send(id, message);
   } catch (error) {
@@ -97,6 +101,7 @@ export function registerRun(parent: Command): void {
     .argument('<agent>', 'the id of the agent')
     .argument('<message>', 'what the user says')
     .option('--without <id>', 'leave out a bundle, or "system" for the system prompt (repeatable)', collect, [])
+    .option('--context <name=value>', 'set a value of the run’s context (repeatable)', namedValue)
     .option('--attach <file>', 'attach a file (repeatable)', collect, [])
     .action((agent: string, message: string, flags: RunFlags, command: Command) =>
       withStudio(command, (studio, signal) => run(studio, agent, message, flags, signal)),

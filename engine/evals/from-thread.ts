@@ -64,6 +64,7 @@ export async function caseFromThread(
     ...(Object.keys(when).length > 0 && { when }),
     expect: checksFrom(events, thread.model === DRY_RUN_MODEL),
     ...repliesFrom(events),
+    ...(thread.options.context && { context: thread.options.context }),
   };
   await files.edit('Add a case from a thread', [{ op: 'add-cases', target, cases: [testCase] }]);
   return { target, case: testCase };

@@ -3,8 +3,9 @@ import { type Guard, kindRuntime } from '#runtime/tools/kinds.ts';
 import type { BundleGuards } from '#shared/api/tools.ts';
 import type { ResolvedBundle } from '#shared/config/resolve.ts';
 import { shortList } from '#shared/format.ts';
-import { describeTools } from '#shared/tools/describe.ts';
-import type { ToolDefinition } from '#shared/workspace/tools.ts';
+import { contextBindings } from '#shared/tools/context.ts';
+import { definitionName, describeTools } from '#shared/tools/describe.ts';
+import { kindFacts, type ToolDefinition } from '#shared/workspace/tools.ts';
 
 const RULE =
   /\b(always|never|must|only|do not|don[’']t|should|before|unless|at most|at least)\b|必须|不得|不要|禁止|务必|始终|只能/i;
@@ -27,10 +28,20 @@ function guardsOfPolicies(definitions: ToolDefinition[]): Guard[] {
   ];
 }
 
+function contextGuards(definition: ToolDefinition): Guard[] {
+  return contextBindings(definition).map(([target, name]) => ({
+    text: `In ${definitionName(definition)}, the ${kindFacts(definition).binds} ${target} is the run’s ${name}. The model cannot choose it.`,
+  }));
+}
+
 /** A sentence counts as enforced only on clear evidence: to call a mere request a guard would mislead. */
 export function guardsOf({ tools, instructions }: ResolvedBundle): BundleGuards {
   const definitions = tools.map(({ definition }) => definition);
-  const guards = [...definitions.flatMap((one) => kindRuntime(one).guards(one)), ...guardsOfPolicies(definitions)];
+  const guards = [
+    ...definitions.flatMap((one) => kindRuntime(one).guards(one)),
+    ...definitions.flatMap(contextGuards),
+    ...guardsOfPolicies(definitions),
+  ];
   const asked = splitSentences(instructions.text)
     .map(({ text }) => text.replace(/\s+/g, ' '))
     .filter((sentence) => RULE.test(sentence) && !guards.some(({ covers }) => covers?.(sentence)));

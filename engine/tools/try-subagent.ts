@@ -22,6 +22,7 @@ interface SubagentTry {
   bundles: ResolvedBundle[];
   /** Whose model to use. Default: the user's own. */
   agent?: string;
+  context?: JsonObject;
   args: JsonObject;
   signal: AbortSignal;
 }
@@ -29,7 +30,7 @@ interface SubagentTry {
 /** Runs a sub-agent as an agent of its own, for one task, as in an eval. Nothing is kept. */
 export async function trySubagent(
   studio: Studio,
-  { definition, bundles, agent, args, signal }: SubagentTry,
+  { definition, bundles, agent, context, args, signal }: SubagentTry,
 ): Promise<ToolOutcome> {
   const workspace = workspaceOf(studio);
   const caller = (await workspace.load()).agents.find(({ id }) => id === agent);
@@ -49,7 +50,13 @@ export async function trySubagent(
   );
   try {
     const turns = [input ? JSON.stringify(args) : (args.task as string)];
-    const { status, output, error, events } = await runTrial({ variant: prepared.variant(), model, turns, signal });
+    const { status, output, error, events } = await runTrial({
+      variant: prepared.variant(),
+      model,
+      turns,
+      context,
+      signal,
+    });
     const summary = `Answered by ${model.isDryRun ? 'Dry run' : model.ref} after ${plural(eventsOf(events, 'tool-call').length, 'tool call')}.`;
     return {
       mode: model.isDryRun ? 'simulated' : 'live',

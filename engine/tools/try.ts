@@ -3,6 +3,7 @@ import { memoryBlobs } from '#runtime/base/blobs.ts';
 import { hashJson, hashOf } from '#runtime/base/hash.ts';
 import { recent } from '#runtime/base/recent.ts';
 import { service } from '#runtime/base/scope.ts';
+import { boundValues } from '#runtime/tools/context.ts';
 import { loadToolset } from '#runtime/tools/load.ts';
 import { cannedOutcome } from '#runtime/tools/replies.ts';
 import { Sandbox } from '#runtime/tools/sandbox/sandbox.ts';
@@ -41,7 +42,7 @@ async function toolsetFor(studio: Studio, attempt: Attempt, signal: AbortSignal)
   if (definition.kind !== 'subagent') return loadToolset(definition, context);
   const { trySubagent } = await import('./try-subagent.ts');
   return standIn(definition, (args) =>
-    trySubagent(studio, { definition, bundles, agent: attempt.agent, args, signal }),
+    trySubagent(studio, { definition, bundles, agent: attempt.agent, context: attempt.context, args, signal }),
   );
 }
 
@@ -56,16 +57,21 @@ async function outcomeOf(studio: Studio, attempt: Attempt, signal: AbortSignal):
     return { mode: 'live', guard: 'policy', result: failure('Its policy refuses every call.') };
   // Other starting files make another file area.
   const key = hashJson([attempt.session, [...(seed ?? [])].map(([path, content]) => [path, hashOf(content)])]);
-  return tool.execute(attempt.arguments, {
-    ...(await sandboxesOf(studio)(key, async () => ({
-      sandbox: new Sandbox(memoryBlobs(), seed),
-      session: new ToolSession(),
-    }))),
-    signal,
-    mode: attempt.live ? 'live' : 'test',
-    record: attempt.record ?? false,
-    onWait: () => undefined,
-  });
+  const { context } = attempt;
+  return tool.execute(
+    { ...attempt.arguments, ...boundValues(tool.bound, context) },
+    {
+      context,
+      ...(await sandboxesOf(studio)(key, async () => ({
+        sandbox: new Sandbox(memoryBlobs(), seed),
+        session: new ToolSession(),
+      }))),
+      signal,
+      mode: attempt.live ? 'live' : 'test',
+      record: attempt.record ?? false,
+      onWait: () => undefined,
+    },
+  );
 }
 
 /** One call by the user's own hand, under the same guards as a model's. */

@@ -1,11 +1,13 @@
 import { Copy, Sparkles, Trash2 } from 'lucide-react';
 import { resolveBundles, type ResolvedBundle } from '#shared/config/resolve.ts';
 import type { PreflightProblem } from '#shared/evals/run.ts';
+import { contextNames } from '#shared/tools/context.ts';
 import { describeTools, type ToolDescription } from '#shared/tools/describe.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { agentsWith } from '#shared/workspace/object-kinds.ts';
 import { type Case, turnsOf } from '#shared/workspace/suite.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
+import { ContextFields } from '../tools/ContextFields.tsx';
 import { NameInput } from '../tools/controls/inputs.tsx';
 import { ParameterInput } from '../tools/parameters/ParameterInput.tsx';
 import { unlessEmpty, withKey } from '../tools/records.ts';
@@ -24,14 +26,17 @@ const toolsOf = (bundles: ResolvedBundle[]): ToolDescription[] =>
     tools.flatMap((tool) => [...describeTools(tool.definition), ...toolsOf(tool.bundles ?? [])]),
   );
 
-/** A bundle's own tools first, then the others of its agents: a case may forbid those. */
-function toolsInReach(workspace: Workspace, target: ObjectRef): ToolDescription[] {
+/** A bundle itself first, then the others of its agents: a case may forbid their tools. */
+function bundlesInReach(workspace: Workspace, target: ObjectRef): ResolvedBundle[] {
   const uses = [
     ...(target.kind === 'bundle' ? [{ use: target.id }] : []),
     ...agentsWith(workspace, target).flatMap(({ bundles }) => bundles),
   ];
-  const byName = Map.groupBy(toolsOf(resolveBundles(workspace, uses, [])), ({ name }) => name);
-  return [...byName.values()].flatMap(([first]) => first ?? []);
+  return resolveBundles(workspace, uses, []);
+}
+
+function distinctTools(bundles: ResolvedBundle[]): ToolDescription[] {
+  return [...Map.groupBy(toolsOf(bundles), ({ name }) => name).values()].flatMap(([first]) => first ?? []);
 }
 
 const isBlank = ({ input, expect }: Case) => input === '' && expect.length === 0;
@@ -50,7 +55,8 @@ interface CaseFormProps {
 
 export function CaseForm({ target, value, isNew, takenIds, problems, onChange, onDuplicate, onDelete }: CaseFormProps) {
   const workspace = useWorkspace();
-  const tools = toolsInReach(workspace, target);
+  const bundles = bundlesInReach(workspace, target);
+  const [tools, bound] = [distinctTools(bundles), contextNames(bundles)];
   const parameters = Object.entries(
     (target.kind === 'bundle' && workspace.bundles.find(({ id }) => id === target.id)?.parameters) || {},
   );
@@ -75,6 +81,11 @@ export function CaseForm({ target, value, isNew, takenIds, problems, onChange, o
           onChange={(turns) => set({ input: turns.length > 1 ? turns : turns.join('') })}
         />
       </Section>
+      {(bound.length > 0 || value.context) && (
+        <Section title="Context" hint="Who the case runs for. Tools that are bound to these values get them.">
+          <ContextFields names={bound} context={value.context} onChange={(context) => set({ context })} />
+        </Section>
+      )}
       <Section
         title="Checks"
         hint="A trial passes when all of them hold. Text checks match whole words, in any letter case."

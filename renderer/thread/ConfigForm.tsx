@@ -1,3 +1,5 @@
+import { resolveBundles } from '#shared/config/resolve.ts';
+import { contextNames } from '#shared/tools/context.ts';
 import type { ThreadOptions } from '#shared/runs/thread.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
@@ -10,6 +12,7 @@ import { Select } from '../ui/Select.tsx';
 import { Checkbox, Switch } from '../ui/Toggles.tsx';
 import { nameOf, useWorkspace } from '../workspace/useWorkspace.ts';
 import type { ThreadConfig } from './actions.ts';
+import { ContextFields } from '../tools/ContextFields.tsx';
 
 export function partName(workspace: Workspace, id: string): string {
   return id === SYSTEM_ID ? 'System prompt' : nameOf(workspace, { kind: 'bundle', id });
@@ -33,7 +36,9 @@ export function ConfigForm({ config, onChange, fixedAgent, withEffects }: Config
     reasoning = agent?.reasoning,
     live = false,
     record = false,
+    context,
   } = config.options;
+  const bound = contextNames(resolveBundles(workspace, agent?.bundles ?? [], []));
   const set = (change: ThreadOptions) => onChange({ ...config, options: { ...config.options, ...change } });
   return (
     <div className="@container flex flex-col gap-3.5">
@@ -72,6 +77,12 @@ export function ConfigForm({ config, onChange, fixedAgent, withEffects }: Config
           ))}
         </div>
       </fieldset>
+      {(bound.length > 0 || context) && (
+        <div role="group" aria-label="Context" className="flex flex-col gap-2 border-t pt-3">
+          <p className="text-xs text-muted">Context: who the thread is for. The model cannot change it.</p>
+          <ContextFields names={bound} context={context} onChange={(next) => set({ context: next })} />
+        </div>
+      )}
       {withEffects && (
         <div className="flex flex-col gap-2 border-t pt-3">
           <Switch

@@ -45,6 +45,11 @@ export function ThreadLabels({ thread: { agent, model, options } }: { thread: Th
           <span className="truncate">Without {without}</span>
         </Badge>
       )}
+      {Object.entries(options.context ?? {}).map(([name, value]) => (
+        <Badge key={name} title="From the thread’s context" className="max-w-full">
+          <span className="truncate">{`${name}: ${value}`}</span>
+        </Badge>
+      ))}
       {options.live && (
         <Badge tone="warning" icon={Zap}>
           Live effects

@@ -5,6 +5,7 @@ import { kindFacts, type ToolDefinition, type ToolKind } from '#shared/workspace
 import { Field } from '../ui/Field.tsx';
 import { NameInput } from './controls/inputs.tsx';
 import { DescriptionField, InputSection, RepliesSection, RulesSection } from './forms/Behaviour.tsx';
+import { ContextSection } from './forms/ContextSection.tsx';
 import type { FormProps } from './forms/form.ts';
 import { Recordings } from './forms/Recordings.tsx';
 import { KINDS } from './kinds.ts';
@@ -37,9 +38,12 @@ export function ToolForm({ tool, address, set, takenNames }: ToolFormProps) {
         </div>
       )}
       <KindFields kind={tool.kind} tool={tool} address={address} set={set} />
+      {behaviour && hasOwnInput && (
+        <InputSection input={behaviour.described.input} onChange={(input) => set({ input })} />
+      )}
+      <ContextSection tool={tool} address={address} set={set} />
       {behaviour && (
         <>
-          {hasOwnInput && <InputSection input={behaviour.described.input} onChange={(input) => set({ input })} />}
           {isStandIn && <RepliesSection {...behaviour} />}
           <RulesSection {...behaviour} />
           {!isStandIn && <RepliesSection {...behaviour} />}

@@ -1,15 +1,9 @@
 import type { ResolvedBundle } from '#shared/config/resolve.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
+import { onlyPretends } from '#shared/evals/hosting.ts';
 import { failure, success } from '#shared/runs/result.ts';
-import type { ToolDefinition } from '#shared/workspace/tools.ts';
 import type { PrepareOptions } from '../harness/prepare.ts';
-import type { Tool } from '../tools/tool.ts';
 import type { ToolImplementation } from './types.ts';
-
-/** A canned tool has only samples, and a script cannot reach the outside that it claims to change. */
-function onlyPretends({ kind }: ToolDefinition, { effect }: Tool): boolean {
-  return kind === 'canned' || (kind === 'script' && effect === 'external');
-}
 
 function withoutReplies<T extends object>(behaviour: T): T {
   return { ...behaviour, replies: undefined };
@@ -38,7 +32,7 @@ export function toolBindings(implementations: Record<string, ToolImplementation>
   const found: { name: string; fullName: string; key?: string; isDenied: boolean }[] = [];
 
   const replaceTool: PrepareOptions['replaceTool'] = (tool, definition, bundle) => {
-    if (!onlyPretends(definition, tool)) return tool;
+    if (!onlyPretends(definition)) return tool;
     const fullName = `${bundle}/${tool.name}`;
     const key = [fullName, tool.name].find((each) => byKey.has(each));
     const implementation = key && byKey.get(key);

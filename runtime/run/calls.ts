@@ -7,6 +7,7 @@ import { failure, type ToolResult } from '#shared/runs/result.ts';
 import { resultLimit, withinLimit } from '../harness/excerpt.ts';
 import type { BoundTool } from '../harness/variant.ts';
 import type { View } from '../harness/view.ts';
+import { boundValues, withoutBound } from '../tools/context.ts';
 import type { ToolOutcome } from '../tools/tool.ts';
 import { validateArguments } from '../tools/validate.ts';
 import { parseArguments, type ParsedArguments } from './arguments.ts';
@@ -39,11 +40,28 @@ function unknownTool({ variant, tools }: View, name: string): ToolOutcome {
   );
 }
 
+/** The call is put on record with the context's values, so that a person approves what will really be sent. */
+function withContext(
+  args: ParsedArguments,
+  tool: BoundTool | undefined,
+  { context }: Run,
+): ParsedArguments & { lacks?: string } {
+  const bound = tool?.work.kind === 'tool' ? tool.work.tool.bound : undefined;
+  if (!bound || !isJsonObject(args.exact)) return args;
+  const [plain, exact] = [withoutBound(args.plain, bound), objectIn(withoutBound(args.exact, bound))];
+  try {
+    return { plain, exact: { ...exact, ...boundValues(bound, context) } };
+  } catch (error) {
+    return { plain, exact, lacks: messageOf(error) };
+  }
+}
+
 /** The guards that need nobody's decision. */
-function refusalOf(view: View, name: string, args: ParsedArguments): ToolOutcome | undefined {
+function refusalOf(view: View, name: string, args: ReturnType<typeof withContext>): ToolOutcome | undefined {
   const tool = view.tools.get(name);
   if (!tool) return unknownTool(view, name);
   if (tool.policy === 'deny') return refused('policy', `${name} is not allowed for this agent. Do not try it again.`);
+  if (args.lacks) return refused('context', args.lacks);
   const reason = args.error ?? validateArguments(tool.input, args.plain);
   return reason ? refused('arguments', `${reason} Nothing was done. Correct the call and try again.`) : undefined;
 }
@@ -72,7 +90,7 @@ export function finish({ run, view }: Conversation, call: Call, outcome: ToolOut
 export function announce(conversation: Conversation, requested: RequestedCall, recorded?: Call): Call {
   const { run, view } = conversation;
   const tool = view.tools.get(requested.name);
-  const args = parseArguments(requested.arguments);
+  const args = withContext(parseArguments(requested.arguments), tool, run);
   const phrase = phraseFor(tool, args.exact);
   const call =
     recorded ??

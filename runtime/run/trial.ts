@@ -4,7 +4,7 @@ import type { ChosenModel } from '../models/model.ts';
 import { Sandbox } from '../tools/sandbox/sandbox.ts';
 import { ToolSession } from '../tools/session.ts';
 import { Journal } from './journal.ts';
-import type { StandIn } from './run.ts';
+import type { Run, StandIn } from './run.ts';
 import { advance } from './runner.ts';
 
 export interface TrialInput {
@@ -16,6 +16,7 @@ export interface TrialInput {
   answers?: readonly string[];
   /** The author's names of tools whose calls are approved. Every other approval is declined. */
   approve?: readonly string[];
+  context?: Run['context'];
   signal?: AbortSignal;
   onEvent?(event: RunEvent): void;
 }
@@ -36,7 +37,7 @@ export interface TrialResult {
 
 /** One case on one variant, in a fresh sandbox and with no outside effects. A failure is a result, not an exception. */
 export async function runTrial(input: TrialInput): Promise<TrialResult> {
-  const { variant, model, signal, approve = [] } = input;
+  const { variant, model, signal, context, approve = [] } = input;
   const journal = new Journal([], input.onEvent?.bind(input));
   const sandbox = new Sandbox(variant.blobs, variant.seed);
   const session = new ToolSession();
@@ -45,7 +46,18 @@ export async function runTrial(input: TrialInput): Promise<TrialResult> {
   let ending: Omit<TrialResult, 'events' | 'files' | 'hasReadLive'> = { status: 'completed', output: '' };
   for (const text of input.turns) {
     journal.append(null, { type: 'message', role: 'user', text });
-    ending = await advance({ variant, model, journal, sandbox, session, standIn, signal, mode: 'eval', record: false });
+    ending = await advance({
+      variant,
+      model,
+      journal,
+      sandbox,
+      session,
+      standIn,
+      context,
+      signal,
+      mode: 'eval',
+      record: false,
+    });
     if (ending.status !== 'completed') break;
   }
   await session.close();

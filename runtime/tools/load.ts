@@ -4,6 +4,7 @@ import { failure, success } from '#shared/runs/result.ts';
 import { behaviourOf } from '#shared/tools/describe.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
 import { kindFacts, type ToolDefinition } from '#shared/workspace/tools.ts';
+import { withArgumentsBound } from './context.ts';
 import { redacted } from './credentials.ts';
 import { kindRuntime } from './kinds.ts';
 import { type Recordings, recordingsOf } from './recordings.ts';
@@ -60,5 +61,6 @@ function toTool(
 export async function loadToolset(definition: ToolDefinition, context: ToolContext): Promise<Toolset> {
   const loaded = await kindRuntime(definition).load(definition, context);
   const recordings = reachesOutside(definition) ? await recordingsOf(definition, context) : undefined;
-  return { ...loaded, tools: loaded.tools.map((tool) => toTool(tool, definition, context, recordings)) };
+  const tools = loaded.tools.map((tool) => toTool(tool, definition, context, recordings));
+  return { ...loaded, tools: withArgumentsBound(tools, definition, context.bundle.id) };
 }

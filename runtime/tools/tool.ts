@@ -29,8 +29,17 @@ export interface ToolCall {
 
 export type ToolOutcome = Pick<EventOf<'tool-result'>, 'mode' | 'guard' | 'changes'> & { result: ToolResult };
 
+/** An argument that the run's context fills. `type` is from its schema. */
+export interface BoundArgument {
+  argument: string;
+  name: string;
+  type: unknown;
+}
+
 /** A tool knows its contract and its side effect. Whether it may run is the runtime's decision. */
 export interface Tool extends ToolDescription {
+  /** They are not in `input`. Whoever calls the tool adds them. */
+  bound?: BoundArgument[];
   /** Gets arguments that fit `input`. Never throws, except when aborted. */
   execute(args: JsonObject, call: ToolCall): Promise<ToolOutcome>;
 }

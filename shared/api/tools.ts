@@ -7,6 +7,7 @@ import type { ToolDescription } from '../tools/describe.ts';
 import { type ToolImportReport, toolImportSchema } from '../tools/import.ts';
 import type { SecretState } from '../tools/reach.ts';
 import { idSchema } from '../workspace/ids.ts';
+import { parameterValuesSchema } from '../workspace/parameters.ts';
 
 export interface BundleGuards {
   enforced: string[];
@@ -45,6 +46,7 @@ const keys = z.object({ keys: z.array(z.string()) });
 export const toolTrySchema = tool.extend({
   name: z.string(),
   arguments: z.record(z.string(), z.unknown()),
+  context: parameterValuesSchema.optional(),
   /** Tries with the same value share a file area. */
   session: z.string(),
   /** The user asked for the outside effect of this one call. */

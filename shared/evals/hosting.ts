@@ -1,3 +1,9 @@
+import { type ResolvedConfig, withNested } from '../config/resolve.ts';
+import { contextNames } from '../tools/context.ts';
+import { describeTools } from '../tools/describe.ts';
+import { reachesOutside } from '../tools/reach.ts';
+import { kindFacts, type ToolDefinition } from '../workspace/tools.ts';
+
 /** Names that a hosted release's callers depend on. The Releases screen shows them too. */
 export const HOSTING = {
   tokenVariable: 'BUNDLE_STUDIO_HOST_TOKEN',
@@ -5,3 +11,31 @@ export const HOSTING = {
   approvalTool: 'request_approval',
   questionTool: 'ask_user',
 } as const;
+
+/** What whoever runs a release has to supply. */
+export interface HostingNeeds {
+  /** Implementations, by the key under which each is bound. */
+  tools: string[];
+  context: string[];
+  trust: boolean;
+}
+
+/** A canned tool has only samples, and a script cannot reach the outside that it claims to change. */
+export function onlyPretends(definition: ToolDefinition): boolean {
+  return kindFacts(definition).isStandIn || (definition.kind === 'script' && definition.effect === 'external');
+}
+
+export function hostingNeeds({ bundles }: ResolvedConfig): HostingNeeds {
+  const all = withNested(bundles).flatMap(({ id, tools }) => tools.map(({ definition }) => ({ id, definition })));
+  const unreal = all.flatMap(({ id, definition }) =>
+    onlyPretends(definition) ? describeTools(definition).map(({ name, policy }) => ({ id, name, policy })) : [],
+  );
+  const keys = unreal
+    .filter(({ policy }) => policy !== 'deny')
+    .map(({ id, name }) => (unreal.some((other) => other.name === name && other.id !== id) ? `${id}/${name}` : name));
+  return {
+    tools: [...new Set(keys)],
+    context: contextNames(bundles),
+    trust: all.some(({ definition }) => reachesOutside(definition)),
+  };
+}

@@ -4,16 +4,23 @@ import { messageOf, StudioError } from '../errors.ts';
 import type { Job } from '../jobs/job.ts';
 import { isJsonObject } from '../json.ts';
 import { modelFactsSchema } from '../models/capabilities.ts';
+import { contextNames } from '../tools/context.ts';
 import { agentFrontMatterSchema, budgetSchema, type Reasoning, reasoningSchema } from '../workspace/agent.ts';
 import { bundleFileSchema } from '../workspace/bundle.ts';
 import { idSchema } from '../workspace/ids.ts';
 import { parameterValuesSchema } from '../workspace/parameters.ts';
 import { toolSchema } from '../workspace/tools.ts';
+import type { HostingNeeds } from './hosting.ts';
 import { planSchema, type SuiteResult } from './measurements.ts';
 import type { Estimate } from './run.ts';
 import { type Waiver, waiverSchema } from './verdict.ts';
 
-export const RELEASE_FORMAT = 1;
+export const RELEASE_FORMAT = 2;
+
+/** A library that knows only format 1 would drop a binding to the context, and show everybody's data. */
+export function releaseFormat({ bundles }: ResolvedConfig): 1 | 2 {
+  return contextNames(bundles).length > 0 ? 2 : 1;
+}
 
 const sourcedTextSchema = z.object({
   text: z.string(),
@@ -68,7 +75,7 @@ export type CasePrint = z.infer<typeof casePrintSchema>;
 
 /** releases/<agent>/<n>.json. The files that it names lie in releases/_data, by hash. */
 export const releaseSchema = z.object({
-  format: z.literal(RELEASE_FORMAT),
+  format: z.literal([1, RELEASE_FORMAT]),
   agent: idSchema,
   number: z.number().int().min(1),
   /** ISO 8601. */
@@ -139,6 +146,7 @@ export interface ReleaseListing {
   answeredBy?: string[];
   reasoning?: Reasoning;
   run: string;
+  needs: HostingNeeds;
   /** What review has overturned since, of the verdicts that it rests on. */
   doubt?: string;
   waivers: Waiver[];

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { reasoningSchema } from '../workspace/agent.ts';
+import { parameterValuesSchema } from '../workspace/parameters.ts';
 import type { RunEvent, RunStatus } from './events.ts';
 import type { ArtifactRef } from './result.ts';
 import type { RunTotals } from './totals.ts';
@@ -15,6 +16,8 @@ export const threadOptionsSchema = z.object({
   reasoning: reasoningSchema.nullish(),
   /** Approved outside effects really happen. By default they are simulated. */
   live: z.boolean().optional(),
+  /** Who the thread is for, such as the signed-in customer. */
+  context: parameterValuesSchema.optional(),
   /** Keep live reads for evals to replay. */
   record: z.boolean().optional(),
 });

@@ -39,6 +39,8 @@ export const behaviour = z.object({
 /** For kinds that give several tools: behaviour by tool name. */
 export const overrides = z.record(z.string(), behaviour).optional();
 export const filter = z.record(z.string(), parameterValueSchema).optional();
+/** An argument, a column or a label, to the name of its value in the run's context. */
+export const bind = z.record(z.string(), z.string()).optional();
 export const secretsOrTexts = z.record(z.string(), secretOrTextSchema).optional();
 export const seconds = z.number().positive().max(86_400).optional();
 

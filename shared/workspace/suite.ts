@@ -21,6 +21,8 @@ export const caseSchema = z.object({
   answers: z.array(text).optional(),
   /** Tools whose calls are approved. Every other approval is declined. */
   approve: z.array(z.string()).optional(),
+  /** Who the run is for, such as the signed-in customer. */
+  context: parameterValuesSchema.optional(),
   /** Present on a case that a model wrote, with the passage it was written from. */
   generated: z.object({ model: z.string(), source: z.string(), passage: z.string() }).optional(),
 });

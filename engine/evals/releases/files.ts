@@ -1,5 +1,6 @@
 import { hashJson } from '#runtime/base/hash.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
+import { hostingNeeds } from '#shared/evals/hosting.ts';
 import { type CasePrint, parseRelease, type Release, type ReleaseListing } from '#shared/evals/release.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Case } from '#shared/workspace/suite.ts';
@@ -62,13 +63,14 @@ export function releaseListing(release: Release): ReleaseListing {
     answeredBy,
     reasoning: config.reasoning,
     run: run.id,
+    needs: hostingNeeds(config),
     waivers,
     suites: suites.map((suite) => ({ ...suite, name: names[suite.bundle] ?? suite.bundle, cases: suite.cases.length })),
   };
 }
 
-export function caseHash({ input, expect, answers, approve }: Case): string {
-  return hashJson([input, expect, answers, approve]).slice(0, 12);
+export function caseHash({ input, expect, answers, approve, context }: Case): string {
+  return hashJson([input, expect, answers, approve, ...(context ? [context] : [])]).slice(0, 12);
 }
 
 export function casePrint(testCase: Case): CasePrint {

@@ -1,6 +1,6 @@
 import { VERSION } from '#runtime/base/package.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import { type Release, RELEASE_FORMAT, type ReleasePlan } from '#shared/evals/release.ts';
+import { type Release, releaseFormat, type ReleasePlan } from '#shared/evals/release.ts';
 import type { Estimate, JobOptions } from '#shared/evals/run.ts';
 import { isResumable } from '#shared/jobs/job.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -93,7 +93,7 @@ export async function makeRelease(
   const number = ((await releaseNumbers(studio, agent))[0] ?? 0) + 1;
   const { programs, edits } = carriedFiles(studio, subject.snapshot);
   const release: Release = {
-    format: RELEASE_FORMAT,
+    format: releaseFormat(draft.config),
     agent,
     number,
     date: new Date().toISOString(),

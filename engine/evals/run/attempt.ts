@@ -57,6 +57,7 @@ async function callAgent(context: AttemptContext, trial: TrialSpec, signal: Abor
     turns: turnsOf(testCase),
     answers: testCase.answers,
     approve: testCase.approve,
+    context: testCase.context,
     signal,
     onEvent(event) {
       if (event.type === 'wait') throttle.heldUp(event);

@@ -4,6 +4,7 @@ import { prepareAgent, type PreparedAgent } from '#runtime/harness/prepare.ts';
 import type { Variant as RunnableVariant } from '#runtime/harness/variant.ts';
 import { Meter } from '#runtime/models/meter.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
+import { canonicalJson } from '#shared/json.ts';
 import type { Case } from '#shared/workspace/suite.ts';
 import { thaw } from '../../jobs/frozen-model.ts';
 import type { Studio } from '../../studio/studio.ts';
@@ -27,8 +28,10 @@ export interface Setting {
 /** What reaches the agent from each case. Cases that are alike in that are counted off, to stay apart as trials. */
 function inputKeys(cases: readonly Case[]): string[] {
   const seen = new Map<string, number>();
-  return cases.map(({ input, answers, approve }) => {
-    const key = hashOf(JSON.stringify([[input].flat(), answers ?? [], approve ?? []]));
+  return cases.map(({ input, answers, approve, context }) => {
+    const key = hashOf(
+      JSON.stringify([[input].flat(), answers ?? [], approve ?? []]) + (context ? canonicalJson(context) : ''),
+    );
     seen.set(key, (seen.get(key) ?? 0) + 1);
     return `${key} ${seen.get(key)}`;
   });

@@ -3,7 +3,7 @@ import { VERSION } from '#runtime/base/package.ts';
 import { snapshotOf } from '#runtime/harness/snapshot.ts';
 import { chooseModel } from '#runtime/models/choose.ts';
 import type { ResolvedBundle } from '#shared/config/resolve.ts';
-import { RELEASE_FORMAT } from '#shared/evals/release.ts';
+import { releaseFormat } from '#shared/evals/release.ts';
 import { type PortableAgent, portableAgentSchema } from '#shared/exchange/portable-agent.ts';
 import { plural } from '#shared/format.ts';
 import { canonicalJson } from '#shared/json.ts';
@@ -22,7 +22,7 @@ async function currentAgent(studio: Studio, id: string): Promise<PortableAgent> 
   // An export needs no key, so a model that is not set up here keeps the name that the agent gives it.
   const model = await chooseModel(studio.host, config.model, config.reasoning).catch(() => undefined);
   return {
-    format: RELEASE_FORMAT,
+    format: releaseFormat(config),
     agent: id,
     version: VERSION,
     config: { ...config, model: model && !model.isDryRun ? model.ref : config.model },

@@ -1,17 +1,7 @@
 import { homedir } from 'node:os';
 import { isAbsolute, relative, sep } from 'node:path';
-import type { ResolvedBundle } from '#shared/config/resolve.ts';
+import { hostingNeeds } from '#shared/evals/hosting.ts';
 import type { PortableAgent } from '#shared/exchange/portable-agent.ts';
-
-function cannedTools(bundles: ResolvedBundle[]): { bundle: string; name: string }[] {
-  return bundles.flatMap(({ id, tools }) =>
-    tools.flatMap(({ definition, bundles: own = [] }) =>
-      definition.kind === 'canned' || (definition.kind === 'script' && definition.effect === 'external')
-        ? [{ bundle: id, name: definition.name }]
-        : cannedTools(own),
-    ),
-  );
-}
 
 /** Every text from the workspace goes in through this, so none can end a string or a comment and become code. */
 function literal(value: unknown): string {
@@ -22,11 +12,9 @@ function literal(value: unknown): string {
 }
 
 function bindings({ config }: PortableAgent): string {
-  const tools = cannedTools(config.bundles);
-  const keys = tools.map(({ bundle, name }) =>
-    tools.some((other) => other.name === name && other.bundle !== bundle) ? `${bundle}/${name}` : name,
-  );
-  return [...new Set(keys)].map((key) => `\n    // ${literal(key)}: async (args) => ({ received: args }),`).join('');
+  return hostingNeeds(config)
+    .tools.map((key) => `\n    // ${literal(key)}: async (args) => ({ received: args }),`)
+    .join('');
 }
 
 /** Whether the way from a folder to the workspace spells out the user's home folder, or a drive. */

@@ -32,6 +32,7 @@ function readChat(column: string, chat: JsonObject[], { cells }: SourceRow, note
 /** Whether a key is part of the studio's own case format rather than a column. */
 function isCaseField(key: string, value: unknown, item: JsonObject): boolean {
   if (key === 'answers') return 'input' in item && Array.isArray(item.expect);
+  if (key === 'context') return isRecord(value) && 'input' in item && Array.isArray(item.expect);
   return key === 'approve' ? Array.isArray(value) : ['when', 'generated'].includes(key) && isRecord(value);
 }
 

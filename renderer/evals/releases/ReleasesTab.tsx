@@ -19,6 +19,7 @@ import { showError, toast } from '../../ui/toast.ts';
 import { useCard } from '../card/useCard.ts';
 import { Score } from '../figures/Score.tsx';
 import { MissingResults } from '../run/MissingResults.tsx';
+import { HowToCall } from './HowToCall.tsx';
 import { ReleaseDialog } from './ReleaseDialog.tsx';
 import { ReleaseDiff } from './ReleaseDiff.tsx';
 
@@ -86,7 +87,7 @@ function obstacleToRelease(card: ReturnType<typeof useCard>): string | null {
   if (!card) return 'A release needs a current pass of a leave-one-out eval.';
   return card.released === null
     ? card.releaseBlock
-    : 'Export it below for an engineer. The next release needs a new eval.';
+    : 'An engineer can call it as shown below. The next release needs a new eval.';
 }
 
 export function ReleasesTab({ agent }: { agent: Agent }) {
@@ -143,6 +144,7 @@ export function ReleasesTab({ agent }: { agent: Agent }) {
               </ul>
             </Card>
           </Section>
+          <HowToCall agent={agent.id} releases={releases} />
           <ReleaseDiff key={releases.length} agent={agent.id} releases={releases} />
         </>
       )}

@@ -81,7 +81,7 @@ function FilterSection({ bundleId, hint, suggestions, filter, onChange }: Filter
 
 export function KnowledgeForm({ tool, address: { bundleId }, set }: FormProps<'knowledge'>) {
   const labelInputs = ({ name, labels }: DataFile) =>
-    Object.keys(tool.filter ?? {}).map((key) => (
+    Object.keys({ ...tool.filter, ...tool.bind }).map((key) => (
       <Input
         key={key}
         aria-label={`${key} of ${name}`}

@@ -5,6 +5,7 @@ import type { ToolAddress } from '#shared/api/tools.ts';
 import { type JsonObject, objectIn } from '#shared/json.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
+import type { ParameterValues } from '#shared/workspace/parameters.ts';
 import { kindFacts, type ToolDefinition } from '#shared/workspace/tools.ts';
 import { api } from '../../client/api.ts';
 import { Button } from '../../ui/Button.tsx';
@@ -19,6 +20,7 @@ import { fieldsOf } from '../input-fields.ts';
 import { useOnGrant } from '../trust/consent.ts';
 import { Outcome } from './Outcome.tsx';
 import { useTrySubject } from './useTrySubject.ts';
+import { ContextFields } from '../ContextFields.tsx';
 
 interface TryProps {
   tool: ToolDefinition;
@@ -31,12 +33,13 @@ export function TryDialog({ tool, address, onClose }: TryProps) {
   const [agent, setAgent] = useState('');
   const [name, setName] = useState<string>();
   const [args, setArgs] = useState<JsonObject>({});
+  const [context, setContext] = useState<ParameterValues>();
   const [live, setLive] = useState(false);
   const [record, setRecord] = useState(false);
   const running = useRef<AbortController>(undefined);
   useEffect(() => () => running.current?.abort(), []);
 
-  const { tools, agents, consent, server } = useTrySubject(tool, address, agent);
+  const { tools, agents, consent, server, contextNames } = useTrySubject(tool, address, agent);
   const chosen = tools.find((one) => one.name === name) ?? tools[0];
   const input = chosen?.input ?? {};
 
@@ -48,6 +51,7 @@ export function TryDialog({ tool, address, onClose }: TryProps) {
         agent: agent || undefined,
         name: chosen?.name ?? '',
         arguments: given,
+        context,
         session,
         live,
         record,
@@ -118,6 +122,12 @@ export function TryDialog({ tool, address, onClose }: TryProps) {
                 }}
               />
             </Field>
+          )}
+          {contextNames.length > 0 && (
+            <fieldset className="flex min-w-0 flex-col gap-2 border-b pb-3">
+              <legend className="mb-1.5 font-medium">Context</legend>
+              <ContextFields names={contextNames} context={context} onChange={setContext} />
+            </fieldset>
           )}
           {server.isLoading && <Loading label="Starting the server" />}
           <ErrorNotice error={!consent.isMissing && server.error} />

@@ -1,10 +1,12 @@
 import { useQuery } from '@tanstack/react-query';
 import type { ToolAddress } from '#shared/api/tools.ts';
 import { fillDeep } from '#shared/config/fill.ts';
+import { resolveBundles, type ResolvedTool } from '#shared/config/resolve.ts';
 import { canonicalJson, type JsonObject } from '#shared/json.ts';
+import { contextBindings, contextNames } from '#shared/tools/context.ts';
 import { definitionName, describeTools, type ToolDescription } from '#shared/tools/describe.ts';
 import { bundleUsages } from '#shared/tools/uses.ts';
-import type { ToolDefinition } from '#shared/workspace/tools.ts';
+import { kindFacts, type ToolDefinition } from '#shared/workspace/tools.ts';
 import { rpc } from '../../client/api.ts';
 import { nameOf, useWorkspace } from '../../workspace/useWorkspace.ts';
 import { withField } from '../input-fields.ts';
@@ -36,6 +38,7 @@ function tableInput(input: JsonObject, columns: string[]): JsonObject {
 
 /** What can be tried of a definition with one agent's parameter values, and the input to show for each. */
 export function useTrySubject(tool: ToolDefinition, address: ToolAddress, agent: string) {
+  const workspace = useWorkspace();
   const variants = useVariants(tool, address.bundleId);
   const consent = useConsent(address.bundleId, definitionName(tool));
   const server = useServerTools(
@@ -56,11 +59,21 @@ export function useTrySubject(tool: ToolDefinition, address: ToolAddress, agent:
     const unpaged = withField(input, 'offset', undefined);
     return table.data && tool.kind === 'table' ? tableInput(unpaged, table.data.columns) : unpaged;
   };
+  const boundArguments = kindFacts(tool).binds === 'argument' ? contextBindings(tool) : [];
+  const unbound = (input: JsonObject) =>
+    boundArguments.reduce((schema, [name]) => withField(schema, name, undefined), input);
+  const isTried = ({ definition }: ResolvedTool) => definitionName(definition) === definitionName(tool);
   // A sub-agent also takes its model from the agent.
   const dependsOnAgent =
     tool.kind === 'subagent' || new Set(variants.map(({ definition }) => canonicalJson(definition))).size > 1;
   return {
-    tools: describeTools(withOffered).map((described) => ({ ...described, input: inputOf(described) })),
+    tools: describeTools(withOffered).map((described) => ({ ...described, input: unbound(inputOf(described)) })),
+    contextNames: contextNames(
+      resolveBundles(workspace, [{ use: address.bundleId }], []).map((bundle) => ({
+        ...bundle,
+        tools: bundle.tools.filter(isTried),
+      })),
+    ),
     agents: dependsOnAgent ? variants.map((variant) => ({ value: variant.agent, label: variant.label })) : [],
     consent,
     server,

@@ -1,6 +1,7 @@
 import { messageOf } from '#shared/errors.ts';
 import type { JsonObject } from '#shared/json.ts';
 import { failure, type Source } from '#shared/runs/result.ts';
+import { contextBindings } from '#shared/tools/context.ts';
 import { bundlePath } from '#shared/tools/data-paths.ts';
 import { describeTool } from '#shared/tools/describe.ts';
 import { textOf } from '#shared/tools/exact-json.ts';
@@ -12,6 +13,7 @@ import { readDocument } from '../../formats/documents/read-document.ts';
 import { fold } from '../../formats/terms.ts';
 import { pageOf } from '../paging.ts';
 import type { LoadedKind, Perform, ToolContext } from '../tool.ts';
+import { contextFilter } from './context-filter.ts';
 import { keywordIndex, type Search } from './keyword-index.ts';
 
 const PAGE_SIZE = 5;
@@ -32,46 +34,56 @@ async function readCollection(definition: ToolOfKind<'knowledge'>, { bundle, dat
   const folder = bundlePath(bundle.id, definition.folder);
   const passages: Source[][] = [];
   const problems: string[] = [];
+  const labelsByPath = new Map<string, JsonObject>();
   for (const path of await data.list(folder)) {
     const name = path.slice(folder.length + 1);
     if (/(^|\/)(\.|~\$)/.test(name)) continue;
     try {
       const document = await readDocument(path, await data.read(path));
-      if (!passesFilter({ ...document.labels, ...definition.labels?.[name] }, definition.filter ?? {})) continue;
+      const labels = { ...document.labels, ...definition.labels?.[name] };
+      if (!passesFilter(labels, definition.filter ?? {})) continue;
       passages.push(passagesOf(path, document));
+      labelsByPath.set(path, labels);
       const blank = document.pages.flatMap(({ text, page }) => (page && !text.trim() ? [page] : []));
       if (blank.length > 0) problems.push(`${path} has no text on page ${blank.join(', ')}.`);
     } catch (error) {
       problems.push(messageOf(error));
     }
   }
-  return { folder, found: passages.flat(), problems: problems.slice(0, MAX_WARNINGS) };
+  // Under a context, a file's name may be somebody else's business.
+  const isPrivate = problems.length > 0 && contextBindings(definition).length > 0;
+  const shown = isPrivate ? ['Some documents could not be read whole.'] : problems.slice(0, MAX_WARNINGS);
+  return { folder, found: passages.flat(), labelsByPath, problems: shown };
 }
 
 export async function loadKnowledge(definition: ToolOfKind<'knowledge'>, context: ToolContext): Promise<LoadedKind> {
-  const { folder, found, problems } = await readCollection(definition, context);
+  const { folder, found, labelsByPath, problems } = await readCollection(definition, context);
+  const visibleIn = contextFilter(definition, context.bundle.id, labelsByPath);
   const { passages, search } = await indexes(hashJson(found), async () => ({
     passages: found,
     search: keywordIndex(found),
   }));
-  let rank = async (query: string, _signal: AbortSignal) => search(query);
+  let rank = async (query: string, isVisible: (passage: Source) => boolean, _signal: AbortSignal) =>
+    search(query).filter(isVisible);
   if (definition.embedding) {
     const { fuse, semanticSearch } = await import('./semantic.ts');
     const byMeaning = semanticSearch(context.environment, definition.embedding, passages);
-    rank = async (query, signal) => fuse(search(query), await byMeaning(query, signal));
+    rank = async (query, isVisible, signal) =>
+      fuse(search(query).filter(isVisible), await byMeaning(query, isVisible, signal));
   }
 
-  const perform: Perform = async (args, { signal }) => {
+  const perform: Perform = async (args, { signal, context: values }) => {
+    const isVisible = visibleIn(values);
     if (passages.length === 0) {
       const filter = definition.filter ? ` for ${JSON.stringify(definition.filter)}` : '';
       return failure(problems.join(' ') || `There are no documents in ${folder}${filter}.`);
     }
     const query = args.query as string;
     const warnings = [...problems];
-    const ranked = await rank(query, signal).catch((error: unknown) => {
+    const ranked = await rank(query, isVisible, signal).catch((error: unknown) => {
       signal.throwIfAborted();
       warnings.push(`Only the words were searched, because semantic search failed: ${messageOf(error)}`);
-      return search(query);
+      return search(query).filter(isVisible);
     });
     const { items: sources, next } = pageOf(ranked, args, PAGE_SIZE);
     return {

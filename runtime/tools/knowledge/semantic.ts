@@ -45,15 +45,16 @@ const embeddedOf = service((_environment: ToolEnvironment) => recent<Float32Arra
 export function semanticSearch(environment: ToolEnvironment, model: string, passages: Source[]) {
   const key = hashJson([model, passages]);
   const texts = passages.map(({ title, passage }) => `${title}\n${passage}`);
-  return async (query: string, signal: AbortSignal): Promise<Source[]> => {
+  return async (query: string, isVisible: (passage: Source) => boolean, signal: AbortSignal): Promise<Source[]> => {
     const vectors = await embeddedOf(environment)(key, () => vectorsOf(environment, model, texts));
     const [wanted = []] = await embed(environment.host, model, [query], signal);
     return vectors
       .map((vector, index) => ({ index, similarity: cosine(vector, wanted) }))
       .filter(({ similarity }) => similarity > 0)
       .sort((a, b) => b.similarity - a.similarity)
-      .slice(0, NEAREST)
-      .flatMap(({ index }) => passages[index] ?? []);
+      .flatMap(({ index }) => passages[index] ?? [])
+      .filter(isVisible)
+      .slice(0, NEAREST);
   };
 }
 

@@ -27,9 +27,9 @@ export class TableQuery {
   readonly #table: Table;
   rows: Row[];
 
-  constructor(table: Table) {
+  constructor(table: Table, rows = table.rows) {
     this.#table = table;
-    this.rows = table.rows;
+    this.rows = rows;
   }
 
   indexOf(column: string): number {

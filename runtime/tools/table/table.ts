@@ -1,6 +1,7 @@
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { JsonObject } from '#shared/json.ts';
 import { success } from '#shared/runs/result.ts';
+import { contextBindings } from '#shared/tools/context.ts';
 import { bundlePath } from '#shared/tools/data-paths.ts';
 import { describeTool } from '#shared/tools/describe.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -9,8 +10,9 @@ import { hashJson, hashOf } from '../../base/hash.ts';
 import { recent } from '../../base/recent.ts';
 import { sourceFor } from '../../formats/documents/source.ts';
 import { readTable, type Table } from '../../formats/table/read-table.ts';
+import { contextValue } from '../context.ts';
 import { pageOf } from '../paging.ts';
-import type { LoadedKind, Perform, ToolContext } from '../tool.ts';
+import type { LoadedKind, Perform, ToolCall, ToolContext } from '../tool.ts';
 import { TableQuery } from './query.ts';
 
 const PAGE_SIZE = 20;
@@ -50,12 +52,32 @@ function visibleRows(whole: Table, { name, filter = {} }: ToolOfKind<'table'>, b
   }
 }
 
+/** Exactly as written: `c-17` may be another customer than `C-17`. */
+function contextFilter(table: Table, definition: ToolOfKind<'table'>, bundleId: string) {
+  const bound = contextBindings(definition).map(([column, name]) => {
+    try {
+      return { at: new TableQuery(table).indexOf(column), name };
+    } catch (error) {
+      throw new StudioError(
+        'invalid',
+        `${paths.bundle(bundleId)}: “${definition.name}” cannot be bound to the context. ${messageOf(error)}`,
+      );
+    }
+  });
+  return (context: ToolCall['context']) =>
+    bound.reduce((rows, { at, name }) => {
+      const wanted = String(contextValue(context, name)).trim();
+      return rows.filter(({ cells }) => cells[at]?.trim() === wanted);
+    }, table.rows);
+}
+
 export async function loadTable(definition: ToolOfKind<'table'>, context: ToolContext): Promise<LoadedKind> {
   const table = visibleRows(await tableOf(definition, context), definition, context.bundle.id);
   const location = bundlePath(context.bundle.id, definition.file);
-  const perform: Perform = async (args) => {
+  const rowsFor = contextFilter(table, definition, context.bundle.id);
+  const perform: Perform = async (args, call) => {
     const { query, where = {}, columns, sort_by: sortBy, descending = false }: TableArguments = args;
-    const found = new TableQuery(table).where(where);
+    const found = new TableQuery(table, rowsFor(call.context)).where(where);
     if (query) found.search(query);
     if (sortBy) found.sort(sortBy, descending);
     const shown = (columns?.length ? columns : table.columns).map((column) => found.indexOf(column));

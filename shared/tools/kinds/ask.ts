@@ -22,6 +22,7 @@ export const ask = {
   tools: ({ name }) => [{ name, ...CONTRACT }],
   data: () => [],
   uses: () => [],
+  binds: null,
   isGroup: false,
   reachesOutside: false,
   discoversTools: false,

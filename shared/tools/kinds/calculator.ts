@@ -18,6 +18,7 @@ export const calculator = {
   tools: ({ name }) => [{ name, ...CONTRACT }],
   data: () => [],
   uses: () => [],
+  binds: null,
   isGroup: false,
   reachesOutside: false,
   discoversTools: false,

@@ -1,14 +1,15 @@
 import { z } from 'zod';
-import { behaviour, jsonObject, toolName } from '../fields.ts';
+import { behaviour, bind, jsonObject, toolName } from '../fields.ts';
 import type { KindEntry } from './kind.ts';
 
-const schema = behaviour.extend({ kind: z.literal('canned'), name: toolName, input: jsonObject.optional() });
+const schema = behaviour.extend({ kind: z.literal('canned'), name: toolName, input: jsonObject.optional(), bind });
 
 export const canned = {
   schema,
   tools: ({ name }) => [{ name }],
   data: () => [],
   uses: () => [],
+  binds: 'argument',
   isGroup: false,
   reachesOutside: false,
   discoversTools: false,

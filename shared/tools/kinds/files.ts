@@ -64,6 +64,7 @@ export const files = {
   tools: () => FILE_TOOL_NAMES.map((name) => ({ name, ...FILE_CONTRACTS[name] })),
   data: ({ folder }) => (folder === undefined ? [] : [folder]),
   uses: () => [],
+  binds: null,
   isGroup: true,
   reachesOutside: false,
   discoversTools: false,

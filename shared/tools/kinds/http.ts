@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parameterValueSchema } from '../../workspace/parameters.ts';
 import { recordingsPath } from '../data-paths.ts';
-import { behaviour, jsonObject, seconds, secretsOrTexts, toolName } from '../fields.ts';
+import { behaviour, bind, jsonObject, seconds, secretsOrTexts, toolName } from '../fields.ts';
 import type { KindEntry } from './kind.ts';
 
 export const HTTP_METHODS = ['GET', 'POST', 'PUT', 'PATCH', 'DELETE', 'HEAD'] as const;
@@ -37,6 +37,7 @@ const schema = behaviour.extend({
   format: z.enum(['json', 'form']).optional(),
   timeout: seconds,
   job: jobSchema.optional(),
+  bind,
 });
 
 export const http = {
@@ -44,6 +45,7 @@ export const http = {
   tools: ({ name, method }) => [{ name, effect: method === 'GET' ? 'read' : 'external' }],
   data: ({ name }) => [recordingsPath(name)],
   uses: () => [],
+  binds: 'argument',
   isGroup: false,
   reachesOutside: true,
   discoversTools: false,

@@ -12,6 +12,8 @@ export interface KindFacts<Definition> {
   data(definition: Definition): string[];
   /** The bundles that it runs. */
   uses(definition: Definition): BundleUse[];
+  /** What its `bind` ties to the run's context. Null if its schema has none. */
+  binds: 'argument' | 'column' | 'label' | null;
   /** It gives several tools, and its schema has `overrides` for the rules of each. */
   isGroup: boolean;
   /** It needs consent, may hold secrets, and its reads can be recorded. */

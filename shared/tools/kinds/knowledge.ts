@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { parameterValueSchema } from '../../workspace/parameters.ts';
 import { type Contract, limit, object, offset, text } from '../contracts.ts';
-import { behaviour, filter, toolName } from '../fields.ts';
+import { behaviour, bind, filter, toolName } from '../fields.ts';
 import type { KindEntry } from './kind.ts';
 
 const CONTRACT: Contract = {
@@ -21,6 +21,7 @@ const schema = behaviour.extend({
   labels: z.record(z.string(), z.record(z.string(), parameterValueSchema)).optional(),
   /** `connection/model`; adds semantic search. */
   embedding: z.string().optional(),
+  bind,
 });
 
 export const knowledge = {
@@ -28,6 +29,7 @@ export const knowledge = {
   tools: ({ name }) => [{ name, ...CONTRACT }],
   data: ({ folder }) => [folder],
   uses: () => [],
+  binds: 'label',
   isGroup: false,
   reachesOutside: false,
   discoversTools: false,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { recordingsPath } from '../data-paths.ts';
-import { behaviour, overrides, seconds, secretOrTextSchema, secretsOrTexts, toolName } from '../fields.ts';
+import { behaviour, bind, overrides, seconds, secretOrTextSchema, secretsOrTexts, toolName } from '../fields.ts';
 import type { KindEntry } from './kind.ts';
 
 const schema = behaviour.extend({
@@ -18,6 +18,7 @@ const schema = behaviour.extend({
   stateless: z.boolean().optional(),
   timeout: seconds,
   overrides,
+  bind,
 });
 
 export const mcp = {
@@ -25,6 +26,7 @@ export const mcp = {
   tools: ({ only, overrides = {} }) => (only ?? Object.keys(overrides)).map((name) => ({ name, effect: 'external' })),
   data: ({ name }) => [recordingsPath(name)],
   uses: () => [],
+  binds: 'argument',
   isGroup: true,
   reachesOutside: true,
   discoversTools: true,

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { behaviour, jsonObject, seconds, toolName } from '../fields.ts';
+import { behaviour, bind, jsonObject, seconds, toolName } from '../fields.ts';
 import type { KindEntry } from './kind.ts';
 
 const schema = behaviour.extend({
@@ -8,6 +8,7 @@ const schema = behaviour.extend({
   code: z.string(),
   input: jsonObject.optional(),
   timeout: seconds,
+  bind,
 });
 
 export const script = {
@@ -15,6 +16,7 @@ export const script = {
   tools: ({ name }) => [{ name }],
   data: () => [],
   uses: () => [],
+  binds: 'argument',
   isGroup: false,
   reachesOutside: false,
   discoversTools: false,

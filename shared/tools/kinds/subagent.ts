@@ -23,6 +23,7 @@ export const subagent = {
   tools: ({ name }) => [{ name, ...CONTRACT }],
   data: () => [],
   uses: ({ bundles }) => bundles,
+  binds: null,
   isGroup: false,
   reachesOutside: false,
   discoversTools: false,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { type Contract, limit, object, offset, text } from '../contracts.ts';
-import { behaviour, filter, toolName } from '../fields.ts';
+import { behaviour, bind, filter, toolName } from '../fields.ts';
 import type { KindEntry } from './kind.ts';
 
 const CONTRACT: Contract = {
@@ -30,6 +30,7 @@ const schema = behaviour.extend({
   /** For a CSV file whose encoding is detected wrongly. */
   encoding: z.string().optional(),
   filter,
+  bind,
 });
 
 export const table = {
@@ -37,6 +38,7 @@ export const table = {
   tools: ({ name }) => [{ name, ...CONTRACT }],
   data: ({ file }) => [file],
   uses: () => [],
+  binds: 'column',
   isGroup: false,
   reachesOutside: false,
   discoversTools: false,

@@ -1,0 +1,25 @@
+import type { ParameterValues } from '#shared/workspace/parameters.ts';
+import { Field } from '../ui/Field.tsx';
+import { Input } from '../ui/Input.tsx';
+import { unlessEmpty, withKey } from './records.ts';
+
+interface ContextFieldsProps {
+  /** Those that tools are bound to. */
+  names: string[];
+  context: ParameterValues | undefined;
+  onChange: (context: ParameterValues | undefined) => void;
+}
+
+/** The values of a run's context. One that no tool reads any more stays on show until it is cleared. */
+export function ContextFields({ names, context = {}, onChange }: ContextFieldsProps) {
+  return [...new Set([...names, ...Object.keys(context)])].map((name) => (
+    <Field key={name} label={name} className="max-w-xs">
+      <Input
+        spellCheck={false}
+        placeholder="Not set: tools that need it refuse"
+        value={String(context[name] ?? '')}
+        onChange={({ target }) => onChange(unlessEmpty(withKey(context, name, target.value || undefined)))}
+      />
+    </Field>
+  ));
+}
