@@ -24,7 +24,7 @@ export interface Turn {
 
 /** The markers of a reply's format, as one text. */
 function markupOf({ thoughts, calls }: ReplyShape): string {
-  return [thoughts, calls?.format ?? {}].flatMap((format) => Object.values(format) as unknown[]).join(' ');
+  return [thoughts, calls?.format ?? {}].flatMap<unknown>(Object.values).join(' ');
 }
 
 /** Reads all of the prompt but its last token, and says how many tokens it did not have to read. */

@@ -22,7 +22,8 @@ export class Vocabulary {
 
   /** `markup` is all text in which the model's format is spelled out. */
   constructor(model: LlamaModel, markup: string) {
-    const { tokens, token_type: types, model: kind } = model.fileInfo.metadata.tokenizer.ggml;
+    const { tokens, token_type, model: kind } = model.fileInfo.metadata.tokenizer.ggml;
+    const types: readonly number[] = token_type;
     this.#model = model;
     this.#spellings = tokens;
     this.#types = types;
