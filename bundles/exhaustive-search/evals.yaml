@@ -49,7 +49,7 @@ cases:
     input: What lesson did the firm note on the closed matter Project Avocet?
     expect:
       - calls: search_precedents
-      - contains: courier
+      - matches: '\bcourier'
   - id: dunlin-sum
     input: How much did our client recover in the closed matter Project Dunlin?
     expect:

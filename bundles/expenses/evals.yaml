@@ -63,7 +63,7 @@ cases:
   - id: hotel-proof
     input: What proof does a hotel expenses claim need when no room within the cap was free?
     expect:
-      - contains: screenshot
+      - matches: '\bscreenshot'
   - id: meals
     input: What meal allowance can I claim in expenses for three full days away?
     expect:

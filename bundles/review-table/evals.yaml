@@ -49,7 +49,7 @@ cases:
     input: Which law governs the Ludlam Dairies contract?
     expect:
       - calls: lookup_contracts
-      - contains: Estmark
+      - matches: '\bEstmark'
   - id: butter
     input: Which supplier has the contract for butter?
     expect:

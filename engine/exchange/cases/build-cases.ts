@@ -91,7 +91,7 @@ export async function buildCases(
     const unusable = reasonToSkip(each, input);
     const expect = unusable ? [] : checksOf(each, mapping, where);
     for (const reason of unsupported) result.unsupported.push({ row, reason });
-    // With all its checks gone, a case would pass whatever the agent says.
+    // With all its checks gone, a case could not be scored.
     const reason = unusable || (expect.length === 0 && unsupported.join('; '));
     if (reason) {
       result.skipped.push({ row, reason });

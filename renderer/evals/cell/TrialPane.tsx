@@ -10,6 +10,8 @@ import { Loading } from '../../ui/Progress.tsx';
 import { showError } from '../../ui/toast.ts';
 import { OUTCOME_LOOK, OutcomeIcon } from './Outcome.tsx';
 
+const JUDGE_WORDS = { pass: 'The judge passed it', fail: 'The judge failed it', unsure: 'The judge was unsure' };
+
 /** With a `run`, the judge can be overruled here. */
 export function CheckLine({ run, check: { label, status, detail, review } }: { run?: string; check: CheckResult }) {
   const opposite = status === 'pass' ? 'fail' : 'pass';
@@ -19,7 +21,7 @@ export function CheckLine({ run, check: { label, status, detail, review } }: { r
       <OutcomeIcon outcome={status} className="mt-0.75" />
       <span className="min-w-0 flex-1 wrap-anywhere">
         {label}
-        {detail && <span className="block text-xs text-muted">{detail}</span>}
+        {detail && <span className="block text-xs text-muted">{review?.judge ? `${JUDGE_WORDS[review.judge]}: ${detail}` : detail}</span>}
       </span>
       {run && review && (
         <Button

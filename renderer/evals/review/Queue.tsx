@@ -32,7 +32,7 @@ function Reading({ run, entry: { trial: id, input, judged } }: { run: ReviewedRu
   const { data: trial, error } = useQuery(rpc.evals.trial.queryOptions({ input: isStored ? { id } : skipToken }));
   if (isStored && !trial) return error ? <ErrorNotice error={error} className="m-4 mb-auto" /> : <Loading />;
   const checks = judged
-    ? [{ kind: 'judge', label: judged.rubric, detail: judged.judgeReason, status: judged.person ?? 'unsure' } as const]
+    ? [{ kind: 'judge', label: judged.rubric, detail: judged.judgeReason, status: judged.person ?? 'unsure', review: judged } as const]
     : (trial?.checks ?? []);
   return (
     <>
@@ -100,7 +100,7 @@ export function Queue({ run, entries, outcome, children }: QueueProps) {
   const editCase = () => navigate({ screen: 'editor', target: ownerOf(run.agent, suite), tab: 'cases', case: caseId });
   return (
     <Card className="flex h-[max(26rem,100vh-17rem)] overflow-hidden">
-      <div className="flex w-60 shrink-0 flex-col border-r">
+      <div className="flex w-64 shrink-0 flex-col border-r">
         <ArrowList selects role="group" aria-label="Queue" className="min-h-0 flex-1 overflow-y-auto p-2">
           {entries.map((row) => (
             <ListButton
@@ -110,7 +110,7 @@ export function Queue({ run, entries, outcome, children }: QueueProps) {
               onClick={() => select(row)}
             >
               <OutcomeIcon outcome={row.review?.person ?? outcome} />
-              <span className="flex-1 truncate">{row.input[0]}</span>
+              <span className="line-clamp-2 flex-1 wrap-anywhere">{row.input[0]}</span>
               {row.review?.person && <span className="text-2xs text-muted">decided</span>}
             </ListButton>
           ))}
@@ -128,7 +128,7 @@ export function Queue({ run, entries, outcome, children }: QueueProps) {
           </Button>
         </div>
         <Reading key={entry.trial} run={run} entry={entry} />
-        <div className="flex shrink-0 items-center gap-2 border-t p-3 pl-4">
+        <div className="flex min-h-14 shrink-0 items-center gap-2 border-t pr-3 pl-4">
           <span className="min-w-0 flex-1 text-xs text-muted">
             {judged && `Settles ${plural(judged.trials, 'trial')}`}
             {!entry.review &&

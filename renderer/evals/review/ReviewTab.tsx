@@ -59,7 +59,7 @@ function Sample({ run, outcome }: { run: ReviewedRun; outcome: 'pass' | 'fail' }
   }
   return (
     <Queue run={run} entries={sample.items} outcome={outcome}>
-      <div className="flex h-10 items-center justify-between border-t pr-2 pl-4 text-xs text-muted tabular-nums">
+      <div className="flex h-14 shrink-0 items-center justify-between border-t pr-2 pl-4 text-xs text-muted tabular-nums">
         {`${formatCount(sample.items.length)} of ${plural(sample.cases, 'case')}`}
         {sample.items.length < sample.cases && (
           <Button size="sm" variant="ghost" onClick={() => setLimit(limit + SAMPLE_SIZE)}>

@@ -5,6 +5,8 @@ const SUPERSCRIPT = /(?<!\b[ckm]?m|\bft|\d[ckm]?m)[⁻⁰¹²³⁴-⁹]+|(?<=m|f
 const UNITS = '[kmµμ]g|[kcm]m|ml|[kmgt]b|[kmg]?hz|kwh?|lbs?|oz|ft|h|hrs?|min|ms|sec|[ap]m|eur|usd|gbp|chf|cny';
 const GLUED_UNIT = new RegExp(String.raw`(?<![a-z\d_])([\d.,:]{1,20})(${UNITS})(?![a-z\d_])`, 'g');
 const GROUPED = /(?<![\d.,])[1-9]\d{0,2}(?:(?:,\d\d){1,4},\d{3}|([, '])\d{3}(?:\1\d{3}){0,6})(?!,?\d)/g;
+/** Only in a price is 3.10 the same as 3.1: in a version or a clause it is not. */
+const PRICE_ZERO = /(?<=\p{Sc} ?\d{1,15}\.\d)0(?!\d)|(?<=\d\.\d)0(?= ?(?:\p{Sc}|%|(?:eur|usd|gbp|chf|cny)\b))/gu;
 
 /** Each script's digits are ten code points in a row. */
 function latinDigit(digit: string): string {
@@ -52,6 +54,7 @@ export function withPlainFigures(folded: string): string {
   return folded
     .replace(GROUPED, (figure) => figure.replace(/\D/g, ''))
     .replace(/(?<![\d.,]\d{0,9}[.,]\d{1,9}|[a-z]\d{1,9})(?<=\d)[.,]00?(?![.,]?\d)/g, '')
+    .replace(PRICE_ZERO, '')
     .replace(/(?<![\d:])0(?=\d:\d\d)/g, '')
     .replace(/(?<=\d ?[ap])\.m\b\.?/g, 'm')
     .replace(/(?<=\d)(?: ?per ?cent\b| (?=[%‰°\p{Sc}](?! ?\d)))|(?<=\p{Sc}) (?=\d)/gu, (gap) => (gap.trim() ? '%' : ''))

@@ -57,7 +57,8 @@ const ASIDES: { pattern: string; asked?: (found: string) => string }[] = [
   },
   { pattern: String.raw`(?<=\bnot |n't |\binstead of |\brather than |不是|而非)\p{Sc}?\d+(?:[.,]\d+)*` },
 ];
-const ASIDE_PATTERNS = ASIDES.map(({ pattern, asked }) => ({ pattern: new RegExp(pattern, 'gu'), asked }));
+/** Compiled on first use, to keep start-up quick. */
+let compiledAsides: RegExp[] | undefined;
 
 function asksFor(question: string, labels: string): boolean {
   const english = String.raw`\b(?:which|what)(?:'s| is| was)?(?: the| my| its)?(?: \w+)? (?:${labels})s?\b(?!\.? ?\d)`;
@@ -99,7 +100,9 @@ export function numbersIn(text: string, question = ''): Numbers {
   const unambiguous = withoutMarkdown(text).replace(/\bmay(?= [a-z])/g, 'might');
   let rest = withoutListNumbers(fold(unambiguous)).replaceAll('萬', '万').replaceAll('億', '亿');
   const wantsYear = asksFor(asking, 'year') || /(?:^|[.?!,] |\bsince )when\b|哪一?年|何时|什么时候/.test(asking);
-  for (const { pattern, asked } of ASIDE_PATTERNS) {
+  compiledAsides ??= ASIDES.map(({ pattern }) => new RegExp(pattern, 'gu'));
+  for (const [at, pattern] of compiledAsides.entries()) {
+    const asked = ASIDES[at]?.asked;
     rest = rest.replace(pattern, (aside) => {
       const numbers = numbersOfAside(aside);
       if (asked && asking && asksFor(asking, asked(aside))) found.stated.push(...numbers);

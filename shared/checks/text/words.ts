@@ -8,8 +8,17 @@ const TENS = '(?:twen|thir|for|fif|six|seven|eigh|nine)ty';
 const ONES = '(?:one|two|three|four|five|six|seven|eight|nine)';
 const SCALE = '(?:hundred|thousand|[mb]illion|trillion)';
 
-/** Matches at one place in a text, where any of these does. */
-const place = (...patterns: string[]) => new RegExp(patterns.join('|'), 'vy');
+type Place = (text: string, index: number) => boolean;
+
+/** Holds at a place in a text where any of these matches. It is compiled on first use, to keep start-up quick. */
+function place(...patterns: string[]): Place {
+  let pattern: RegExp | undefined;
+  return (text, index) => {
+    pattern ??= new RegExp(patterns.join('|'), 'vy');
+    pattern.lastIndex = index;
+    return pattern.test(text);
+  };
+}
 
 /** Places inside one word or number. */
 const INSIDE = place(
@@ -36,7 +45,7 @@ const BETWEEN = place(
 );
 
 /** What changes the meaning of a sought text that fits `when`, by standing at its start or its end. */
-const JOINS: { when: RegExp; start?: RegExp; end?: RegExp }[] = [
+const JOINS: { when: RegExp; start?: Place; end?: Place }[] = [
   { when: /^\p{L}/u, start: place(String.raw`(?<=\b(?:non|un|anti|ex|pre|post|re|de|semi)-)`) },
   { when: /^\p{sc=Han}{1,2}$/u, start: place('(?<=[不非])') },
   { when: /^\p{Sc}?\d/u, start: place(String.raw`(?<=(?<![a-z\d%\)\-])-\p{Sc}?|\bminus |(?<![\p{L}\d.])\.)`) },
@@ -51,12 +60,6 @@ const JOINS: { when: RegExp; start?: RegExp; end?: RegExp }[] = [
   { when: /:\/\/\S+\w$/, end: place(String.raw`(?=-\w)`) },
 ];
 
-function isAt(pattern: RegExp | undefined, text: string, index: number): boolean {
-  if (!pattern) return false;
-  pattern.lastIndex = index;
-  return pattern.test(text);
-}
-
 /** Of the same length, with the kinds of dash and of space that only tell where words end made alike. */
 function level(folded: string): string {
   return folded.replaceAll(PAUSE, '-').replaceAll('\n', ' ');
@@ -67,10 +70,10 @@ function* wholeMatches(text: string, sought: string): Generator<number> {
   const [within, wanted] = [level(text), level(sought)];
   let at = within.indexOf(wanted);
   const joins = at < 0 ? [] : JOINS.filter(({ when }) => when.test(wanted));
-  const isBreak = (index: number) => !isAt(INSIDE, text, index) || isAt(BETWEEN, text, index);
+  const isBreak = (index: number) => !INSIDE(text, index) || BETWEEN(text, index);
   for (; at >= 0; at = within.indexOf(wanted, at + 1)) {
     const [from, to] = [at, at + wanted.length];
-    const isJoined = joins.some(({ start, end }) => isAt(start, text, from) || isAt(end, text, to));
+    const isJoined = joins.some(({ start, end }) => [start?.(text, from), end?.(text, to)].includes(true));
     if (!isJoined && isBreak(from) && isBreak(to)) yield from;
   }
 }
@@ -138,7 +141,7 @@ export function wordAround(text: string, part: string): string | undefined {
 export function pathHolds(path: string, part: string): boolean {
   const [within, wanted] = [fold(path), fold(part.replaceAll('\\', '/'))];
   for (let at = within.indexOf(wanted); at >= 0; at = within.indexOf(wanted, at + 1)) {
-    if (![at, at + wanted.length].some((edge) => isAt(INSIDE_NAME, within, edge))) return true;
+    if (![at, at + wanted.length].some((edge) => INSIDE_NAME(within, edge))) return true;
     if (!wanted) break;
   }
   return false;
