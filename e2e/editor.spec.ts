@@ -135,6 +135,7 @@ test('cases are written in a form', async ({ studio }) => {
   await page.keyboard.type('Find matter 00417');
   await expect(page.getByText(/^It has no checks, so it is unscored/)).toBeVisible();
   await expect(page.getByLabel('Expected answer 1', { exact: true })).toBeVisible();
+  await studio.review('case-new');
   const addCheck = async (name) => {
     await page.getByRole('button', { name: 'Add a check' }).click();
     await page.getByRole('menuitem', { name, exact: true }).click();

@@ -12,6 +12,7 @@ import { scoreOf, withDecision } from './checks/outcome.ts';
 import { range, WHOLE } from './plans/trials.ts';
 import { meaningOf, procedureOf } from './procedure.ts';
 import { RESULT_FORMAT, type SavedResult, savedResultOf } from './saved-result.ts';
+import { subjectVariant } from './statistics/contenders.ts';
 import { isFlaky, isScored, passesIn } from './statistics/paired.ts';
 import { jobsOf } from './store/jobs.ts';
 import { decisionsOf, tracesOf, trialsOf } from './store/trials.ts';
@@ -93,12 +94,15 @@ export function reviewSample(
       .mentioning(run, '"person":"')
       .map(({ id, checks }) => [id, scoreOf(checks.map((check) => withDecision(check, null))).outcome]),
   );
+  const isComparison = spec.task.kind === 'compare' || spec.task.kind === 'fix';
+  const variants = isComparison ? range(spec.subjects.length).map(subjectVariant) : [WHOLE];
   const drawn = spec.suites.flatMap(({ id: suite, cases }) => {
-    const log = trials.briefLog(run, suite, [WHOLE]);
+    const log = trials.briefLog(run, suite, variants);
     return cases.flatMap((testCase, at) => {
-      const trial = log
-        .ofCase(WHOLE, suite, at)
-        .find((each) => (beforeReview.get(each.id) ?? each.outcome) === outcome);
+      const fitting = variants
+        .flatMap((variant) => log.ofCase(variant, suite, at))
+        .filter((each) => (beforeReview.get(each.id) ?? each.outcome) === outcome);
+      const trial = fitting[at % fitting.length];
       return trial ? { trial: trial.id, suite, testCase, lot: hashOf(`${run} ${suite} ${at}`) } : [];
     });
   });
@@ -106,10 +110,11 @@ export function reviewSample(
     .sort((a, b) => (a.lot < b.lot ? -1 : 1))
     .slice(0, limit)
     .map(({ trial, suite, testCase }) => {
-      const { checks } = trials.get(trial);
+      const { checks, variant } = trials.get(trial);
       const isMoot = checks.some(({ status, review }) => status === 'fail' && !review);
       const review = isMoot ? undefined : checks.find((check) => check.review?.judge === outcome)?.review;
-      return { trial, suite, caseId: testCase.id, input: turnsOf(testCase), review };
+      const { label } = meaningOf(spec, variant);
+      return { trial, suite, caseId: testCase.id, input: turnsOf(testCase), variants: [label], review };
     });
   return { items, cases: drawn.length };
 }

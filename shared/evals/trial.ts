@@ -107,13 +107,14 @@ export interface ReviewQueue {
   flaky: { suite: string; caseId: string; passed: number; scored: number }[];
 }
 
-/** Cases of the whole config in a steady random order, each with one trial that the checks passed, or one that they failed. */
+/** Cases of the whole config, or of every contender, in a steady random order, each with one trial that the checks passed, or one that they failed. */
 export interface ReviewSample {
   items: {
     trial: number;
     suite: string;
     caseId: string;
     input: string[];
+    variants?: string[];
     /** The verdict of the judge that the outcome rests on, if there is one. */
     review?: CheckResult['review'];
   }[];

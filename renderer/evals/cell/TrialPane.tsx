@@ -21,7 +21,11 @@ export function CheckLine({ run, check: { label, status, detail, review } }: { r
       <OutcomeIcon outcome={status} className="mt-0.75" />
       <span className="min-w-0 flex-1 wrap-anywhere">
         {label}
-        {detail && <span className="block text-xs text-muted">{review?.judge ? `${JUDGE_WORDS[review.judge]}: ${detail}` : detail}</span>}
+        {detail && (
+          <span className="block text-xs text-muted">
+            {review?.judge ? `${JUDGE_WORDS[review.judge]}: ${detail}` : detail}
+          </span>
+        )}
       </span>
       {run && review && (
         <Button

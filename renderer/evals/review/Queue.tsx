@@ -32,7 +32,15 @@ function Reading({ run, entry: { trial: id, input, judged } }: { run: ReviewedRu
   const { data: trial, error } = useQuery(rpc.evals.trial.queryOptions({ input: isStored ? { id } : skipToken }));
   if (isStored && !trial) return error ? <ErrorNotice error={error} className="m-4 mb-auto" /> : <Loading />;
   const checks = judged
-    ? [{ kind: 'judge', label: judged.rubric, detail: judged.judgeReason, status: judged.person ?? 'unsure', review: judged } as const]
+    ? [
+        {
+          kind: 'judge',
+          label: judged.rubric,
+          detail: judged.judgeReason,
+          status: judged.person ?? 'unsure',
+          review: judged,
+        } as const,
+      ]
     : (trial?.checks ?? []);
   return (
     <>
@@ -95,11 +103,10 @@ export function Queue({ run, entries, outcome, children }: QueueProps) {
   ];
   useCommands(decisions.map((decision) => ({ ...decision, group: 'Review', oncePerPress: true })));
   if (!entry) return null;
-  const { suite, caseId, judged } = entry;
-  const variants = judged ? (judged.variants ?? []) : ['Whole config'];
+  const { suite, caseId, judged, variants = [] } = entry;
   const editCase = () => navigate({ screen: 'editor', target: ownerOf(run.agent, suite), tab: 'cases', case: caseId });
   return (
-    <Card className="flex h-[max(26rem,100vh-17rem)] overflow-hidden">
+    <Card className="flex h-[max(20rem,100cqh-7rem)] overflow-hidden">
       <div className="flex w-64 shrink-0 flex-col border-r">
         <ArrowList selects role="group" aria-label="Queue" className="min-h-0 flex-1 overflow-y-auto p-2">
           {entries.map((row) => (

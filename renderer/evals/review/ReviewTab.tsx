@@ -83,39 +83,41 @@ export function ReviewTab({ run }: { run: ReviewedRun }) {
   if (!queue) return error ? <ErrorNotice error={error} className="m-6" /> : <Loading />;
   const sample = view === 'unsure' ? undefined : SAMPLES[view];
   return (
-    <Page className="max-w-5xl">
-      <Section
-        title={sample?.title ?? `${queue.open} to review`}
-        hint={[sample?.hint, describeAgreement(queue.agreement)].join(' ')}
-        actions={
-          run.source === 'history' && (
-            <Segmented label="What to review" options={VIEWS} value={view} onChange={setView} />
-          )
-        }
-      >
-        {view === 'unsure' ? (
-          <Unsure run={run} items={queue.items} onSample={() => setView('pass')} />
-        ) : (
-          <Sample key={view} run={run} outcome={view} />
-        )}
-      </Section>
-      {queue.flaky.length > 0 && (
-        <Section title="Flaky cases" hint="They both passed and failed on the whole config. They block nothing.">
-          <Card className="max-h-96 overflow-y-auto p-1.5">
-            <ArrowList>
-              {queue.flaky.map(({ suite, caseId, passed, scored }) => (
-                <ListButton key={`${suite}/${caseId}`} onClick={() => openCell(run, { suite })}>
-                  <BundleChip id={suite} className="w-48">
-                    {nameOf(run, suite)}
-                  </BundleChip>
-                  <span className="flex-1 truncate">{caseId}</span>
-                  <span className="text-muted tabular-nums">{`passed ${passed} of ${scored}`}</span>
-                </ListButton>
-              ))}
-            </ArrowList>
-          </Card>
+    <div className="flex min-h-0 flex-1 flex-col [container-type:size]">
+      <Page className="max-w-5xl">
+        <Section
+          title={sample?.title ?? `${queue.open} to review`}
+          hint={[sample?.hint, describeAgreement(queue.agreement)].join(' ')}
+          actions={
+            run.source === 'history' && (
+              <Segmented label="What to review" options={VIEWS} value={view} onChange={setView} />
+            )
+          }
+        >
+          {view === 'unsure' ? (
+            <Unsure run={run} items={queue.items} onSample={() => setView('pass')} />
+          ) : (
+            <Sample key={view} run={run} outcome={view} />
+          )}
         </Section>
-      )}
-    </Page>
+        {queue.flaky.length > 0 && (
+          <Section title="Flaky cases" hint="They both passed and failed on the whole config. They block nothing.">
+            <Card className="max-h-96 overflow-y-auto p-1.5">
+              <ArrowList>
+                {queue.flaky.map(({ suite, caseId, passed, scored }) => (
+                  <ListButton key={`${suite}/${caseId}`} onClick={() => openCell(run, { suite })}>
+                    <BundleChip id={suite} className="w-48">
+                      {nameOf(run, suite)}
+                    </BundleChip>
+                    <span className="flex-1 truncate">{caseId}</span>
+                    <span className="text-muted tabular-nums">{`passed ${passed} of ${scored}`}</span>
+                  </ListButton>
+                ))}
+              </ArrowList>
+            </Card>
+          </Section>
+        )}
+      </Page>
+    </div>
   );
 }
