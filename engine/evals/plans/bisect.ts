@@ -75,7 +75,7 @@ async function search(
   lab: Laboratory,
   affected: number[],
   onNarrow: (remaining: number[]) => void,
-): Promise<number[]> {
+): Promise<{ parts: number[]; isStark: boolean }> {
   const measure = async (variants: Variant[], looks: number) => {
     const numbers = range(looks, SEARCH_NUMBERS + 1);
     await lab.run('Narrowing down', grid(variants, design.suite, affected, numbers));
@@ -87,7 +87,7 @@ async function search(
   const isStark = ((healthy ?? 0) - (harmed ?? 1)) ** 2 * affected.length >= STARK;
   if (!isStark) [harmed, healthy] = await measure(ends, 3);
   const gap = (healthy ?? 0) - (harmed ?? 1);
-  if (gap <= 0) return [];
+  if (gap <= 0) return { parts: [], isStark };
 
   /** Which of these removals recovers the score, if any. Looks again until the answer is clear. */
   const recovering = async (removals: number[][]): Promise<number> => {
@@ -126,7 +126,7 @@ async function search(
     found = enough;
   }
   onNarrow(found);
-  return found;
+  return { parts: found, isStark };
 }
 
 /**
@@ -158,7 +158,7 @@ export async function bisect(
   onNarrow: (remaining: number[]) => void,
 ): Promise<Bisection> {
   const affected = await affectedCases(design, lab);
-  const parts = await search(design, lab, affected, onNarrow);
+  const { parts, isStark } = await search(design, lab, affected, onNarrow);
   if (parts.length === 0) return { parts, difference: null, confirmed: false };
 
   const variant = variantWithoutParts(parts);
@@ -166,7 +166,7 @@ export async function bisect(
   let difference: Difference | null = null;
   for (const round of CONFIRMATIONS) {
     const cases = spread(range(design.cases), round.cases);
-    const numbers = range(round.trials, CONFIRM_NUMBERS + 1);
+    const numbers = range(isStark && round === CONFIRMATIONS[0] ? 2 : round.trials, CONFIRM_NUMBERS + 1);
     const arm = (of: Variant, among: number[]) => lab.log.arm(of, suite, among, (n) => numbers.includes(n));
     await lab.run('Confirming on fresh trials', [
       ...grid([WHOLE, variant], suite, cases, numbers),
