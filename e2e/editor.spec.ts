@@ -97,7 +97,7 @@ test('a dismissal lasts until a sentence changes, and a model’s help is labell
   await expect(page.getByRole('dialog')).toContainText('The cost is unknown');
   expect(server.requests).toHaveLength(0);
   await page.getByRole('button', { name: 'Check', exact: true }).click();
-  await expect(page.getByRole('dialog')).toContainText('The check failed');
+  await expect(page.getByRole('dialog')).toContainText('could not be used');
   await studio.review('deep-check');
   await page.keyboard.press('Escape');
 

@@ -18,6 +18,14 @@ test('a blocked card leads to the culprit sentence, its fix, a rerun and a relea
   await expect(page.getByText('The rate is 19%.').first()).toBeVisible();
   await studio.review('eval-cell');
   await page.getByRole('button', { name: 'Find the cause' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Tokens');
+  await page.getByLabel('Cap in tokens').fill('500');
+  await studio.review('eval-blame-dialog');
+  await page.getByRole('dialog').getByRole('button', { name: 'Start' }).click();
+  await page.getByRole('button', { name: 'Raise the cap…' }).click();
+  await page.getByLabel('Cap in tokens').fill('5000000');
+  await studio.review('eval-raise-cap');
+  await page.getByRole('dialog').getByRole('button', { name: 'Resume' }).click();
   await expect(page.getByRole('region', { name: 'Culprit' })).toContainText(GUILTY);
   await page.getByRole('button', { name: 'Show in editor' }).click();
   await expect.poll(() => marked(page)).toBe(GUILTY);
@@ -27,6 +35,7 @@ test('a blocked card leads to the culprit sentence, its fix, a rerun and a relea
   await page.getByRole('button', { name: 'Suggest a rewrite' }).click();
   await expect(page.getByLabel('New wording')).toHaveValue(REWRITE);
   await page.getByRole('button', { name: 'Try it' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Start' }).click();
   const tried = page.getByRole('region', { name: 'Tried fix' });
   await expect(tried.getByRole('row', { name: /Tax rates/ })).toContainText(/0%.*100%/);
   expect(studio.read('bundles/search/instructions.md')).toContain(GUILTY);
@@ -41,8 +50,10 @@ test('a blocked card leads to the culprit sentence, its fix, a rerun and a relea
   await expect(verdict).toContainText('Passed');
   await verdict.getByRole('button', { name: 'Release' }).click();
   await page.getByRole('button', { name: 'Release…' }).click();
-  await page.getByRole('dialog').getByRole('textbox').fill('Search only for news');
-  await page.getByRole('dialog').getByRole('button', { name: 'Release' }).click();
+  await page.getByLabel('What changed?').fill('Search only for news');
+  await expect(page.getByRole('dialog')).toContainText('This run reused');
+  await studio.review('eval-release-dialog');
+  await page.getByRole('button', { name: 'Recheck and release' }).click();
   await expect(page.getByRole('list', { name: 'Releases' })).toContainText('Search only for news');
   await expect(page.getByRole('heading', { name: 'The latest run is release 1' })).toBeVisible();
   expect(studio.read('releases/helper/1.json')).toContain(REWRITE);
@@ -89,7 +100,7 @@ test('a run is paused and resumed, a person settles the judge’s doubts, and co
   await card(page, 'Agent Helper').getByRole('button', { name: 'Run evals' }).click();
   await page.getByRole('radio', { name: 'Baseline' }).click();
   await page.getByRole('button', { name: 'Start' }).click();
-  await expect(page.getByRole('progressbar', { name: 'Trials' })).toBeVisible();
+  await expect(page.getByRole('progressbar', { name: 'Progress' })).toBeVisible();
   await studio.review('eval-running');
   await page.getByRole('button', { name: 'Pause' }).click();
   mayAnswer.resolve();
@@ -116,13 +127,49 @@ test('a run is paused and resumed, a person settles the judge’s doubts, and co
 
   await studio.command('Tax rates');
   await page.getByRole('button', { name: 'Evaluate its 2 agents' }).click();
-  await page.getByLabel('Pause at $').fill('1.5');
-  await expect(page.getByRole('dialog')).toContainText('together they pause at about $3');
+  await page.getByLabel('Cap in $').fill('1.5');
+  await expect(page.getByRole('dialog')).toContainText('together they spend at most $3');
   await studio.review('eval-all-agents');
   await page.getByRole('button', { name: 'Start all' }).click();
   await expect(page.getByText('a cap in dollars cannot be kept').first()).toBeVisible();
-  await page.getByLabel('Pause at $').clear();
+  await page.getByLabel('Cap in $').clear();
   await page.getByRole('button', { name: 'Start all' }).click();
   await expect(card(page, 'Agent Terse')).toContainText('own suite');
+  await server.close();
+});
+
+const plainCases = (topic, length) =>
+  Array.from({ length }, (_, at) => ({
+    id: `${topic}-${at}`,
+    input: `${topic} ${at}`,
+    expect: [{ contains: 'right' }],
+  }));
+
+test('a few broken cases and a lowered threshold each hold the gate', { tag: '@electron' }, async ({ studio }) => {
+  const server = await startScriptedServer(({ system, user }) =>
+    system.includes('in verse') && /^tax [0-3]$/.test(user) ? 'wrong' : 'right',
+  );
+  server.connect(studio.home);
+  const tax = (threshold) =>
+    bundleFiles('tax', { name: 'Tax', instructions: 'Know taxes.', threshold, cases: plainCases('tax', 20) });
+  const search = (instructions) =>
+    bundleFiles('search', { name: 'Search', instructions, cases: plainCases('search', 5) });
+  const page = await studio.open({ ...helper('tax', 'search'), ...tax(0.8), ...search('Search well.') });
+  await studio.cli('eval', 'helper');
+  expect((await studio.cli('release', 'helper')).code).toBe(0);
+  studio.write({ ...tax(0.5), ...search('Answer in verse.') });
+  expect((await studio.cli('eval', 'helper')).code).toBe(3);
+
+  const sentence = 'Leaving out Search repairs these 4 cases of Tax, and nothing else does.';
+  await expect(card(page, 'Agent Helper')).toContainText(sentence);
+  await studio.review('eval-broken-card');
+  await card(page, 'Agent Helper').getByTitle('Open the results').click();
+  await expect(page.getByRole('table', { name: 'Effects' })).toContainText('breaks 4 cases');
+  const lowered = page.getByRole('listitem').filter({ hasText: 'lowered from 80% to 50%' });
+  await studio.review('eval-broken');
+  await lowered.getByRole('button', { name: 'Waive…' }).click();
+  await page.getByLabel('Why is this acceptable?').fill('Agreed with the tax team');
+  await page.getByRole('dialog').getByRole('button', { name: 'Waive' }).click();
+  await expect(lowered).toContainText('Waived');
   await server.close();
 });

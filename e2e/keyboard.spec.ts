@@ -48,18 +48,20 @@ test('keys alone lead from a blocked card to a fix and a release', ONE_HOST, asy
   await expect(cases.last()).not.toBeFocused();
 
   await activate(button('Find the cause'));
+  await activate(button('Start'));
   await expect(page.getByRole('region', { name: 'Culprit' })).toContainText(GUILTY);
   await activate(button('Suggest a rewrite'));
   await expect(page.getByLabel('New wording')).toHaveValue(REWRITE);
   await expect(button('Suggest a rewrite')).toBeFocused();
-  await activate(button('Try it'), 3);
+  await activate(button('Try it…'), 3);
+  await activate(button('Start'));
   await activate(button('Apply this fix'), 6);
   await activate(button('Rerun the eval'), 6);
   await activate(button('Start'));
   await expect(verdict).toContainText('Passed');
   await activate(verdict.getByRole('button', { name: 'Release' }));
   await activate(button('Release…'));
-  await activate(page.getByRole('dialog').getByRole('button', { name: 'Release' }));
+  await activate(button('Recheck and release'));
   await expect(page.getByRole('heading', { name: 'The latest run is release 1' })).toBeVisible();
   await server.close();
 });

@@ -23,7 +23,12 @@ cpSync(join(import.meta.dirname, 'shop'), root, { recursive: true });
 const file = values.model ? resolve(values.model) : await getModel('smollm3', folder);
 const { api, host } = await openWithModel(root, join(folder, 'settings'), file);
 
-function report(step: string, { usage, startedAt, updatedAt }: Job, found: string | null | undefined, holds: boolean): void {
+function report(
+  step: string,
+  { usage, startedAt, updatedAt }: Job,
+  found: string | null | undefined,
+  holds: boolean,
+): void {
   const cost = `${usage.trials} trials, ${usage.reused} reused, ${formatDuration(updatedAt - startedAt)}`;
   console.log(`${holds ? '✓' : '✗'} ${step} (${cost}): ${found}`);
   if (!holds) process.exitCode = 1;

@@ -34,15 +34,16 @@ async function list(host: Host): Promise<Report> {
 }
 
 async function download(host: Host, id: string, signal: AbortSignal): Promise<Report> {
-  const { downloadModel } = await import('#runtime/models/built-in/setup.ts');
+  const { startDownload, withDownload } = await import('#engine/jobs/downloads.ts');
   const library = (await import('#runtime/models/built-in/library.ts')).libraryOf(host);
-  signal.addEventListener('abort', () => void library.pause(id));
+  const job = await startDownload(host, id);
+  signal.addEventListener('abort', () => job.stop('cancelled', null, 0));
   const ticker = setInterval(() => {
-    const { state, bytes } = library.find(id);
-    if ('received' in state)
-      progress(`${state.status}: ${formatPercent(state.received / bytes)} of ${formatBytes(bytes)}`);
+    const { stage, done, total } = job.state.progress;
+    progress(`${stage}: ${formatPercent(done / total)} of ${formatBytes(total)}`);
   }, PROGRESS_EVERY_MS);
-  const model = await downloadModel(host, id).finally(() => clearInterval(ticker));
+  await job.done.finally(() => clearInterval(ticker));
+  const model = withDownload(host, library.find(id));
   const { state } = model;
   const text = state.status === 'failed' ? state.error : localLine(model);
   return { json: model, text, exitCode: state.status === 'ready' ? EXIT.ok : EXIT.failed };

@@ -9,7 +9,7 @@ type Resumer = () => Promise<(studio: Studio, id: string, resumption: Resumption
 
 const trials: Resumer = async () => (await import('../evals/run/launch.ts')).resumeJob;
 
-const RESUMERS: Record<JobKind, Resumer> = {
+const RESUMERS: Record<JobKind, Resumer | null> = {
   eval: trials,
   shard: trials,
   blame: trials,
@@ -18,13 +18,15 @@ const RESUMERS: Record<JobKind, Resumer> = {
   recheck: trials,
   'deep-check': async () => (await import('../conflicts/deep/job.ts')).resumeDeepCheck,
   onboarding: async () => (await import('../assist/onboarding/job.ts')).resumeOnboarding,
+  // It is no workspace's job, and goes on by being started again.
+  download: null,
 };
 
 export default os.jobs.router({
   pause: os.jobs.pause.handler(({ context, input }) => pauseJob(context.studio, input.id)),
   cancel: os.jobs.cancel.handler(({ context, input }) => cancelJob(context.studio, input.id)),
   resume: os.jobs.resume.handler(async ({ context: { studio }, input: { id, cap } }) => {
-    const resume = await RESUMERS[jobStore(studio).get(id).job.kind]();
-    await resume(studio, id, { cap });
+    const resume = await RESUMERS[jobStore(studio).get(id).job.kind]?.();
+    await resume?.(studio, id, { cap });
   }),
 });

@@ -1,14 +1,17 @@
 import { secretsOf } from '#runtime/host/secrets.ts';
-import { libraryOf } from '#runtime/models/built-in/library.ts';
-import { addModelFile, downloadModel, removeLocalModel } from '#runtime/models/built-in/setup.ts';
+import { addModelFile, removeLocalModel } from '#runtime/models/built-in/setup.ts';
 import { removeConnection, saveConnection } from '#runtime/models/connections.ts';
 import { describeModel, modelChoices } from '#runtime/models/describe.ts';
 import { modelsOverview, setDefaultModel, setOverride, setUsualCap } from '#runtime/models/overview.ts';
+import { startDownload, stopDownload, withDownload } from '../jobs/downloads.ts';
 import { os } from './base.ts';
 import { typedPath } from './typed-path.ts';
 
 export default os.models.router({
-  overview: os.models.overview.handler(({ context }) => modelsOverview(context.host)),
+  overview: os.models.overview.handler(async ({ context: { host } }) => {
+    const overview = await modelsOverview(host);
+    return { ...overview, localModels: overview.localModels.map((model) => withDownload(host, model)) };
+  }),
   choices: os.models.choices.handler(({ context }) => modelChoices(context.host)),
   describe: os.models.describe.handler(({ context, input }) =>
     describeModel(context.host, input.model, input.reasoning),
@@ -36,14 +39,15 @@ export default os.models.router({
     host.changed('models');
   }),
 
-  download: os.models.download.handler(({ context: { host }, input }) => {
-    void downloadModel(host, libraryOf(host).find(input.id).id);
-  }),
-  pauseDownload: os.models.pauseDownload.handler(({ context, input }) => libraryOf(context.host).pause(input.id)),
+  download: os.models.download.handler(
+    async ({ context, input }) => void (await startDownload(context.host, input.id)),
+  ),
+  pauseDownload: os.models.pauseDownload.handler(({ context, input }) => stopDownload(context.host, input.id)),
   addFile: os.models.addFile.handler(async ({ context, input }) => {
     await addModelFile(context.host, typedPath(input.path));
   }),
-  removeLocalModel: os.models.removeLocalModel.handler(({ context, input }) =>
-    removeLocalModel(context.host, input.id),
-  ),
+  removeLocalModel: os.models.removeLocalModel.handler(async ({ context: { host }, input }) => {
+    await stopDownload(host, input.id);
+    await removeLocalModel(host, input.id);
+  }),
 });

@@ -54,7 +54,6 @@ export interface Stored<S extends JobShapes, K extends Kind<S>> {
 
 export interface NewJob {
   kind: JobKind;
-  /** Empty for work that is no one agent's. */
   agent: string;
   about: unknown;
   spec: object;

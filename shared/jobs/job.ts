@@ -35,7 +35,7 @@ export interface SpendEstimate {
 }
 
 export type EvalJobKind = 'eval' | 'shard' | 'blame' | 'fix' | 'compare' | 'recheck';
-export type JobKind = EvalJobKind | 'deep-check' | 'onboarding';
+export type JobKind = EvalJobKind | 'deep-check' | 'onboarding' | 'download';
 
 /** `paused`, `interrupted` (its process died) and `failed` can be resumed. */
 export type JobStatus = 'running' | 'pausing' | 'paused' | 'interrupted' | 'failed' | 'cancelled' | 'completed';
@@ -70,6 +70,7 @@ export interface Halt {
 export interface Job {
   id: string;
   kind: JobKind;
+  /** What it is for: an agent, a model to download, or nothing in particular. */
   agent: string;
   status: JobStatus;
   halt: Halt | null;

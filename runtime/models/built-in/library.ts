@@ -1,7 +1,6 @@
 import { existsSync } from 'node:fs';
 import { rm } from 'node:fs/promises';
 import { basename, join } from 'node:path';
-import envPaths from 'env-paths';
 import { MODEL_SETTINGS } from '#shared/advice.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { LocalModel, LocalModelState } from '#shared/models/built-in.ts';
@@ -10,12 +9,12 @@ import type { Host } from '../../host/host.ts';
 import { fetchFor } from '../../host/network.ts';
 import { ModelError } from '../model.ts';
 import { type ModelsSettings, modelsSettingsOf } from '../settings.ts';
-import { CATALOGUE, type CatalogueEntry, USUAL_CONTEXT } from './catalogue.ts';
-import { download, partPath, sizeOf } from './download.ts';
+import { CATALOGUE, USUAL_CONTEXT } from './catalogue.ts';
+import { download, type Download, partPath, sizeOf } from './download.ts';
 import type { Inspection } from './protocol.ts';
 import { runtimeFor } from './runtime.ts';
+import envPaths from 'env-paths';
 
-const PROGRESS_EVERY_MS = 250;
 const MEMORY_PER_FILE_BYTE = 1.2;
 const WORKING_MEMORY = 1e9;
 
@@ -26,34 +25,24 @@ export interface ModelFile extends LocalModel {
   thinks: boolean | null;
 }
 
-interface Transfer {
-  state: LocalModelState;
-  pause: AbortController;
-  done?: Promise<void>;
-}
-
 /** The models on this computer, and those that can be brought here. */
 class Library {
   readonly #host: Host;
-  readonly #folder: string;
-  readonly #transfers = new Map<string, Transfer>();
+  readonly folder: string;
 
   constructor(host: Host) {
     this.#host = host;
     // The usual settings folder roams between computers on Windows, which gigabytes should not.
     const home = host.env.BUNDLE_STUDIO_HOME ? host.home : envPaths('bundle-studio', { suffix: '' }).data;
-    this.#folder = join(home, 'models');
-    host.onClose(() => Promise.all([...this.#transfers.keys()].map((id) => this.pause(id))));
+    this.folder = join(home, 'models');
   }
 
   list(settings: ModelsSettings = modelsSettingsOf(this.#host).read()): ModelFile[] {
     const offered = CATALOGUE.map((entry): ModelFile => {
-      const path = join(this.#folder, entry.file);
+      const path = join(this.folder, entry.file);
       const received = sizeOf(partPath(path));
       const atRest: LocalModelState = received > 0 ? { status: 'paused', received } : { status: 'absent' };
-      const state = existsSync(path)
-        ? ({ status: 'ready' } as const)
-        : (this.#transfers.get(entry.id)?.state ?? atRest);
+      const state = existsSync(path) ? ({ status: 'ready' } as const) : atRest;
       return { ...entry, path, state, isOwnFile: false, contextWindow: USUAL_CONTEXT };
     });
     const own = settings.files.map((file): ModelFile => {
@@ -79,26 +68,15 @@ class Library {
     );
   }
 
-  /** Settles when the download has ended, been paused or failed. The model's state says which. */
-  download(id: string): Promise<void> {
+  /** Goes on from what has arrived already. */
+  async download(id: string, watch: Pick<Download, 'signal' | 'onProgress'>): Promise<void> {
     const { path, state } = this.find(id);
     const entry = CATALOGUE.find((candidate) => candidate.id === id);
-    if (!entry || state.status === 'ready') return Promise.resolve();
-    const running = this.#transfers.get(id)?.done;
-    if (running) return running;
-    const transfer: Transfer = {
-      state: { status: 'downloading', received: sizeOf(partPath(path)) },
-      pause: new AbortController(),
-    };
-    this.#transfers.set(id, transfer);
-    this.#host.changed('models');
-    return (transfer.done = this.#transfer(entry, path, transfer));
-  }
-
-  async pause(id: string): Promise<void> {
-    const transfer = this.#transfers.get(id);
-    transfer?.pause.abort();
-    await transfer?.done;
+    if (!entry || state.status === 'ready') return;
+    const hub = this.#host.env.HF_ENDPOINT?.replace(/\/+$/, '') || 'https://huggingface.co';
+    const url = `${hub}/${entry.repository}/resolve/${entry.revision}/${entry.file}`;
+    const fetch = await fetchFor(this.#host, new URL(url));
+    await download({ url, path, bytes: entry.bytes, sha256: entry.sha256, fetch, ...watch });
   }
 
   /** The file stays where it is. */
@@ -132,8 +110,6 @@ class Library {
   /** Deletes a download. A file of the user's own is only forgotten. */
   async remove(id: string): Promise<void> {
     const { path, isOwnFile } = this.find(id);
-    await this.pause(id);
-    this.#transfers.delete(id);
     runtimeFor(this.#host, path).stop();
     if (!isOwnFile) await Promise.all([path, partPath(path)].map((file) => rm(file, { force: true, maxRetries: 5 })));
     this.#updateFiles((files) => files.filter((file) => file.id !== id));
@@ -141,32 +117,6 @@ class Library {
 
   #updateFiles(change: (files: ModelsSettings['files']) => ModelsSettings['files']): void {
     modelsSettingsOf(this.#host).update((settings) => ({ ...settings, files: change(settings.files) }));
-    this.#host.changed('models');
-  }
-
-  async #transfer({ id, repository, revision, file, bytes, sha256 }: CatalogueEntry, path: string, transfer: Transfer) {
-    const hub = this.#host.env.HF_ENDPOINT?.replace(/\/+$/, '') || 'https://huggingface.co';
-    const url = `${hub}/${repository}/resolve/${revision}/${file}`;
-    const { signal } = transfer.pause;
-    const ticker = setInterval(() => this.#host.changed('models'), PROGRESS_EVERY_MS);
-    try {
-      const fetch = await Promise.try(() => fetchFor(this.#host, new URL(url)));
-      await download({
-        url,
-        path,
-        bytes,
-        sha256,
-        fetch,
-        signal,
-        onProgress: (status, received) => (transfer.state = { status, received }),
-      });
-    } catch (error) {
-      if (!signal.aborted)
-        transfer.state = { status: 'failed', received: sizeOf(partPath(path)), error: messageOf(error) };
-    }
-    transfer.done = undefined;
-    if (transfer.state.status !== 'failed') this.#transfers.delete(id);
-    clearInterval(ticker);
     this.#host.changed('models');
   }
 }

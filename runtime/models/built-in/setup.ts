@@ -2,6 +2,7 @@ import { BUILT_IN } from '#shared/models/built-in.ts';
 import type { Host } from '../../host/host.ts';
 import { setDefaultModel } from '../overview.ts';
 import { modelsSettingsOf } from '../settings.ts';
+import type { Download } from './download.ts';
 import { fileProblem, libraryOf, type ModelFile } from './library.ts';
 
 /** Someone who brings a chat model and has no default wants to use that one. */
@@ -12,8 +13,12 @@ function adopt(host: Host, id: string): ModelFile {
   return file;
 }
 
-export async function downloadModel(host: Host, id: string): Promise<ModelFile> {
-  await libraryOf(host).download(id);
+export async function downloadModel(
+  host: Host,
+  id: string,
+  watch: Pick<Download, 'signal' | 'onProgress'>,
+): Promise<ModelFile> {
+  await libraryOf(host).download(id, watch);
   return adopt(host, id);
 }
 
