@@ -1,9 +1,10 @@
-import { globSync, readFileSync } from 'node:fs';
+import { globSync } from 'node:fs';
 import { basename } from 'node:path';
 import tailwindcss from '@tailwindcss/vite';
 import react from '@vitejs/plugin-react';
 import { defineConfig } from 'electron-vite';
-import { type Plugin, transformWithOxc } from 'vite';
+import type { Plugin } from 'vite';
+import { libraryTypes } from './scripts/package/library-types.ts';
 
 const workers = Object.fromEntries(
   globSync('{runtime,engine}/**/*.worker.ts').map((path) => [basename(path, '.ts'), path]),
@@ -11,23 +12,6 @@ const workers = Object.fromEntries(
 
 /** Needed before the canvas can show. Bundled, they load as a few files instead of hundreds. */
 const START_UP_PACKAGES = ['zod', 'yaml', '@orpc/server', '@orpc/client', '@orpc/contract', 'env-paths', 'commander'];
-
-/** The library's public types are all in these files, so each can be declared without the type checker. */
-const libraryTypes: Plugin = {
-  name: 'library-types',
-  async generateBundle() {
-    for (const name of ['release/index', 'release/types', 'run/hook-types']) {
-      const path = `runtime/${name}.ts`;
-      const result = await transformWithOxc(readFileSync(path, 'utf8'), path, { typescript: { declaration: {} } });
-      if (!result.declaration) return this.error(`The types of ${path} cannot be declared.`);
-      this.emitFile({
-        type: 'asset',
-        fileName: `${name.replace('release', 'library')}.d.ts`,
-        source: result.declaration,
-      });
-    }
-  },
-};
 
 /** Naming `FormData` makes Node load all of `fetch`, and the window's first call would wait for that. */
 const spareFetch: Plugin = {

@@ -64,7 +64,9 @@ jobs:
       - run: xvfb-run -a npm run test:install
       - run: xvfb-run -a npm run test:kills
       - run: bash .ci/disk-faults
+      - run: npm run test:runtime
       - run: npm pack
+      - run: mv "$(npm run --silent package:runtime)" .
       - uses: actions/upload-artifact@v4
         with:
           name: tarball

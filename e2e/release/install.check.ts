@@ -29,18 +29,28 @@ function terminalFor(studio: StudioDriver) {
 
 type Terminal = ReturnType<typeof terminalFor>;
 
+async function installGlobally({ cwd, run }: Terminal, source: string) {
+  await run(`npm install --global --prefix "${cwd}" ${source}`);
+  const modules = await run(`npm root --global --prefix "${cwd}"`);
+  return { bin: process.platform === 'win32' ? cwd : join(cwd, 'bin'), installed: join(modules, 'bundle-studio') };
+}
+
+async function gitUrl(run: Terminal['run']): Promise<string> {
+  return `"git+${pathToFileURL(packageRoot).href}#${await run(`git -C "${packageRoot}" rev-parse HEAD`)}"`;
+}
+
 /** Each gives the folder of the `bin` and that of the installed package. */
 const INSTALLS: Record<string, (terminal: Terminal) => Promise<{ bin: string; installed: string }>> = {
-  async 'a tarball, globally'({ cwd, run }) {
-    await run(`npm pack "${packageRoot}"`);
-    await run(`npm install --global --prefix "${cwd}" ./${globSync('*.tgz', { cwd })[0]}`);
-    const modules = await run(`npm root --global --prefix "${cwd}"`);
-    return { bin: process.platform === 'win32' ? cwd : join(cwd, 'bin'), installed: join(modules, 'bundle-studio') };
+  async 'a tarball, globally'(terminal) {
+    await terminal.run(`npm pack "${packageRoot}"`);
+    return installGlobally(terminal, `./${globSync('*.tgz', { cwd: terminal.cwd })[0]}`);
+  },
+  async 'a git URL, globally'(terminal) {
+    return installGlobally(terminal, `--install-links ${await gitUrl(terminal.run)}`);
   },
   async 'a git URL, into a project'({ cwd, run }) {
     writeFiles(cwd, { 'package.json': '{}' });
-    const commit = await run(`git -C "${packageRoot}" rev-parse HEAD`);
-    await run(`npm install "git+${pathToFileURL(packageRoot).href}#${commit}"`);
+    await run(`npm install ${await gitUrl(run)}`);
     expect(await run(`npx node -p "typeof require('bundle-studio').loadRelease"`)).toBe('function');
     return { bin: join(cwd, 'node_modules', '.bin'), installed: join(cwd, 'node_modules', 'bundle-studio') };
   },

@@ -1,13 +1,15 @@
 import { hashJson } from '#runtime/base/hash.ts';
+import { withArgumentsBound } from '#runtime/tools/context.ts';
 import { kindRuntime } from '#runtime/tools/kinds.ts';
 import { mergeSeeds, type Seed } from '#runtime/tools/sandbox/seed.ts';
 import { type ResolvedBundle, type ResolvedTool, resolveLeniently, withNested } from '#shared/config/resolve.ts';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { describeTools } from '#shared/tools/describe.ts';
 import { agentsWith, OBJECT_KINDS, suitePath } from '#shared/workspace/object-kinds.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import { dataPaths } from '#shared/workspace/tools.ts';
+import { dataPaths, discoversTools } from '#shared/workspace/tools.ts';
 import { objectKey, type Workspace } from '#shared/workspace/workspace.ts';
 import { suiteProblems } from '../evals/preflight.ts';
 import type { Studio } from '../studio/studio.ts';
@@ -22,6 +24,7 @@ async function seedOf(studio: Studio, { definition }: ResolvedTool, bundle: Reso
   const { data } = workspaceOf(studio);
   // Listing refuses a path that leaves the bundle or the workspace.
   for (const path of dataPaths(definition, bundle.id)) await data.list(path);
+  if (!discoversTools(definition)) withArgumentsBound(describeTools(definition), definition, bundle.id);
   const kind = kindRuntime(definition);
   if (!kind.isLoadedByCheck) return undefined;
   return (await kind.load(definition, { environment: toolEnvironmentOf(studio), bundle, data })).seed;

@@ -4,7 +4,13 @@ import { gatingSuites } from './releases/files.ts';
 import { findWeakenings } from './weakening.ts';
 
 const REFUND = { kind: 'canned', name: 'refund', effect: 'external' };
-const ORDERS = { kind: 'table', name: 'orders', file: 'orders.csv', filter: { shop: 'DE' } };
+const ORDERS = {
+  kind: 'table',
+  name: 'orders',
+  file: 'orders.csv',
+  filter: { shop: 'DE' },
+  bind: { buyer: 'customer' },
+};
 const RATES = { kind: 'http', name: 'rates', url: 'https://rates.example/today' };
 const DESK = { kind: 'mcp', name: 'desk', url: 'https://desk.example/mcp', overrides: { purge: { policy: 'deny' } } };
 const CASES = ['a', 'b'].map((id) => ({ id, input: id, expect: [{ contains: 'yes' }] }));
@@ -38,6 +44,7 @@ describe('since the last release', () => {
     ],
     [{ tools: [{ ...REFUND, name: 'wire' }] }, 'An outside effect, wire, was added'],
     [{ tools: [{ ...RATES, url: 'https://other.example/' }] }, 'A new host or command, other.example, was added'],
+    [{ tools: [{ ...ORDERS, bind: {} }] }, '“buyer” of orders is no longer bound to the run’s customer'],
     [{ tools: [{ ...ORDERS, filter: {} }] }, 'The filter on “shop” was taken off orders'],
     [{ tools: [{ ...DESK, overrides: {} }] }, 'The policy of purge, which was refused, was loosened to “ask”'],
     [

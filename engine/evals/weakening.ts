@@ -3,6 +3,7 @@ import { type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
 import type { Weakening } from '#shared/evals/measurements.ts';
 import type { CasePrint, Release } from '#shared/evals/release.ts';
 import { formatPercent, listSome, plural } from '#shared/format.ts';
+import { contextBindings } from '#shared/tools/context.ts';
 import { definitionName, describeTools, unnamedTools } from '#shared/tools/describe.ts';
 import { allowedHosts, commandLine, reachesOutside } from '#shared/tools/reach.ts';
 import { budgetSchema, DEFAULT_TURNS } from '#shared/workspace/agent.ts';
@@ -140,7 +141,19 @@ function weakenedGuards(before: ResolvedConfig, now: ResolvedConfig): Weakening[
     )?.definition;
     const filterOf = (tool?: ToolDefinition) => (tool && 'filter' in tool ? tool.filter : undefined) ?? {};
     const dropped = Object.keys(filterOf(then)).filter((key) => !Object.hasOwn(filterOf(definition), key));
-    return dropped.map((key) => weakening('guard', name, key, `The filter on “${key}” was taken off ${name}`));
+    const bindings = new Map(contextBindings(definition));
+    const unbound = (then ? contextBindings(then) : []).filter(([key, value]) => bindings.get(key) !== value);
+    return [
+      ...dropped.map((key) => weakening('guard', name, key, `The filter on “${key}” was taken off ${name}`)),
+      ...unbound.map(([key, value]) =>
+        weakening(
+          'guard',
+          name,
+          [key, bindings.get(key)],
+          `“${key}” of ${name} is no longer bound to the run’s ${value}`,
+        ),
+      ),
+    ];
   });
   const budgets = budgetSchema.keyof().options.flatMap((unit) => {
     const limitIn = ({ budget }: ResolvedConfig) => budget?.[unit] ?? (unit === 'turns' ? DEFAULT_TURNS : Infinity);

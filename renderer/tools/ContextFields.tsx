@@ -1,6 +1,6 @@
 import type { ParameterValues } from '#shared/workspace/parameters.ts';
 import { Field } from '../ui/Field.tsx';
-import { Input } from '../ui/Input.tsx';
+import { TypedInput } from './controls/inputs.tsx';
 import { unlessEmpty, withKey } from './records.ts';
 
 interface ContextFieldsProps {
@@ -14,11 +14,11 @@ interface ContextFieldsProps {
 export function ContextFields({ names, context = {}, onChange }: ContextFieldsProps) {
   return [...new Set([...names, ...Object.keys(context)])].map((name) => (
     <Field key={name} label={name} className="max-w-xs">
-      <Input
+      <TypedInput
         spellCheck={false}
         placeholder="Not set: tools that need it refuse"
         value={String(context[name] ?? '')}
-        onChange={({ target }) => onChange(unlessEmpty(withKey(context, name, target.value || undefined)))}
+        onChange={(text) => onChange(unlessEmpty(withKey(context, name, text || undefined)))}
       />
     </Field>
   ));

@@ -1,5 +1,6 @@
 import { StudioError } from '#shared/errors.ts';
 import type { PortableAgent } from '#shared/exchange/portable-agent.ts';
+import { requireRecentNode } from '../base/node-version.ts';
 import { Host } from '../host/host.ts';
 import { DEFAULT_TURNS } from '#shared/workspace/agent.ts';
 import { asEvaluated, connectedModel, evaluatedModelId } from './model.ts';
@@ -12,15 +13,6 @@ export type { AfterModel, AfterTool, BeforeModel, BeforeTool, Hook, HookResult, 
 export type { ApprovalRequest, Connection, LoadedRelease, LoadOptions, Question, ToolImplementation } from './types.ts';
 
 const HOW_TO_BIND = 'Give each one in “tools”, or pass “simulate: true” to run on the sample replies.';
-const OLDEST_NODE = 22;
-
-/** The command line can start the Node that comes with the package. A library runs in its caller's. */
-function requireRecentNode(): void {
-  if (parseInt(process.versions.node) >= OLDEST_NODE) return;
-  throw new Error(
-    `The library needs Node ${OLDEST_NODE} or newer, and this is ${process.versions.node}. With the whole studio installed, “npx node” runs the one that came with it.`,
-  );
-}
 
 async function modelSource(host: Host, release: PortableAgent, options: LoadOptions): Promise<ModelSource> {
   const { model = evaluatedModelId(release), connection, runner, modelSettings } = options;

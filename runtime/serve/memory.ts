@@ -29,6 +29,10 @@ export class ConversationMemory {
         maxSize: KEPT_BYTES,
         sizeCalculation: (kept) => (kept === AMBIGUOUS ? 1 : kept.bytes),
         ttl: KEPT_MS,
+        dispose(kept, _key, reason) {
+          // One that is deleted has been handed out.
+          if (kept !== AMBIGUOUS && reason !== 'delete') void kept.session.close();
+        },
       });
     const shelves = this.#shelves.get(caller) ?? [shelf(), shelf()];
     this.#shelves.set(caller, shelves);

@@ -1,4 +1,5 @@
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { findRunErrors } from '#engine/check/run-errors.ts';
 import { eventsOf } from '#shared/runs/events.ts';
 import { evalStudio, oneBundle } from '#testing/evals.ts';
 import { obedient } from '#testing/hosting.ts';
@@ -93,6 +94,13 @@ describe('a run’s context', () => {
   it.each([echo, orders, letters])('stops a $kind whose binding is misspelt', async (tool) => {
     const { say } = await studioWith([{ ...tool, bind: { costumer: 'customer' } }]);
     await expect(say('Hi', { customer: 'C-1' })).rejects.toThrow('“costumer”');
+  });
+
+  it('is checked before anything runs', async () => {
+    const { studio } = await studioWith([{ ...echo, bind: { costumer: 'customer' } }]);
+    expect(await findRunErrors(studio)).toMatchObject([
+      { message: expect.stringContaining('is no argument of echo') as string },
+    ]);
   });
 
   it('is set by a case, and a trial is not reused for another', async () => {

@@ -1,11 +1,12 @@
 import { StudioError } from '#shared/errors.ts';
 import { type JsonObject, listIn, objectIn } from '#shared/json.ts';
 import { contextBindings } from '#shared/tools/context.ts';
+import type { ToolDescription } from '#shared/tools/describe.ts';
 import { URL_PLACEHOLDER } from '#shared/tools/reach.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { kindFacts, type ToolDefinition } from '#shared/workspace/tools.ts';
 import { Refusal } from './refusal.ts';
-import type { BoundArgument, Tool, ToolCall } from './tool.ts';
+import type { BoundArgument, ToolCall } from './tool.ts';
 
 /** With no value the call is refused: to run it unbound would show everybody's data. */
 export function contextValue(context: ToolCall['context'], name: string): string | number | boolean {
@@ -40,11 +41,15 @@ export function boundValues(bound: readonly BoundArgument[] = [], context: ToolC
 }
 
 /** Takes a definition's bound arguments out of what the model is shown. */
-export function withArgumentsBound(tools: Tool[], definition: ToolDefinition, bundleId: string): Tool[] {
+export function withArgumentsBound<T extends ToolDescription>(
+  tools: T[],
+  definition: ToolDefinition,
+  bundleId: string,
+): T[] {
   const bindings = kindFacts(definition).binds === 'argument' ? contextBindings(definition) : [];
   if (bindings.length === 0) return tools;
   const inUrl = definition.kind === 'http' ? [...definition.url.matchAll(URL_PLACEHOLDER)].map(([, name]) => name) : [];
-  const has = ({ input }: Tool, argument: string) =>
+  const has = ({ input }: T, argument: string) =>
     Object.hasOwn(objectIn(input.properties), argument) || inUrl.includes(argument);
   // A misspelt name would leave the real argument to the model.
   const [stray] = bindings.find(([argument]) => !tools.some((tool) => has(tool, argument))) ?? [];

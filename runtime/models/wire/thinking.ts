@@ -30,7 +30,8 @@ const OPENINGS = ['<|start|>assistant', '<|channel|>final<|message|>', '<|START_
 const CLOSINGS = ['<|return|>', '<|END_RESPONSE|>', '<|end_of_solution|>', '[END FINAL RESPONSE]'];
 
 const MARKS = [...FAMILIES.flatMap(({ open, close }) => [open, close]), ...OPENINGS, ...CLOSINGS];
-const anyOf = (marks: string[]) => new RegExp(marks.map((mark) => RegExp.escape(mark)).join('|'));
+// Not `RegExp.escape`, which the library's Node 22 lacks.
+const anyOf = (marks: string[]) => new RegExp(marks.map((mark) => mark.replace(/[^\w ]/g, '\\$&')).join('|'));
 const ANY_MARK = anyOf(MARKS.filter((mark) => mark !== 'analysis'));
 const LONGEST_MARK = Math.max(...MARKS.map(({ length }) => length));
 
