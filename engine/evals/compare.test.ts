@@ -27,6 +27,9 @@ it('marks the cheapest model that passes, not the cheapest', async () => {
     [false, 'harms'],
     [true, 'unclear'],
   ]);
+  expect((await evals.sample({ run: comparison.id, outcome: 'fail', limit: 1 })).items).toMatchObject([
+    { variants: [expect.stringContaining('tiny')] },
+  ]);
   expect(await evals.cards()).toEqual({});
 });
 

@@ -128,7 +128,7 @@ export function equalsText(text: string, expected: string): boolean {
 
 /** The longer word or number that holds `part`, to explain why it was not found. */
 export function wordAround(text: string, part: string): string | undefined {
-  const [folded = '', sought = ''] = readings(text, part).next().value ?? [];
+  const [[folded, sought] = ['', '']] = readings(text, part);
   const at = sought ? level(folded).indexOf(level(sought)) : -1;
   if (at < 0) return undefined;
   const before = /\S*$/.exec(folded.slice(Math.max(0, at - 15), at))?.[0] ?? '';
