@@ -71,8 +71,10 @@ test('a pasted prompt and a messy spreadsheet become an evaluated agent', async 
   await expect(page.getByRole('alert')).toContainText('row 3: it has 3 cells');
   await page.getByRole('button', { name: 'Choose another file' }).click();
   await choose(page, /Drop a file of cases/, '票价.csv', GBK_CSV);
+  await page.getByRole('radio', { name: /gbk 问题;答案/ }).check();
+  await expect(page.getByRole('region', { name: 'Preview' })).toContainText('票价?;18 EUR');
+  await page.getByRole('button', { name: 'Use this encoding' }).click();
   await expect(page.getByRole('cell', { name: '票价?' })).toBeVisible();
-  await expect(page.getByLabel('Encoding')).toHaveValue('gbk');
   await page.getByRole('button', { name: 'Choose another file' }).click();
 
   await page.getByLabel('Pasted cells').fill('ask\treply\nDogs?\tFree');

@@ -1,6 +1,9 @@
 import { basename, dirname, parse } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Pace } from '#runtime/base/pace.ts';
+import { readUserFile } from '#runtime/base/user-file.ts';
+import { decodeText, withUnixLineEnds } from '#runtime/formats/decode.ts';
+import { needsEncoding } from '#shared/encoding.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { BundleImport } from '#shared/exchange/bundles.ts';
 import { ANSWER_CHECKS, type CaseImport, type MappingChoice, type ReadOptions } from '#shared/exchange/cases.ts';
@@ -8,7 +11,8 @@ import { assignSections, splitPrompt } from '#shared/exchange/split-prompt.ts';
 import { formatPercent, plural } from '#shared/format.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { turnsOf } from '#shared/workspace/suite.ts';
-import { positiveInteger, progress, withStudio } from '../command.ts';
+import { positiveInteger, progress } from '../command.ts';
+import { encodingOption, withImport } from './encoding-option.ts';
 
 interface CaseFlags extends ReadOptions, Pick<MappingChoice, 'check' | 'template'> {
   bundle?: string;
@@ -91,21 +95,23 @@ function registerCases(parent: Command): void {
       ),
     )
     .option('--sheet <name>', 'the sheet of a workbook')
-    .option('--encoding <name>', 'such as gbk or windows-1252 (default: detected)')
+    .addOption(encodingOption())
     .option('--delimiter <character>', 'such as ";" or tab (default: detected)', delimiter)
     .option('--header-row <n>', 'the row that names the columns, or 0 for none (default: detected)', rowNumber)
     .action((file: string, flags: CaseFlags, command: Command) =>
-      withStudio(command, async (studio, signal) => {
+      withImport(command, async (studio, signal) => {
         const target = suiteNamed(flags);
-        const { folderFiles, readUserFile } = await import('#engine/exchange/file-set.ts');
+        const { folderFiles, withEncoding } = await import('#engine/exchange/file-set.ts');
         const { readCaseSource } = await import('#engine/exchange/cases/read-source.ts');
         const { importCases } = await import('#engine/exchange/cases/import-cases.ts');
         const { resolveMapping } = await import('#engine/exchange/cases/mapping.ts');
         const { stage } = await import('#runtime/base/pace.ts');
         const bytes = await readUserFile(file);
         const pace = { signal, onProgress: bytes.length > 200_000 ? reportTenths() : undefined };
-        const read = { name: basename(file), bytes, beside: folderFiles(dirname(file)) };
-        const source = await readCaseSource(read, { ...flags, ...stage(pace, 0, 0.4) });
+        const read = { name: basename(file), bytes, beside: withEncoding(folderFiles(dirname(file)), flags.encoding) };
+        // Beside a promptfoo config in UTF-8, the encoding is that of the files which it refers to.
+        const encoding = /\.(?:ya?ml|json)$/i.test(file) && !needsEncoding(file, bytes) ? undefined : flags.encoding;
+        const source = await readCaseSource(read, { ...flags, encoding, ...stage(pace, 0, 0.4) });
         const column = (flag?: string | false) => (flag === false ? null : flag);
         const mapping = { ...flags, expected: column(flags.expected), tool: column(flags.tool), id: column(flags.id) };
         const { problem } = resolveMapping(source, mapping);
@@ -127,16 +133,15 @@ function describeBundles(command: Command, { bundles, notes }: BundleImport): st
 }
 
 function registerBundles(parent: Command, kind: 'skill' | 'bundle', description: string): void {
-  parent
-    .command(`${kind} <path>`)
-    .description(description)
-    .option('--agent <id>', 'also add it to this agent')
-    .action((path: string, { agent }: { agent?: string }, command: Command) =>
-      withStudio(command, async (studio) => {
-        const { filesAt } = await import('#engine/exchange/file-set.ts');
+  const bundles = parent.command(`${kind} <path>`).description(description).option('--agent <id>', 'also add it to this agent');
+  // A bundle's files are copied as they are, since its tables name their own encodings.
+  if (kind === 'skill') bundles.addOption(encodingOption());
+  bundles.action((path: string, { agent, encoding }: { agent?: string; encoding?: string }, command: Command) =>
+      withImport(command, async (studio) => {
+        const { filesAt, withEncoding } = await import('#engine/exchange/file-set.ts');
         const { IMPORTERS } = await import('#engine/exchange/bundles/importers.ts');
         const { marker, run } = IMPORTERS[kind];
-        const result = await run(studio, await filesAt(path, marker), { agent, dryRun: isDryRun(command) });
+        const result = await run(studio, withEncoding(await filesAt(path, marker), encoding), { agent, dryRun: isDryRun(command) });
         return { json: result, text: describeBundles(command, result) };
       }),
     );
@@ -148,11 +153,9 @@ function registerPrompt(parent: Command): void {
     .description('split a system prompt by its headings into bundles, and make an agent of them')
     .option('--name <name>', "the agent's name (default: the prompt's title, or else the file's name)")
     .option('--level <n>', 'cut at headings down to this level (default: the highest below the title)', positiveInteger)
-    .option('--encoding <name>', 'such as gbk or windows-1252 (default: detected)')
+    .addOption(encodingOption())
     .action((file: string, flags: { name?: string; level?: number; encoding?: string }, command: Command) =>
-      withStudio(command, async (studio) => {
-        const { decodeText, withUnixLineEnds } = await import('#runtime/formats/decode.ts');
-        const { readUserFile } = await import('#engine/exchange/file-set.ts');
+      withImport(command, async (studio) => {
         const { importPrompt } = await import('#engine/exchange/import-prompt.ts');
         const text = withUnixLineEnds(decodeText(await readUserFile(file), { name: file, encoding: flags.encoding }));
         const { sections, title } = splitPrompt(text, flags.level);

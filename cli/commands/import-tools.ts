@@ -1,12 +1,12 @@
 import { basename } from 'node:path';
-import { buffer } from 'node:stream/consumers';
 import type { Command } from 'commander';
+import { readStream, readUserFile } from '#runtime/base/user-file.ts';
 import { StudioError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import { toolCountWarning, type ToolImport, type ToolImportReport, toolImportSchema } from '#shared/tools/import.ts';
 import type { ToolDefinition } from '#shared/workspace/tools.ts';
-import { withStudio } from '../command.ts';
+import { encodingOption, withImport } from './encoding-option.ts';
 
 const DESCRIPTIONS: Record<ToolImport['format'], string> = {
   tools: 'turn function definitions (JSON or JSON Lines) into a bundle of canned tools',
@@ -38,15 +38,14 @@ function describe(report: ToolImportReport, { format, dryRun }: ToolImport): str
 }
 
 async function runImport(format: ToolImport['format'], path: string, command: Command): Promise<void> {
-  await withStudio(command, async (studio) => {
+  await withImport(command, async (studio) => {
     const request = toolImportSchema.safeParse({
       ...command.optsWithGlobals(),
       format,
       name: path === '-' ? 'input' : basename(path),
     });
     if (!request.success) throw new StudioError('invalid', `--bundle: ${request.error.issues[0]?.message}.`);
-    const { readUserFile } = await import('#engine/exchange/file-set.ts');
-    const bytes = await (path === '-' ? buffer(process.stdin) : readUserFile(path));
+    const bytes = await (path === '-' ? readStream('The input', process.stdin) : readUserFile(path));
     const { importTools } = await import('#engine/exchange/tools/import-tools.ts');
     const report = await importTools(studio, bytes, request.data);
     return { json: report, text: describe(report, request.data) };
@@ -63,6 +62,7 @@ export function registerImportTools(parent: Command): void {
       .option('--only <names>', 'take only these, separated by commas', (names) =>
         names.split(',').map((name) => name.trim()),
       )
+      .addOption(encodingOption())
       .action((path: string) => runImport(format, path, command));
     if (format === 'openapi') command.option('--server <url>', "use this address instead of the document's own");
   }

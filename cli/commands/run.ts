@@ -1,12 +1,15 @@
-import { readFile } from 'node:fs/promises';
 import { basename, extname } from 'node:path';
 import type { Command } from 'commander';
 import type { Studio } from '#engine/studio/studio.ts';
-import { messageOf, StudioError } from '#shared/errors.ts';
+import { readUserFile } from '#runtime/base/user-file.ts';
+import { inUtf8, requireKnownEncoding } from '#runtime/formats/decode.ts';
+import { StudioError } from '#shared/errors.ts';
 import { type EventOf, eventsOf, type RunEvent } from '#shared/runs/events.ts';
 import { pendingOf } from '#shared/runs/pending.ts';
+import { MAX_ATTACHMENT_BYTES } from '#shared/runs/thread.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
-import { EXIT, progress, type Report, withStudio, namedValue } from '../command.ts';
+import { EXIT, namedValue, progress, type Report } from '../command.ts';
+import { encodingOption, withImport } from './encoding-option.ts';
 
 const EXIT_CODES = { completed: EXIT.ok, waiting: EXIT.inconclusive, failed: EXIT.failed, cancelled: EXIT.failed };
 const IMAGE_TYPES = new Map(
@@ -20,12 +23,12 @@ interface RunFlags {
   without: string[];
   context?: Record<string, string>;
   attach: string[];
+  encoding?: string;
 }
 
-async function upload(path: string) {
-  const content = await readFile(path).catch((error: unknown) => {
-    throw new StudioError('invalid', `${path} cannot be attached: ${messageOf(error)}`);
-  });
+async function upload(path: string, encoding?: string) {
+  const content = inUtf8(path, await readUserFile(path, MAX_ATTACHMENT_BYTES), encoding);
+  requireKnownEncoding(path, content);
   const mediaType = IMAGE_TYPES.get(extname(path).toLowerCase()) ?? 'application/octet-stream';
   return { name: basename(path), mediaType, content };
 }
@@ -55,7 +58,7 @@ async function run(studio: Studio, agent: string, text: string, flags: RunFlags,
   const known = [SYSTEM_ID, ...runnableConfig(await workspaceOf(studio).load(), agent).bundles.map(({ id }) => id)];
   const unknown = flags.without.find((id) => !known.includes(id));
   if (unknown) throw new StudioError('invalid', `--without takes one of ${known.join(', ')}, not “${unknown}”.`);
-  const message = userMessage(blobsOf(studio), text, await Promise.all(flags.attach.map(upload)));
+  const message = userMessage(blobsOf(studio), text, await Promise.all(flags.attach.map((path) => upload(path, flags.encoding))));
   const threads = threadsOf(studio);
   const { id } = threads.create({
     agent,
@@ -103,7 +106,8 @@ export function registerRun(parent: Command): void {
     .option('--without <id>', 'leave out a bundle, or "system" for the system prompt (repeatable)', collect, [])
     .option('--context <name=value>', 'set a value of the run’s context (repeatable)', namedValue)
     .option('--attach <file>', 'attach a file (repeatable)', collect, [])
+    .addOption(encodingOption())
     .action((agent: string, message: string, flags: RunFlags, command: Command) =>
-      withStudio(command, (studio, signal) => run(studio, agent, message, flags, signal)),
+      withImport(command, (studio, signal) => run(studio, agent, message, flags, signal)),
     );
 }

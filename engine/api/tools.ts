@@ -1,8 +1,11 @@
+import type { DataFiles } from '#runtime/base/data-files.ts';
 import { secretsOf } from '#runtime/host/secrets.ts';
 import { secretStates } from '#runtime/tools/credentials.ts';
 import { trustOf } from '#runtime/tools/trust/trust.ts';
 import type { DataFile } from '#shared/api/tools.ts';
+import { hasTextEnding, needsEncoding } from '#shared/encoding.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
+import { requireSize, workspaceFileLimit } from '#shared/exchange/limits.ts';
 import { bundlePath } from '#shared/tools/data-paths.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
 import { bundleUsages } from '#shared/tools/uses.ts';
@@ -14,13 +17,16 @@ import { os } from './base.ts';
 
 const PREVIEW_ROWS = 5;
 
-async function documentFacts(path: string, bytes: Buffer): Promise<Partial<DataFile>> {
+async function fileFacts(data: DataFiles, path: string, size: number, asDocument = false): Promise<Partial<DataFile>> {
+  requireSize(path, size, workspaceFileLimit(path));
+  if (!asDocument && !hasTextEnding(path)) return {};
+  const bytes = await data.read(path);
+  if (needsEncoding(path, bytes)) return { needsEncoding: true, problem: 'It is not UTF-8, so the model cannot read it.' };
+  if (!asDocument) return {};
   const { readDocument } = await import('#runtime/formats/documents/read-document.ts');
   const { passagesOf } = await import('#runtime/formats/documents/passages.ts');
-  return readDocument(path, bytes).then(
-    (document) => ({ passages: passagesOf(path, document).length, labels: document.labels }),
-    (error: unknown) => ({ problem: messageOf(error).replace(path, 'It') }),
-  );
+  const document = await readDocument(path, bytes);
+  return { passages: passagesOf(path, document).length, labels: document.labels };
 }
 
 // The shell asks for consents at start-up, so whatever runs or reads a tool is imported where it is used.
@@ -62,13 +68,14 @@ export default os.tools.router({
   }),
 
   files: os.tools.files.handler(async ({ context: { studio }, input }) => {
-    const { data } = workspaceOf(studio);
+    const { data, fileSize } = workspaceOf(studio);
     const folder = bundlePath(input.bundleId, input.folder);
     const files: DataFile[] = [];
     for (const path of await data.list(folder)) {
-      const bytes = await data.read(path);
-      const facts = input.asDocuments ? await documentFacts(path, bytes) : {};
-      files.push({ name: path.slice(folder.length + 1) || path, path, bytes: bytes.length, ...facts });
+      const facts = await fileFacts(data, path, fileSize(path), input.asDocuments).catch((error: unknown) => ({
+        problem: messageOf(error).replace(path, 'It'),
+      }));
+      files.push({ name: path.slice(folder.length + 1) || path, path, bytes: fileSize(path), ...facts });
     }
     return files;
   }),
@@ -77,9 +84,9 @@ export default os.tools.router({
     const { definition, context } = await savedTool(studio, input);
     if (definition.kind !== 'table') throw new StudioError('invalid', 'This tool is not a table.');
     const { tableOf } = await import('#runtime/tools/table/table.ts');
-    const { columns, rows, sheet, sheets, encoding } = await tableOf(definition, context);
+    const { columns, rows, sheet, sheets } = await tableOf(definition, context);
     const shown = rows.slice(0, PREVIEW_ROWS).map(({ cells }) => cells.map((cell) => cell.slice(0, 200)));
-    return { columns, rows: shown, total: rows.length, sheet, sheets, encoding };
+    return { columns, rows: shown, total: rows.length, sheet, sheets };
   }),
 
   connect: os.tools.connect.handler(async ({ context: { studio }, input }) => {

@@ -1,5 +1,4 @@
 import type { Studio } from '../studio/studio.ts';
-import { bundleDataFiles } from '../workspace/bundle-data.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { os } from './base.ts';
 
@@ -17,9 +16,8 @@ export default workspace.router({
   undo: workspace.undo.handler(async ({ context }) => (await editor(context.studio)).travel('undo')),
   redo: workspace.redo.handler(async ({ context }) => (await editor(context.studio)).travel('redo')),
 
-  dataFiles: workspace.dataFiles.handler(({ context, input }) =>
-    bundleDataFiles(context.studio, input.bundle, input.folder),
-  ),
+  readBytes: workspace.readBytes.handler(async ({ context, input }) =>
+ (await workspaceOf(context.studio).data.read(input.path)).toString('base64')),
   readText: workspace.readText.handler(({ context, input }) => workspaceOf(context.studio).readText(input.path)),
 
   revisions: workspace.revisions.handler(async ({ context, input }) => (await revisions(context.studio)).list(input)),

@@ -1,10 +1,13 @@
 import { hashJson } from '#runtime/base/hash.ts';
 import { withArgumentsBound } from '#runtime/tools/context.ts';
+import { EncodingError, requireKnownEncoding } from '#runtime/formats/decode.ts';
 import { kindRuntime } from '#runtime/tools/kinds.ts';
 import { mergeSeeds, type Seed } from '#runtime/tools/sandbox/seed.ts';
 import { type ResolvedBundle, type ResolvedTool, resolveLeniently, withNested } from '#shared/config/resolve.ts';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
+import { hasTextEnding } from '#shared/encoding.ts';
 import { StudioError } from '#shared/errors.ts';
+import { requireSize, workspaceFileLimit } from '#shared/exchange/limits.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { describeTools } from '#shared/tools/describe.ts';
 import { agentsWith, OBJECT_KINDS, suitePath } from '#shared/workspace/object-kinds.ts';
@@ -19,14 +22,19 @@ import { workspaceOf } from '../workspace/workspace.ts';
 
 type RunError = Pick<Finding, 'severity' | 'kind' | 'message' | 'agents'> & { place: FindingPlace };
 
+/** Throws what a run would throw for one of its data files, or what would keep the model from reading it. */
+async function requireReadable(studio: Studio, path: string): Promise<void> {
+  const { data, fileSize } = workspaceOf(studio);
+  requireSize(path, fileSize(path), workspaceFileLimit(path));
+  if (hasTextEnding(path)) requireKnownEncoding(path, await data.read(path));
+}
+
 /** The files that a tool would put in the file area. Throws what a run would throw. */
 async function seedOf(studio: Studio, { definition }: ResolvedTool, bundle: ResolvedBundle): Promise<Seed | undefined> {
-  const { data } = workspaceOf(studio);
-  // Listing refuses a path that leaves the bundle or the workspace.
-  for (const path of dataPaths(definition, bundle.id)) await data.list(path);
   if (!discoversTools(definition)) withArgumentsBound(describeTools(definition), definition, bundle.id);
   const kind = kindRuntime(definition);
   if (!kind.isLoadedByCheck) return undefined;
+  const { data } = workspaceOf(studio);
   return (await kind.load(definition, { environment: toolEnvironmentOf(studio), bundle, data })).seed;
 }
 
@@ -34,18 +42,27 @@ async function dataRunErrors(studio: Studio, workspace: Workspace, agent: string
   const faults: RunError[] = [];
   const seeds: Parameters<typeof mergeSeeds>[0] = [];
   for (const bundle of withNested(resolveLeniently(workspace, agent).config.bundles)) {
-    for (const tool of bundle.tools) {
-      try {
-        const part = { bundle: bundle.id, seed: await seedOf(studio, tool, bundle) };
-        if (!part.seed) continue;
-        mergeSeeds([...seeds, part]);
-        seeds.push(part);
-      } catch (error) {
-        if (!(error instanceof StudioError)) throw error;
-        const place = { file: paths.bundle(bundle.id), line: tool.line, column: 1, text: '', origin: bundle.id };
-        faults.push({ severity: 'error', kind: 'tool-data', message: error.message, agents: [agent], place });
+    const report = (line: number) => (error: unknown) => {
+      if (!(error instanceof StudioError)) throw error;
+      const place = { file: paths.bundle(bundle.id), line, column: 1, text: '', origin: bundle.id };
+      faults.push({ severity: 'error', kind: 'tool-data', message: error.message, agents: [agent], place });
+    };
+    const checkFiles = async (folder: string, line: number) => {
+      for (const path of await workspaceOf(studio).data.list(folder)) {
+        await requireReadable(studio, path).catch(EncodingError.advising('choose its encoding in the app')).catch(report(line));
       }
-    }
+    };
+    const checkTool = async (tool: ResolvedTool) => {
+      // A table names its own encoding, and loading it reads its file.
+      const folders = tool.definition.kind === 'table' ? [] : dataPaths(tool.definition, bundle.id);
+      for (const folder of folders) await checkFiles(folder, tool.line);
+      const part = { bundle: bundle.id, seed: await seedOf(studio, tool, bundle) };
+      if (!part.seed) return;
+      mergeSeeds([...seeds, part]);
+      seeds.push(part);
+    };
+    await checkFiles(paths.references(bundle.id), 1).catch(report(1));
+    for (const tool of bundle.tools) await checkTool(tool).catch(report(tool.line));
   }
   return faults;
 }

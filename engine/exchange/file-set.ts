@@ -1,8 +1,10 @@
 import fs from 'node:fs/promises';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
-import { isZip, openArchive } from '#runtime/formats/archive.ts';
-import { errorCode, messageOf, StudioError } from '#shared/errors.ts';
-import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
+import { readUserFile } from '#runtime/base/user-file.ts';
+import { openArchive } from '#runtime/formats/archive.ts';
+import { inUtf8 } from '#runtime/formats/decode.ts';
+import { isZip } from '#shared/encoding.ts';
+import { LIMITS, overLimit } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import { innerPath } from '#shared/tools/data-paths.ts';
 
@@ -23,19 +25,6 @@ export function fileSetOf(files: Map<string, Buffer | (() => Promise<Buffer>)>):
       return typeof file === 'function' ? file() : (file ?? null);
     },
   };
-}
-
-export async function readUserFile(path: string): Promise<Buffer> {
-  try {
-    const stats = await fs.stat(path);
-    if (stats.isDirectory()) throw new StudioError('invalid', `${path} is a folder. Name a file.`);
-    requireSize(basename(path), stats.size);
-    return await fs.readFile(path);
-  } catch (error) {
-    if (error instanceof StudioError) throw error;
-    if (errorCode(error) === 'ENOENT') throw new StudioError('not-found', `There is no file ${path}.`);
-    throw new StudioError('invalid', `${path} cannot be read: ${messageOf(error)}`);
-  }
 }
 
 /** A link that leads out of the folder counts as no file. */
@@ -76,4 +65,9 @@ export async function unpacked(files: Map<string, Buffer>): Promise<FileSet> {
   return fileSetOf(
     bytes && files.size === 1 && /\.(?:zip|skill)$/i.test(name) ? await openArchive(bytes, name) : files,
   );
+}
+
+/** The same files, with those that need an encoding read in this one. */
+export function withEncoding(files: FileSet, encoding: string | undefined): FileSet {
+  return { ...files, read: (path) => files.read(path).then((bytes) => bytes && inUtf8(path, bytes, encoding)) };
 }

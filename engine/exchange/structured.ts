@@ -1,17 +1,9 @@
 import jsonc, { type ParseError } from 'jsonc-parser';
 import { parseDocument, visit } from 'yaml';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
-import { plural } from '#shared/format.ts';
+import { LIMITS, requireSize } from '#shared/exchange/limits.ts';
 import { SpelledNumber, spelled } from '../workspace/read/plain-values.ts';
-
-function tooDeep(where: string): StudioError {
-  return overLimit(where, `${plural(LIMITS.nesting, 'level')} of nesting`);
-}
-
-function tooLong(where: string): StudioError {
-  return overLimit(where, plural(LIMITS.rows, 'row'));
-}
+import { requireJsonWithinLimits, tooDeep, tooLong } from './json-limits.ts';
 
 function requireWithinLimits(value: unknown, where: string, depth = 0): void {
   if (typeof value !== 'object' || value === null || value instanceof SpelledNumber) return;
@@ -28,16 +20,16 @@ function hasNumber(value: unknown): boolean {
 function requirePlausibleYaml(text: string, name: string): void {
   requireSize(name, Buffer.byteLength(text), LIMITS.yamlBytes);
   const firstItem = /^ *- /m.exec(text)?.[0];
-  if (firstItem && text.split(`\n${firstItem}`).length > LIMITS.rows + 1) throw tooLong(name);
+  if (firstItem && text.split(`\n${firstItem}`, LIMITS.rows + 2).length > LIMITS.rows + 1) throw tooLong(name);
   const openings = /^[\s[{]*/.exec(text)?.[0].replace(/\s/g, '') ?? '';
   if (openings.length > LIMITS.nesting) throw tooDeep(name);
 }
 
 /** V8 does not always say where JSON breaks. */
 function jsonFault(text: string, name: string, firstLine: number): StudioError {
-  const errors: ParseError[] = [];
+  const errors: Pick<ParseError, 'error' | 'offset'>[] = [];
   try {
-    jsonc.parse(text, errors, { disallowComments: true });
+    jsonc.visit(text, { onError: (error, offset) => void (errors[0] ??= { error, offset }) }, { disallowComments: true });
   } catch {
     return tooDeep(name);
   }
@@ -52,13 +44,13 @@ function jsonFault(text: string, name: string, firstLine: number): StudioError {
 
 /** A number that JavaScript would spell differently comes back as a `SpelledNumber`. */
 export function parseJson(text: string, name: string, firstLine = 1): unknown {
+  requireJsonWithinLimits(text, name);
   let value: unknown;
   try {
     value = JSON.parse(text);
   } catch {
     throw jsonFault(text, name, firstLine);
   }
-  requireWithinLimits(value, name);
   // Asking for each value's spelling makes parsing several times slower.
   if (!hasNumber(value)) return value;
   return JSON.parse(text, (_key, item: unknown, context?: { source?: string }) => spelled(item, context?.source));

@@ -1,6 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import type { Blobs } from '#runtime/base/blobs.ts';
-import { decodeText } from '#runtime/formats/decode.ts';
+import { isText, strictText } from '#shared/encoding.ts';
 import { StudioError } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
 import { type BlobPage, MAX_ATTACHMENT_BYTES, type UserMessage } from '#shared/runs/thread.ts';
@@ -27,21 +27,12 @@ export function userMessage(blobs: Blobs, text: string, uploads: Upload[] = []):
   return attachments.length > 0 ? { text, attachments } : { text };
 }
 
-/** Text in another encoding, such as GBK or UTF-16, as the model's tools read it. Null for what is not text. */
-function legacyText(content: Buffer): string | null {
-  try {
-    return decodeText(content);
-  } catch {
-    return null;
-  }
-}
-
 /** A page never ends inside a character. Only UTF-8 can be cut that way, so other text must fit one page. */
 export function blobPage(content: Buffer, offset = 0, limit = PAGE_BYTES): BlobPage {
   let end = Math.min(content.length, offset + limit);
   for (let back = 0; back < 3 && ((content[end] ?? 0) & 0xc0) === 0x80; back++) end--;
   const page = content.subarray(offset, end);
   const isWhole = page.length === content.length;
-  const text = isUtf8(page) && !page.includes(0) ? page.toString() : isWhole ? legacyText(page) : null;
-  return { text, bytes: content.length, next: end < content.length ? end : null };
+  const text = isUtf8(page) ? page.toString() : isWhole ? strictText(page) : undefined;
+  return { text: isText(text) ? text : null, bytes: content.length, next: end < content.length ? end : null };
 }

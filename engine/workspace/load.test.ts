@@ -258,17 +258,13 @@ describe('paths', () => {
     expect(await workspace.load()).toMatchObject({ bundles: [], broken: [TAX] });
   });
 
-  it('of a bundle’s data are listed in order, also past a link in a circle', async () => {
+  it('of a bundle’s data are listed once, also past a link in a circle', async () => {
     const { root, api } = testStudio({
       ...bundleFiles('tax', {}),
       'bundles/tax/docs/b.md': 'bb',
-      'bundles/tax/a.csv': 'a',
     });
     mkdirSync(join(root, 'bundles/tax/empty'));
     symlinkSync(join(root, 'bundles/tax/docs'), join(root, 'bundles/tax/docs/again'), 'junction');
-    expect(await api.workspace.dataFiles({ bundle: 'tax' })).toEqual([
-      { path: 'a.csv', bytes: 1 },
-      { path: 'docs/b.md', bytes: 2 },
-    ]);
+    expect(await api.tools.files({ bundleId: 'tax', folder: 'docs' })).toMatchObject([{ name: 'b.md', bytes: 2 }]);
   });
 });

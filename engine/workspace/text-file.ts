@@ -1,28 +1,26 @@
+import { markedEncoding, strictText } from '#shared/encoding.ts';
 import { FileFault, placeAt } from './file-fault.ts';
 
 const LINE_END = /\r\n|\r|\n/g;
 const BYTE_ORDER_MARK = '\uFEFF';
 
-function encodingOf([first, second]: Uint8Array): 'utf-8' | 'utf-16le' | 'utf-16be' {
-  if ((first === 0xff && second === 0xfe) || (first !== 0 && second === 0)) return 'utf-16le';
-  return (first === 0xfe && second === 0xff) || (first === 0 && second) ? 'utf-16be' : 'utf-8';
-}
-
 export function withPlainLineEnds(text: string): string {
   return text.replace(/\r\n?/g, '\n');
 }
 
+export function lenientText(bytes: Uint8Array): string {
+  return new TextDecoder(markedEncoding(bytes)).decode(bytes);
+}
+
 /** An authored file's text, without its byte-order mark and with `\n` for every line end. */
 export function decodeFile(file: string, bytes: Uint8Array): string {
-  const encoding = encodingOf(bytes);
-  try {
-    return withPlainLineEnds(new TextDecoder(encoding, { fatal: true }).decode(bytes));
-  } catch {
-    // Guessing a legacy encoding could send the model other words than the author wrote.
-    const text = withPlainLineEnds(new TextDecoder(encoding).decode(bytes));
-    const place = placeAt(file, text, text.indexOf('\uFFFD'));
-    throw new FileFault({ kind: 'encoding', message: 'This file is not UTF-8 or UTF-16. Save it as UTF-8.', place });
-  }
+  const text = strictText(bytes);
+  // UTF-16 without its mark passes for UTF-8, but for its zero bytes.
+  if (text !== undefined && !text.slice(0, 2).includes('\0')) return withPlainLineEnds(text);
+  const lenient = withPlainLineEnds(lenientText(bytes));
+  const place = placeAt(file, lenient.replaceAll('\0', ''), Math.max(0, lenient.indexOf('\uFFFD')));
+  const message = 'This file is not UTF-8, and no byte-order mark names its encoding. Save it as UTF-8, or choose its encoding in the app.';
+  throw new FileFault({ kind: 'encoding', message, place });
 }
 
 /** Lines that were there keep their own ending, and new ones get the commonest. */
@@ -39,9 +37,9 @@ function withLineEndsOf(previous: string, text: string): string {
 /** The bytes for `text`, in the encoding and with the mark and line ends of the file it replaces. */
 export function encodeLike(previous: Uint8Array | null, text: string): Buffer {
   if (!previous || text.includes('\r')) return Buffer.from(text);
-  const encoding = encodingOf(previous);
+  const encoding = markedEncoding(previous) ?? 'utf-8';
   const old = new TextDecoder(encoding, { ignoreBOM: true }).decode(previous);
-  const mark = old.startsWith(BYTE_ORDER_MARK) || encoding !== 'utf-8' ? BYTE_ORDER_MARK : '';
+  const mark = old.startsWith(BYTE_ORDER_MARK) ? BYTE_ORDER_MARK : '';
   const styled = mark + withLineEndsOf(old.replace(BYTE_ORDER_MARK, ''), text);
   if (encoding === 'utf-8') return Buffer.from(styled);
   const bytes = Buffer.from(styled, 'utf16le');

@@ -23,6 +23,8 @@ export const workspaceOf = service((studio: Studio) => {
   return {
     data: liveDataFiles(disk),
 
+    fileSize: (path: string): number => disk.size(path) ?? 0,
+
     /** Parses the files while the window is still starting, so that its first load has nothing left to do. */
     readAhead(): void {
       try {

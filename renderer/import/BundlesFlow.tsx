@@ -44,7 +44,8 @@ export function BundlesFlow({ kind }: { kind: 'skill' | 'bundle' }) {
   const { title, hint, ...zone } = WORDS[kind];
   const [upload, setUpload] = useState('');
   const [agent, setAgent] = useState('');
-  const uploader = useUpload(({ id }) => setUpload(id));
+  // A bundle's tables name their own encodings.
+  const uploader = useUpload(({ id }) => setUpload(id), { keepsBytes: kind === 'bundle' });
   const preview = useQuery({
     queryKey: ['import-preview', kind, upload],
     queryFn: () => api.exchange.importBundles({ upload, kind, dryRun: true }),

@@ -4,6 +4,7 @@ import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import { api } from '../client/api.ts';
 import { toBase64 } from '../ui/files.ts';
+import { inUtf8 } from '../workspace/choose-encoding.ts';
 
 export interface ChosenFile {
   path: string;
@@ -65,8 +66,7 @@ export function usableFiles(chosen: ChosenFile[]): ChosenFile[] {
   return files;
 }
 
-async function send(chosen: ChosenFile[], onProgress: (share: number) => void): Promise<Upload> {
-  const files = usableFiles(chosen);
+async function send(files: ChosenFile[], onProgress: (share: number) => void): Promise<Upload> {
   const total = sizeOf(files);
   const id = crypto.randomUUID();
   let sent = 0;
@@ -80,11 +80,20 @@ async function send(chosen: ChosenFile[], onProgress: (share: number) => void): 
   return { id, files: files.map(({ path }) => path) };
 }
 
+async function withUtf8Text(files: ChosenFile[]): Promise<ChosenFile[] | undefined> {
+  const converted = await inUtf8(files.map(({ path, content }) => new File([content], path)));
+  return converted?.map((content) => ({ path: content.name, content }));
+}
+
 /** Hands files to the engine, where the preview and the import then find them. */
-export function useUpload(onSent: (upload: Upload) => unknown) {
+export function useUpload(onSent: (upload: Upload) => unknown, { keepsBytes = false } = {}) {
   const [share, setShare] = useState(0);
   const { mutate, isPending, error } = useMutation({
-    mutationFn: async (files: Choice) => onSent(await send(await files, setShare)),
+    async mutationFn(choice: Choice) {
+      const chosen = usableFiles(await choice);
+      const files = keepsBytes ? chosen : await withUtf8Text(chosen);
+      return files && onSent(await send(files, setShare));
+    },
     meta: { inlineError: true },
   });
   return { send: mutate, share: isPending ? share : null, error };

@@ -10,6 +10,7 @@ import { cn } from '../ui/cn.ts';
 import { toBase64 } from '../ui/files.ts';
 import { isSubmitKey } from '../ui/keys.ts';
 import { ErrorNotice } from '../ui/Notice.tsx';
+import { inUtf8 } from '../workspace/choose-encoding.ts';
 import type { Upload } from './actions.ts';
 import { backToComposer } from './composer-focus.ts';
 
@@ -35,12 +36,13 @@ export function Composer({ placeholder, onSend, onStop, className }: ComposerPro
   const canSend = !isSending && (text.trim() !== '' || files.length > 0);
   useOnGrant(() => setError(undefined));
 
-  const attach = (chosen: FileList | null) => {
+  const attach = async (chosen: FileList | null) => {
     const added = [...(chosen ?? [])];
     const fitting = added.filter(({ size }) => size <= MAX_ATTACHMENT_BYTES);
     const large = added.find((file) => !fitting.includes(file));
     setError(large && `${large.name} is too large: attach at most ${formatBytes(MAX_ATTACHMENT_BYTES)}.`);
-    setFiles([...files.filter(({ name }) => !fitting.some((file) => file.name === name)), ...fitting]);
+    const readable = (await inUtf8(fitting)) ?? [];
+    setFiles((now) => [...now.filter(({ name }) => !readable.some((file) => file.name === name)), ...readable]);
   };
 
   const submit = async () => {
@@ -67,7 +69,7 @@ export function Composer({ placeholder, onSend, onStop, className }: ComposerPro
         onDrop={(event) => {
           if (event.dataTransfer.files.length === 0) return;
           event.preventDefault();
-          attach(event.dataTransfer.files);
+          void attach(event.dataTransfer.files);
         }}
       >
         <textarea
@@ -94,7 +96,7 @@ export function Composer({ placeholder, onSend, onStop, className }: ComposerPro
             multiple
             hidden
             onChange={({ target }) => {
-              attach(target.files);
+              void attach(target.files);
               target.value = '';
             }}
           />

@@ -7,11 +7,12 @@ import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
 import { ErrorNotice, Notice } from '../ui/Notice.tsx';
 import { applyEdits } from './applyEdits.ts';
+import { convertFile } from './choose-encoding.ts';
 import { closeDialog, openDialog } from './dialogs.ts';
 import { currentWorkspace } from './useWorkspace.ts';
 
 /** A file that forms cannot show, as plain text. It stays open for as long as the file has a fault. */
-export function MendDialog({ problem: { message, place, object } }: { problem: Problem }) {
+export function MendDialog({ problem: { kind, message, place, object } }: { problem: Problem }) {
   const { file, line, column } = place;
   const { data: saved, error } = useQuery(rpc.workspace.readText.queryOptions({ input: { path: file }, gcTime: 0 }));
   const [edit, setEdit] = useState<{ text: string; base: string | null }>();
@@ -34,9 +35,15 @@ export function MendDialog({ problem: { message, place, object } }: { problem: P
         </Button>
       )}
       <Button onClick={closeDialog}>Cancel</Button>
-      <Button variant="primary" disabled={!edit || edit.text === edit.base} onClick={save}>
-        Save
-      </Button>
+      {kind === 'encoding' ? (
+        <Button variant="primary" onClick={async () => (await convertFile(file)) && closeDialog()}>
+          Choose its encoding…
+        </Button>
+      ) : (
+        <Button variant="primary" disabled={!edit || edit.text === edit.base} onClick={save}>
+          Save
+        </Button>
+      )}
     </>
   );
   // Escape and a click beside the dialog must not throw typing away.

@@ -4,9 +4,11 @@ import { useRoute } from '../client/route.ts';
 import { DeletedDialog, HistoryDialog } from '../history/HistoryDialogs.tsx';
 import { ErrorBoundary } from '../ui/ErrorBoundary.tsx';
 import { travel } from './applyEdits.ts';
+import { useEncodingQuestion } from './choose-encoding.ts';
 import { ClashDialog } from './ClashDialog.tsx';
 import { openDialog, useWorkspaceDialog } from './dialogs.ts';
 import { draftKey, useDrafts } from './drafts.ts';
+import { EncodingDialog } from './EncodingDialog.tsx';
 import { MendDialog } from './MendDialog.tsx';
 import { CreateDialog, RenameDialog } from './NameDialogs.tsx';
 
@@ -60,12 +62,14 @@ export function WorkspaceEditing() {
     { ...edit, id: 'undo', title: 'Undo', icon: Undo2, shortcut: 'Mod+Z', run: () => travel('undo') },
     { ...edit, id: 'redo', title: 'Redo', icon: Redo2, shortcut: 'Mod+Shift+Z', run: () => travel('redo') },
   ]);
+  const question = useEncodingQuestion();
   const clash = useDrafts((drafts) => Object.values(drafts).find(({ progress }) => progress.status === 'clash'));
   return (
     <>
       <ErrorBoundary>
         <CurrentDialog />
       </ErrorBoundary>
+      {question && <EncodingDialog key={`${question.others} ${question.name}`} {...question} />}
       {clash?.progress.status === 'clash' && <ClashDialog key={draftKey(clash)} draft={clash} {...clash.progress} />}
     </>
   );

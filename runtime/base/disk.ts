@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { errorCode, StudioError } from '#shared/errors.ts';
+import { requireSize, workspaceFileLimit } from '#shared/exchange/limits.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { DataFiles } from './data-files.ts';
 
@@ -20,6 +21,13 @@ export function unlessAbsent<T>(read: () => T): T | null {
 function realPath(path: string): string {
   const real = unlessAbsent(() => fs.realpathSync.native(path));
   return real ?? (dirname(path) === path ? path : join(realPath(dirname(path)), basename(path)));
+}
+
+function sizeOfFile(file: string, name: string): number | null {
+  const stats = unlessAbsent(() => fs.statSync(file));
+  // Reading a pipe or a device would never end.
+  if (stats && !stats.isFile()) throw new StudioError('invalid', `${name} is not a file.`);
+  return stats && stats.size;
 }
 
 /** A workspace's folder. Every path given to it is relative, and neither `..` nor a link can lead out. */
@@ -55,12 +63,18 @@ export class Disk {
     return join(this.root, this.#inside(join(realPath(dirname(absolute)), basename(absolute)), path));
   }
 
-  read(path: string): Buffer | null {
+  /** Null if there is no such file. */
+  size(path: string): number | null {
+    return sizeOfFile(join(this.root, this.follow(path)), path);
+  }
+
+  /** A file over the limit is refused before it is read. */
+  read(path: string, limit = workspaceFileLimit(path)): Buffer | null {
     const file = join(this.root, this.follow(path));
-    const stats = unlessAbsent(() => fs.statSync(file));
-    // Reading a pipe or a device would never end.
-    if (stats && !stats.isFile()) throw new StudioError('invalid', `${path} is not a file.`);
-    return stats && unlessAbsent(() => fs.readFileSync(file));
+    const size = sizeOfFile(file, path);
+    if (size === null) return null;
+    requireSize(path, size, limit);
+    return unlessAbsent(() => fs.readFileSync(file));
   }
 
   children(path: string): fs.Dirent[] {

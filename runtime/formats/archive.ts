@@ -11,10 +11,6 @@ export type Archive = Map<string, () => Promise<Buffer>>;
 const UNIX_FILE_TYPE = 0o170000;
 const UNIX_LINK = 0o120000;
 
-export function isZip(bytes: Uint8Array): boolean {
-  return bytes[0] === 0x50 && bytes[1] === 0x4b && (bytes[2] === 3 || bytes[2] === 5);
-}
-
 function damaged(name: string, cause: unknown): StudioError {
   if (cause instanceof StudioError) return cause;
   const outside = /^(?:invalid relative|absolute) path: (.*)/.exec(messageOf(cause))?.[1];

@@ -25,6 +25,7 @@ export interface DataFile {
   passages?: number;
   labels?: Record<string, unknown>;
   problem?: string;
+  needsEncoding?: boolean;
 }
 
 export interface TablePreview {
@@ -33,7 +34,6 @@ export interface TablePreview {
   total: number;
   sheet?: string;
   sheets?: string[];
-  encoding?: string;
 }
 
 export type TriedCall = Pick<EventOf<'tool-result'>, 'result' | 'mode' | 'guard'> & { ms: number };

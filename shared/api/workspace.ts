@@ -6,12 +6,6 @@ import { objectRefSchema } from '../workspace/ids.ts';
 import type { Suite } from '../workspace/suite.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 
-export interface DataFile {
-  /** From the bundle's folder. */
-  path: string;
-  bytes: number;
-}
-
 const file = z.object({ path: z.string().min(1) });
 const revision = z.object({ revision: z.number().int() });
 
@@ -24,10 +18,10 @@ export const workspaceContract = {
   undo: oc.output(type<string | null>()),
   redo: oc.output(type<string | null>()),
 
-  /** A bundle's files, other than bundle.yaml, its instructions and its suite. */
-  dataFiles: oc.input(z.object({ bundle: z.string(), folder: z.string().optional() })).output(type<DataFile[]>()),
   /** The path is from the workspace's root. */
   readText: oc.input(file).output(type<string | null>()),
+  /** As base64, for choosing its encoding. */
+  readBytes: oc.input(file).output(type<string>()),
 
   /** Newest first. */
   revisions: oc.input(objectRefSchema).output(type<Revision[]>()),

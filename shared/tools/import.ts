@@ -13,6 +13,8 @@ export const toolImportSchema = z.object({
   only: z.array(z.string()).optional(),
   /** Replaces an OpenAPI document's own server address. */
   server: z.string().optional(),
+  /** Default: UTF-8, or what a byte-order mark says. */
+  encoding: z.string().optional(),
   dryRun: z.boolean().optional(),
 });
 

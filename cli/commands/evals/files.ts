@@ -1,8 +1,11 @@
-import { mkdir, readdir, readFile, stat, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, stat, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import type { Shard } from '#engine/evals/store/job-types.ts';
 import type { Studio } from '#engine/studio/studio.ts';
+import { readUserFile } from '#runtime/base/user-file.ts';
+import { decodeText } from '#runtime/formats/decode.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
+import { LIMITS } from '#shared/exchange/limits.ts';
 import { paths } from '#shared/workspace/paths.ts';
 
 export async function write(file: string, text: string): Promise<void> {
@@ -29,7 +32,7 @@ export async function readShardFiles(path: string): Promise<{ name: string; text
     const isFolder = (await stat(path)).isDirectory();
     const inside = isFolder ? await readdir(path, { recursive: true }) : [];
     const names = isFolder ? inside.filter((name) => /\.json$/i.test(name)).map((name) => join(path, name)) : [path];
-    return await Promise.all(names.sort().map(async (name) => ({ name, text: await readFile(name, 'utf8') })));
+    return await Promise.all(names.sort().map(async (name) => ({ name, text: decodeText(await readUserFile(name, LIMITS.unpackedBytes), { name }) })));
   } catch (error) {
     throw new StudioError('invalid', `No shard can be read at ${path}: ${messageOf(error)}`);
   }

@@ -1,7 +1,7 @@
-import { isUtf8 } from 'node:buffer';
 import { posix } from 'node:path';
 import { stringify } from 'yaml';
 import { decodeText, withUnixLineEnds } from '#runtime/formats/decode.ts';
+import { isText, strictText } from '#shared/encoding.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { BundleImport } from '#shared/exchange/bundles.ts';
 import { listSome } from '#shared/format.ts';
@@ -49,11 +49,11 @@ function carryFiles(skill: BundleFiles, note: (text: string) => void): BundleFil
     if (isLicence(path)) files.set(path, bytes);
     else if (CODE.test(path)) left.code.push(path);
     else if (/\.(?:md|txt)$/i.test(path)) files.set(inner, Buffer.from(decodeText(bytes, { name: path })));
-    else if (isUtf8(bytes) && !bytes.includes(0)) files.set(inner, bytes);
+    else if (isText(strictText(bytes))) files.set(inner, bytes);
     else left.binary.push(path);
   }
   if (left.code.length > 0) note(`scripts do not carry over, since a bundle runs no programs: ${listSome(left.code)}.`);
-  if (left.binary.length > 0) note(`files that are not text do not carry over: ${listSome(left.binary)}.`);
+  if (left.binary.length > 0) note(`files that are not text in UTF-8 do not carry over: ${listSome(left.binary)}.`);
   return files;
 }
 

@@ -3,6 +3,7 @@ import { StudioError } from '#shared/errors.ts';
 import { LIMITS, overLimit } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import { type JsonObject, objectIn } from '#shared/json.ts';
+import { requireFewLines, requireJsonWithinLimits } from '../json-limits.ts';
 import { parseJson, parseYaml } from '../structured.ts';
 import { caseList } from './case-list.ts';
 
@@ -28,13 +29,16 @@ export function documentFormat(name: string, text: string): DocumentFormat | und
 }
 
 async function readLines(text: string, name: string, pace: Pace): Promise<CaseDocument['items']> {
-  const lines = text.split('\n');
+  requireFewLines(text, name);
+  // Each line is checked as it is parsed. Only a long file can hold too many values in all.
+  if (text.length > LIMITS.jsonValues) requireJsonWithinLimits(text, name);
   const items: CaseDocument['items'] = [];
-  for (const [index, line] of lines.entries()) {
-    if (index % LINES_PER_BREATH === LINES_PER_BREATH - 1) await breathe(pace, index / lines.length);
+  let [row, end] = [1, 0];
+  for (const { 0: line, index } of text.matchAll(/[^\n]+/g)) {
+    [row, end] = [row + index - end, index + line.length];
     if (!line.trim()) continue;
-    const item = parseJson(line.replace(/^\ufeff/, ''), name, index + 1);
-    if (items.push({ row: index + 1, item }) > LIMITS.rows) throw overLimit(name, plural(LIMITS.rows, 'row'));
+    const count = items.push({ row, item: parseJson(line.replace(/^\ufeff/, ''), name, row) });
+    if (count % LINES_PER_BREATH === 0) await breathe(pace, index / text.length);
   }
   return items;
 }

@@ -28,9 +28,6 @@ export function readingNotes(
     const damaged = rows.filter(({ cells }) => used.some((column) => sign.test(cellText(cells.get(column)))));
     return damaged.length > 0 ? `${what}: ${inRows(damaged.map(({ row }) => row))}.` : [];
   });
-  if (reading.encoding && !reading.encoding.startsWith('utf-')) {
-    notes.push(`The file was read as ${reading.encoding}. If letters look wrong, choose another encoding.`);
-  }
   const unused = reading.columns.filter((column) => !used.includes(column) && column !== 'system');
   if (unused.length > 0) notes.push(`Columns that are not used: ${unused.join(', ')}.`);
   return notes;

@@ -48,11 +48,9 @@ describe('a table as people save it', () => {
     expect(notes).toEqual(['2 cases have no check yet: rows 2, 3.']);
   });
 
-  it('points out cells that were spoilt before, and a guessed encoding', async () => {
+  it('points out cells that were spoilt before', async () => {
     const { notes } = await read('a.csv', 'question,answer\nCaf\ufffd?,1\nMatter?,9.0072E+15\nRate?,#REF!');
     expect(notes.map((note) => note.slice(-6))).toEqual(['row 2.', 'row 4.', 'row 3.']);
-    const western = await read('a.csv', Buffer.from('question,answer\nCafé?,1', 'latin1'));
-    expect(western.notes).toEqual([expect.stringContaining('read as windows-1252')]);
   });
 });
 

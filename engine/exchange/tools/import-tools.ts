@@ -43,9 +43,9 @@ async function moveSecrets(host: Host, tools: ToolDefinition[], { pasted }: Draf
 
 /** Adds a file's tools to a bundle. A tool that the bundle has already is left as it is. */
 export async function importTools(studio: Studio, bytes: Uint8Array, request: ToolImport): Promise<ToolImportReport> {
-  const { format, name, server, dryRun = false } = request;
+  const { format, name, server, encoding, dryRun = false } = request;
   requireSize(name, bytes.length);
-  const draft = readers[format](withUnixLineEnds(decodeText(bytes, { name })), name, server);
+  const draft = readers[format](withUnixLineEnds(decodeText(bytes, { name, encoding })), name, server);
   const found = chosen(draft, request);
 
   const { bundles, broken } = await workspaceOf(studio).load();

@@ -1,5 +1,6 @@
 import jsonc, { type ParseError } from 'jsonc-parser';
 import { StudioError } from '#shared/errors.ts';
+import { requireFewLines, requireJsonWithinLimits } from '../json-limits.ts';
 import { withoutCodeFence } from './draft.ts';
 
 /** People paste `"mcpServers": { … }` without the braces around it. */
@@ -19,10 +20,12 @@ function parsed(text: string): { value: unknown } | { position: number } {
 
 /** The values of a JSON or JSON Lines text. A line that cannot be read has no `value`. */
 export function jsonValues(written: string, name: string): { line: number; value?: unknown }[] {
+  requireJsonWithinLimits(written, name);
   const text = jsonc.stripComments(withoutCodeFence(written), ' ');
   if (!text.trim()) throw new StudioError('invalid', `${name} is empty.`);
   const whole = parsed(BARE_PROPERTY.test(text) ? `{${text}}` : text);
   if ('value' in whole) return [{ line: 1, ...whole }];
+  requireFewLines(text, name);
   const lines = text.split('\n').flatMap((line, index) => (line.trim() ? [{ line: index + 1, ...parsed(line) }] : []));
   const records = lines.filter((one) => 'value' in one && typeof one.value === 'object');
   if (records.length * 2 >= lines.length) return lines;

@@ -4,13 +4,15 @@ import { LIMITS, requireSize } from '#shared/exchange/limits.ts';
 import { freshName } from '#shared/fresh-name.ts';
 import { isJsonObject, type JsonObject, listIn, objectIn } from '#shared/json.ts';
 import { jsonOrText, textOf } from '#shared/tools/exact-json.ts';
-import { fixedOrigin, URL_PLACEHOLDER } from '#shared/tools/reach.ts';
 import { HTTP_METHODS } from '#shared/tools/kinds/http.ts';
+import { fixedOrigin, URL_PLACEHOLDER } from '#shared/tools/reach.ts';
+import { requireJsonWithinLimits } from '../json-limits.ts';
 import { type Draft, textIn, withoutCodeFence } from './draft.ts';
 import { operationTool } from './openapi-operation.ts';
 import { dereferenced } from './openapi-schema.ts';
 
 function parseDocument(text: string, name: string): JsonObject {
+  if (/^\s*[[{]/.test(text)) requireJsonWithinLimits(text, name);
   const json = jsonOrText(text);
   if (isJsonObject(json)) return json;
   requireSize(name, text.length, LIMITS.yamlBytes);

@@ -5,6 +5,7 @@ import type { Disk } from '#runtime/base/disk.ts';
 import { StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { type Position, WORKSPACE_FORMAT } from '#shared/workspace/workspace.ts';
+import { lenientText } from '../text-file.ts';
 import { YamlSource } from './yaml-source.ts';
 
 const layoutSchema = z.record(z.string(), z.object({ x: z.number(), y: z.number() }));
@@ -19,9 +20,7 @@ export function refuseUnlessWorkspace(disk: Disk): void {
     const advice = 'Choose another folder, or make a new workspace in the studio or with “bundle-studio init”.';
     throw new StudioError('invalid', `${disk.root} is not a workspace: it has no ${paths.studio}. ${advice}`);
   }
-  // Without its zero bytes, UTF-16 reads as ASCII.
-  const ascii = bytes.toString('latin1').replaceAll('\0', '');
-  const format = Number(/^[^#\w\r\n]*format["']?\s*:\s*["']?(\d+)/m.exec(ascii)?.[1]);
+  const format = Number(/^[^#\w\r\n]*format["']?\s*:\s*["']?(\d+)/m.exec(lenientText(bytes))?.[1]);
   if (format > WORKSPACE_FORMAT) {
     throw new StudioError(
       'refused',

@@ -1,14 +1,26 @@
-import { type Document, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
+import { type Document, isMap, isNode, isScalar, isSeq, Lexer, LineCounter, parseDocument, visit } from 'yaml';
 import type { z } from 'zod';
 import { messageOf } from '#shared/errors.ts';
+import { LIMITS } from '#shared/exchange/limits.ts';
+import { formatBytes } from '#shared/format.ts';
 import type { Place } from '#shared/workspace/workspace.ts';
-import { FileFault } from '../file-fault.ts';
+import { FileFault, fileProblem } from '../file-fault.ts';
 import { refuseMergeMarkers } from '../text-file.ts';
 import { plainValue, spelled, type ValuePath } from './plain-values.ts';
 import { conform } from './schema-issues.ts';
 
 /** Lets a large suite share one anchor, and still stops aliases that multiply. */
 const MAX_ALIASES = 50_000;
+
+/** About what ordinary YAML has at the limit for an import. */
+const MAX_TOKENS = 3_000_000;
+
+/** What parsing costs goes by the tokens, so a suite that is large for a few long texts is let through. */
+function refuseOversized(file: string, text: string): void {
+  if (text.length <= LIMITS.yamlBytes || new Lexer().lex(text).drop(MAX_TOKENS).next().done) return;
+  const message = `This file is over the limit of ${formatBytes(LIMITS.yamlBytes)} for YAML. Keep many cases in a JSON Lines file, and rows in a table.`;
+  throw new FileFault(fileProblem(file, 'too-large', message));
+}
 
 /** Parsed YAML that knows where each of its values was written. */
 export class YamlSource {
@@ -24,6 +36,7 @@ export class YamlSource {
     this.file = file;
     this.text = text;
     this.#firstLine = firstLine;
+    refuseOversized(file, text);
     refuseMergeMarkers(file, text);
     const options = { lineCounter: this.#lines, prettyErrors: false, merge: true, logLevel: 'silent' } as const;
     this.document = parseDocument(text, options);

@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import { type Disk, unlessAbsent } from '#runtime/base/disk.ts';
 import { StudioError } from '#shared/errors.ts';
+import { requireSize, workspaceFileLimit } from '#shared/exchange/limits.ts';
+import { formatBytes } from '#shared/format.ts';
 import { decodeFile, encodeLike } from '../text-file.ts';
 
 /** What stands at a path. A link's bytes are its target. */
@@ -18,6 +20,10 @@ export function stateAt(disk: Disk, path: string): FileState {
   if (!stats) return null;
   if (stats.isSymbolicLink()) return { bytes: fs.readlinkSync(entry, 'buffer'), isLink: true };
   if (!stats.isFile()) throw new StudioError('invalid', `${path} is not a file.`);
+  if (stats.size > workspaceFileLimit(path)) {
+    const fault = `${path} (${formatBytes(stats.size)}) is over the limit of ${formatBytes(workspaceFileLimit(path))}`;
+    throw new StudioError('invalid', `${fault}, so a change to it could not be undone. Move it out of the workspace.`);
+  }
   return { bytes: fs.readFileSync(entry), mode: stats.mode & 0o777 };
 }
 
@@ -58,6 +64,7 @@ export class Transaction {
   };
 
   write(path: string, bytes: Buffer): void {
+    requireSize(path, bytes.length, workspaceFileLimit(path));
     const file = this.#file(this.disk.follow(path));
     file.after = { bytes, mode: file.after?.isLink ? undefined : file.after?.mode };
   }

@@ -23,7 +23,7 @@ export function CasesFlow({ target }: { target?: ObjectRef }) {
       <Page>
         <Section
           title="From a file"
-          hint="As it was saved: a title above the header, semicolons and any encoding are fine."
+          hint="As it was saved: a title above the header, semicolons and empty rows are fine."
         >
           <FileChooser
             uploader={uploader}

@@ -5,19 +5,7 @@ import { NumberInput } from '../../ui/Input.tsx';
 import { Section } from '../../ui/Layout.tsx';
 import { Select } from '../../ui/Select.tsx';
 
-const ENCODINGS = {
-  'utf-8': 'UTF-8',
-  'utf-16le': 'UTF-16',
-  'utf-16be': 'UTF-16 BE',
-  'windows-1252': 'Western',
-  'windows-1250': 'Central European',
-  'windows-1251': 'Cyrillic',
-  gbk: 'GBK',
-  big5: 'Big5',
-  shift_jis: 'Shift JIS',
-  'euc-kr': 'Korean',
-};
-const DELIMITERS = { ',': 'Comma', ';': 'Semicolon', '\t': 'Tab', '|': 'Bar' };
+const DELIMITERS = [{ value: '', label: 'Detect' }, { value: ',', label: 'Comma' }, { value: ';', label: 'Semicolon' }, { value: '\t', label: 'Tab' }, { value: '|', label: 'Bar' }];
 
 interface ReadingFormProps {
   /** Absent when the file could not be read, which is when these settings matter most. */
@@ -27,16 +15,7 @@ interface ReadingFormProps {
 }
 
 export function ReadingForm({ reading, options, onChange }: ReadingFormProps) {
-  const isTable = !reading || reading.headerRow !== undefined;
-  const detected = (label: string, key: 'encoding' | 'delimiter', names: Record<string, string>) => (
-    <Field label={label}>
-      <Select
-        value={options[key] ?? reading?.[key] ?? ''}
-        options={[{ value: '', label: 'Detect' }, ...Object.entries(names).map(([value, label]) => ({ value, label }))]}
-        onChange={(value) => onChange({ ...options, [key]: value || undefined })}
-      />
-    </Field>
-  );
+  if (reading && reading.headerRow === undefined) return null;
   return (
     <Section title="How the file is read">
       <div className="grid grid-cols-2 gap-2.5">
@@ -49,13 +28,17 @@ export function ReadingForm({ reading, options, onChange }: ReadingFormProps) {
             />
           </Field>
         ) : (
-          <>
-            {detected('Encoding', 'encoding', ENCODINGS)}
-            {isTable && detected('Delimiter', 'delimiter', DELIMITERS)}
-          </>
+          (
+            <Field label="Delimiter">
+              <Select
+                value={options.delimiter ?? reading?.delimiter ?? ''}
+                options={DELIMITERS}
+                onChange={(delimiter) => onChange({ ...options, delimiter: delimiter || undefined })}
+              />
+            </Field>
+          )
         )}
-        {isTable && (
-          <Field label="Header row" hint="0 if there is none">
+                  <Field label="Header row" hint="0 if there is none">
             <NumberInput
               min={0}
               placeholder="Detect"
@@ -63,7 +46,6 @@ export function ReadingForm({ reading, options, onChange }: ReadingFormProps) {
               onChange={(headerRow) => onChange({ ...options, headerRow })}
             />
           </Field>
-        )}
       </div>
       {!reading && Object.keys(options).length > 0 && (
         <Button className="self-start" onClick={() => onChange({})}>

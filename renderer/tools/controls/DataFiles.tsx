@@ -2,8 +2,9 @@ import { useMutation, useQuery } from '@tanstack/react-query';
 import { CircleAlert, FileText, Trash2 } from 'lucide-react';
 import { type ReactNode, useState } from 'react';
 import type { DataFile } from '#shared/api/tools.ts';
-import { requireSize } from '#shared/exchange/limits.ts';
+import { LIMITS, requireSize } from '#shared/exchange/limits.ts';
 import { formatBytes, plural } from '#shared/format.ts';
+import { sum } from '#shared/numbers.ts';
 import { bundlePath } from '#shared/tools/data-paths.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { rpc } from '../../client/api.ts';
@@ -13,6 +14,7 @@ import { toBase64 } from '../../ui/files.ts';
 import { ErrorNotice } from '../../ui/Notice.tsx';
 import { ProgressBar } from '../../ui/Progress.tsx';
 import { applyEdits, offerUndo } from '../../workspace/applyEdits.ts';
+import { convertFile, inUtf8 } from '../../workspace/choose-encoding.ts';
 
 const MAX_DROPPED_BYTES = 25_000_000;
 const SHOWN_AT_FIRST = 8;
@@ -20,20 +22,19 @@ const SHOWN_AT_FIRST = 8;
 /** Once there are files, they matter more than the place to drop them. */
 export const SLIM_DROP_ZONE = 'flex-row justify-center gap-2 py-2.5 [&_svg]:mb-0 [&_svg]:size-4';
 
-/** Copies dropped files into a folder of the bundle, as one step to undo. */
-export function useAddFiles(bundleId: string, folder: string, onAdded?: (paths: string[]) => void) {
-  return useMutation({
-    mutationFn: async (files: File[]) => {
-      const edits: Edit[] = [];
-      for (const file of files) {
-        requireSize(file.name, file.size, MAX_DROPPED_BYTES);
-        const path = bundlePath(bundleId, `./${folder}/${file.name}`);
-        edits.push({ op: 'write-file', path, content: { base64: await toBase64(file) } });
-      }
-      const label = `Add ${files.length === 1 ? files[0]?.name : plural(files.length, 'file')}`;
-      if (await applyEdits(label, edits)) onAdded?.(files.map(({ name }) => `${folder}/${name}`));
-    },
-  });
+export function requireDroppable(files: File[]): void {
+  for (const { name, size } of files) requireSize(name, size, MAX_DROPPED_BYTES);
+  requireSize('The selection', sum(files.map(({ size }) => size)), LIMITS.unpackedBytes);
+}
+
+/** Copies files into a folder of the bundle, as one step to undo. */
+export async function addFiles(bundleId: string, folder: string, files: File[]): Promise<boolean> {
+  const edits: Edit[] = [];
+  for (const file of files) {
+    const path = bundlePath(bundleId, `./${folder}/${file.name}`);
+    edits.push({ op: 'write-file', path, content: { base64: await toBase64(file) } });
+  }
+  return applyEdits(`Add ${files.length === 1 ? files[0]?.name : plural(files.length, 'file')}`, edits);
 }
 
 export async function removeData(path: string, name: string): Promise<void> {
@@ -58,7 +59,14 @@ export function DataFiles({ bundleId, folder, asDocuments, onAdded, renderMore, 
     error,
     isLoading,
   } = useQuery(rpc.tools.files.queryOptions({ input: { bundleId, folder, asDocuments } }));
-  const add = useAddFiles(bundleId, folder, onAdded);
+  const add = useMutation({
+    async mutationFn(dropped: File[]) {
+      requireDroppable(dropped);
+      const readable = await inUtf8(dropped);
+      if (readable && (await addFiles(bundleId, folder, readable))) onAdded?.();
+    },
+  });
+  const convert = useMutation({ mutationFn: convertFile });
   const [showsAll, setShowsAll] = useState(false);
   const shown = files.filter((file, index) => showsAll || index < SHOWN_AT_FIRST || file.problem);
   return (
@@ -74,6 +82,11 @@ export function DataFiles({ bundleId, folder, asDocuments, onAdded, renderMore, 
               <span className="min-w-24 flex-1 truncate" title={file.name}>
                 {file.name}
               </span>
+              {file.needsEncoding && (
+                <Button size="sm" onClick={() => convert.mutate(file.path)}>
+                  Choose its encoding…
+                </Button>
+              )}
               {renderMore?.(file)}
               <span className="min-w-20 text-right text-xs text-muted tabular-nums">
                 {file.passages === undefined ? formatBytes(file.bytes) : plural(file.passages, 'passage')}

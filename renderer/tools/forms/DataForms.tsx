@@ -1,5 +1,6 @@
-import { useQuery } from '@tanstack/react-query';
+import { useMutation, useQuery } from '@tanstack/react-query';
 import type { DataFile } from '#shared/api/tools.ts';
+import { ENCODINGS } from '#shared/encoding.ts';
 import { plural } from '#shared/format.ts';
 import { describeTools } from '#shared/tools/describe.ts';
 import { textOf } from '#shared/tools/exact-json.ts';
@@ -11,8 +12,9 @@ import { Input } from '../../ui/Input.tsx';
 import { Section } from '../../ui/Layout.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
 import { Select } from '../../ui/Select.tsx';
+import { chooseEncoding } from '../../workspace/choose-encoding.ts';
 import { useField } from '../../workspace/useField.ts';
-import { DataFiles, SLIM_DROP_ZONE, useAddFiles } from '../controls/DataFiles.tsx';
+import { addFiles, DataFiles, requireDroppable, SLIM_DROP_ZONE } from '../controls/DataFiles.tsx';
 import { Pairs } from '../controls/Rows.tsx';
 import { RowsTable } from '../controls/RowsTable.tsx';
 import { unlessEmpty, withKey } from '../records.ts';
@@ -20,9 +22,9 @@ import { Overrides } from './Behaviour.tsx';
 import { EmbeddingField } from './EmbeddingField.tsx';
 import type { FormProps } from './form.ts';
 
-const ENCODINGS = [
-  { value: '', label: 'Detect' },
-  ...['utf-8', 'utf-16le', 'windows-1252', 'gbk', 'big5', 'shift_jis'].map((value) => ({ value, label: value })),
+const ENCODING_OPTIONS = [
+  { value: '', label: 'UTF-8, or its byte-order mark' },
+  ...Object.entries(ENCODINGS).map(([value, label]) => ({ value, label: `${label} (${value})` })),
 ];
 
 /** Front matter may give a label several values. */
@@ -120,7 +122,16 @@ export function KnowledgeForm({ tool, address: { bundleId }, set }: FormProps<'k
 
 export function TableForm({ tool, address, set }: FormProps<'table'>) {
   const { data: table, error } = useQuery(rpc.tools.table.queryOptions({ input: address, enabled: tool.file !== '' }));
-  const add = useAddFiles(address.bundleId, 'tables', ([file]) => set({ file, sheet: undefined, encoding: undefined }));
+  const add = useMutation({
+    async mutationFn([file]: File[]) {
+      if (!file) return;
+      requireDroppable([file]);
+      // The file keeps its bytes, so that the next export from the same program can take its place.
+      const choice = await chooseEncoding(file);
+      if (!choice || !(await addFiles(address.bundleId, 'tables', [file]))) return;
+      set({ file: `tables/${file.name}`, sheet: undefined, encoding: choice.encoding });
+    },
+  });
   const name = tool.file.split('/').at(-1);
   return (
     <>
@@ -149,10 +160,10 @@ export function TableForm({ tool, address, set }: FormProps<'table'>) {
           </Field>
         )}
         {name && !/\.xlsx$/i.test(name) && (
-          <Field label="Encoding" hint={table?.encoding && `Read as ${table.encoding}.`} className="max-w-64">
+          <Field label="Encoding" hint={tool.encoding && !error && 'Check that the rows above read right.'} className="max-w-80">
             <Select
               value={tool.encoding ?? ''}
-              options={ENCODINGS}
+              options={ENCODING_OPTIONS}
               onChange={(encoding) => set({ encoding: encoding || undefined })}
             />
           </Field>

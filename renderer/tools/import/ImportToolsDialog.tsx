@@ -15,6 +15,7 @@ import { ErrorNotice, Notice } from '../../ui/Notice.tsx';
 import { Loading } from '../../ui/Progress.tsx';
 import { useSettled } from '../../ui/useSettled.ts';
 import { changeWorkspace, offerUndo } from '../../workspace/applyEdits.ts';
+import { inUtf8 } from '../../workspace/choose-encoding.ts';
 import { FORMATS } from './formats.ts';
 import { ToolChoice } from './ToolChoice.tsx';
 
@@ -52,8 +53,14 @@ export function ImportToolsDialog({ format, bundleId, onClose, onImported }: Imp
   const [leftOut, setLeftOut] = useState<ReadonlySet<string>>(new Set());
   const hasSource = file !== undefined || pasted.trim() !== '';
 
+  const choose = useMutation({
+    async mutationFn(dropped: File[]) {
+      for (const { name, size } of dropped) requireSize(name, size);
+      setFile((await inUtf8(dropped))?.[0]);
+    },
+    meta: { inlineError: true },
+  });
   const send = async (more: Partial<ToolImport>) => {
-    if (file) requireSize(file.name, file.size);
     const base64 = await toBase64(file ?? new Blob([pasted]));
     return api.tools.import({ format, name: file?.name ?? 'Pasted text', base64, bundle: bundleId, server, ...more });
   };
@@ -124,7 +131,7 @@ export function ImportToolsDialog({ format, bundleId, onClose, onImported }: Imp
           <DropZone
             label="Or drop a file"
             className="flex-1 justify-center"
-            onFiles={([dropped]) => setFile(dropped)}
+            onFiles={choose.mutate}
           />
         </div>
       )}
@@ -138,7 +145,7 @@ export function ImportToolsDialog({ format, bundleId, onClose, onImported }: Imp
         </Field>
       )}
       {preview.isLoading && <Loading label="Reading" />}
-      <ErrorNotice error={hasSource && (preview.error ?? run.error)} />
+      <ErrorNotice error={hasSource ? (preview.error ?? run.error) : choose.error} />
       {report && <ToolChoice tools={report.tools} leftOut={leftOut} onChange={setLeftOut} />}
       {moved.length > 0 && <Notice tone="accent">Kept as secrets, outside the workspace: {moved.join(', ')}</Notice>}
       {warnings.map((warning) => (

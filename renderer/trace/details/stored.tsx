@@ -1,6 +1,7 @@
 import { keepPreviousData, useQuery } from '@tanstack/react-query';
 import { ChevronLeft, ChevronRight, Download } from 'lucide-react';
 import { useState } from 'react';
+import { hasTextEnding } from '#shared/encoding.ts';
 import { formatBytes } from '#shared/format.ts';
 import type { FileChange } from '#shared/runs/events.ts';
 import { api, rpc } from '../../client/api.ts';
@@ -11,6 +12,7 @@ import { CodeBlock } from '../../ui/Layout.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
 import { showError } from '../../ui/toast.ts';
 import { Part } from './parts.tsx';
+import { UnknownText } from './UnknownText.tsx';
 
 const PAGE_BYTES = 16_000;
 const MAX_SHOWN = 60_000;
@@ -122,6 +124,8 @@ export function StoredContent({ hash, name, start }: { hash: string; name: strin
         <CodeBlock className="max-h-72">{text}</CodeBlock>
       ) : PICTURE.test(name) && bytes <= MAX_PICTURE_BYTES ? (
         <Picture hash={hash} name={name} />
+      ) : hasTextEnding(name) && !/\.xlsx?$/i.test(name) ? (
+        <UnknownText hash={hash} name={name} maxLength={MAX_SHOWN} />
       ) : (
         <p className="text-muted">This is not text. Download it to open it.</p>
       )}

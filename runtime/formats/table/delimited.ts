@@ -4,7 +4,7 @@ import { parse as parseNow } from 'csv-parse/sync';
 import { StudioError } from '#shared/errors.ts';
 import { type Pace, slicesOf } from '../../base/pace.ts';
 import { findHeader, type KnownColumn, knownCount, SAMPLE_ROWS } from './header.ts';
-import { collectRow, isFilled, type Row } from './rows.ts';
+import { collectRow, isFilled, type Row, SHEET_COLUMNS } from './rows.ts';
 
 interface DelimitedOptions extends Pace {
   name: string;
@@ -31,6 +31,8 @@ function dialect(text: string, delimiter: string): Options {
     ltrim: delimiter !== '\t' && isSpaced(text, delimiter),
     delimiter,
     record_delimiter: ['\r\n', '\n', '\r'],
+    // A row of millions of cells is refused without being split into them.
+    ignore_last_delimiters: SHEET_COLUMNS + 1,
     relax_column_count: true,
     relax_quotes: true,
   };

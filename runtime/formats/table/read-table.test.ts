@@ -22,7 +22,7 @@ describe('delimited text', () => {
   it.each<[string, string | Uint8Array]>([
     ['a byte-order mark', `\ufeff${csv}`],
     ['UTF-16', Buffer.from(`\ufeff${csv}`, 'utf16le')],
-    ['big-endian UTF-16 with no mark', Buffer.from(csv, 'utf16le').swap16()],
+    ['big-endian UTF-16', Buffer.from(`\ufeff${csv}`, 'utf16le').swap16()],
     ['semicolons', 'question;expected\nFee?;1,50 EUR\nMatter?;00417'],
     ['a sep= line', 'sep=^\r\nquestion^expected\r\nFee?^1,50 EUR\r\nMatter?^00417'],
     ['a space after each comma', 'question, expected\nFee?, "1,50 EUR"\nMatter?, 00417'],
@@ -36,19 +36,18 @@ describe('delimited text', () => {
     expect((await read(content)).grid).toEqual(CLEAN);
   });
 
-  it('detects GBK in two short rows, and takes an override', async () => {
-    const bytes = hex('cecacce22cb4f0b0b80abacfcdacc6dacfde3f2cc8fdc4ea');
-    expect(await read(bytes)).toMatchObject({
-      encoding: 'gbk',
-      columns: ['问题', '答案'],
-      rows: [{ cells: ['合同期限?', '三年'] }],
-    });
-    expect((await read(bytes, { encoding: 'windows-1252' })).columns).toEqual(['ÎÊÌâ', '´ð°¸']);
+  it.each([
+    ['gbk', hex('612c620aced2cce22cc8fdc4ea'), ['我题', '三年']],
+    ['windows-1252', Buffer.from('a,b\nGrößen AÇÃO,5 \x80', 'latin1'), ['Größen AÇÃO', '5 €']],
+    ['windows-1250', hex('612c620aa3f3649f2c7ab3'), ['Łódź', 'zł']],
+    ['utf-16le', Buffer.from('a,b\nx,y', 'utf16le'), ['x', 'y']],
+  ])('reads %s when it is named, and never guesses it', async (encoding, bytes, cells) => {
+    expect((await read(bytes, { encoding })).grid[1]).toEqual(cells);
+    await expect(read(bytes)).rejects.toThrow(/line \d: (this is not UTF-8|.* UTF-16 with no byte-order mark)/);
   });
 
-  it('does not take accented Latin letters for GBK', async () => {
-    const bytes = Buffer.from('a,b\nGrößen AÇÃO,5 \x80', 'latin1');
-    expect((await read(bytes)).grid[1]).toEqual(['Größen AÇÃO', '5 €']);
+  it('believes a byte-order mark over an encoding that was named for an earlier export', async () => {
+    expect((await read('\ufeffa,b\né,ß', { encoding: 'windows-1252' })).grid[1]).toEqual(['é', 'ß']);
   });
 
   it('keeps a quoted cell of 300 kB whole', async () => {
@@ -78,8 +77,7 @@ describe('delimited text', () => {
     ['a,b\n1,2\n3,4,5\n6,7', /row 3: it has 3 cells but the header has 2/],
     ['a,b\n1,2\n"3,4\n5,6', /row 3: a quotation mark/],
     ['a,b\n"1,2\n3,4\n"5",6\n', /row 2: a quotation mark/],
-    [Buffer.concat([Buffer.from('a,b\n合同,有效\n'), hex('ff')]), /line 3: this is not valid utf-8/],
-    [hex('eff0e8e2e5f22cecedeee3ee0a'), /unknown encoding/],
+    [Buffer.concat([Buffer.from('a,b\n合同,有效\n'), hex('ff')]), /line 3: this is not UTF-8/],
     ['\n \n', /is empty/],
     [hex('d0cf11e0a1b11ae1'), /old or password-protected/],
     [`${'a,'.repeat(1000)}b`, /row 1, is over the limit of 1,000 columns/],
@@ -181,7 +179,7 @@ describe('any table', () => {
     const property = fc.asyncProperty(tables, dialects, async (grid, { delimiter, lineEnd, encoding, top }) => {
       const quote = (text: string) =>
         /["\r\n]/.test(text) || text.includes(delimiter) ? `"${text.replaceAll('"', '""')}"` : text;
-      const text = top + grid.map((cells) => cells.map(quote).join(delimiter)).join(lineEnd);
+      const text = (encoding === 'utf8' ? top : '\ufeff') + grid.map((cells) => cells.map(quote).join(delimiter)).join(lineEnd);
       expect((await read(Buffer.from(text, encoding))).grid).toEqual(withoutEmptyRows(grid));
     });
     await fc.assert(property, seeded);

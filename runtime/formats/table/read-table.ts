@@ -1,8 +1,8 @@
+import { isOldOfficeFile, isZip } from '#shared/encoding.ts';
 import { StudioError } from '#shared/errors.ts';
 import { requireSize } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 import type { Pace } from '../../base/pace.ts';
-import { isZip } from '../archive.ts';
 import { decodeWithEncoding, withoutWrapping } from '../decode.ts';
 import { readDelimited } from './delimited.ts';
 import { findHeader, type KnownColumn, knownCount } from './header.ts';
@@ -69,17 +69,13 @@ async function readWorkbook(bytes: Uint8Array, options: TableOptions): Promise<G
   return best.grid;
 }
 
-function isOldWorkbook(bytes: Uint8Array): boolean {
-  return bytes[0] === 0xd0 && bytes[1] === 0xcf && bytes[2] === 0x11;
-}
-
 export function isWorkbook(bytes: Uint8Array): boolean {
-  return isZip(bytes) || isOldWorkbook(bytes);
+  return isZip(bytes) || isOldOfficeFile(bytes);
 }
 
 async function readGrid(bytes: Uint8Array, options: TableOptions): Promise<Grid> {
   if (isZip(bytes)) return readWorkbook(bytes, options);
-  if (isOldWorkbook(bytes)) {
+  if (isOldOfficeFile(bytes)) {
     throw new StudioError('invalid', `${options.name} is an old or password-protected workbook. Save it as .xlsx.`);
   }
   const { text, encoding } = decodeWithEncoding(bytes, options);

@@ -1,6 +1,9 @@
 import { LIMITS, overLimit } from '#shared/exchange/limits.ts';
 import { plural } from '#shared/format.ts';
 
+/** Excel's last column is XFD. Its exports may pad a row with empty cells that far. */
+export const SHEET_COLUMNS = 16_384;
+
 export interface Row {
   /** As a spreadsheet counts: from 1, with empty rows, and a cell of several lines in one row. */
   row: number;

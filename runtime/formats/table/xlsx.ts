@@ -4,11 +4,8 @@ import { messageOf, StudioError } from '#shared/errors.ts';
 import { type Pace, slicesOf } from '../../base/pace.ts';
 import { type Archive, openArchive } from '../archive.ts';
 import type { Merge } from './merged-cells.ts';
-import { collectRow, columnLetter, type Row } from './rows.ts';
+import { collectRow, columnLetter, type Row, SHEET_COLUMNS } from './rows.ts';
 import { displayNumber, numberFormat, unescapeText } from './xlsx-values.ts';
-
-/** Excel's last column is XFD. */
-const MAX_COLUMNS = 16_384;
 
 interface Sheet {
   rows: Row[];
@@ -133,7 +130,7 @@ async function readSheet(
         );
       }
       if (tag !== 'c' || !text) return;
-      if (!(column >= 0 && column < MAX_COLUMNS)) throw new Error(`${cell.r} is not a cell address`);
+      if (!(column >= 0 && column < SHEET_COLUMNS)) throw new Error(`${cell.r} is not a cell address`);
       while (row.cells.length < column) row.cells.push('');
       row.cells[column] = display(text);
     },

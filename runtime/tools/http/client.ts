@@ -1,14 +1,12 @@
-import { isUtf8 } from 'node:buffer';
-import { MIMEType } from 'node:util';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
 import { SECONDS } from '#shared/tools/contracts.ts';
-import { jsonOrText } from '#shared/tools/exact-json.ts';
 import { allowedHosts, isAllowed } from '#shared/tools/reach.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import type { Host } from '../../host/host.ts';
 import { allRevealed } from '../credentials.ts';
 import { Refusal } from '../refusal.ts';
+import { answerBody } from './answer-body.ts';
 import type { HttpRequest } from './request.ts';
 
 export const MAX_REDIRECTS = 5;
@@ -26,24 +24,6 @@ export interface HttpAnswer {
 
 export type Send = (request: HttpRequest, signal: AbortSignal) => Promise<HttpAnswer>;
 
-/** Undefined unless the header names a known character set. Servers also send labels such as `utf8mb4`. */
-function declaredDecoder(contentType: string | null) {
-  try {
-    const charset = new MIMEType(contentType ?? '').params.get('charset');
-    return charset ? new TextDecoder(charset) : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function decode(bytes: Buffer, contentType: string | null): unknown {
-  if (bytes.length === 0) return null;
-  const decoder = declaredDecoder(contentType);
-  if (!decoder && !isUtf8(bytes)) return `${formatBytes(bytes.length)} of ${contentType ?? 'binary data'}, not shown.`;
-  const text = (decoder ?? new TextDecoder()).decode(bytes);
-  return /json/i.test(contentType ?? '') || /^\s*[[{]/.test(text) ? jsonOrText(text) : text;
-}
-
 async function readBody({ body, headers }: Response, host: string): Promise<unknown> {
   const chunks: Uint8Array[] = [];
   let size = 0;
@@ -57,7 +37,7 @@ async function readBody({ body, headers }: Response, host: string): Promise<unkn
     }
     chunks.push(chunk);
   }
-  return decode(Buffer.concat(chunks), headers.get('content-type'));
+  return answerBody(Buffer.concat(chunks), headers.get('content-type'));
 }
 
 function redirected(request: HttpRequest, { status, headers }: Response): HttpRequest | undefined {

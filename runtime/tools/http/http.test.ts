@@ -57,6 +57,17 @@ describe('a request', () => {
     expect(await http(server.url).run()).toMatchObject({ status: 'success', payload: 'Gebühr' });
   });
 
+  it.each([
+    ['text/xml', '<?xml version="1.0" encoding="ISO-8859-1"?><port>Malmö</port>', 'Malmö'],
+    ['text/html', '<meta charset="windows-1252"><p>Malmö', 'Malmö'],
+    ['text/plain', 'Malmö', 'it is not UTF-8, and the server names no other encoding'],
+  ])('takes the encoding of %s from the body, or says that none is named', async (type, body, shown) => {
+    const server = await localServer(
+      (_, response) => void response.setHeader('content-type', type).end(Buffer.from(body, 'latin1')),
+    );
+    expect((await http(server.url).run()).payload).toContain(shown);
+  });
+
   it('says that it has no address, instead of asking for consent to nothing', async () => {
     await expect(http('').load()).rejects.toThrow('“h” of the bundle “b” needs an http or https address');
   });

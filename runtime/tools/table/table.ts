@@ -8,6 +8,7 @@ import { paths } from '#shared/workspace/paths.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { hashJson, hashOf } from '../../base/hash.ts';
 import { recent } from '../../base/recent.ts';
+import { EncodingError } from '../../formats/decode.ts';
 import { sourceFor } from '../../formats/documents/source.ts';
 import { readTable, type Table } from '../../formats/table/read-table.ts';
 import { contextValue } from '../context.ts';
@@ -37,7 +38,8 @@ export async function tableOf(
     throw new StudioError('invalid', `${paths.bundle(bundle.id)}: “${name}” cannot be used: ${reason}. Add the file.`);
   }
   const bytes = await data.read(path);
-  return tables(hashJson([hashOf(bytes), sheet, encoding]), () => readTable(bytes, { name: path, sheet, encoding }));
+  const howToName = `choose the encoding of “${name}” in the app, or as “encoding” in ${paths.bundle(bundle.id)}`;
+  return tables(hashJson([hashOf(bytes), sheet, encoding]), () => readTable(bytes, { name: path, sheet, encoding })).catch(EncodingError.advising(howToName));
 }
 
 /** The rows that the filter leaves. The model cannot ask for the others. */

@@ -27,7 +27,7 @@ const schema = behaviour.extend({
   name: toolName,
   file: z.string(),
   sheet: z.string().optional(),
-  /** For a CSV file whose encoding is detected wrongly. */
+  /** For a CSV file that is not UTF-8 and has no byte-order mark. */
   encoding: z.string().optional(),
   filter,
   bind,
