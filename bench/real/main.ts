@@ -1,6 +1,7 @@
 import { cpSync, mkdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { readBlame } from '#engine/evals/blame/blames.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
 import { formatDuration, formatPercent } from '#shared/format.ts';
 import type { Job } from '#shared/jobs/job.ts';
@@ -21,7 +22,7 @@ mkdirSync(folder, { recursive: true });
 rmSync(join(root, 'releases'), { recursive: true, force: true });
 cpSync(join(import.meta.dirname, 'shop'), root, { recursive: true });
 const file = values.model ? resolve(values.model) : await getModel('smollm3', folder);
-const { api, host } = await openWithModel(root, join(folder, 'settings'), file);
+const { api, host, studio } = await openWithModel(root, join(folder, 'settings'), file);
 
 function report(
   step: string,
@@ -51,7 +52,7 @@ async function runLoop(): Promise<void> {
   });
 
   const { id } = await api.evals.startBlame({ agent, run: harmed.id, bundle, suite });
-  const blame = await completed(() => api.evals.blame({ id }));
+  const blame = await completed(() => readBlame(studio, id));
   const culprits = blame.result?.culprits.map(({ text }) => text) ?? [];
   report('Blame', blame, `${blame.result?.sentence} ${culprits.join(' ')}`, culprits.join() === GUILTY.text);
   if (culprits.length === 0) return;

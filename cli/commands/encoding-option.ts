@@ -4,13 +4,15 @@ import { messageOf } from '#shared/errors.ts';
 import { withStudio } from '../command.ts';
 
 export function encodingOption(): Option {
-  return new Option('--encoding <name>', 'of text that is not UTF-8, such as windows-1252 or gbk').argParser((label) => {
-    try {
-      return knownEncoding(label);
-    } catch (error) {
-      throw new InvalidArgumentError(messageOf(error));
-    }
-  });
+  return new Option('--encoding <name>', 'of text that is not UTF-8, such as windows-1252 or gbk').argParser(
+    (label) => {
+      try {
+        return knownEncoding(label);
+      } catch (error) {
+        throw new InvalidArgumentError(messageOf(error));
+      }
+    },
+  );
 }
 
 /** Runs a command that reads the user's files. Text that cannot be read points to its option, if it has one. */

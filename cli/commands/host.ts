@@ -4,13 +4,14 @@ import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
 import type { LoadOptions } from '#runtime/release/types.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import { type CommonFlags, hostFor, portNumber, positiveInteger, print, progress } from '../command.ts';
+import { type CommonFlags, hostFor, namedValue, portNumber, positiveInteger, print, progress } from '../command.ts';
 
 interface HostFlags extends CommonFlags {
   port?: number;
   listen: string;
   tools?: string;
   simulate?: boolean;
+  encoding?: Record<string, string>;
   maxRequest: number;
   rate: number;
   concurrency: number;
@@ -42,6 +43,7 @@ async function hostRelease(file: string, flags: HostFlags): Promise<void> {
       workspace: flags.workspace,
       trust: flags.trust,
       simulate: flags.simulate,
+      encodings: flags.encoding,
       howToBind: HOW_TO_BIND,
       address: flags.listen,
       port: flags.port ?? 0,
@@ -81,6 +83,7 @@ export function registerHost(program: Command): void {
     .option('--listen <address>', 'the address to listen on', '127.0.0.1')
     .option('--tools <module>', 'a module that exports “tools”, the implementations of canned tools, and “hooks”')
     .option('--simulate', 'give sample replies, and simulate outside effects')
+    .option('--encoding <path=name>', 'the encoding of a data file that is not UTF-8 (repeatable)', namedValue)
     .option('--max-request <kB>', 'the largest request', positiveInteger, 4000)
     .option('--rate <n>', 'requests a minute for each token', positiveInteger, 1200)
     .option('--concurrency <n>', 'requests at once for each token', positiveInteger, 256)

@@ -133,18 +133,24 @@ function describeBundles(command: Command, { bundles, notes }: BundleImport): st
 }
 
 function registerBundles(parent: Command, kind: 'skill' | 'bundle', description: string): void {
-  const bundles = parent.command(`${kind} <path>`).description(description).option('--agent <id>', 'also add it to this agent');
+  const bundles = parent
+    .command(`${kind} <path>`)
+    .description(description)
+    .option('--agent <id>', 'also add it to this agent');
   // A bundle's files are copied as they are, since its tables name their own encodings.
   if (kind === 'skill') bundles.addOption(encodingOption());
   bundles.action((path: string, { agent, encoding }: { agent?: string; encoding?: string }, command: Command) =>
-      withImport(command, async (studio) => {
-        const { filesAt, withEncoding } = await import('#engine/exchange/file-set.ts');
-        const { IMPORTERS } = await import('#engine/exchange/bundles/importers.ts');
-        const { marker, run } = IMPORTERS[kind];
-        const result = await run(studio, withEncoding(await filesAt(path, marker), encoding), { agent, dryRun: isDryRun(command) });
-        return { json: result, text: describeBundles(command, result) };
-      }),
-    );
+    withImport(command, async (studio) => {
+      const { filesAt, withEncoding } = await import('#engine/exchange/file-set.ts');
+      const { IMPORTERS } = await import('#engine/exchange/bundles/importers.ts');
+      const { marker, run } = IMPORTERS[kind];
+      const result = await run(studio, withEncoding(await filesAt(path, marker), encoding), {
+        agent,
+        dryRun: isDryRun(command),
+      });
+      return { json: result, text: describeBundles(command, result) };
+    }),
+  );
 }
 
 function registerPrompt(parent: Command): void {

@@ -58,7 +58,11 @@ async function run(studio: Studio, agent: string, text: string, flags: RunFlags,
   const known = [SYSTEM_ID, ...runnableConfig(await workspaceOf(studio).load(), agent).bundles.map(({ id }) => id)];
   const unknown = flags.without.find((id) => !known.includes(id));
   if (unknown) throw new StudioError('invalid', `--without takes one of ${known.join(', ')}, not “${unknown}”.`);
-  const message = userMessage(blobsOf(studio), text, await Promise.all(flags.attach.map((path) => upload(path, flags.encoding))));
+  const message = userMessage(
+    blobsOf(studio),
+    text,
+    await Promise.all(flags.attach.map((path) => upload(path, flags.encoding))),
+  );
   const threads = threadsOf(studio);
   const { id } = threads.create({
     agent,

@@ -1,4 +1,4 @@
-import { blamesOf, readBlame } from '../evals/blame/blames.ts';
+import { blamesOf } from '../evals/blame/blames.ts';
 import { applyFix } from '../evals/blame/fix.ts';
 import { suiteProblems } from '../evals/preflight.ts';
 import { readReleases, releaseListing } from '../evals/releases/files.ts';
@@ -76,7 +76,6 @@ export default api.router({
     start(studio, await (await blames()).prepareBlame(studio, input)),
   ),
   blames: api.blames.handler(({ context, input }) => blamesOf(context.studio, input.agent)),
-  blame: api.blame.handler(({ context, input }) => readBlame(context.studio, input.id)),
   estimateSuggestion: api.estimateSuggestion.handler(async ({ context, input }) =>
     (await suggestions()).estimateSuggestion(context.studio, input.blame),
   ),

@@ -52,8 +52,4 @@ export default api.router({
     const { contextSplit } = await import('#runtime/harness/context-split.ts');
     return contextSplit(resolveLeniently(await workspaceOf(context.studio).load(), input.agent).config);
   }),
-  countTokens: api.countTokens.handler(async ({ input }) => {
-    const { countTokens } = await import('#runtime/formats/tokens.ts');
-    return input.texts.map(countTokens);
-  }),
 });

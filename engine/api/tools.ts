@@ -21,7 +21,8 @@ async function fileFacts(data: DataFiles, path: string, size: number, asDocument
   requireSize(path, size, workspaceFileLimit(path));
   if (!asDocument && !hasTextEnding(path)) return {};
   const bytes = await data.read(path);
-  if (needsEncoding(path, bytes)) return { needsEncoding: true, problem: 'It is not UTF-8, so the model cannot read it.' };
+  if (needsEncoding(path, bytes))
+    return { needsEncoding: true, problem: 'It is not UTF-8, so the model cannot read it.' };
   if (!asDocument) return {};
   const { readDocument } = await import('#runtime/formats/documents/read-document.ts');
   const { passagesOf } = await import('#runtime/formats/documents/passages.ts');

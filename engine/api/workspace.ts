@@ -17,7 +17,8 @@ export default workspace.router({
   redo: workspace.redo.handler(async ({ context }) => (await editor(context.studio)).travel('redo')),
 
   readBytes: workspace.readBytes.handler(async ({ context, input }) =>
- (await workspaceOf(context.studio).data.read(input.path)).toString('base64')),
+    (await workspaceOf(context.studio).data.read(input.path)).toString('base64'),
+  ),
   readText: workspace.readText.handler(({ context, input }) => workspaceOf(context.studio).readText(input.path)),
 
   revisions: workspace.revisions.handler(async ({ context, input }) => (await revisions(context.studio)).list(input)),

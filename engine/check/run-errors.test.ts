@@ -54,7 +54,9 @@ describe('a table of 600 MB', () => {
     truncateSync(join(root, 'bundles/b/ports.csv'), 600_000_000);
     expect(await messages()).toEqual([expect.stringContaining(REFUSAL)]);
     await expect(freezeConfig(studio, runnableConfig(await api.workspace.get(), 'a'))).rejects.toThrow(REFUSAL);
-    await expect(api.workspace.edit({ label: 'Delete', edits: [{ op: 'delete', target: TARGET }] })).rejects.toThrow(REFUSAL);
+    await expect(api.workspace.edit({ label: 'Delete', edits: [{ op: 'delete', target: TARGET }] })).rejects.toThrow(
+      REFUSAL,
+    );
     const largest = databaseOf(studio).prepare('SELECT coalesce(max(length(content)), 0) FROM blobs').pluck().get();
     expect(largest).toBeLessThan(1000);
   });

@@ -49,7 +49,9 @@ async function dataRunErrors(studio: Studio, workspace: Workspace, agent: string
     };
     const checkFiles = async (folder: string, line: number) => {
       for (const path of await workspaceOf(studio).data.list(folder)) {
-        await requireReadable(studio, path).catch(EncodingError.advising('choose its encoding in the app')).catch(report(line));
+        await requireReadable(studio, path)
+          .catch(EncodingError.advising('choose its encoding in the app'))
+          .catch(report(line));
       }
     };
     const checkTool = async (tool: ResolvedTool) => {

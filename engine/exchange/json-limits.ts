@@ -41,5 +41,11 @@ export function requireJsonWithinLimits(text: string, name: string): void {
 
 /** For JSON Lines, before any line is parsed. */
 export function requireFewLines(text: string, name: string): void {
-  if (!text.matchAll(/\S[^\n]*/g).drop(LIMITS.rows).next().done) throw tooLong(name);
+  if (
+    !text
+      .matchAll(/\S[^\n]*/g)
+      .drop(LIMITS.rows)
+      .next().done
+  )
+    throw tooLong(name);
 }

@@ -29,7 +29,11 @@ function requirePlausibleYaml(text: string, name: string): void {
 function jsonFault(text: string, name: string, firstLine: number): StudioError {
   const errors: Pick<ParseError, 'error' | 'offset'>[] = [];
   try {
-    jsonc.visit(text, { onError: (error, offset) => void (errors[0] ??= { error, offset }) }, { disallowComments: true });
+    jsonc.visit(
+      text,
+      { onError: (error, offset) => void (errors[0] ??= { error, offset }) },
+      { disallowComments: true },
+    );
   } catch {
     return tooDeep(name);
   }

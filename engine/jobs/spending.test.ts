@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { evalStudio, harmedModel, harmedWorkspace, oneBundle, plainCases, settled } from '#testing/evals.ts';
 import { testStudio } from '#testing/studio.ts';
+import { readBlame } from '../evals/blame/blames.ts';
 import { runningOf } from './control.ts';
 
 const once = { agent: 'assistant', plan: 'baseline', trials: 1 } as const;
@@ -72,12 +73,12 @@ describe('a spending cap', () => {
   });
 
   it('comes from the settings for an action that has none, be it a search or a message', async () => {
-    const { api, evals, server } = await evalStudio(harmedWorkspace(), harmedModel);
+    const { studio, api, evals, server } = await evalStudio(harmedWorkspace(), harmedModel);
     await api.models.setCap({ cap: { tokens: 1, cost: 5 } });
     const request = { agent: 'assistant', bundle: 'search', suite: 'tax' };
     expect((await evals.estimateBlame(request)).forecast?.trials.expected).toBeGreaterThan(100);
     const { id } = await evals.startBlame(request);
-    expect(await settled(() => evals.blame({ id }))).toMatchObject({ status: 'paused', cap: { tokens: 1 } });
+    expect(await settled(() => readBlame(studio, id))).toMatchObject({ status: 'paused', cap: { tokens: 1 } });
     const thread = await api.threads.create({ agent: 'assistant' });
     await api.threads.send({ id: thread.id, text: 'Hello' });
     await expect.poll(async () => (await api.threads.events({ id: thread.id })).at(-1)).toMatchObject({ cause: 'cap' });

@@ -19,7 +19,8 @@ export function decodeFile(file: string, bytes: Uint8Array): string {
   if (text !== undefined && !text.slice(0, 2).includes('\0')) return withPlainLineEnds(text);
   const lenient = withPlainLineEnds(lenientText(bytes));
   const place = placeAt(file, lenient.replaceAll('\0', ''), Math.max(0, lenient.indexOf('\uFFFD')));
-  const message = 'This file is not UTF-8, and no byte-order mark names its encoding. Save it as UTF-8, or choose its encoding in the app.';
+  const message =
+    'This file is not UTF-8, and no byte-order mark names its encoding. Save it as UTF-8, or choose its encoding in the app.';
   throw new FileFault({ kind: 'encoding', message, place });
 }
 

@@ -61,13 +61,26 @@ export function EncodingDialog({ name, bytes, others, answer }: EncodingQuestion
       onSubmit={() => chosen && answer({ encoding: chosen.encoding, isForAll })}
     >
       {readings.length === 0 && <Notice tone="danger">It is not text in any of the usual encodings.</Notice>}
-      <div role="radiogroup" aria-label="Encoding" className="max-h-80 divide-y overflow-y-auto rounded-lg border empty:hidden">
+      <div
+        role="radiogroup"
+        aria-label="Encoding"
+        className="max-h-80 divide-y overflow-y-auto rounded-lg border empty:hidden"
+      >
         {readings.map((reading) => (
           <label
             key={reading.encoding}
-            className={cn('flex cursor-pointer items-center gap-2.5 px-3 py-1.5', reading === chosen ? 'bg-accent-soft' : 'hover:bg-hover')}
+            className={cn(
+              'flex cursor-pointer items-center gap-2.5 px-3 py-1.5',
+              reading === chosen ? 'bg-accent-soft' : 'hover:bg-hover',
+            )}
           >
-            <input type="radio" name="encoding" className="size-3.5 shrink-0 accent-accent-solid" checked={reading === chosen} onChange={() => setChosen(reading)} />
+            <input
+              type="radio"
+              name="encoding"
+              className="size-3.5 shrink-0 accent-accent-solid"
+              checked={reading === chosen}
+              onChange={() => setChosen(reading)}
+            />
             <span className="w-56 shrink-0">
               {reading.label} <span className="text-xs text-muted">{reading.encoding}</span>
             </span>

@@ -64,5 +64,7 @@ export async function convertFile(path: string): Promise<boolean> {
   const stored = new File([fromBase64(await api.workspace.readBytes({ path }))], path);
   const [converted = stored] = (await inUtf8([stored])) ?? [];
   if (converted === stored) return false;
-  return applyEdits(`Save ${path} as UTF-8`, [{ op: 'write-file', path, content: { base64: await toBase64(converted) } }]);
+  return applyEdits(`Save ${path} as UTF-8`, [
+    { op: 'write-file', path, content: { base64: await toBase64(converted) } },
+  ]);
 }

@@ -6,7 +6,11 @@ import { LIMITS, overLimit, requireSize } from '#shared/exchange/limits.ts';
 import { formatBytes } from '#shared/format.ts';
 
 /** Stops at the limit, since a pipe does not say beforehand how much it holds. */
-export async function readStream(name: string, stream: AsyncIterable<Buffer>, limit: number = LIMITS.fileBytes): Promise<Buffer> {
+export async function readStream(
+  name: string,
+  stream: AsyncIterable<Buffer>,
+  limit: number = LIMITS.fileBytes,
+): Promise<Buffer> {
   const pieces: Buffer[] = [];
   let size = 0;
   for await (const piece of stream) {

@@ -36,8 +36,11 @@ function faultIn(bytes: Uint8Array, name: string, named: string | undefined): st
   const lenient = new TextDecoder(named).decode(bytes);
   const at = Math.max(0, lenient.search(/[\0\ufffd]/));
   const where = `${name}, line ${withUnixLineEnds(lenient.slice(0, at)).split('\n').length}`;
-  if (lenient[at] === '\0') return `${where}: it has a zero byte, so it is not text, or is UTF-16 with no byte-order mark.`;
-  return named ? `${where}: this is not valid ${named}.` : `${where}: this is not UTF-8, and the file does not name its encoding.`;
+  if (lenient[at] === '\0')
+    return `${where}: it has a zero byte, so it is not text, or is UTF-16 with no byte-order mark.`;
+  return named
+    ? `${where}: this is not valid ${named}.`
+    : `${where}: this is not UTF-8, and the file does not name its encoding.`;
 }
 
 /** The text without its byte-order mark, and the encoding it was read in. */

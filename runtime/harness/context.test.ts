@@ -145,12 +145,3 @@ describe('attachments', () => {
     expect(sent.includes('which this model cannot see')).toBe(!takesImages);
   });
 });
-
-describe('counting tokens', () => {
-  it('takes special tokens as text, and an endless word in its stride', async () => {
-    const counts = await testStudio().api.threads.countTokens({
-      texts: ['', 'Hello world', '<|endoftext|>', 'a'.repeat(1e6)],
-    });
-    expect(counts).toEqual([0, 2, 7, 125_000]);
-  });
-});

@@ -1,4 +1,5 @@
 import { StudioError } from '#shared/errors.ts';
+import { LIMITS } from '#shared/exchange/limits.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Disk } from '../base/disk.ts';
 import { hashOf } from '../base/hash.ts';
@@ -10,7 +11,7 @@ function* spellings(bytes: Buffer): Generator<Buffer> {
 }
 
 export function contentIfHashed(disk: Disk, path: string, hash: string): Buffer | undefined {
-  const bytes = disk.read(path);
+  const bytes = disk.read(path, LIMITS.unpackedBytes);
   return bytes ? spellings(bytes).find((content) => hashOf(content) === hash) : undefined;
 }
 

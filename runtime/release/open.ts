@@ -1,13 +1,14 @@
-import { readFile } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
-import { errorCode, StudioError } from '#shared/errors.ts';
+import { StudioError } from '#shared/errors.ts';
 import { parseVersioned, RELEASE_FORMAT } from '#shared/evals/release.ts';
 import { type PortableAgent, portableAgentSchema } from '#shared/exchange/portable-agent.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
 import { memoryBlobs } from '../base/blobs.ts';
 import { Disk } from '../base/disk.ts';
+import { readUserFile } from '../base/user-file.ts';
+import { decodeText } from '../formats/decode.ts';
 import { prepareAgent } from '../harness/prepare.ts';
 import type { Variant } from '../harness/variant.ts';
 import type { Host } from '../host/host.ts';
@@ -18,12 +19,13 @@ import { termsOf } from '../tools/trust/terms.ts';
 import { trustOf } from '../tools/trust/trust.ts';
 import { toolBindings, withoutTestReplies } from './bindings.ts';
 import { releasedContent } from './data.ts';
+import { dataInUtf8 } from './encodings.ts';
 import { programRoot } from './programs.ts';
 import type { LoadOptions } from './types.ts';
 
 export interface OpenOptions extends Pick<
   LoadOptions,
-  'workspace' | 'tools' | 'trust' | 'simulate' | 'live' | 'hooks'
+  'workspace' | 'tools' | 'trust' | 'simulate' | 'live' | 'hooks' | 'encodings'
 > {
   /** What to do about tools with no implementation, in the words of whoever loads the release. */
   howToBind: string;
@@ -45,15 +47,16 @@ function workspaceAround(file: string | undefined): string {
   return releases && basename(releases) === 'releases' ? dirname(releases) : '.';
 }
 
-function readReleaseFile(file: string): Promise<string> {
-  return readFile(file, 'utf8').catch((cause: unknown) => {
-    if (!['ENOENT', 'EISDIR', 'ENOTDIR'].includes(errorCode(cause) ?? '')) throw cause;
+async function readReleaseFile(file: string): Promise<string> {
+  const bytes = await readUserFile(file).catch((cause: unknown) => {
+    if (!(cause instanceof StudioError && cause.kind === 'not-found')) throw cause;
     throw new StudioError(
       'not-found',
       `There is no release file ${file}. Name one such as releases/assistant/1.json.`,
       { cause },
     );
   });
+  return decodeText(bytes, { name: file });
 }
 
 /** A check that is misspelt would never run, and nobody would notice. */
@@ -91,12 +94,13 @@ export async function openRelease(
   const file = source instanceof URL ? fileURLToPath(source) : typeof source === 'string' ? source : undefined;
   const text = file === undefined ? JSON.stringify(source) : await readReleaseFile(file);
   const release = parseVersioned(portableAgentSchema, RELEASE_FORMAT, text, file ?? 'The release');
-  const { data, programs = {} } = release;
+  const { programs = {} } = release;
   const config = simulate ? release.config : { ...release.config, bundles: withoutTestReplies(release.config.bundles) };
 
   const disk = new Disk(resolve(options.workspace ?? workspaceAround(file)));
   const blobs = memoryBlobs();
-  for (const [path, hash] of Object.entries(data)) blobs.put(releasedContent(disk, path, hash));
+  for (const [path, hash] of Object.entries(release.data)) blobs.put(releasedContent(disk, path, hash));
+  const data = dataInUtf8(release, blobs, options.encodings);
   const environment = new ToolEnvironment(host, programRoot(disk, config, programs, host), options.trust ?? false);
   host.onClose(() => environment.close());
   if (live && !simulate) await requireOutsideReady(environment, config);

@@ -50,6 +50,8 @@ export interface LoadOptions {
   /** Approved MCP and HTTP calls with an outside effect really happen. Default: true, unless `simulate` is set. */
   live?: boolean;
   hooks?: Hooks;
+  /** For data files that are not UTF-8, by workspace path: `{ 'bundles/tax/rates.csv': 'gbk' }`. */
+  encodings?: Record<string, string>;
   /** Without `connection`, its provider gives the model. Default: the runner that runs the agent. */
   runner?: Runner;
   /** Where `BUNDLE_STUDIO_SECRET_<NAME>` is read. Default: the process's environment. */

@@ -82,7 +82,6 @@ export const evalsContract = {
   startBlame: oc.input(blameRequestSchema).output(started),
   /** The latest blame of each of the agent's cells on each model, newest first. */
   blames: oc.input(agent).output(type<Blame[]>()),
-  blame: oc.input(id).output(type<Blame>()),
   estimateSuggestion: oc.input(z.object({ blame: z.string() })).output(type<SpendEstimate>()),
   /** A model's rewrite of each culprit. */
   suggestFix: oc.input(z.object({ blame: z.string() })).output(type<{ replacements: string[]; model: string }>()),

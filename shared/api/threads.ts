@@ -76,5 +76,4 @@ export const threadsContract = {
   /** The body of a request, as indented JSON, from the result of `requestParts`. */
   request: oc.input(parts).output(type<string>()),
   context: oc.input(z.object({ agent: z.string() })).output(type<ContextSplit>()),
-  countTokens: oc.input(z.object({ texts: z.array(z.string()) })).output(type<number[]>()),
 };

@@ -32,7 +32,11 @@ export async function readShardFiles(path: string): Promise<{ name: string; text
     const isFolder = (await stat(path)).isDirectory();
     const inside = isFolder ? await readdir(path, { recursive: true }) : [];
     const names = isFolder ? inside.filter((name) => /\.json$/i.test(name)).map((name) => join(path, name)) : [path];
-    return await Promise.all(names.sort().map(async (name) => ({ name, text: decodeText(await readUserFile(name, LIMITS.unpackedBytes), { name }) })));
+    return await Promise.all(
+      names
+        .sort()
+        .map(async (name) => ({ name, text: decodeText(await readUserFile(name, LIMITS.unpackedBytes), { name }) })),
+    );
   } catch (error) {
     throw new StudioError('invalid', `No shard can be read at ${path}: ${messageOf(error)}`);
   }

@@ -5,12 +5,13 @@ import { evalStudio, GUILTY, harmedModel, harmedWorkspace, plainCases, settled }
 import type { Script } from '#testing/scripted-server.ts';
 import { bundleFiles, type Files, writeFiles } from '#testing/workspace.ts';
 import { measuredFindings } from '../measured.ts';
+import { readBlame } from './blames.ts';
 
 async function blamed(files: Files, script: Script, bundle = 'search') {
   const studio = await evalStudio({ ...harmedWorkspace(), ...files }, script);
   const { id } = await studio.evals.startBlame({ agent: 'assistant', bundle, suite: 'tax' });
   const read = (path: string) => readFileSync(join(studio.root, path), 'utf8');
-  return { ...studio, read, blame: await settled(() => studio.evals.blame({ id })) };
+  return { ...studio, read, blame: await settled(() => readBlame(studio.studio, id)) };
 }
 
 const harmedWhen =
@@ -98,7 +99,7 @@ describe('blame', () => {
   });
 
   it('searches on the model of the run that found the harm, and among its broken cases', async () => {
-    const { evaluate, evals, server } = await evalStudio(harmedWorkspace(), (request) =>
+    const { studio, evaluate, evals, server } = await evalStudio(harmedWorkspace(), (request) =>
       request.model === 'first' && /^tax [0-3]/.test(request.user) ? harmedModel(request) : 'right',
     );
     const earlier = await evaluate({ model: 'test/first' });
@@ -106,7 +107,7 @@ describe('blame', () => {
     await evaluate({ model: 'test/second' });
     server.requests.length = 0;
     const { id } = await evals.startBlame({ agent: 'assistant', run: earlier.id, bundle: 'search', suite: 'tax' });
-    expect((await settled(() => evals.blame({ id }))).result?.culprits).toMatchObject([{ text: GUILTY }]);
+    expect((await settled(() => readBlame(studio, id))).result?.culprits).toMatchObject([{ text: GUILTY }]);
     expect(new Set(server.requests.map(({ model }) => model))).toEqual(new Set(['first']));
   });
 

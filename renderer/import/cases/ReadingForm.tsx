@@ -5,7 +5,13 @@ import { NumberInput } from '../../ui/Input.tsx';
 import { Section } from '../../ui/Layout.tsx';
 import { Select } from '../../ui/Select.tsx';
 
-const DELIMITERS = [{ value: '', label: 'Detect' }, { value: ',', label: 'Comma' }, { value: ';', label: 'Semicolon' }, { value: '\t', label: 'Tab' }, { value: '|', label: 'Bar' }];
+const DELIMITERS = [
+  { value: '', label: 'Detect' },
+  { value: ',', label: 'Comma' },
+  { value: ';', label: 'Semicolon' },
+  { value: '\t', label: 'Tab' },
+  { value: '|', label: 'Bar' },
+];
 
 interface ReadingFormProps {
   /** Absent when the file could not be read, which is when these settings matter most. */
@@ -28,24 +34,22 @@ export function ReadingForm({ reading, options, onChange }: ReadingFormProps) {
             />
           </Field>
         ) : (
-          (
-            <Field label="Delimiter">
-              <Select
-                value={options.delimiter ?? reading?.delimiter ?? ''}
-                options={DELIMITERS}
-                onChange={(delimiter) => onChange({ ...options, delimiter: delimiter || undefined })}
-              />
-            </Field>
-          )
-        )}
-                  <Field label="Header row" hint="0 if there is none">
-            <NumberInput
-              min={0}
-              placeholder="Detect"
-              value={options.headerRow ?? reading?.headerRow}
-              onChange={(headerRow) => onChange({ ...options, headerRow })}
+          <Field label="Delimiter">
+            <Select
+              value={options.delimiter ?? reading?.delimiter ?? ''}
+              options={DELIMITERS}
+              onChange={(delimiter) => onChange({ ...options, delimiter: delimiter || undefined })}
             />
           </Field>
+        )}
+        <Field label="Header row" hint="0 if there is none">
+          <NumberInput
+            min={0}
+            placeholder="Detect"
+            value={options.headerRow ?? reading?.headerRow}
+            onChange={(headerRow) => onChange({ ...options, headerRow })}
+          />
+        </Field>
       </div>
       {!reading && Object.keys(options).length > 0 && (
         <Button className="self-start" onClick={() => onChange({})}>

@@ -160,7 +160,11 @@ export function TableForm({ tool, address, set }: FormProps<'table'>) {
           </Field>
         )}
         {name && !/\.xlsx$/i.test(name) && (
-          <Field label="Encoding" hint={tool.encoding && !error && 'Check that the rows above read right.'} className="max-w-80">
+          <Field
+            label="Encoding"
+            hint={tool.encoding && !error && 'Check that the rows above read right.'}
+            className="max-w-80"
+          >
             <Select
               value={tool.encoding ?? ''}
               options={ENCODING_OPTIONS}

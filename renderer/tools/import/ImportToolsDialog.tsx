@@ -128,11 +128,7 @@ export function ImportToolsDialog({ format, bundleId, onClose, onImported }: Imp
             value={pasted}
             onChange={({ target }) => setPasted(target.value)}
           />
-          <DropZone
-            label="Or drop a file"
-            className="flex-1 justify-center"
-            onFiles={choose.mutate}
-          />
+          <DropZone label="Or drop a file" className="flex-1 justify-center" onFiles={choose.mutate} />
         </div>
       )}
       {format === 'openapi' && hasSource && (

@@ -179,7 +179,8 @@ describe('any table', () => {
     const property = fc.asyncProperty(tables, dialects, async (grid, { delimiter, lineEnd, encoding, top }) => {
       const quote = (text: string) =>
         /["\r\n]/.test(text) || text.includes(delimiter) ? `"${text.replaceAll('"', '""')}"` : text;
-      const text = (encoding === 'utf8' ? top : '\ufeff') + grid.map((cells) => cells.map(quote).join(delimiter)).join(lineEnd);
+      const text =
+        (encoding === 'utf8' ? top : '\ufeff') + grid.map((cells) => cells.map(quote).join(delimiter)).join(lineEnd);
       expect((await read(Buffer.from(text, encoding))).grid).toEqual(withoutEmptyRows(grid));
     });
     await fc.assert(property, seeded);

@@ -39,7 +39,9 @@ export async function tableOf(
   }
   const bytes = await data.read(path);
   const howToName = `choose the encoding of “${name}” in the app, or as “encoding” in ${paths.bundle(bundle.id)}`;
-  return tables(hashJson([hashOf(bytes), sheet, encoding]), () => readTable(bytes, { name: path, sheet, encoding })).catch(EncodingError.advising(howToName));
+  return tables(hashJson([hashOf(bytes), sheet, encoding]), () =>
+    readTable(bytes, { name: path, sheet, encoding }),
+  ).catch(EncodingError.advising(howToName));
 }
 
 /** The rows that the filter leaves. The model cannot ask for the others. */
