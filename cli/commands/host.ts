@@ -87,7 +87,7 @@ export function registerHost(program: Command): void {
     .option('--max-request <kB>', 'the largest request', positiveInteger, 4000)
     .option('--rate <n>', 'requests a minute for each token', positiveInteger, 1200)
     .option('--concurrency <n>', 'requests at once for each token', positiveInteger, 256)
-    .option('--keep <n>', 'conversations remembered for each token', positiveInteger, 1000)
+    .option('--keep <n>', 'how many of a token’s latest answers a conversation can go on from', positiveInteger, 1000)
     .option('--traces <file-or-url>', 'write OTLP traces to a file or a collector')
     .option('--trace-content', 'put messages, arguments and results into the traces')
     .action((file: string, _flags, command: Command) => hostRelease(file, command.optsWithGlobals<HostFlags>()));

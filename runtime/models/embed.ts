@@ -38,6 +38,14 @@ async function embedBatch(endpoint: Endpoint, model: string, input: string[], si
   return data.sort((a, b) => a.index - b.index).map(({ embedding }) => embedding);
 }
 
+/** Fails if there is no such connection, key or file. It calls nobody. */
+export async function requireEmbeddingModel(host: Host, ref: string): Promise<void> {
+  const target = embeddingTarget(host, ref);
+  if (target.kind === 'remote') await connectTo(host, target);
+  const problem = target.kind === 'built-in' && fileProblem(host, target.file, 'embedding');
+  if (problem) throw new StudioError('invalid', problem);
+}
+
 /** One vector for each text, in their order. */
 export async function embed(host: Host, ref: string, texts: string[], signal?: AbortSignal): Promise<number[][]> {
   const target = embeddingTarget(host, ref);

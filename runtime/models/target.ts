@@ -13,7 +13,7 @@ import { type Endpoint, openEndpoint } from './endpoint.ts';
 import type { ModelsSettings } from './settings.ts';
 
 /** The connection name of `--base-url`. */
-const FLAG_CONNECTION = 'endpoint';
+export const FLAG_CONNECTION = 'endpoint';
 
 export interface RemoteTarget {
   kind: 'remote';

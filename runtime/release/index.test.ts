@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { RunState, Runner, tool } from '@openai/agents-core';
+import { Agent, RunState, Runner, tool } from '@openai/agents-core';
 import { OpenAIProvider } from '@openai/agents-openai';
 import { transformWithOxc } from 'vite';
 import { describe, expect, it, onTestFinished } from 'vitest';
@@ -15,6 +15,7 @@ import { startLocalServer } from '#testing/local-server.ts';
 import { calling, exportedDesk } from '#testing/releases.ts';
 import type { Script } from '#testing/scripted-server.ts';
 import { agentFiles, bundleFiles, type Files, writeFiles } from '#testing/workspace.ts';
+import { packageRoot } from '../base/package.ts';
 import { prepareAgent } from '../harness/prepare.ts';
 import { chooseModel } from '../models/choose.ts';
 import { runTrial } from '../run/trial.ts';
@@ -253,6 +254,28 @@ describe('the library', () => {
     expect(filed).toBe(1);
   });
 
+  it('loads a release of version 0.1.0', async () => {
+    const { runner } = await released(calling(['read_file', { path: 'invoice.md' }]));
+    const file = join(packageRoot, 'engine/upkeep/fixtures/format-1/workspace/releases/clerk/1.json');
+    const { agent, unbound, close } = await library.loadRelease(file, {
+      runner,
+      tools: { get_rate: () => 1, publish: () => 1 },
+    });
+    onTestFinished(close);
+    expect(unbound).toEqual([]);
+    expect((await runner.run(agent, 'Read it')).finalOutput).toContain('"status":"success"');
+  });
+
+  it('works as another agent’s tool', async () => {
+    const { runner, load } = await released((request) =>
+      (request.tools.includes('desk') ? calling(['desk', { input: 'VAT?' }]) : calling(RATE))(request),
+    );
+    const tools = [(await load()).agent.asTool({ toolName: 'desk' })];
+    expect((await runner.run(new Agent({ name: 'Front', model: 'scripted', tools }), 'Hi')).finalOutput).toContain(
+      '20%',
+    );
+  });
+
   it('refuses an exported draft whose data changed, and a newer format, but not other line ends', async () => {
     const { root, load } = await released(calling());
     writeFiles(root, { 'bundles/files/files/note.txt': 'One\r\nTwo\r\n' });
@@ -273,6 +296,12 @@ describe('production', () => {
     await expect(load({ tools: { 'get-rate': () => 1 } })).rejects.toThrow(
       /^(file_return, wire_money|wire_money, file_return) have no real implementation/,
     );
+  });
+
+  it('does not load a search whose embedding model is not set up', async () => {
+    const tools = [{ kind: 'knowledge', name: 'search', folder: 'documents', embedding: 'elsewhere/small' }];
+    const { load } = await released(calling(), bundleFiles('tax', { parameters: { country: {} }, tools }));
+    await expect(load({})).rejects.toThrow('“search” searches with elsewhere/small. There is no connection');
   });
 
   it('makes an approved effect happen and uses no test reply, unless it is told to simulate', async () => {

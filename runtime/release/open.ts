@@ -1,7 +1,7 @@
 import { basename, dirname, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
-import { StudioError } from '#shared/errors.ts';
+import { messageOf, StudioError } from '#shared/errors.ts';
 import { parseVersioned, RELEASE_FORMAT } from '#shared/evals/release.ts';
 import { type PortableAgent, portableAgentSchema } from '#shared/exchange/portable-agent.ts';
 import { reachesOutside } from '#shared/tools/reach.ts';
@@ -12,6 +12,7 @@ import { decodeText } from '../formats/decode.ts';
 import { prepareAgent } from '../harness/prepare.ts';
 import type { Variant } from '../harness/variant.ts';
 import type { Host } from '../host/host.ts';
+import { requireEmbeddingModel } from '../models/embed.ts';
 import type { Run } from '../run/run.ts';
 import { secretStates } from '../tools/credentials.ts';
 import { ToolEnvironment } from '../tools/environment.ts';
@@ -83,6 +84,20 @@ async function requireOutsideReady(environment: ToolEnvironment, config: Resolve
   }
 }
 
+/** Without its embedding model a search goes by words alone, which is not what was evaluated. */
+async function requireEmbeddings(host: Host, config: ResolvedConfig): Promise<void> {
+  for (const { definition } of withNested(config.bundles).flatMap(({ tools }) => tools)) {
+    if (!('embedding' in definition) || !definition.embedding) continue;
+    await requireEmbeddingModel(host, definition.embedding).catch((cause: unknown) => {
+      throw new StudioError(
+        'invalid',
+        `“${definition.name}” searches with ${definition.embedding}. ${messageOf(cause)}`,
+        { cause },
+      );
+    });
+  }
+}
+
 /** Reads a release and starts its tools. They stop when the host closes. */
 export async function openRelease(
   host: Host,
@@ -103,6 +118,7 @@ export async function openRelease(
   const data = dataInUtf8(release, blobs, options.encodings);
   const environment = new ToolEnvironment(host, programRoot(disk, config, programs, host), options.trust ?? false);
   host.onClose(() => environment.close());
+  if (!simulate) await requireEmbeddings(host, config);
   if (live && !simulate) await requireOutsideReady(environment, config);
 
   const { replaceTool, check } = toolBindings(options.tools);

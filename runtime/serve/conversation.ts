@@ -1,7 +1,8 @@
 import { randomUUID } from 'node:crypto';
-import type { EventOf } from '#shared/runs/events.ts';
+import { type EventOf, eventsOf } from '#shared/runs/events.ts';
 import { pendingOf } from '#shared/runs/pending.ts';
 import { blobsOver } from '../base/blobs.ts';
+import { hashJson } from '../base/hash.ts';
 import type { Variant } from '../harness/variant.ts';
 import { Journal } from '../run/journal.ts';
 import { Sandbox } from '../tools/sandbox/sandbox.ts';
@@ -54,6 +55,13 @@ export class HostedConversation {
 
   get bytes(): number {
     return BASE_BYTES + 2 * this.#eventBytes + this.blobs.bytes;
+  }
+
+  /** Covers what the tools were asked and gave, which the words of a conversation do not show. */
+  get toolPrint(): string {
+    const { events } = this.journal;
+    const calls = eventsOf(events, 'tool-call').map((call) => [call.tool, call.arguments]);
+    return hashJson([calls, eventsOf(events, 'tool-result').map(({ result }) => result)]);
   }
 
   get lastEnding(): EventOf<'completion'> | undefined {

@@ -1,14 +1,26 @@
 import { LRUCache } from 'lru-cache';
+import { sum } from '#shared/numbers.ts';
 import { hashJson } from '../base/hash.ts';
 import type { Identity } from './callers.ts';
 import type { HostedConversation } from './conversation.ts';
 
 const KEPT_MS = 60 * 60_000;
 const KEPT_BYTES = 128_000_000;
-/** Stands where two conversations came to one key. Neither may be given the other's results. */
-const AMBIGUOUS = 'ambiguous';
+const MOST_ALIKE = 8;
 
-type Shelf = LRUCache<string, HostedConversation | typeof AMBIGUOUS>;
+interface Slot {
+  /** What the tools did in each of them. Null once two have differed in that: neither may get the other's results. */
+  print: string | null;
+  conversations: HostedConversation[];
+  /** It stays when it is empty, since whoever took from it can come back with the same words. */
+  isByWords: boolean;
+}
+
+type Shelf = LRUCache<string, Slot>;
+
+function forget(conversations: HostedConversation[]): void {
+  for (const { session } of conversations) void session.close();
+}
 
 /**
  * Conversations between two requests, within fixed bounds. Each caller has room of its own, and so have the
@@ -27,23 +39,24 @@ export class ConversationMemory {
       new LRUCache({
         max: this.#count,
         maxSize: KEPT_BYTES,
-        sizeCalculation: (kept) => (kept === AMBIGUOUS ? 1 : kept.bytes),
+        sizeCalculation: ({ conversations }) => 1 + sum(conversations.map(({ bytes }) => bytes)),
         ttl: KEPT_MS,
-        dispose(kept, _key, reason) {
-          // One that is deleted has been handed out.
-          if (kept !== AMBIGUOUS && reason !== 'delete') void kept.session.close();
-        },
+        dispose: ({ conversations }, _key, reason) => void (/evict|expire/.test(reason) && forget(conversations)),
       });
     const shelves = this.#shelves.get(caller) ?? [shelf(), shelf()];
     this.#shelves.set(caller, shelves);
     return shelves;
   }
 
-  keep(key: unknown, conversation: HostedConversation): void {
+  keep(key: unknown, conversation: HostedConversation, { isByWords = false } = {}): void {
     const [resting, waiting] = this.#shelvesFor(conversation.identity);
     const shelf = conversation.lastEnding?.status === 'waiting' ? waiting : resting;
     const hash = hashJson([conversation.identity, key]);
-    shelf.set(hash, shelf.has(hash) ? AMBIGUOUS : conversation);
+    const [slot, print] = [shelf.get(hash), conversation.toolPrint];
+    const isAlike = !slot || slot.print === print;
+    const all = [conversation, ...(slot?.conversations ?? [])];
+    forget(all.splice(isAlike ? MOST_ALIKE : 0));
+    shelf.set(hash, { print: isAlike ? print : null, conversations: all, isByWords });
   }
 
   /** Hands a conversation out once, so that two requests never work on it together. It stays if `accept` throws. */
@@ -54,10 +67,12 @@ export class ConversationMemory {
   ): HostedConversation | undefined {
     const hash = hashJson([identity, key]);
     for (const shelf of this.#shelvesFor(identity)) {
-      const kept = shelf.get(hash);
-      if (!kept || kept === AMBIGUOUS) continue;
+      const slot = shelf.get(hash);
+      const [kept, ...conversations] = slot?.conversations ?? [];
+      if (!slot || !kept) continue;
       accept?.(kept);
-      shelf.delete(hash);
+      if (slot.isByWords || conversations.length > 0) shelf.set(hash, { ...slot, conversations });
+      else shelf.delete(hash);
       return kept;
     }
     return undefined;

@@ -2,10 +2,12 @@ import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { errorCode, messageOf, StudioError } from '#shared/errors.ts';
+import { splitRef } from '#shared/models/capabilities.ts';
 import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import type { Host } from '../host/host.ts';
 import { secretsOf } from '../host/secrets.ts';
 import { chooseModel } from '../models/choose.ts';
+import { FLAG_CONNECTION } from '../models/target.ts';
 import { asEvaluated } from '../release/model.ts';
 import { type OpenOptions, openRelease } from '../release/open.ts';
 import { type CallerLimits, readCallers } from './callers.ts';
@@ -44,6 +46,13 @@ function requireOwnOrigin({ headers: { origin, host } }: IncomingMessage): void 
 async function startService(host: Host, file: string, options: ServeOptions): Promise<ReleaseService> {
   const opened = await openRelease(host, file, options);
   const { release } = opened;
+  const evaluated = splitRef(release.config.model);
+  if (evaluated?.connection === FLAG_CONNECTION && !host.options.modelOverride) {
+    throw new StudioError(
+      'invalid',
+      `This release was evaluated with --base-url. Pass that again, with --model ${evaluated.model}.`,
+    );
+  }
   const model = asEvaluated(await chooseModel(host, release.config.model, release.config.reasoning), release);
   if (model.isDryRun && !options.simulate && host.options.modelOverride?.model !== DRY_RUN_MODEL) {
     throw new StudioError(

@@ -144,6 +144,30 @@ describe('chat completions', () => {
     expect(server.requests.at(-1)?.messages.map(({ text }) => text)).toEqual(['Note', 'Done.', 'And?']);
   });
 
+  it('keep them apart when an answer is regenerated, too', async () => {
+    let count = 0;
+    const { openai, server } = await hostedDesk({
+      script: ({ user: text, toolResults }) =>
+        text === 'Note' && toolResults.length === 0
+          ? { calls: [{ name: 'write_file', arguments: { path: `${++count}.txt`, content: '' } }] }
+          : 'Done.',
+    });
+    const first = chat(openai());
+    await first.send(user('Note'));
+    await first.send(user('And?'));
+    await chat(openai()).send(user('Note'));
+    await openai().chat.completions.create({ model: 'desk', messages: first.messages.slice(0, -1) });
+    expect(server.requests.at(-1)?.messages.map(({ text }) => text)).toEqual(['Note', 'Done.', 'And?']);
+  });
+
+  it('go on with both of two conversations that are alike in all things', async () => {
+    const { openai } = await hostedDesk();
+    const twins = [chat(openai()), chat(openai())];
+    for (const { send } of twins) await send(user(WRITE));
+    for (const { send } of twins)
+      expect((await send(user('read_file {"path":"secret.txt"}'))).content).toContain('Mine');
+  });
+
   it('do not repeat an effect when a failed request is sent again', async () => {
     let isDown = true;
     const { openai, refunds } = await hostedDesk({

@@ -93,7 +93,8 @@ export async function chatCompletion(
   }
   text?.finishWith(answer.content);
   const answered: Message = { role: 'assistant', text: text?.text ?? answer.content, asks: [] };
-  service.memory.keep(answer.requests.length > 0 ? conversation.id : transcript([...sent, answered]), conversation);
+  const isByWords = answer.requests.length === 0;
+  service.memory.keep(isByWords ? transcript([...sent, answered]) : conversation.id, conversation, { isByWords });
   if (stream) stream.end(answer, request.includeUsage);
   else sendCompletion(response, model, answer);
 }
