@@ -1,6 +1,6 @@
 import { describeRepairs } from '#shared/evals/harms.ts';
 import type { Cell, Difference, Interval } from '#shared/evals/measurements.ts';
-import { formatPercent, formatPoints, listSome, plural } from '#shared/format.ts';
+import { formatPercent, formatPoints, plural } from '#shared/format.ts';
 
 export function scoreRange(interval: Interval | null): string {
   return interval ? `${Math.round(interval[0] * 100)}–${formatPercent(interval[1])}` : 'unknown';
@@ -45,7 +45,7 @@ export function explainCell(cell: Cell, removed: string[], names: Record<string,
     removed.includes(cell.suite),
   );
   if (!cell.broken) return effect;
-  const repairs = `${describeRepairs(removed[0] ?? '', cell.broken, names)} They are ${listSome(cell.broken.cases, 8)}.`;
+  const repairs = describeRepairs(removed[0] ?? '', cell.broken, names);
   return cell.finding === 'harms' ? `${effect} ${repairs}` : repairs;
 }
 
