@@ -196,9 +196,10 @@ export function forecastBisection({ cases, parts, broken }: BlameDesign): {
     (round) => round.trials * (2 * Math.min(cases, round.cases) + 2 * affected),
   );
   const halvings = Math.ceil(Math.log2(Math.max(1, parts)));
+  const stark = (6 + 2 * halvings) * affected + 4 * Math.min(cases, CONFIRMATIONS[0]?.cases ?? 0);
   return {
     least: survey || 4 * affected,
-    expected: survey + ends + halvings * 4 * affected + first,
+    expected: broken && affected >= STARK ? stark : survey + ends + halvings * 4 * affected + first,
     most: survey + ends + 2 * parts * MOST_LOOKS * affected + last + 6 * affected,
   };
 }

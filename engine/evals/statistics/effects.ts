@@ -3,7 +3,7 @@ import type { BundleEffect, Cell, Measurements } from '#shared/evals/measurement
 import { type Design, familySize, isAdaptive, removedIn, type TrialLog } from '../plans/trials.ts';
 import { errorSide, evidenceOf, type Standing, standingAmong } from './evidence.ts';
 import { mean } from './intervals.ts';
-import { type Arm, assuming, caseScore, isScored, pairedDifferences, testFamily } from './paired.ts';
+import { type Arm, assuming, caseScore, isScored, PAIRED_SHARE, pairedDifferences, testFamily } from './paired.ts';
 import { Rivals } from './rivals.ts';
 import { detectableHarm, moreCasesToSettle, signFlipTest } from './significance.ts';
 
@@ -66,7 +66,7 @@ function cellsOf(
     const isOpen = difference.finding === 'unclear' && (difference.effect ?? 0) <= -MATERIAL_DROP;
     const worst = () => pairedDifferences(assuming(whole, 'fail'), assuming(without, 'pass'));
     const atRisk = tested ? (hasGaps(whole) || hasGaps(without)) && wouldBlock(worst()) : couldHideHarm(whole, without);
-    const tests = secondP === undefined ? family : 2 * family;
+    const tests = secondP === undefined ? family : family / PAIRED_SHARE;
     const noise = noiseOf(whole, isAdaptive(design) ? 6 : design.trials);
     const errorsGather = variant === suite ? undefined : errorSide(design, log, variant, suite);
     const cell: Cell = {

@@ -55,8 +55,11 @@ export interface Comparand {
   secondP?: number;
 }
 
+/** Of the 5%. Its p-values come in coarse steps, so with less it would need a whole case more. */
+export const PAIRED_SHARE = 2 / 3;
+
 export function eitherTest(pairedP: number, secondP: number | undefined): number {
-  return secondP === undefined ? pairedP : Math.min(1, 2 * Math.min(pairedP, secondP));
+  return secondP === undefined ? pairedP : Math.min(1, pairedP / PAIRED_SHARE, secondP / (1 - PAIRED_SHARE));
 }
 
 export function differenceFrom(differences: number[], finding: Difference['finding'], p: number): Difference {

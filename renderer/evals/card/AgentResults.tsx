@@ -53,7 +53,7 @@ function WorstEffect({ card, row: { worst, examined, detectable } }: { card: Eva
               ? plural(worst.broken.cases.length, 'case')
               : `${formatPoints(worst.effect)}${isHarm ? '' : '?'}`}
           </span>{' '}
-          {suite}
+          {worst.broken && !isHarm ? `of ${suite}` : suite}
         </span>
       </button>
     </Tooltip>
