@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
-import { evalStudio, oneBundle, plainCases } from '#testing/evals.ts';
+import { evalStudio, GUILTY, harmedWorkspace, oneBundle, plainCases } from '#testing/evals.ts';
 import type { ScriptedRequest } from '#testing/scripted-server.ts';
 import { testStudio } from '#testing/studio.ts';
-import { writeFiles } from '#testing/workspace.ts';
+import { bundleFiles, writeFiles } from '#testing/workspace.ts';
 
 const once = { agent: 'assistant', plan: 'baseline', trials: 1 } as const;
 const judged = (count: number) => oneBundle(plainCases('tax', count, [{ judge: 'Is right.' }]));
@@ -40,6 +40,23 @@ describe('errors', () => {
       user === 'tax 0' ? { refusal: 'No.' } : { calls: [{ name: 'loop', arguments: {} }] },
     );
     expect((await evaluate(once)).suites).toMatchObject([{ score: 0, errors: 0 }]);
+  });
+
+  it('do not include answers that a bundle makes run into the output limit, however often they are retried', async () => {
+    const files = {
+      ...harmedWorkspace(),
+      ...bundleFiles('tax', { name: 'Tax', instructions: 'Know taxes.', cases: plainCases('tax', 20) }),
+    };
+    const { evaluate, evals, finished } = await evalStudio(files, ({ system, user }) => ({
+      text: 'right',
+      cutOff: system.includes(GUILTY) && /^tax [0-7]$/.test(user),
+    }));
+    const { id } = await evaluate();
+    await evals.retryErrors({ id });
+    expect(await finished(id)).toMatchObject({
+      suites: [{ score: 1 }, { score: 0.6, errors: 0 }],
+      gate: { verdict: 'fail', next: { action: 'blame', bundle: 'search', suite: 'tax' } },
+    });
   });
 
   it('pause the run when nothing else comes back, and are made again when it resumes', async () => {
