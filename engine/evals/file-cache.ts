@@ -1,7 +1,9 @@
 import { statSync } from 'node:fs';
 import { join } from 'node:path';
 import { unlessAbsent } from '#runtime/base/disk.ts';
+import { recent } from '#runtime/base/recent.ts';
 import { service } from '#runtime/base/scope.ts';
+import { LIMITS } from '#shared/exchange/limits.ts';
 import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 
@@ -9,15 +11,11 @@ import { workspaceOf } from '../workspace/workspace.ts';
 export function cachedFile<T>(
   derive: (bytes: Buffer, path: string) => T,
 ): (studio: Studio, path: string) => Promise<T | null> {
-  const cacheOf = service((_studio: Studio) => new Map<string, { stamp: string; value: T }>());
+  const cacheOf = service((_studio: Studio) => recent<T>(LIMITS.files));
   return async (studio, path) => {
     const stats = unlessAbsent(() => statSync(join(studio.root, path), { bigint: true }));
     if (!stats) return null;
-    const stamp = [stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join();
-    const known = cacheOf(studio).get(path);
-    if (known?.stamp === stamp) return known.value;
-    const value = derive(await workspaceOf(studio).data.read(path), path);
-    cacheOf(studio).set(path, { stamp, value });
-    return value;
+    const version = [path, stats.ino, stats.size, stats.mtimeNs, stats.ctimeNs].join();
+    return cacheOf(studio)(version, async () => derive(await workspaceOf(studio).data.read(path), path));
   };
 }

@@ -55,7 +55,8 @@ export function startBackgroundWork(studio: Studio, disk: Disk, suites: Suites):
   studio.onClose(async () => {
     isClosed = true;
     const stopWatching = await running;
-    await Promise.all([stopWatching?.(), suites.close()]);
+    suites.close();
+    await stopWatching?.();
   });
   return (ref) => (isCounted && !isClosed ? glance(ref) : undefined);
 }

@@ -7,18 +7,16 @@ const IDLE_MS = 30_000;
 type Answer<Output> = { output: Output } | { error: string };
 
 interface Limit {
-  /** Counted from when a worker takes the task. */
-  ms: number;
-  /** What to say when the time is up. */
-  message: string;
+  /** Counted from when a worker takes the task. `message` is what to say when the time is up. */
+  timeout?: { ms: number; message: string };
   signal?: AbortSignal;
 }
 
 /** The worker's side of `WorkerPool`. */
-export function serveTasks<Input, Output>(work: (input: Input) => Promise<Output>): void {
+export function serveTasks<Input, Output>(work: (input: Input) => Output | Promise<Output>): void {
   const answer = (message: Answer<Output> | 'ready') => parentPort?.postMessage(message);
   parentPort?.on('message', (input: Input) => {
-    work(input).then(
+    Promise.resolve(input).then(work).then(
       (output) => answer({ output }),
       (error: unknown) => answer({ error: messageOf(error) }),
     );
@@ -31,14 +29,16 @@ export class WorkerPool<Input, Output> {
   readonly #url: URL;
   readonly #idle = new Map<Worker, NodeJS.Timeout>();
   readonly #waiting: (() => void)[] = [];
+  readonly #memoryMb: number;
   #free: number;
 
-  constructor(url: URL, size: number) {
+  constructor(url: URL, size: number, memoryMb = 1024) {
+    this.#memoryMb = memoryMb;
     this.#url = url;
     this.#free = size;
   }
 
-  async run(input: Input, limit: Limit): Promise<Output> {
+  async run(input: Input, limit: Limit = {}): Promise<Output> {
     if (this.#free > 0) this.#free--;
     else await new Promise<void>((resolve) => this.#waiting.push(resolve));
     try {
@@ -60,17 +60,17 @@ export class WorkerPool<Input, Output> {
       worker.ref();
       return worker;
     }
-    const worker = new Worker(this.#url, { env: {}, resourceLimits: { maxOldGenerationSizeMb: 1024 } });
+    const worker = new Worker(this.#url, { env: {}, resourceLimits: { maxOldGenerationSizeMb: this.#memoryMb } });
     worker.on('error', () => this.#retire(worker));
     await once(worker, 'message');
     return worker;
   }
 
-  async #ask(worker: Worker, input: Input, { ms, message, signal }: Limit): Promise<Answer<Output>> {
-    const timeout = AbortSignal.timeout(Math.ceil(ms));
+  async #ask(worker: Worker, input: Input, { timeout, signal }: Limit): Promise<Answer<Output>> {
+    const timer = timeout && AbortSignal.timeout(Math.ceil(timeout.ms));
     try {
       worker.postMessage(input);
-      const stop = AbortSignal.any(signal ? [signal, timeout] : [timeout]);
+      const stop = AbortSignal.any([signal, timer].filter((one) => one !== undefined));
       const [answer] = (await once(worker, 'message', { signal: stop })) as [Answer<Output>];
       worker.unref();
       this.#idle.set(worker, setTimeout(() => this.#retire(worker), IDLE_MS).unref());
@@ -78,7 +78,7 @@ export class WorkerPool<Input, Output> {
     } catch (error) {
       this.#retire(worker);
       signal?.throwIfAborted();
-      return { error: timeout.aborted ? message : messageOf(error) };
+      return { error: timeout && timer?.aborted ? timeout.message : messageOf(error) };
     }
   }
 

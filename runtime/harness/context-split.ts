@@ -4,19 +4,16 @@ import { sum } from '#shared/numbers.ts';
 import type { ContextSplit } from '#shared/runs/thread.ts';
 import { describeTools } from '#shared/tools/describe.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
+import { discoversTools } from '#shared/workspace/tools.ts';
+import { recent } from '../base/recent.ts';
 import { countTokens } from '../formats/tokens.ts';
 import { schemaText, studioContract } from './studio-contracts.ts';
-import { discoversTools } from '#shared/workspace/tools.ts';
 
-const MAX_CACHED = 5000;
-const counts = new Map<string, number>();
+const counts = recent<number>(5000);
 
 /** Agents share bundles and an edit changes one text, so nearly every count is known already. */
 function count(text: string): number {
-  const tokens = counts.get(text) ?? countTokens(text);
-  if (counts.size >= MAX_CACHED) counts.clear();
-  counts.set(text, tokens);
-  return tokens;
+  return counts(text, () => countTokens(text));
 }
 
 /** Reads no data and starts nothing. */

@@ -52,7 +52,6 @@ export class Rig extends Scope {
     this.spec = spec;
     this.batch = new Batch(studio);
     this.#suites = new Map(spec.suites.map(({ id, cases }) => [id, { cases, keys: inputKeys(cases) }]));
-    this.onClose(() => this.matcher.close());
   }
 
   static async open(studio: Studio, spec: JobSpec): Promise<Rig> {

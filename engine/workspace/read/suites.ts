@@ -1,15 +1,18 @@
-import { Worker } from 'node:worker_threads';
 import type { Disk } from '#runtime/base/disk.ts';
+import { WorkerPool } from '#runtime/base/worker-pool.ts';
 import { workerUrl } from '#runtime/base/worker-url.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { suitePath } from '#shared/workspace/object-kinds.ts';
 import type { Suite } from '#shared/workspace/suite.ts';
 import { problemsOf } from '../file-fault.ts';
 import { ParseCache, type Parsed } from './parse-cache.ts';
+import type { CountTask } from './suite-count.worker.ts';
 import { guessCasesPath, readSuite } from './suite-file.ts';
 
 /** In characters. Parsing more would hold up saves for a noticeable time. */
 const LARGE = 200_000;
+
+const workers = new WorkerPool<CountTask, Parsed<number>>(workerUrl('suite-count', import.meta.url), 2, 4096);
 
 /** Filled in when the worker is done. */
 interface Count {
@@ -21,7 +24,7 @@ export class Suites {
   readonly #root: string;
   readonly #parsed: ParseCache<Suite | null>;
   readonly #counts: ParseCache<Count>;
-  readonly #workers = new Map<string, Worker>();
+  readonly #counting = new Map<string, AbortController>();
 
   constructor(disk: Disk) {
     this.#root = disk.root;
@@ -54,14 +57,16 @@ export class Suites {
       count.result = result;
       onCounted();
     };
-    void this.#workers.get(file)?.terminate();
-    const worker = new Worker(workerUrl('suite-count', import.meta.url), { workerData: { root: this.#root, ref } });
-    worker.once('message', finish).once('error', (error) => finish({ problems: problemsOf(error, file) }));
-    this.#workers.set(file, worker);
+    const stop = new AbortController();
+    this.#counting.get(file)?.abort();
+    this.#counting.set(file, stop);
+    workers
+      .run({ root: this.#root, ref }, stop)
+      .then(finish, (error: unknown) => stop.signal.aborted || finish({ problems: problemsOf(error, file) }));
     return count;
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.#workers.values().map((worker) => worker.terminate()));
+  close(): void {
+    for (const stop of this.#counting.values()) stop.abort();
   }
 }
