@@ -1,65 +1,13 @@
 import { execFileSync } from 'node:child_process';
 import Sqlite from 'better-sqlite3';
 import { databasePath } from '#engine/store/database.ts';
-import { agentFiles, bundleFiles, type Files, writeWorkspace } from '#testing/workspace.ts';
+import { officeBundle, officeCases, range } from '#testing/office-bundles.ts';
+import { agentFiles, writeWorkspace } from '#testing/workspace.ts';
 import { CLI } from '../../e2e/support/hosts.ts';
 import { environmentFor, WORKSPACE_NAME } from './launch.ts';
 
 const BUNDLES_PER_AGENT = 10;
 const CASES_PER_BUNDLE = 20;
-const TOPICS = [
-  'invoice',
-  'contract',
-  'shipment',
-  'refund',
-  'lease',
-  'permit',
-  'claim',
-  'order',
-  'audit',
-  'patent',
-  'tender',
-  'loan',
-  'grant',
-  'visa',
-  'warranty',
-];
-
-const range = (length: number) => Array.from({ length }, (_, index) => index);
-
-function cases(topic: string, count: number): object[] {
-  return range(count).map((n) => ({
-    id: `${topic}-${n}`,
-    input: `Find the ${topic} with the number ${n}.`,
-    expect: [{ calls: `find_${topic}` }, { contains: 'open' }],
-  }));
-}
-
-function bundle(number: number): Files {
-  const topic = TOPICS[number % TOPICS.length];
-  const input = { type: 'object', properties: { number: { type: 'string' } }, required: ['number'] };
-  return bundleFiles(`bundle-${number}`, {
-    name: `Bundle ${number}`,
-    owner: `Team ${number % 7}`,
-    summary: `Handles each ${topic} of office ${number}.`,
-    instructions: [
-      `When the user asks about a ${topic}, call find_${topic} first.`,
-      `Quote the number of the ${topic} exactly as office ${number} wrote it.`,
-      `If no ${topic} is found, say so and ask for another number.`,
-      `Never guess the state of a ${topic}.`,
-      `Name the clerk who last changed the ${topic}.`,
-      `A closed ${topic} of office ${number} is kept for ${2 + (number % 9)} years.`,
-    ].join('\n'),
-    tools: ['find', 'archive'].map((verb) => ({
-      name: `${verb}_${topic}`,
-      kind: 'canned',
-      description: `Use it to ${verb} one ${topic} by its number.`,
-      input,
-      replies: [{ result: { state: 'open' } }],
-    })),
-    cases: cases(topic, CASES_PER_BUNDLE),
-  });
-}
 
 /** Ten bundles for each agent, which also uses three of the next agent's. */
 export function writeTeamWorkspace(root: string, agents: number): void {
@@ -68,13 +16,13 @@ export function writeTeamWorkspace(root: string, agents: number): void {
     range(BUNDLES_PER_AGENT + 3).map((n) => `bundle-${(agent * BUNDLES_PER_AGENT + n) % bundles}`);
   const agent = (n: number) =>
     agentFiles(`agent-${n}`, { name: `Agent ${n}`, model: 'dry-run', prompt: 'You help an office.', bundles: uses(n) });
-  const files = [...range(agents).map(agent), ...range(bundles).map(bundle)].flatMap(Object.entries);
+  const files = [...range(agents).map(agent), ...range(bundles).map((n) => officeBundle(n, CASES_PER_BUNDLE))].flatMap(Object.entries);
   writeWorkspace(root, { ...Object.fromEntries(files), 'studio.yaml': { format: 1, name: WORKSPACE_NAME } });
 }
 
 /** Gives the first bundle a suite of this size. */
 export function enlargeSuite(root: string, count: number): void {
-  const lines = cases(TOPICS[0], count).map((testCase) => `${JSON.stringify(testCase)}\n`);
+  const lines = officeCases(0, count).map((testCase) => `${JSON.stringify(testCase)}\n`);
   writeWorkspace(root, {
     'studio.yaml': { format: 1, name: WORKSPACE_NAME },
     'bundles/bundle-0/evals.yaml': { cases: 'cases.jsonl' },

@@ -1,5 +1,6 @@
 // Prints the eval targets as a Markdown table, and fails if one is missed. Arguments choose groups of rows.
 import { availableParallelism } from 'node:os';
+import { historyRows } from './history.ts';
 import type { Row } from './row.ts';
 import { cpuRows, scaleRows, wallRows } from './speed.ts';
 import { accusationRows, blameRows, costRows, detectionRows, smallBlameRows, smallHarmRows } from './statistics.ts';
@@ -14,6 +15,7 @@ const GROUPS: Record<string, () => Promise<Row[]>> = {
   cpu: cpuRows,
   wall: wallRows,
   scale: scaleRows,
+  history: historyRows,
 };
 
 const asked = process.argv.slice(2);

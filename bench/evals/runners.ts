@@ -10,6 +10,8 @@ import { startScriptedServer } from '#testing/scripted-server.ts';
 import { makeTempFolder, writeFiles, writeWorkspace } from '#testing/workspace.ts';
 import { answerOf, CONCURRENCY, workloadOf, workspaceOf } from './workload.ts';
 
+const LAUNCHER = join(packageRoot, 'out/main/launcher.js');
+
 export type Runner = 'studio' | 'bare-sdk' | 'bare-openai';
 
 /** Of a whole process, with its start-up. */
@@ -39,6 +41,10 @@ async function measure(args: string[], home: string): Promise<Cost & { output: u
   };
 }
 
+export function runStudio(args: string[], home: string): ReturnType<typeof measure> {
+  return measure([LAUNCHER, ...args], home);
+}
+
 function passedIn(runner: Runner, output: unknown): number {
   if (runner !== 'studio') return (output as { passed: number }).passed;
   const { suites, usage } = output as ReturnType<typeof jsonReport>;
@@ -63,7 +69,7 @@ export async function runCases(runner: Runner, count: number, latencyMs = 0): Pr
       writeWorkspace(folder, workspaceOf(workload));
       const plan = ['--plan', 'baseline', '--trials', '1', '--concurrency', String(CONCURRENCY)];
       args = [
-        join(packageRoot, 'out/main/launcher.js'),
+        LAUNCHER,
         'eval',
         'assistant',
         '-w',

@@ -1,5 +1,6 @@
+import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
-import { hashJson } from '#runtime/base/hash.ts';
+import { hashJson, hashOf } from '#runtime/base/hash.ts';
 import { VERSION } from '#runtime/base/package.ts';
 import { StudioError } from '#shared/errors.ts';
 import { parseVersioned } from '#shared/evals/release.ts';
@@ -7,6 +8,8 @@ import { usageSchema } from '#shared/jobs/job.ts';
 import { isJsonObject } from '#shared/json.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import { addKnown } from '#shared/runs/usage.ts';
+import { newOwner } from '../jobs/owner.ts';
+import { initialState } from '../jobs/store.ts';
 import { databaseOf } from '../store/database.ts';
 import { blobsOf } from '../store/stored-blobs.ts';
 import type { Studio } from '../studio/studio.ts';
@@ -18,8 +21,6 @@ import { certainTrials, procedureOf } from './procedure.ts';
 import { aboutEvalSchema } from './saved-result.ts';
 import type { JobSpec } from './store/job-types.ts';
 import { jobsOf } from './store/jobs.ts';
-import { initialState } from '../jobs/store.ts';
-import { newOwner } from '../jobs/owner.ts';
 import { type StoredTrial, tracesOf, trialsOf } from './store/trials.ts';
 
 const SHARD_FORMAT = 1;
@@ -57,7 +58,6 @@ export function shardText(studio: Studio, id: string): string {
   const trials = trialsOf(studio)
     .all(id)
     .map(({ id: _id, job: _job, trace, ...trial }) => ({ ...trial, events: tracesOf(studio).events(trace) }));
-  const select = databaseOf(studio).prepare<[string], Buffer>('SELECT content FROM blobs WHERE hash = ?').pluck();
   const hashes = new Set(trials.flatMap(({ events }) => JSON.stringify(events).match(/\b[\da-f]{64}\b/g) ?? []));
   const body = {
     agent: job.agent,
@@ -65,7 +65,7 @@ export function shardText(studio: Studio, id: string): string {
     spec: { ...rest, options: {}, task: { ...work, kind: 'eval' as const } },
     trials,
   };
-  const contents = [...hashes].flatMap((hash) => select.get(hash)?.toString('base64') ?? []);
+  const contents = [...hashes].flatMap((hash) => blobsOf(studio).find(hash)?.toString('base64') ?? []);
   const file: ShardFile = {
     format: SHARD_FORMAT,
     checksum: checksumOf(body),
@@ -142,7 +142,9 @@ export async function mergeShards(studio: Studio, files: { name: string; text: s
       const result = procedureOf(spec).summarise(new TrialLog(), false);
       const { id: job } = jobs.create({ kind: 'eval', agent, spec, about, state, result }, owner);
       for (const shard of shards) {
-        for (const content of shard.contents) blobsOf(studio).put(Buffer.from(content, 'base64'));
+        for (const content of shard.contents.map((base64) => Buffer.from(base64, 'base64'))) {
+          blobsOf(studio).putAs(hashOf(content), isUtf8(content) ? content.toString() : content, job);
+        }
         for (const { events, ...trial } of shard.trials) {
           const trace = tracesOf(studio).add({ identity: 'merged', model: null, job, slot: slotOf(trial) }, events);
           trials.add({ ...trial, job, trace });

@@ -4,6 +4,7 @@ import { installationOf } from '#runtime/host/installation.ts';
 import { StudioError } from '#shared/errors.ts';
 import { type Cap, type Job, type JobKind, type JobStatus, NO_USAGE } from '#shared/jobs/job.ts';
 import { type Database, databaseOf } from '../store/database.ts';
+import { type Packer, packerOf, type StoredText } from '../store/packing.ts';
 import { Studio } from '../studio/studio.ts';
 import type { FrozenModel } from './frozen-model.ts';
 import { isAlive } from './owner.ts';
@@ -87,11 +88,13 @@ export function stateOf({ halt, progress, usage, cap, charged, model, reasoning,
 export class JobStore<S extends JobShapes = Required<JobShapes>> {
   readonly #studio: Studio;
   readonly #db: Database;
+  readonly #packer: Packer;
   /** A spec holds every case, and a screen asks for the same one page after page. */
   #lastSpec?: { id: string; spec: WeakRef<object> };
   readonly #save;
 
   constructor(studio: Studio) {
+    this.#packer = packerOf(studio);
     this.#studio = studio;
     this.#db = databaseOf(studio);
     this.#save = this.#db.prepare<[JobStatus, number, string, string, string], Pick<Row, 'request'>>(
@@ -143,9 +146,9 @@ export class JobStore<S extends JobShapes = Required<JobShapes>> {
   }
 
   #json(sql: string, id: string): unknown {
-    const text = this.#db.prepare<[string], string>(sql).pluck().get(id);
+    const text = this.#db.prepare<[string], StoredText>(sql).pluck().get(id);
     if (text === undefined) throw new StudioError('not-found', `The run “${id}” is no longer in the history.`);
-    return JSON.parse(text);
+    return JSON.parse(this.#packer.unpack(text));
   }
 
   /** Without `owner`'s lease if the same work is under way already. */
@@ -212,7 +215,7 @@ export class JobStore<S extends JobShapes = Required<JobShapes>> {
   }
 
   saveResult(id: string, result: unknown): void {
-    this.#db.prepare('INSERT OR REPLACE INTO job_results VALUES (?, ?)').run(id, JSON.stringify(result));
+    this.#db.prepare('INSERT OR REPLACE INTO job_results VALUES (?, ?)').run(id, this.#packer.pack(JSON.stringify(result)));
   }
 
   request(id: string, request: Request): void {

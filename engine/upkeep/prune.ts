@@ -1,6 +1,6 @@
 import { StudioError } from '#shared/errors.ts';
-import { isActive } from '#shared/jobs/job.ts';
 import type { HistorySize } from '#shared/history-size.ts';
+import { isActive } from '#shared/jobs/job.ts';
 import { pruneEvalHistory } from '../evals/store/history.ts';
 import { jobsOf } from '../evals/store/jobs.ts';
 import { databaseOf } from '../store/database.ts';
@@ -41,7 +41,7 @@ export async function pruneHistory(studio: Studio, days: number): Promise<{ befo
     }
     db.exec('DELETE FROM threads WHERE deleted_at IS NOT NULL');
     db.prepare(OLD_REVISIONS).run(cutOff);
-    deleteUnusedBlobs(db);
+    deleteUnusedBlobs(studio);
   }).immediate();
   db.exec('VACUUM');
   db.pragma('wal_checkpoint(TRUNCATE)');

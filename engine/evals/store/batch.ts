@@ -17,6 +17,7 @@ export class Batch {
 
   constructor(studio: Studio) {
     const stored = blobsOf(studio);
+    const series = crypto.randomUUID();
     this.blobs = {
       put: (content) => {
         const hash = hashOf(content);
@@ -29,7 +30,7 @@ export class Batch {
       },
     };
     const transaction = databaseOf(studio).transaction((writes: (() => void)[]) => {
-      for (const content of this.#contents.values()) stored.put(content);
+      for (const [hash, content] of this.#contents) stored.putAs(hash, content, series);
       for (const write of writes) write();
       this.onCommit();
     });

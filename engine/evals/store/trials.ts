@@ -6,6 +6,7 @@ import type { CheckResult, Outcome, ReviewQueue } from '#shared/evals/trial.ts';
 import { isErrored } from '#shared/runs/ending.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import { databaseOf } from '../../store/database.ts';
+import { type Packer, packerOf, type StoredText } from '../../store/packing.ts';
 import type { Studio } from '../../studio/studio.ts';
 import type { TrialFacts } from '../checks/facts.ts';
 import type { Judgement } from '../checks/judge.ts';
@@ -21,7 +22,7 @@ export interface StoredTrial extends ScoredTrial {
 }
 
 export type BriefTrial = Omit<ScoredTrial, 'facts'>;
-type Row = BriefTrial & { job: string; trace: number; reused: number; checks: string; facts: string };
+type Row = BriefTrial & { job: string; trace: number; reused: number; checks: string; facts: StoredText };
 
 export interface TraceQuery {
   identity: string;
@@ -38,14 +39,15 @@ type NewTrace = Pick<TraceQuery, 'identity' | 'job' | 'slot'> & { model: string 
 const BRIEF = 'id, suite, variant, place AS "case", number, outcome, answers';
 const WHOLE_ROW = `SELECT ${BRIEF}, job, trace, reused, checks, facts FROM eval_trials`;
 
-function fromRow(row: Row): StoredTrial {
+function fromRow(row: Row, packer: Packer): StoredTrial {
   const checks = JSON.parse(row.checks) as CheckResult[];
-  const facts = JSON.parse(row.facts) as TrialFacts;
+  const facts = JSON.parse(packer.unpack(row.facts)) as TrialFacts;
   return { ...row, reused: row.reused === 1, checks, facts };
 }
 
 export const tracesOf = service((studio: Studio) => {
   const db = databaseOf(studio);
+  const packer = packerOf(studio);
   const installation = installationOf(studio.host);
   const insert = db.prepare('INSERT INTO eval_traces VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?)');
   // Within one job every slot gets its own trial, so that its cases stay independent observations.
@@ -54,7 +56,7 @@ export const tracesOf = service((studio: Studio) => {
      AND iif(job = :job, slot = :slot, reusable_on = :model AND created_at > :since)
      ORDER BY job = :job DESC, id DESC LIMIT 1`,
   );
-  const stored = db.prepare<[number], { events: string; checksum: number | null }>(
+  const stored = db.prepare<[number], { events: StoredText; checksum: number | null }>(
     'SELECT events, checksum FROM eval_traces WHERE id = ?',
   );
   /** Undefined if the trace is damaged. */
@@ -62,7 +64,7 @@ export const tracesOf = service((studio: Studio) => {
     const { events = '[]', checksum = null } = stored.get(id) ?? {};
     if (checksum !== null && checksum !== crc32(events)) return undefined;
     try {
-      return JSON.parse(events) as RunEvent[];
+      return JSON.parse(packer.unpack(events)) as RunEvent[];
     } catch {
       return undefined;
     }
@@ -84,7 +86,7 @@ export const tracesOf = service((studio: Studio) => {
     },
     /** Without a `model`, no other job reuses it. An errored one has no identity, so that it is made again. */
     add({ identity, model, job, slot }: NewTrace, trace: readonly RunEvent[]): number {
-      const text = JSON.stringify(trace);
+      const text = packer.pack(JSON.stringify(trace), job);
       const row = [isErrored(trace) ? null : identity, installation, job, slot, Date.now(), text, model, crc32(text)];
       return Number(insert.run(row).lastInsertRowid);
     },
@@ -109,16 +111,17 @@ export const tracesOf = service((studio: Studio) => {
 
 export const trialsOf = service((studio: Studio) => {
   const db = databaseOf(studio);
+  const packer = packerOf(studio);
   const insert = db.prepare('INSERT OR REPLACE INTO eval_trials VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)');
   const where = (condition: string, ...values: unknown[]) =>
     db
       .prepare<unknown[], Row>(`${WHOLE_ROW} WHERE ${condition}`)
       .all(...values)
-      .map(fromRow);
+      .map((row) => fromRow(row, packer));
   return {
     add(trial: Omit<StoredTrial, 'id'>): number {
       const { job, suite, variant, case: at, number, outcome, answers, trace, reused, checks, facts } = trial;
-      const json = [JSON.stringify(checks), JSON.stringify(facts)];
+      const json = [JSON.stringify(checks), packer.pack(JSON.stringify(facts), job)];
       return Number(
         insert.run(job, suite, variant, at, number, outcome, answers, trace, Number(reused), ...json).lastInsertRowid,
       );
@@ -140,8 +143,8 @@ export const trialsOf = service((studio: Studio) => {
       const erred = db.prepare<[string], string>('SELECT slot FROM eval_traces WHERE identity IS NULL AND job = ?');
       const log = new TrialLog<ScoredTrial>(erred.pluck().all(job));
       const sql = `SELECT ${BRIEF}, facts FROM eval_trials WHERE job = ?`;
-      for (const row of db.prepare<[string], BriefTrial & { facts: string }>(sql).iterate(job)) {
-        log.add({ ...row, facts: JSON.parse(row.facts) as TrialFacts });
+      for (const row of db.prepare<[string], BriefTrial & { facts: StoredText }>(sql).iterate(job)) {
+        log.add({ ...row, facts: JSON.parse(packer.unpack(row.facts)) as TrialFacts });
       }
       return log;
     },
