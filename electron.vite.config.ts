@@ -13,6 +13,9 @@ const workers = Object.fromEntries(
 /** Needed before the canvas can show. Bundled, they load as a few files instead of hundreds. */
 const START_UP_PACKAGES = ['zod', 'yaml', '@orpc/server', '@orpc/client', '@orpc/contract', 'env-paths', 'commander'];
 
+/** The same for what every run needs. */
+const RUN_PACKAGES = ['ajv', 'lru-cache', 'eventsource-parser'];
+
 /** Naming `FormData` makes Node load all of `fetch`, and the window's first call would wait for that. */
 const spareFetch: Plugin = {
   name: 'spare-fetch',
@@ -26,7 +29,7 @@ export default defineConfig({
   main: {
     plugins: [libraryTypes, spareFetch],
     build: {
-      externalizeDeps: { exclude: START_UP_PACKAGES },
+      externalizeDeps: { exclude: [...START_UP_PACKAGES, ...RUN_PACKAGES] },
       reportCompressedSize: false,
       rolldownOptions: {
         input: {

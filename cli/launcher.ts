@@ -2,7 +2,7 @@
 // The `bin` starts on the system's Node, which may be as old as 20. This file runs there, and imports nothing newer.
 import { spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import module, { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
@@ -35,6 +35,7 @@ function relaunch(node: string): void {
 }
 
 if (parseInt(process.versions.node) >= NEEDED_MAJOR) {
+  module.enableCompileCache();
   await import(/* @vite-ignore */ cli.href);
 } else {
   const node = pinnedNode();
