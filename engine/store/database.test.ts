@@ -10,7 +10,7 @@ function databaseOfVersion(version: number): string {
   const root = tempWorkspace({ '.studio/.gitignore': '*\n' });
   const db = new Sqlite(databasePath(root));
   for (const sql of migrations.slice(0, version)) db.exec(sql);
-  db.prepare('INSERT INTO blobs VALUES (?, ?)').run('hash', 'kept');
+  db.prepare('INSERT INTO blobs (hash, content) VALUES (?, ?)').run('hash', 'kept');
   db.pragma(`user_version = ${version}`);
   db.close();
   return root;
