@@ -32,7 +32,6 @@ async function historyAfterEval(bundles: number): Promise<{ bytes: number; trial
     await runStudio(['eval', 'clerk', '-w', folder, '--json', ...server.flags], join(folder, 'home'));
     const db = new Sqlite(databasePath(folder));
     const trials = Number(db.prepare('SELECT count(*) FROM eval_trials').pluck().get());
-    if (process.env.KEEP) await db.backup(`${process.env.KEEP}/${bundles}.db`);
     db.close();
     return { bytes: statSync(databasePath(folder)).size, trials };
   } finally {
