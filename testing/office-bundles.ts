@@ -57,4 +57,3 @@ export function officeBundle(number: number, caseCount: number): Files {
     cases: officeCases(number, caseCount),
   });
 }
-

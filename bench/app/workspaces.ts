@@ -16,7 +16,9 @@ export function writeTeamWorkspace(root: string, agents: number): void {
     range(BUNDLES_PER_AGENT + 3).map((n) => `bundle-${(agent * BUNDLES_PER_AGENT + n) % bundles}`);
   const agent = (n: number) =>
     agentFiles(`agent-${n}`, { name: `Agent ${n}`, model: 'dry-run', prompt: 'You help an office.', bundles: uses(n) });
-  const files = [...range(agents).map(agent), ...range(bundles).map((n) => officeBundle(n, CASES_PER_BUNDLE))].flatMap(Object.entries);
+  const files = [...range(agents).map(agent), ...range(bundles).map((n) => officeBundle(n, CASES_PER_BUNDLE))].flatMap(
+    Object.entries,
+  );
   writeWorkspace(root, { ...Object.fromEntries(files), 'studio.yaml': { format: 1, name: WORKSPACE_NAME } });
 }
 

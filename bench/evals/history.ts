@@ -13,7 +13,10 @@ const MOST_GROWTH = 15;
 
 /** One agent that uses every bundle, each with five cases. */
 function wideWorkspace(bundles: number): Files {
-  const agent = agentFiles('clerk', { prompt: 'You help an office.', bundles: range(bundles).map((n) => `bundle-${n}`) });
+  const agent = agentFiles('clerk', {
+    prompt: 'You help an office.',
+    bundles: range(bundles).map((n) => `bundle-${n}`),
+  });
   return Object.fromEntries([agent, ...range(bundles).map((n) => officeBundle(n, 5))].flatMap(Object.entries));
 }
 
@@ -23,7 +26,9 @@ async function historyAfterEval(bundles: number): Promise<{ bytes: number; trial
   const server = await startScriptedServer(
     ({ user, toolResults, tools }) => {
       const name = tools.find((tool) => tool.endsWith(`find_${user.split(' ')[2]}`));
-      return name && toolResults.length === 0 ? { calls: [{ name, arguments: { number: user } }] } : `${user} It is open.`;
+      return name && toolResults.length === 0
+        ? { calls: [{ name, arguments: { number: user } }] }
+        : `${user} It is open.`;
     },
     { keepRequests: false },
   );

@@ -68,16 +68,7 @@ export async function runCases(runner: Runner, count: number, latencyMs = 0): Pr
     if (runner === 'studio') {
       writeWorkspace(folder, workspaceOf(workload));
       const plan = ['--plan', 'baseline', '--trials', '1', '--concurrency', String(CONCURRENCY)];
-      args = [
-        LAUNCHER,
-        'eval',
-        'assistant',
-        '-w',
-        folder,
-        '--json',
-        ...plan,
-        ...server.flags,
-      ];
+      args = [LAUNCHER, 'eval', 'assistant', '-w', folder, '--json', ...plan, ...server.flags];
     } else {
       writeFiles(folder, { 'workload.json': JSON.stringify({ ...workload, ...server.override }) });
     }

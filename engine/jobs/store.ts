@@ -215,7 +215,9 @@ export class JobStore<S extends JobShapes = Required<JobShapes>> {
   }
 
   saveResult(id: string, result: unknown): void {
-    this.#db.prepare('INSERT OR REPLACE INTO job_results VALUES (?, ?)').run(id, this.#packer.pack(JSON.stringify(result)));
+    this.#db
+      .prepare('INSERT OR REPLACE INTO job_results VALUES (?, ?)')
+      .run(id, this.#packer.pack(JSON.stringify(result)));
   }
 
   request(id: string, request: Request): void {

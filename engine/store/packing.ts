@@ -55,7 +55,8 @@ export const packerOf = service((studio: Studio) => {
 
   function load(id: string): Buffer {
     const content = select.get(id);
-    if (!content) throw new StudioError('unavailable', 'The history is damaged: a part that others build on is missing.');
+    if (!content)
+      throw new StudioError('unavailable', 'The history is damaged: a part that others build on is missing.');
     return zstdDecompressSync(content);
   }
 

@@ -10,7 +10,9 @@ export const blobsOf = service((studio: Studio) => {
   const packer = packerOf(studio);
   const has = db.prepare<[string], number>('SELECT 1 FROM blobs WHERE hash = ?').pluck();
   const insert = db.prepare('INSERT OR IGNORE INTO blobs (hash, content, packed) VALUES (?, ?, ?)');
-  const select = db.prepare<[string], { content: Buffer; packed: number }>('SELECT content, packed FROM blobs WHERE hash = ?');
+  const select = db.prepare<[string], { content: Buffer; packed: number }>(
+    'SELECT content, packed FROM blobs WHERE hash = ?',
+  );
 
   function putAs(hash: string, content: string | Uint8Array, series?: string): string {
     if (has.get(hash)) return hash;

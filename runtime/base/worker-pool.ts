@@ -16,10 +16,12 @@ interface Limit {
 export function serveTasks<Input, Output>(work: (input: Input) => Output | Promise<Output>): void {
   const answer = (message: Answer<Output> | 'ready') => parentPort?.postMessage(message);
   parentPort?.on('message', (input: Input) => {
-    Promise.resolve(input).then(work).then(
-      (output) => answer({ output }),
-      (error: unknown) => answer({ error: messageOf(error) }),
-    );
+    Promise.resolve(input)
+      .then(work)
+      .then(
+        (output) => answer({ output }),
+        (error: unknown) => answer({ error: messageOf(error) }),
+      );
   });
   answer('ready');
 }

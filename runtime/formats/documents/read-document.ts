@@ -54,7 +54,10 @@ export async function readDocument(path: string, bytes: Uint8Array): Promise<Doc
   const format = binaryFormat(path);
   if (!format) return textDocument(path, bytes, name);
   const texts = await extracted(hashOf(bytes), () =>
-    workers.run({ name: path, format, bytes }, { timeout: { ms: READ_MS, message: `${path} takes too long to read. Split it.` } }),
+    workers.run(
+      { name: path, format, bytes },
+      { timeout: { ms: READ_MS, message: `${path} takes too long to read. Split it.` } },
+    ),
   );
   if (!texts.some((text) => text.trim())) {
     throw new StudioError(

@@ -14,7 +14,10 @@ export function loadScript(definition: ToolOfKind<'script'>): LoadedKind {
   const perform: Perform = async (args, { signal }) => {
     const json = await workers.run(
       { code: definition.code, args: JSON.stringify(args) },
-      { timeout: { ms: seconds * 1000, message: `The script ran for more than ${seconds} s and was stopped.` }, signal },
+      {
+        timeout: { ms: seconds * 1000, message: `The script ran for more than ${seconds} s and was stopped.` },
+        signal,
+      },
     );
     return success(JSON.parse(json));
   };
