@@ -5,6 +5,7 @@ import { readBlame } from '#engine/evals/blame/blames.ts';
 import type { EvalRun } from '#shared/evals/run.ts';
 import { formatDuration, formatPercent } from '#shared/format.ts';
 import type { Job } from '#shared/jobs/job.ts';
+import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { getModel } from './get-model.ts';
 import { completed, openWithModel } from './studio.ts';
 
@@ -47,7 +48,8 @@ async function evaluate(step: string, holds: (run: EvalRun) => boolean): Promise
 async function runLoop(): Promise<void> {
   const { bundle, suite } = GUILTY;
   const harmed = await evaluate('Eval', ({ gate, effects }) => {
-    const accused = effects.filter((cell) => cell.finding === 'harms' && cell.removed !== cell.suite);
+    // The system prompt is not innocent here: the model copes with the sentence far better without it.
+    const accused = effects.filter((cell) => cell.finding === 'harms' && ![cell.suite, SYSTEM_ID].includes(cell.removed));
     return gate?.verdict === 'fail' && accused.length > 0 && accused.every(({ removed }) => removed === bundle);
   });
 

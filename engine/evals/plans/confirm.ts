@@ -1,4 +1,4 @@
-import { ALPHA, MATERIAL_DROP, SUSPECT_DROP } from '#shared/evals/harms.ts';
+import { ALPHA, isSuspectedHarm, MATERIAL_DROP, SUSPECT_DROP } from '#shared/evals/harms.ts';
 import { evidenceOf, type Standing, standingAmong } from '../statistics/evidence.ts';
 import { mean } from '../statistics/intervals.ts';
 import { caseScore, eitherTest, isFlaky } from '../statistics/paired.ts';
@@ -10,7 +10,7 @@ import type { Candidate } from './screening.ts';
 import { type Design, familySize, grid, range, removedIn, TrialLog, type TrialSpec, WHOLE } from './trials.ts';
 
 /** Stopping early takes stronger evidence than the last look does, so that looking often adds few false findings. */
-const EARLY_MARGIN = 4;
+const EARLY_MARGIN = 2;
 const MOST_COMPARED = 30;
 /** Where many cases are flaky, luck can rank this many variants above the guilty one. */
 const CLOSE_RUNNERS_UP = 3;
@@ -25,6 +25,8 @@ interface Prospect {
   /** A drop that the gate would heed, or broken cases, which more trials may bear out. */
   isPromising: boolean;
   isDecided: boolean;
+  /** It would keep the gate open as it stands, even if every other reason were waived. */
+  holdsGate: boolean;
   /** Enough cases do worse that the paired test could yet be significant. */
   canPair: boolean;
   /** Some repeated trial came out differently. If none did, repeating more adds nothing. */
@@ -52,6 +54,13 @@ function prospectOf(design: Design, log: TrialLog, { variant, suite }: Candidate
       repairs !== undefined ||
       (secondP ?? 1) <= ALPHA,
     isDecided: eitherTest(pairedP, secondP) <= needed / EARLY_MARGIN,
+    holdsGate: isSuspectedHarm({
+      finding: 'unclear',
+      effect,
+      p: pairedP,
+      unspecific: isUnspecific,
+      broken: repairs && { cases: [], net: repairs.net },
+    }),
     canPair: eitherTest(2 ** -Math.min(suite.cases, worse * 1.5 + 1), secondP && 1) <= needed,
     varies,
   };
@@ -120,10 +129,15 @@ export async function confirm(design: Design, lab: CappedLab, candidates: Candid
   const where = (cells: Candidate[], holds: (prospect: Prospect) => boolean) =>
     cells.filter((cell) => holds(prospectOf(design, lab.log, cell)));
   const promising: Candidate[] = [];
+  // Once one harm fails the gate, it is enough that another holds it: the eval after the fix measures that one.
+  const worthTaking = (cells: Candidate[], isWorthIt: Step['isWorthIt']) => {
+    const hasFailed = where(promising, ({ isDecided, effect }) => isDecided && effect <= -MATERIAL_DROP).length > 0;
+    return where(cells, (now) => isWorthIt(now) && !(hasFailed && now.holdsGate && !now.isDecided));
+  };
   for (let rank = 0, lists = candidates; lists.length > 0; rank++) {
     const cells = lists.flatMap((list) => list[rank] ?? []);
     await take(design, lab, cells, { arms: 'paired', trials: 1 });
-    for (const step of FIRST_STEPS) await take(design, lab, where(cells, step.isWorthIt), step);
+    for (const step of FIRST_STEPS) await take(design, lab, worthTaking(cells, step.isWorthIt), step);
     const kept = where(cells, ({ isPromising }) => isPromising);
     promising.push(...kept);
     const isWorthALook = (cell?: Candidate) =>
@@ -131,7 +145,7 @@ export async function confirm(design: Design, lab: CappedLab, candidates: Candid
     lists = lists.filter((list) => kept.some((cell) => cell === list[rank]) || isWorthALook(list[rank + 1]));
   }
   for (const step of LATER_STEPS) {
-    const open = where(promising, (now) => now.isPromising && now.varies && !now.isDecided && step.isWorthIt(now));
+    const open = worthTaking(promising, (now) => now.isPromising && now.varies && !now.isDecided && step.isWorthIt(now));
     await take(design, lab, open, step);
   }
 }
