@@ -49,7 +49,9 @@ async function runLoop(): Promise<void> {
   const { bundle, suite } = GUILTY;
   const harmed = await evaluate('Eval', ({ gate, effects }) => {
     // The system prompt is not innocent here: the model copes with the sentence far better without it.
-    const accused = effects.filter((cell) => cell.finding === 'harms' && ![cell.suite, SYSTEM_ID].includes(cell.removed));
+    const accused = effects.filter(
+      (cell) => cell.finding === 'harms' && ![cell.suite, SYSTEM_ID].includes(cell.removed),
+    );
     return gate?.verdict === 'fail' && accused.length > 0 && accused.every(({ removed }) => removed === bundle);
   });
 

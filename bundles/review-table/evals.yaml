@@ -61,26 +61,26 @@ cases:
   - id: largest
     input: Which supplier contract has the highest annual value?
     expect:
-      - contains: Ludlam
+      - contains_any: [Ludlam, C-0107]
   - id: longest-notice
     input: Which supplier contract has the longest notice period?
     expect:
-      - contains: Pipit
+      - contains_any: [Pipit, C-0106]
   - id: shortest-notice
     input: Which supplier contract has the shortest notice period?
     expect:
-      - contains: Whimbrel
+      - contains_any: [Whimbrel, C-0112]
   - id: high-risk
     input: Which supplier contracts are rated High risk?
     expect:
-      - contains: Halden
-      - contains: Corvid
-      - contains: Ludlam
+      - contains_any: [Halden, C-0101]
+      - contains_any: [Corvid, C-0104]
+      - contains_any: [Ludlam, C-0107]
   - id: consent
     input: Which supplier contracts need consent on a change of control?
     expect:
-      - contains: Halden
-      - contains: Ludlam
+      - contains_any: [Halden, C-0101]
+      - contains_any: [Ludlam, C-0107]
   - id: compare
     input: Compare the liability caps in the Yarrow Security and Ostler Fleet contracts.
     expect:

@@ -145,7 +145,10 @@ export async function confirm(design: Design, lab: CappedLab, candidates: Candid
     lists = lists.filter((list) => kept.some((cell) => cell === list[rank]) || isWorthALook(list[rank + 1]));
   }
   for (const step of LATER_STEPS) {
-    const open = worthTaking(promising, (now) => now.isPromising && now.varies && !now.isDecided && step.isWorthIt(now));
+    const open = worthTaking(
+      promising,
+      (now) => now.isPromising && now.varies && !now.isDecided && step.isWorthIt(now),
+    );
     await take(design, lab, open, step);
   }
 }

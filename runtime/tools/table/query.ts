@@ -25,11 +25,13 @@ const collator = new Intl.Collator('en', { numeric: true });
 export class TableQuery {
   readonly warnings: string[] = [];
   readonly #table: Table;
+  /** All that this question may see. */
+  readonly #given: Row[];
   rows: Row[];
 
   constructor(table: Table, rows = table.rows) {
     this.#table = table;
-    this.rows = rows;
+    this.rows = this.#given = rows;
   }
 
   indexOf(column: string): number {
@@ -59,6 +61,12 @@ export class TableQuery {
     if (best < terms.length && this.rows.length > 0) {
       this.warnings.push(`No row has all of these words. The rows shown have ${best} of ${terms.length}.`);
     }
+    const asWords = (name: string) => plain(name).replaceAll('_', ' ');
+    const named = this.#table.columns.find((column) => query.trim() && asWords(column).includes(asWords(query)));
+    if (named && this.rows.length === 0)
+      this.warnings.push(
+        `“${named}” is a column, and a query searches only the cells. Leave the query out to see its values.`,
+      );
   }
 
   /** Numbers come first and empty cells last, either way. */
@@ -99,6 +107,20 @@ export class TableQuery {
       dates.some((date) => dateOf(row)?.startsWith(date));
   }
 
+  /** A value asked of the wrong column, or in part, gives no row, which a model takes for the answer. */
+  #pointElsewhere(column: string, value: unknown): void {
+    const wanted = plain(value);
+    const { columns } = this.#table;
+    const holding = columns.filter(
+      (_, at) => wanted && this.#given.some(({ cells }) => plain(cells[at]).includes(wanted)),
+    );
+    const isWhole = this.#given.some(this.#equalsAny(column, [value]));
+    if (holding.length === 0 || isWhole) return;
+    this.warnings.push(
+      `No “${column}” is exactly “${textOf(value)}”, but that text occurs in: ${holding.join(', ')}. Look again with it as the query.`,
+    );
+  }
+
   #keep(column: string, operator: string, operand: unknown): void {
     const { cellOf } = this.#column(column);
     const values: unknown[] = [operand].flat();
@@ -108,6 +130,8 @@ export class TableQuery {
     } else if (operator === 'eq' || operator === 'not') {
       const equals = this.#equalsAny(column, values);
       this.rows = this.rows.filter((row) => equals(row) === (operator === 'eq'));
+      if (operator === 'eq' && this.rows.length === 0 && typeof operand === 'string')
+        this.#pointElsewhere(column, operand);
     } else if (operator === 'contains') {
       const parts = values.map(plain);
       this.rows = this.rows.filter((row) => parts.some((part) => plain(cellOf(row)).includes(part)));

@@ -37,6 +37,19 @@ it.each([{ where: { Country: 'UK' } }, { where: { Country: { not: 'DE' } } }, { 
   },
 );
 
+it.each([
+  [{ Id: 'Halden' }, [expect.stringContaining('occurs in: Supplier')]],
+  [{ Supplier: 'Norvik' }, [expect.stringContaining('occurs in: Supplier')]],
+  [{ Id: 'Hidden' }, undefined],
+  [{ Id: '5', Supplier: 'Norvik Ltd' }, undefined],
+])('says where the text of %j stands when no row has it there, within the filter', async (where, warnings) => {
+  expect((await table().run({ where })).warnings).toEqual(warnings);
+});
+
+it('says so when a query names a column', async () => {
+  expect((await table().run({ query: 'amount' })).warnings).toEqual([expect.stringContaining('“Amount” is a column')]);
+});
+
 it('says which rows a comparison could not decide', async () => {
   const found = await table().run({ where: { Amount: { gt: 100 } } });
   expect(idsOf(found)).toEqual(['00417', '417']);
