@@ -2,6 +2,8 @@ import { pipeline } from 'node:stream/promises';
 import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseNow } from 'csv-parse/sync';
 import { StudioError } from '#shared/errors.ts';
+import { LIMITS, overLimit } from '#shared/exchange/limits.ts';
+import { plural } from '#shared/format.ts';
 import { type Pace, slicesOf } from '../../base/pace.ts';
 import { findHeader, type KnownColumn, knownCount, SAMPLE_ROWS } from './header.ts';
 import { collectRow, isFilled, type Row, SHEET_COLUMNS } from './rows.ts';
@@ -31,8 +33,6 @@ function dialect(text: string, delimiter: string): Options {
     ltrim: delimiter !== '\t' && isSpaced(text, delimiter),
     delimiter,
     record_delimiter: ['\r\n', '\n', '\r'],
-    // A row of millions of cells is refused without being split into them.
-    ignore_last_delimiters: SHEET_COLUMNS + 1,
     relax_column_count: true,
     relax_quotes: true,
   };
@@ -62,6 +62,19 @@ function detectDelimiter(text: string, { name, isKnownColumn }: DelimitedOptions
   return best?.even && (best.known > 0 || best.at === 0 || best.even > 1) ? best.delimiter : SINGLE_COLUMN;
 }
 
+/** The parser would need gigabytes for a row of millions of cells before it could be counted. */
+function refuseEndlessRow(text: string, delimiter: string, name: string): void {
+  let [row, cells, isQuoted] = [1, 1, false];
+  for (let at = 0; at < text.length; at++) {
+    const character = text[at];
+    if (character === '"') isQuoted = !isQuoted;
+    if (character === '\n' || (character === '\r' && text[at + 1] !== '\n')) [row, cells] = [isQuoted ? row : row + 1, 1];
+    if (character === delimiter && !isQuoted && ++cells > SHEET_COLUMNS) {
+      throw overLimit(`${name}, row ${row},`, plural(LIMITS.columns, 'column'));
+    }
+  }
+}
+
 function isQuotedIn(raw: string, cell: string): boolean {
   return raw.includes(`"${cell.replaceAll('"', '""')}"`);
 }
@@ -85,6 +98,7 @@ export async function readDelimited(
   const declared = SEP_LINE.exec(source);
   const text = source.slice(declared?.[0].length ?? 0);
   const delimiter = options.delimiter ?? declared?.[1] ?? detectDelimiter(text, options);
+  refuseEndlessRow(text, delimiter, options.name);
   const rows: Row[] = [];
   let row = 0;
   const unclosedQuote = (at: number) =>

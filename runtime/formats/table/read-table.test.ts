@@ -91,6 +91,12 @@ describe('limits', () => {
     await expect(read(new Uint8Array(LIMITS.fileBytes + 1))).rejects.toThrow('over the limit of 100 MB');
   });
 
+  it('refuses an endless row, and takes as many commas inside a cell', async () => {
+    const many = 'a,'.repeat(20_000);
+    await expect(read(`a,b\r\n"1\n2",3\r\n${many}`)).rejects.toThrow('row 3, is over the limit of 1,000 columns');
+    expect((await read(`a,b\n"${many}",1`)).grid[1]).toEqual([many, '1']);
+  });
+
   it('refuses one row too many', async () => {
     await expect(read('a\n'.repeat(LIMITS.rows + 2))).rejects.toThrow('over the limit of 500,000 rows');
   });
