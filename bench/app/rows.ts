@@ -31,7 +31,7 @@ async function launch(folder: string): Promise<Result[]> {
   createWorkspace(starter.root, 'starter');
   writeFiles(starter.root, { 'studio.yaml': { format: 1, name: WORKSPACE_NAME } });
   const [studio, empty] = await launchTimes('card', starter, { home: join(folder, 'empty-home') });
-  return [ratio('Launch to a usable canvas / an empty Electron window', studio, empty, 2)];
+  return [ratio('Launch to a usable canvas / an empty Electron window', studio, empty, 1.6)];
 }
 
 async function scale(folder: string): Promise<Result[]> {

@@ -28,7 +28,7 @@ async function sideBySide(
 export async function cpuRows(): Promise<Row[]> {
   const { ratio, result } = await sideBySide('bare-sdk', 'cpuSeconds', 0);
   const measure = 'CPU for 1,000 one-call cases, stored, against a bare Agents SDK script';
-  return [{ measure, result, target: '1.5 or less', met: ratio <= 1.5 }];
+  return [{ measure, result, target: '1.1 or less', met: ratio <= 1.1 }];
 }
 
 export async function wallRows(): Promise<Row[]> {

@@ -68,7 +68,8 @@ function refuseEndlessRow(text: string, delimiter: string, name: string): void {
   for (let at = 0; at < text.length; at++) {
     const character = text[at];
     if (character === '"') isQuoted = !isQuoted;
-    if (character === '\n' || (character === '\r' && text[at + 1] !== '\n')) [row, cells] = [isQuoted ? row : row + 1, 1];
+    if (character === '\n' || (character === '\r' && text[at + 1] !== '\n'))
+      [row, cells] = [isQuoted ? row : row + 1, 1];
     if (character === delimiter && !isQuoted && ++cells > SHEET_COLUMNS) {
       throw overLimit(`${name}, row ${row},`, plural(LIMITS.columns, 'column'));
     }
