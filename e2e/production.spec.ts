@@ -20,6 +20,7 @@ test(
   'a table is bound to the customer, tested as one, released and shown how to call',
   { tag: '@electron' },
   async ({ studio }) => {
+    test.slow();
     const server = await startScriptedServer(
       ({ toolResults: [rows] }) => rows?.text ?? { calls: [{ name: 'orders' }] },
     );

@@ -11,3 +11,4 @@ process.on('message', (wanted) => {
     residentMiB: rss / 2 ** 20,
   });
 });
+process.on('disconnect', () => process.exit());
