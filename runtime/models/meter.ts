@@ -71,10 +71,10 @@ export class Meter {
           },
         }),
         answered(output: unknown) {
-          charge ??= {
-            ...price(plainUsage(sizeOf(request), estimateTokens(JSON.stringify(output)))),
-            isReported: { tokens: false, cost: false },
-          };
+          if (charge) return;
+          const usage = plainUsage(sizeOf(request), estimateTokens(JSON.stringify(output)));
+          mostOutput = Math.max(mostOutput, usage.output);
+          charge = { ...price(usage), isReported: { tokens: false, cost: false } };
         },
         // A provider bills a call that is broken off, and not one that it turns down.
         end: () => {

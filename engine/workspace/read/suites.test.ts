@@ -6,7 +6,10 @@ import { Suites } from './suites.ts';
 
 const TAX = { kind: 'bundle', id: 'tax' } as const;
 const casesFile = (count: number) => ({
-  'bundles/tax/cases.jsonl': Array.from({ length: count }, (_, n) => `{"id":"c${n}","input":"${'a'.repeat(1000)}"}\n`).join(''),
+  'bundles/tax/cases.jsonl': Array.from(
+    { length: count },
+    (_, n) => `{"id":"c${n}","input":"${'a'.repeat(1000)}"}\n`,
+  ).join(''),
 });
 
 it('counts a large suite on another thread, and drops a count that an edit has overtaken', async () => {

@@ -93,7 +93,9 @@ describe('limits', () => {
 
   it('refuses an endless row, and takes as many commas inside a cell', async () => {
     const many = 'a,'.repeat(20_000);
-    await expect(read(`a,b\r\n${'"1\n2",3\r\n'.repeat(9)}${many}`)).rejects.toThrow('row 11, is over the limit of 1,000 columns');
+    await expect(read(`a,b\r\n${'"1\n2",3\r\n'.repeat(9)}${many}`)).rejects.toThrow(
+      'row 11, is over the limit of 1,000 columns',
+    );
     expect((await read(`a,b\n"${many}",1`)).grid[1]).toEqual([many, '1']);
   });
 
