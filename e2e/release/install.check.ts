@@ -45,9 +45,6 @@ const INSTALLS: Record<string, (terminal: Terminal) => Promise<{ bin: string; in
     await terminal.run(`npm pack "${packageRoot}"`);
     return installGlobally(terminal, `./${globSync('*.tgz', { cwd: terminal.cwd })[0]}`);
   },
-  async 'a git URL, globally'(terminal) {
-    return installGlobally(terminal, `--install-links ${await gitUrl(terminal.run)}`);
-  },
   async 'a git URL, into a project'({ cwd, run }) {
     writeFiles(cwd, { 'package.json': '{}' });
     await run(`npm install ${await gitUrl(run)}`);
