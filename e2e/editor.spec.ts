@@ -46,7 +46,7 @@ test('a typed clash is marked on both sides, followed to the other bundle and fi
   await expect(async () => {
     await composed.hover();
     await page.locator('.monaco-editor .mark-conflict').first().hover();
-    await expect(hover).toContainText(SHORT, { timeout: 3000 });
+    await expect(hover).toContainText('“Keep answers under 50 words” and “Answers must be', { timeout: 3000 });
   }).toPass();
   await expect(hover).toContainText('Chat, owned by Support team');
   await expect(hover).toContainText('Arises in Helper');
@@ -63,7 +63,7 @@ test('a typed clash is marked on both sides, followed to the other bundle and fi
     .getByRole('region', { name: 'Chat' })
     .getByRole('button', { name: 'Remove the sentence' })
     .click();
-  await expect(page.getByText('The rules find no clash here.')).toBeVisible();
+  await expect(page.getByText('No clash was found here.')).toBeVisible();
   await expect(page.locator('.mark-conflict')).toHaveCount(0);
   await expect.poll(() => studio.read('bundles/chat/instructions.md')).toBe('Greet the customer by name.\n');
   await typeAtEnd(page, '');
@@ -109,6 +109,64 @@ test('a dismissal lasts until a sentence changes, and a model’s help is labell
     .click();
   await page.getByRole('button', { name: 'Accept' }).click();
   await expect.poll(() => studio.read('bundles/research/instructions.md')).toBe('Explain every step.');
+  await server.close();
+});
+
+test('findings that share a sentence are one entry, and several are dismissed at once @electron', async ({
+  studio,
+}) => {
+  const page = await studio.open({
+    ...workspace(`${LONG}\nAlways reply in German.`),
+    ...agentFiles('helper', {
+      name: 'Helper',
+      prompt: 'Never write more than 80 words.\nAlways reply in English.',
+      bundles: ['chat', 'research'],
+    }),
+  });
+  await studio.command('Research');
+  const entries = page.getByRole('list', { name: 'Problems' }).getByRole('listitem');
+  await expect(entries).toContainText(['“Answers must be at least 200 words” leads to 2 conflicts.', 'in German']);
+  await entries.first().getByRole('checkbox').check();
+  await studio.review('problem-entries');
+  await page.getByLabel('Select all 3').check();
+  await page.getByRole('button', { name: 'Dismiss 3 findings…' }).click();
+  await page.getByLabel('Why are these not problems?').fill('A trial');
+  await page.keyboard.press('Enter');
+  await expect(page.getByText('No clash was found here.')).toBeVisible();
+  expect(parse(studio.read('dismissals.yaml')).dismissed).toHaveLength(3);
+});
+
+test('a model checks as I write once that is chosen, and a clash is proved @electron', async ({ studio }) => {
+  const server = await startScriptedServer(({ system, user }) => {
+    if (system.includes('"requests"')) return JSON.stringify({ requests: ['Where is my parcel?'] });
+    if (!system.includes('"conflicts"'))
+      return system.includes('by name') ? 'Hello Ana. It is on its way.' : 'It is on its way.';
+    const clashing = JSON.parse(user).pairs.filter((pair) => /by name.*file/.test(JSON.stringify(pair)));
+    const claim = { kind: 'implied', reason: 'The name may be out of date.', request: 'Hello' };
+    return JSON.stringify({ conflicts: clashing.map(({ id }) => ({ id, ...claim })) });
+  });
+  server.connect(studio.home);
+  const page = await studio.open(workspace());
+  await studio.command('Research');
+  await page.getByRole('button', { name: 'Check with my model as I write: off' }).click();
+  await page.getByRole('switch').click();
+  await studio.review('as-you-write');
+  await page.getByRole('button', { name: 'Save' }).click();
+  await expect(page.getByRole('dialog')).toBeHidden();
+  expect(server.requests).toHaveLength(0);
+  await typeAtEnd(page, 'Each customer has a name on file.');
+  await expect.poll(() => server.requests.length).toBe(1);
+  await expect(page.getByRole('list', { name: 'Problems' })).toContainText('The name may be out of date.');
+
+  await page.getByRole('button', { name: 'Resolve…' }).click();
+  await page.getByRole('button', { name: 'Prove it…' }).click();
+  await page.getByRole('button', { name: 'Run', exact: true }).click();
+  await expect(page.getByRole('table', { name: 'Answers' }).getByRole('cell')).toHaveText([
+    /^Hello/,
+    /^It is/,
+    /^Hello/,
+  ]);
+  await studio.review('proof');
   await server.close();
 });
 

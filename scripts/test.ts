@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { text } from 'node:stream/consumers';
 import { canOpenWindows, findChromium, findElectron } from './test-hosts.ts';
@@ -26,6 +26,10 @@ async function checkCode(): Promise<void> {
     await quietly('Types', 'typecheck');
     await quietly('Import rules', 'lint:imports');
     await quietly('Formatting', 'lint:format');
+    // Only the training recipe is in Python, so someone who has none can still test the rest.
+    const hasPython = spawnSync('python3', ['-c', 'import ensurepip']).status === 0;
+    if (hasPython || process.env.CI === 'true') await quietly('Python', 'lint:python');
+    else console.warn('! The training recipe was not checked: there is no python3 with venv.');
   };
   await Promise.all([quietly('Lint', 'lint'), others()]);
 }

@@ -1,9 +1,15 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { z } from 'zod';
-import { Detector } from '#engine/conflicts/detector.ts';
+import type { Split } from './agents.ts';
 
 const FOLDER = join(import.meta.dirname, 'pairs');
+/** Nothing is trained or tuned on these. Do not read them. */
+const HELD_OUT = [6, 13, 14, 19, 20, 23, 24].map((number) => `blind-${number}`);
+const DEVELOPMENT = [10, 18, 22].map((number) => `blind-${number}`);
+/** The author of each was told to reuse no sentence pattern of its first batch. */
+const REWORDED = [4, 6, 8, 10, 12, 14].map((number) => `blind-${number}`);
+
 const pairSchema = z.object({
   id: z.string(),
   a: z.string(),
@@ -13,30 +19,21 @@ const pairSchema = z.object({
   lang: z.enum(['en', 'zh', 'mixed']),
 });
 
-export type Pair = z.infer<typeof pairSchema>;
-export type ScoredPair = Pair & { isFlagged: boolean };
+export type Pair = z.infer<typeof pairSchema> & { isReworded: boolean };
 
-export interface Batch {
-  name: string;
-  pairs: ScoredPair[];
+function splitFor(batch: string): Split {
+  return HELD_OUT.includes(batch) ? 'held-out' : DEVELOPMENT.includes(batch) ? 'development' : 'training';
 }
 
-/** Each side is a text of its own, as if in two bundles. */
-function score(pair: Pair, detector: Detector): ScoredPair {
-  const isFlagged = detector.conflicts([pair.a, pair.b]).some(({ sides: [a, b] }) => a.text !== b.text);
-  return { ...pair, isFlagged };
-}
-
-export function readBatches(): { name: string; pairs: Pair[] }[] {
+export function readPairs(split: Split): Pair[] {
   return readdirSync(FOLDER)
-    .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }))
-    .map((file) => {
-      const lines = readFileSync(join(FOLDER, file), 'utf8').trim().split('\n');
-      return { name: basename(file, '.jsonl'), pairs: lines.map((line) => pairSchema.parse(JSON.parse(line))) };
-    });
-}
-
-export function scoredBatches(): Batch[] {
-  const detector = new Detector();
-  return readBatches().map(({ name, pairs }) => ({ name, pairs: pairs.map((pair) => score(pair, detector)) }));
+    .map((file) => basename(file, '.jsonl'))
+    .filter((batch) => splitFor(batch) === split)
+    .sort()
+    .flatMap((batch) =>
+      readFileSync(join(FOLDER, `${batch}.jsonl`), 'utf8')
+        .trim()
+        .split('\n')
+        .map((line) => ({ ...pairSchema.parse(JSON.parse(line)), isReworded: REWORDED.includes(batch) })),
+    );
 }

@@ -1,82 +1,113 @@
 import { rmSync } from 'node:fs';
-import { checkWorkspace } from '#engine/check/check.ts';
-import { Analyser } from '#engine/conflicts/analyser.ts';
+import { checkSoFar, checkWorkspace } from '#engine/check/check.ts';
+import { readRules } from '#engine/conflicts/read/rules.ts';
 import { Session } from '#engine/studio/session.ts';
 import type { Studio } from '#engine/studio/studio.ts';
-import { workspaceOf } from '#engine/workspace/workspace.ts';
 import { Host } from '#runtime/host/host.ts';
-import { awkwardTexts } from '#testing/awkward-texts.ts';
 import { agentFiles, bundleFiles, makeTempFolder, writeWorkspace } from '#testing/workspace.ts';
+import { readAgents } from './agents.ts';
 
-const SENTENCES_PER_BUNDLE = 50;
-const TYPED = 'Never promise a delivery date, and keep every reply under 120 words unless the customer asks for more.';
+const SENTENCES = 2000;
 const OFFICES = 'Lisbon Oslo Quito Hanoi Accra Perth Dublin Osaka Lima Tunis'.split(' ');
-const COLD_RUNS = 3;
+/** The first of each is in the agent, and the second is typed. */
+const CLASHES = [
+  ['Refunds are allowed within 30 days.', 'Refunds are allowed within 14 days.'],
+  ['Always reply in German.', 'Write every answer in French.'],
+  ['Never mention our prices.', 'Always mention our prices.'],
+  ['Keep answers under 50 words.', 'Answers must be at least 200 words.'],
+  ['Never use emoji.', 'End each message with an emoji.'],
+] as const;
 
-/** The rules once for each office, so that no two sentences are alike and none is served from the cache. */
-function bundlesOf(rules: string[], offices: number): string[] {
-  const sentences = OFFICES.slice(0, offices).flatMap((office) => rules.map((rule) => `${office}: ${rule}`));
-  return Array.from({ length: Math.ceil(sentences.length / SENTENCES_PER_BUNDLE) }, (_, index) =>
-    sentences.slice(index * SENTENCES_PER_BUNDLE, (index + 1) * SENTENCES_PER_BUNDLE).join('\n\n'),
+function realTexts(folder: string): string[] {
+  let count = 0;
+  const all = [
+    ...readAgents(folder, 'development'),
+    ...readAgents(folder, 'held-out'),
+    ...readAgents(folder, 'training'),
+  ];
+  return all
+    .flatMap(({ texts }) => texts)
+    .flatMap((text) => {
+      const rules = readRules(text);
+      const cut = rules[SENTENCES - count]?.sentence.start;
+      const kept = count < SENTENCES ? [text.slice(0, cut)] : [];
+      count += rules.length;
+      return kept;
+    });
+}
+
+/** No sentence is like that of another office, so none is served from the cache. */
+function forOffice(text: string, office: string): string {
+  return readRules(text).reduceRight(
+    (own, { sentence: { start } }) => `${own.slice(0, start)}${office} office: ${own.slice(start)}`,
+    text,
   );
 }
 
-async function withAgent<T>(texts: string[], measure: (studio: Studio) => Promise<T>): Promise<T> {
+/** Seconds on the clock and of processor time, which other work on the machine does not lengthen. */
+async function timed(work: () => Promise<unknown>) {
+  const [start, used] = [performance.now(), process.cpuUsage()];
+  await work();
+  const { user, system } = process.cpuUsage(used);
+  return { clock: (performance.now() - start) / 1000, processor: (user + system) / 1e6 };
+}
+
+/** `open` starts an engine as the app does, with its worker thread, on the same workspace and cache each time. */
+async function withAgent<T>(texts: string[], measure: (open: () => Studio) => Promise<T>): Promise<T> {
   const [root, home] = [makeTempFolder(), makeTempFolder()];
   const bundles = texts.map((instructions, index) => bundleFiles(`b${index}`, { instructions }));
-  const agent = agentFiles('agent', { bundles: texts.map((_, index) => `b${index}`) });
+  const prompt = CLASHES.map(([rule]) => rule).join('\n\n');
+  const agent = agentFiles('office', { prompt, bundles: texts.map((_, index) => `b${index}`) });
   writeWorkspace(root, Object.fromEntries([agent, ...bundles].flatMap((files) => Object.entries(files))));
   const host = new Host({ kind: 'browser', env: { BUNDLE_STUDIO_HOME: home } });
   try {
-    return await measure(new Session(host, root).studio);
+    return await measure(() => new Session(host, root).studio);
   } finally {
     await host.close();
     for (const folder of [root, home]) rmSync(folder, { recursive: true, force: true });
   }
 }
 
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
-const quantile = (times: number[], share: number) =>
-  times.toSorted((a, b) => a - b)[Math.floor(times.length * share)] ?? NaN;
-
-/** With empty caches but with the code loaded, which makes the ratios harder to meet than a true first run would. */
-async function coldCheck(studio: Studio, runs = COLD_RUNS): Promise<number> {
-  const workspace = await workspaceOf(studio).load();
-  const times: number[] = [];
-  for (let run = 0; run < runs; run++) {
-    const analyser = new Analyser();
-    analyser.update(workspace);
-    times.push(await timed(() => analyser.findings()));
+/** The slowest of the typed sentences, from the engine's call to an answer that has the mark. */
+async function slowestMark(studio: Studio, text: string) {
+  const times = [];
+  for (const [, typed] of CLASHES) {
+    const drafts = [{ target: { kind: 'bundle' as const, id: 'b0' }, text: `${text}\n\n## Rules\n\n${typed}` }];
+    times.push(
+      await timed(async () => {
+        for (;;) {
+          const { findings, checking } = await checkSoFar(studio, drafts);
+          if (findings.some(({ places }) => places.some((place) => place.text === typed))) return;
+          if (!checking) throw new Error(`“${typed}” was not marked.`);
+        }
+      }),
+    );
   }
-  return quantile(times, 0.5);
+  return times.reduce((a, b) => (a.processor > b.processor ? a : b));
 }
 
-/** The whole path that the editor uses: through the engine to the worker thread, and back. */
-async function keystrokes(studio: Studio, text: string): Promise<number[]> {
-  await checkWorkspace(studio);
-  const times: number[] = [];
-  for (let length = 1; length <= TYPED.length; length++) {
-    const draft = { target: { kind: 'bundle' as const, id: 'b0' }, text: `${text}\n\n${TYPED.slice(0, length)}` };
-    times.push(await timed(() => checkWorkspace(studio, [draft])));
-  }
-  return times;
-}
-
-/** In milliseconds. `rules` are the 1,000 sentences of the agent. */
-export async function measureTimings(rules: string[]) {
-  const texts = bundlesOf(rules, 1);
-  const [cold, rechecks] = await withAgent(
-    texts,
-    async (studio) => [await coldCheck(studio), await keystrokes(studio, texts[0] ?? '')] as const,
-  );
-  const coldTenfold = await withAgent(bundlesOf(rules, OFFICES.length), coldCheck);
-  const awkward: [string, number][] = [];
-  for (const [name, text] of Object.entries(awkwardTexts(1_000_000)))
-    awkward.push([name, await withAgent([text], (studio) => coldCheck(studio, 1))]);
-  return { cold, coldTenfold, recheck: quantile(rechecks, 0.95), awkward };
+export async function printTimings(folder: string): Promise<void> {
+  const texts = realTexts(folder);
+  const row = ({ clock, processor }: Awaited<ReturnType<typeof timed>>, target: string) => ({
+    'clock, s': clock.toFixed(2),
+    'processor, s': processor.toFixed(2),
+    target,
+  });
+  const first = await withAgent(texts, async (open) => {
+    const cold = await timed(() => checkWorkspace(open()));
+    const studio = open();
+    const cached = await timed(() => checkWorkspace(studio));
+    console.table({
+      'First check, 2,000 sentences': row(cold, 'under 40 s'),
+      'Second, after a restart': row(cached, `under a tenth: ${(cached.processor / cold.processor).toFixed(3)}`),
+      'Typed sentence to its mark': row(await slowestMark(studio, texts[0] ?? ''), 'under 0.5 s'),
+    });
+    return cold;
+  });
+  const tenfold = OFFICES.flatMap((office) => texts.map((text) => forOffice(text, office)));
+  const large = await withAgent(tenfold, (open) => timed(() => checkWorkspace(open())));
+  console.table({
+    'Ten times the text': row(large, `at most 15 times: ${(large.processor / first.processor).toFixed(1)}`),
+  });
+  console.log(`Peak memory: ${Math.round(process.resourceUsage().maxRSS / 1024)} MB (target: under 1 GB)`);
 }

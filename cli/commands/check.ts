@@ -18,6 +18,16 @@ async function runDeepCheck(studio: Studio, cap: Cap | undefined, signal: AbortS
   return (await import('#engine/conflicts/deep/status.ts')).deepStatus(studio);
 }
 
+/** A check that takes a while says how far it is, every few seconds. */
+function progressLines(): (done: number) => void {
+  let last = performance.now();
+  return (done) => {
+    if (performance.now() - last < 3000) return;
+    last = performance.now();
+    progress(`Checking for conflicts: ${Math.floor(done * 100)}%`);
+  };
+}
+
 function describe({ severity, kind, source, message, agents, places, example }: Finding): string {
   const label = source === 'rules' ? kind : `${kind}, ${source}`;
   return [
@@ -73,7 +83,10 @@ export function registerCheck(parent: Command): void {
         const deep = options.deep ? await runDeepCheck(studio, capFrom(options), signal) : undefined;
         const { checkWorkspace } = await import('#engine/check/check.ts');
         const { findRunErrors } = await import('#engine/check/run-errors.ts');
-        const findings = [...(await findRunErrors(studio)), ...(await checkWorkspace(studio))];
+        const findings = [
+          ...(await findRunErrors(studio)),
+          ...(await checkWorkspace(studio, [], signal, progressLines())),
+        ];
         return reportOf(findings.map(withBothPlaces), deep);
       }),
     );

@@ -17,6 +17,7 @@ const RESUMERS: Record<JobKind, Resumer | null> = {
   compare: trials,
   recheck: trials,
   'deep-check': async () => (await import('../conflicts/deep/job.ts')).resumeDeepCheck,
+  proof: async () => (await import('../conflicts/deep/proof.ts')).resumeProof,
   onboarding: async () => (await import('../assist/onboarding/job.ts')).resumeOnboarding,
   // It is no workspace's job, and goes on by being started again.
   download: null,

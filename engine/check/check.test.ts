@@ -65,7 +65,7 @@ describe('checking a workspace', () => {
     const findings = await api.conflicts.findings(draftOf('shared', 'Reply in German. Use emoji.'));
     expect(findings.map(({ kind, agents }) => [kind, agents])).toEqual([
       ['language', ['a']],
-      ['polarity', ['b']],
+      ['format', ['b']],
     ]);
     expect(await api.conflicts.findings({})).toEqual([]);
   });
@@ -85,6 +85,19 @@ describe('checking a workspace', () => {
     ]);
   });
 
+  it('marks the sentence just typed while the rest of a long text is still being checked', async () => {
+    const things = 'invoice parcel ticket booking voucher contract refund lease claim permit order report'.split(' ');
+    const acts = 'Log Date Number File Stamp Scan Weigh Sort Label Copy Index Sign Count Tag'.split(' ');
+    const long = things.flatMap((thing) => acts.map((act) => `${act} each ${thing} at the desk.`)).join('\n');
+    const { api } = testStudio({ ...CLASH, ...bundleFiles('long', { instructions: long }) });
+    await api.conflicts.findingsSoFar({});
+    const typed = draftOf('long', `${long}\nWrite at least 200 words.`);
+    let answer = await api.conflicts.findingsSoFar(typed);
+    while (answer.checking && !answer.findings.some(({ kind }) => kind === 'quantity'))
+      answer = await api.conflicts.findingsSoFar(typed);
+    expect(answer.checking?.objects).toContainEqual({ kind: 'agent', id: 'desk' });
+  });
+
   it('takes braces that name no parameter as plain text', async () => {
     const instructions = 'Cite as {court} {year}. Fill in {{party}} and {# note.';
     expect(await findingsIn({ ...agentFiles('a', { bundles: ['b'] }), ...bundleFiles('b', { instructions }) })).toEqual(
@@ -101,7 +114,7 @@ describe('checking a workspace', () => {
     });
     expect(findings).toMatchObject([
       {
-        kind: 'tool',
+        severity: 'conflict',
         places: [{ file: 'agents/a.md' }, { file: 'bundles/b/bundle.yaml', text: 'Never use this tool.' }],
       },
     ]);
@@ -119,6 +132,7 @@ describe('structural checks', () => {
     ['reach', '', 'Always call every tool.', [], 'beyond its own bundle'],
     ['haste', 'Answer quickly.', 'For contracts, search the archive thoroughly.', [], 'asks for speed'],
     ['quantity', 'Call at most one tool.', 'Always call every tool.', [tool('two'), tool('three')], 'all 3 tools'],
+    ['tool', 'Never call get_rate for old orders.', 'Always call every tool.', [], 'use of tools'],
     ['unknown-tool', '', 'Call `get_rates` first.', [], 'Did you mean get_rate?'],
     ['duplicate-rule', 'Never promise a refund.', 'Do not promise refunds.', [], 'given twice'],
     ['guard', '', 'Never call `get_rate`.', [], 'policy to Deny'],
@@ -141,7 +155,7 @@ describe('dismissals', () => {
     const root = tempWorkspace(CLASH);
     const { api } = testStudio(root);
     const finding = onlyOne(await api.conflicts.findings({}));
-    await api.conflicts.dismiss({ finding, reason: 'Agreed with the desk team' });
+    await api.conflicts.dismiss({ findings: [finding], reason: 'Agreed with the desk team' });
     return { root, api, finding };
   }
 
@@ -164,6 +178,21 @@ describe('dismissals', () => {
     expect(await api.conflicts.findings({})).toEqual([finding]);
   });
 
+  it('holds though the clash was called another kind when it was dismissed', async () => {
+    // The id of these two sentences as a clash of `length`.
+    const id = '0eddd9b3acf71ddd';
+    const { api } = testStudio({ ...CLASH, 'dismissals.yaml': `dismissed:\n  - { id: "${id}", reason: Agreed }\n` });
+    expect(await api.conflicts.findings({})).toMatchObject([{ id, kind: 'quantity', dismissed: 'Agreed' }]);
+    await api.conflicts.restore({ id });
+    expect(onlyOne(await api.conflicts.findings({})).dismissed).toBeUndefined();
+  });
+
+  it('dismisses several findings with one reason', async () => {
+    const { api } = testStudio({ ...CLASH, ...bundleFiles('alone', { instructions: 'Always call every tool.' }) });
+    await api.conflicts.dismiss({ findings: await api.conflicts.findings({}), reason: 'Known' });
+    expect(await api.conflicts.findings({})).toMatchObject([{ dismissed: 'Known' }, { dismissed: 'Known' }]);
+  });
+
   it('reports a broken file of dismissals, and does not write over it', async () => {
     const { api, root } = testStudio({ ...CLASH, 'dismissals.yaml': 'dismissed: [' });
     const findings = await api.conflicts.findings({});
@@ -171,7 +200,7 @@ describe('dismissals', () => {
       { severity: 'error', places: [{ file: 'dismissals.yaml' }] },
       { severity: 'conflict' },
     ]);
-    await expect(api.conflicts.dismiss({ finding: onlyOne(findings.slice(1)), reason: 'Fine' })).rejects.toThrow(
+    await expect(api.conflicts.dismiss({ findings: findings.slice(1), reason: 'Fine' })).rejects.toThrow(
       'dismissals.yaml',
     );
     expect(readFileSync(join(root, 'dismissals.yaml'), 'utf8')).toBe('dismissed: [');

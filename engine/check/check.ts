@@ -1,14 +1,16 @@
 import type { Draft } from '#shared/api/conflicts.ts';
-import type { Finding } from '#shared/conflicts/finding.ts';
+import type { Finding, FindingsSoFar } from '#shared/conflicts/finding.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { agentsWith, OBJECT_KINDS } from '#shared/workspace/object-kinds.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Problem, Workspace } from '#shared/workspace/workspace.ts';
-import { analysisOf } from '../conflicts/analysis.ts';
+import type { Opinions } from '../conflicts/analyser.ts';
+import { analyseFully, analysisOf } from '../conflicts/analysis.ts';
+import { writtenOpinions } from '../conflicts/deep/as-you-write-settings.ts';
 import { latestChecks } from '../conflicts/deep/store.ts';
 import { dismissalsOf } from '../conflicts/dismissals.ts';
-import { dismissalId, findingOf, merged } from '../conflicts/findings.ts';
+import { dismissalId, dismissalIds, findingOf, merged } from '../conflicts/findings.ts';
 import { measuredFindings } from '../evals/measured.ts';
 import type { Studio } from '../studio/studio.ts';
 import { problemsOf } from '../workspace/file-fault.ts';
@@ -22,15 +24,19 @@ function errorOf(workspace: Workspace, { kind, message, place, object }: Problem
   return { ...findingOf('error', kind, message, [{ ...place, origin }]), agents };
 }
 
-/** What the model and the evals found earlier. The rules work without it. */
-async function fromHistory(studio: Studio) {
+/** What the model and the evals found earlier. The offline check works without it. */
+async function fromHistory(studio: Studio): Promise<{ opinions: Opinions; findings: Finding[] }> {
   try {
-    const opinions = Object.fromEntries(latestChecks(studio).map(({ agent, opinions: found }) => [agent, found]));
-    return { opinions, findings: await measuredFindings(studio) };
+    const byAgent = new Map(latestChecks(studio).map(({ agent, opinions }) => [agent, opinions]));
+    const anywhere = Object.values(writtenOpinions(studio));
+    return { opinions: { byAgent, anywhere }, findings: await measuredFindings(studio) };
   } catch (error) {
     const place = { file: paths.history, line: 1, column: 1, text: '', origin: SYSTEM_ID };
     const message = `Findings from deep checks and evals are not shown. ${messageOf(error)}`;
-    return { opinions: {}, findings: [findingOf('warning', 'history', message, [place])] };
+    return {
+      opinions: { byAgent: new Map(), anywhere: [] },
+      findings: [findingOf('warning', 'history', message, [place])],
+    };
   }
 }
 
@@ -50,8 +56,12 @@ async function dismissals(studio: Studio): Promise<{ flag: (finding: Finding) =>
   try {
     const reasons = await dismissalsOf(studio).reasons();
     const flag = (finding: Finding) => {
-      const dismissed = finding.severity === 'error' ? undefined : reasons.get(dismissalId(finding.id));
-      return dismissed === undefined ? finding : { ...finding, dismissed };
+      if (finding.severity === 'error' || reasons.size === 0) return finding;
+      const id = dismissalIds(finding).find((own) => reasons.has(own));
+      // It takes the id on record, so that restoring it removes that entry.
+      return id
+        ? { ...finding, id: finding.id.replace(dismissalId(finding.id), id), dismissed: reasons.get(id) }
+        : finding;
     };
     return { flag, problems: [] };
   } catch (error) {
@@ -59,16 +69,31 @@ async function dismissals(studio: Studio): Promise<{ flag: (finding: Finding) =>
   }
 }
 
-/** Every finding in the workspace, from every source, errors first. */
-export async function checkWorkspace(studio: Studio, drafts: Draft[] = [], signal?: AbortSignal): Promise<Finding[]> {
+/** The findings in the workspace, from every source, errors first, after one more slice of the offline check. */
+export async function checkSoFar(studio: Studio, drafts: Draft[] = [], signal?: AbortSignal): Promise<FindingsSoFar> {
   const workspace = await workspaceOf(studio).load();
   const [{ opinions, findings: earlier }, { flag, problems }] = await Promise.all([
     fromHistory(studio),
     dismissals(studio),
   ]);
-  const [found = []] = await analysisOf(studio)(workspace, { ask: 'findings', drafts, opinions }, signal);
+  const { lists, checking } = await analysisOf(studio)(workspace, { ask: 'findings', drafts, opinions }, signal);
   const errors = [...workspace.problems, ...problems].map((problem) => errorOf(workspace, problem));
-  return merged([...errors, ...found, ...earlier.flatMap((finding) => inDrafts(finding, drafts))]).map(flag);
+  const all = [...errors, ...lists.flat(), ...earlier.flatMap((finding) => inDrafts(finding, drafts))];
+  return { findings: merged(all).map(flag), checking };
+}
+
+/** Every finding, however long the check takes. `onProgress` gets the share that is done. */
+export async function checkWorkspace(
+  studio: Studio,
+  drafts: Draft[] = [],
+  signal?: AbortSignal,
+  onProgress?: (done: number) => void,
+): Promise<Finding[]> {
+  for (;;) {
+    const { findings, checking } = await checkSoFar(studio, drafts, signal);
+    if (!checking) return findings;
+    onProgress?.(checking.done);
+  }
 }
 
 /** By bundle id: what adding that bundle to the agent would bring, apart from what is already dismissed. */
@@ -81,7 +106,7 @@ export async function previewBundles(
   const workspace = await workspaceOf(studio).load();
   if (!workspace.agents.some(({ id }) => id === agent))
     throw new StudioError('not-found', `There is no agent “${agent}”.`);
-  const lists = await analysisOf(studio)(workspace, { ask: 'preview', agent, bundles }, signal);
+  const { lists } = await analyseFully(studio, workspace, { ask: 'preview', agent, bundles }, signal);
   const { flag } = await dismissals(studio);
   return Object.fromEntries(
     bundles.map((id, index) => [id, (lists[index] ?? []).filter((finding) => flag(finding).dismissed === undefined)]),

@@ -1,34 +1,53 @@
-import type { Draft } from '#shared/api/conflicts.ts';
+import { hashOf } from '#runtime/base/hash.ts';
+import { splitSentences } from '#runtime/formats/sentences.ts';
+import type { Draft, Edit } from '#shared/api/conflicts.ts';
 import type { ConfigSource } from '#shared/config/resolve.ts';
-import type { Finding } from '#shared/conflicts/finding.ts';
-import { plural } from '#shared/format.ts';
+import type { Checking, Finding } from '#shared/conflicts/finding.ts';
 import type { Agent } from '#shared/workspace/agent.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
-import type { ObjectRef } from '#shared/workspace/ids.ts';
+import { type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { declaredToolNames } from '#shared/workspace/tools.ts';
 import type { BundleUse } from '#shared/workspace/uses.ts';
-import { type Opinion, placeOpinions } from './deep/opinion.ts';
-import { Detector } from './detector.ts';
-import { findingOf, merged, placesKey } from './findings.ts';
-import { agentPrompts, bundlePrompts, type Prompt } from './prompts.ts';
-import { sentenceWarnings } from './warnings/sentence-warnings.ts';
-import { toolWarnings } from './warnings/tool-warnings.ts';
+import { asStatement, type Opinion, type Statement, withOpinions } from './deep/opinion.ts';
+import { merged, placesKey } from './findings.ts';
+import { Memo, oncePerObject } from './memo.ts';
+import type { Judge } from './model/judge.ts';
+import { PromptCheck } from './prompt-check.ts';
+import { agentPrompts, bundlePrompts } from './prompts.ts';
+import { type Line, placeLine } from './scope.ts';
 
-/** More than anyone reads, and few enough for an editor to draw. */
-const MAX_CONFLICTS = 500;
+/** How long one question may judge, and so the longest that the next one waits. */
+const SLICE_MS = 150;
+
+/** What the user's model has said: in each agent's deep check, and anywhere as the text was written. */
+export interface Opinions {
+  byAgent: Map<string | undefined, Opinion[]>;
+  anywhere: Opinion[];
+}
 
 export type Question =
-  | { ask: 'findings'; drafts: Draft[]; opinions: Record<string, Opinion[]> }
+  | { ask: 'findings'; drafts: Draft[]; opinions: Opinions }
+  | { ask: 'doubts'; edit: Edit }
   | { ask: 'preview'; agent: string; bundles: string[] };
 
-/** Keeps the earlier object wherever the new one is equal to it, so that identity means "unchanged". */
-function reusing<T extends { id: string }>(earlier: T[], next: T[]): T[] {
-  const byId = new Map(earlier.map((item) => [item.id, item]));
-  return next.map((item) => {
-    const known = byId.get(item.id);
-    return known && (known === item || JSON.stringify(known) === JSON.stringify(item)) ? known : item;
-  });
+export interface Answer {
+  /** One list for `findings`; for `preview`, one for each candidate. */
+  lists: Finding[][];
+  /** For `doubts`: the pairs that the user's model should judge. */
+  doubts?: Statement[][];
+  /** Set while pairs still wait. Asking again gets further. */
+  checking?: Checking;
 }
+
+/** An agent, or a bundle that no agent uses, with its prompt and those of its sub-agents. */
+interface Subject {
+  agent?: string;
+  /** Itself first, then the bundles that it brings. */
+  members: ObjectRef[];
+  checks: PromptCheck[];
+}
+
+const fingerprint = oncePerObject((object: Agent | Bundle) => hashOf(JSON.stringify(object)));
 
 function withDrafts({ agents, bundles }: ConfigSource, drafts: Draft[]): ConfigSource {
   const textOf = (kind: ObjectRef['kind'], id: string) =>
@@ -45,19 +64,6 @@ function withDrafts({ agents, bundles }: ConfigSource, drafts: Draft[]): ConfigS
   };
 }
 
-const isConflict = ({ severity }: Finding) => severity === 'conflict';
-
-/** Once two sentences are known to conflict, nothing more needs saying about the two of them. */
-function oneForEachPair(findings: Finding[]): Finding[] {
-  const clashing = new Set<string>();
-  return findings.filter((finding) => {
-    const key = placesKey(finding);
-    if (clashing.has(key)) return false;
-    if (isConflict(finding)) clashing.add(key);
-    return true;
-  });
-}
-
 /** The bundles that a list brings, with those of their sub-agents. */
 function reachable(uses: BundleUse[], byId: Map<string, Bundle>, found = new Set<Bundle>()): Set<Bundle> {
   for (const { use } of uses) {
@@ -69,103 +75,141 @@ function reachable(uses: BundleUse[], byId: Map<string, Bundle>, found = new Set
   return found;
 }
 
-/** Everything that can be found in a workspace's texts with no model. Agents that did not change are not checked again. */
+function findingsIn({ agent, checks }: Subject, opinions: Opinion[] = []): Finding[] {
+  const offline = checks.flatMap((check) => check.findings());
+  const findings = withOpinions(
+    offline,
+    opinions,
+    checks.map(({ prompt }) => prompt),
+  );
+  return findings.map((finding) => ({ ...finding, agents: agent === undefined ? [] : [agent] }));
+}
+
+const includes = ({ members }: Subject, { target }: Draft) =>
+  members.some(({ kind, id }) => target.kind === kind && target.id === id);
+
+function progress(subjects: Subject[]): Checking | undefined {
+  const unfinished = subjects.filter(({ checks }) => checks.some(({ isDone }) => !isDone));
+  if (unfinished.length === 0) return undefined;
+  const checks = subjects.flatMap((subject) => subject.checks);
+  const size = ({ prompt }: PromptCheck) => prompt.texts.reduce((sum, { text }) => sum + text.length, 0);
+  const share = ({ isDone, detection }: PromptCheck) =>
+    isDone ? 1 : detection ? 1 - detection.waiting / detection.total : 0;
+  const sum = (count: (check: PromptCheck) => number) => checks.reduce((total, check) => total + count(check), 0);
+  return {
+    objects: unfinished.flatMap(({ members }) => members),
+    done: sum((check) => size(check) * share(check)) / sum(size),
+  };
+}
+
+/** Everything that can be found in a workspace's texts offline. What did not change is not checked again. */
 export class Analyser {
-  readonly #detector = new Detector();
+  readonly #cacheFolder: string;
+  #judge?: Promise<Judge>;
   #saved: ConfigSource = { agents: [], bundles: [] };
   #owners = new Map<string, string>();
-  readonly #results = new WeakMap<Agent | Bundle, { inputs: unknown[]; findings: Finding[] }>();
+  /** By agent or bundle: its last few versions, such as the saved one and a draft. */
+  readonly #versions = new Memo<Memo<PromptCheck[]>>(2000);
 
-  update({ agents, bundles }: ConfigSource): void {
-    this.#saved = { agents: reusing(this.#saved.agents, agents), bundles: reusing(this.#saved.bundles, bundles) };
-    const owners = new Map(
-      bundles.flatMap(({ id, tools }) => tools.flatMap(declaredToolNames).map((name) => [name, id])),
+  constructor(cacheFolder: string) {
+    this.#cacheFolder = cacheFolder;
+  }
+
+  update(source: ConfigSource): void {
+    this.#saved = source;
+    this.#owners = new Map(
+      source.bundles.flatMap(({ id, tools }) => tools.flatMap(declaredToolNames).map((name) => [name, id])),
     );
-    if ([...owners].join() !== [...this.#owners].join()) this.#owners = owners;
   }
 
-  /** One list for `findings`; for `preview`, one for each candidate. */
-  answer(question: Question): Finding[][] {
-    if (question.ask === 'findings') return [this.findings(question.drafts, question.opinions)];
-    return this.#preview(question.agent, question.bundles);
+  async answer(question: Question): Promise<Answer> {
+    if (question.ask === 'preview') return this.#preview(question.agent, question.bundles);
+    if (question.ask === 'doubts') return this.#doubts(question.edit);
+    const subjects = this.#subjects(withDrafts(this.#saved, question.drafts));
+    await this.#advance(subjects, question.drafts);
+    const { byAgent, anywhere } = question.opinions;
+    const findings = subjects.flatMap((own) => findingsIn(own, [...anywhere, ...(byAgent.get(own.agent) ?? [])]));
+    return { lists: [merged(findings)], checking: progress(subjects) };
   }
 
-  findings(drafts: Draft[] = [], opinions: Record<string, Opinion[]> = {}): Finding[] {
-    const source = withDrafts(this.#saved, drafts);
-    const byId = new Map(source.bundles.map((bundle) => [bundle.id, bundle]));
-    const unused = new Set(source.bundles);
-    const inAgents = source.agents.flatMap((agent) => {
-      const bundles = [...reachable(agent.bundles, byId)];
-      for (const bundle of bundles) unused.delete(bundle);
-      const own = Object.hasOwn(opinions, agent.id) ? (opinions[agent.id] ?? []) : [];
-      return this.#remembered(agent, [...bundles, JSON.stringify(own)], () =>
-        this.#inAgent({ agents: [agent], bundles }, agent.id, own),
-      );
-    });
-    const alone = [...unused].flatMap((bundle) => {
-      const bundles = [...reachable([{ use: bundle.id }], byId)];
-      const check = () =>
-        bundlePrompts({ agents: [], bundles }, bundle.id).flatMap((prompt) => this.#inPrompt(prompt, false));
-      return this.#remembered(bundle, bundles, check);
-    });
-    return merged([...inAgents, ...alone]);
+  async #doubts(edit: Edit): Promise<Answer> {
+    const subjects = this.#subjects(withDrafts(this.#saved, [edit])).filter((subject) => includes(subject, edit));
+    await this.#advance(subjects);
+    const origin = edit.target.kind === 'agent' ? SYSTEM_ID : edit.target.id;
+    const earlier = new Set(splitSentences(edit.before).map(({ text }) => text));
+    const isEdited = ({ source }: Line) => source.origin === origin && !source.tool;
+    const isChanged = (line: Line) => isEdited(line) && !earlier.has(placeLine(line).text);
+    const doubts = subjects
+      .flatMap(({ checks }) => checks.flatMap(({ detection }) => detection?.doubts(isChanged, isEdited) ?? []))
+      .map((sides) => sides.map(({ source, rule }) => asStatement(source, rule.sentence)));
+    return { lists: [], doubts, checking: progress(subjects) };
   }
 
-  #preview(agentId: string, candidates: string[]): Finding[][] {
-    const agent = this.#saved.agents.filter(({ id }) => id === agentId);
+  async #preview(agentId: string, candidates: string[]): Promise<Answer> {
+    const subject = this.#subjectMaker(this.#saved);
+    const agents = this.#saved.agents.filter(({ id }) => id === agentId);
+    const now = agents.map((agent) => subject.ofAgent(agent));
+    const later = candidates.flatMap((use) =>
+      agents.map((agent) => subject.ofAgent({ ...agent, bundles: [...agent.bundles, { use }] }, use)),
+    );
+    await this.#advance([...now, ...later]);
     const keyOf = (finding: Finding) => `${finding.id} ${placesKey(finding)}`;
-    const present = new Set(this.#inAgent(this.#saved, agentId).map(keyOf));
-    return candidates.map((use) => {
-      const agents = agent.map((own) => ({ ...own, bundles: [...own.bundles, { use }] }));
-      return merged(
-        this.#inAgent({ ...this.#saved, agents }, agentId).filter((finding) => !present.has(keyOf(finding))),
-      );
-    });
+    const present = new Set(now.flatMap((own) => findingsIn(own)).map(keyOf));
+    return {
+      lists: later.map((own) => merged(findingsIn(own).filter((finding) => !present.has(keyOf(finding))))),
+      checking: progress([...now, ...later]),
+    };
   }
 
-  #remembered(owner: Agent | Bundle, uses: unknown[], check: () => Finding[]): Finding[] {
-    const inputs = [this.#owners, ...uses];
-    const known = this.#results.get(owner);
-    if (known?.inputs.length === inputs.length && inputs.every((input, index) => input === known.inputs[index]))
-      return known.findings;
-    const findings = check();
-    this.#results.set(owner, { inputs, findings });
-    return findings;
+  #subjects(source: ConfigSource): Subject[] {
+    const subject = this.#subjectMaker(source);
+    const inAgents = source.agents.map((agent) => subject.ofAgent(agent));
+    const used = new Set(inAgents.flatMap(({ members }) => members.slice(1).map(({ id }) => id)));
+    return [...inAgents, ...source.bundles.filter(({ id }) => !used.has(id)).map(subject.ofBundle)];
   }
 
-  #inAgent(source: ConfigSource, agent: string, opinions: Opinion[] = []): Finding[] {
-    const prompts = agentPrompts(source, agent);
-    const byRules = prompts.flatMap((prompt) => this.#inPrompt(prompt, true));
-    const found = new Set(byRules.filter(isConflict).map(placesKey));
-    const byModel = placeOpinions(opinions, prompts).filter((finding) => !found.has(placesKey(finding)));
-    return [...byRules, ...byModel].map((finding) => ({ ...finding, agents: [agent] }));
+  #subjectMaker(source: ConfigSource) {
+    const byId = new Map(source.bundles.map((bundle) => [bundle.id, bundle]));
+    const owners = this.#owners;
+    const directory = hashOf([...owners].join());
+    const remembered = (name: string, parts: (Agent | Bundle)[], make: () => PromptCheck[]) =>
+      this.#versions.get(name, () => new Memo(2)).get([directory, ...parts.map(fingerprint)].join(), make);
+    const refs = (bundles: Bundle[]) => bundles.map(({ id }): ObjectRef => ({ kind: 'bundle', id }));
+    return {
+      ofAgent(agent: Agent, variant = ''): Subject {
+        const bundles = [...reachable(agent.bundles, byId)];
+        const checks = remembered(`agent ${agent.id} ${variant}`, [agent, ...bundles], () =>
+          agentPrompts({ agents: [agent], bundles }, agent.id).map(
+            (prompt) => new PromptCheck(prompt, { owners, isWholeAgent: true }),
+          ),
+        );
+        return { agent: agent.id, members: [{ kind: 'agent', id: agent.id }, ...refs(bundles)], checks };
+      },
+      ofBundle: ({ id }: Bundle): Subject => {
+        const bundles = [...reachable([{ use: id }], byId)];
+        const checks = remembered(`bundle ${id}`, bundles, () =>
+          bundlePrompts({ agents: [], bundles }, id).map(
+            (prompt) => new PromptCheck(prompt, { owners, isWholeAgent: false }),
+          ),
+        );
+        return { members: refs(bundles), checks };
+      },
+    };
   }
 
-  #inPrompt(prompt: Prompt, isWholeAgent: boolean): Finding[] {
-    const { texts } = prompt;
-    // Each description speaks of its own tool, so two of them clash only if one names the other's.
-    const all = this.#detector.conflicts(texts.map(({ text }) => text)).filter(({ sides: [a, b] }) => {
-      const [one, other] = [texts[a.text]?.tool, texts[b.text]?.tool];
-      return !one || !other || one === other || a.sentence.text.includes(other) || b.sentence.text.includes(one);
-    });
-    const conflicts = all.slice(0, MAX_CONFLICTS).map(({ kind, message, sides }) => {
-      const places = sides.flatMap(({ text, sentence }) => texts[text]?.placeOf(sentence) ?? []);
-      return findingOf('conflict', kind, message, places);
-    });
-    const rest = `${plural(all.length - MAX_CONFLICTS, 'more conflict')} will show once these are fixed.`;
-    const overflow =
-      all.length > MAX_CONFLICTS
-        ? [findingOf('warning', 'overflow', rest, conflicts.at(-1)?.places.slice(0, 1) ?? [])]
-        : [];
-
-    const warnings = sentenceWarnings(prompt, (text) => this.#detector.rulesOf(text), {
-      owners: this.#owners,
-      isWholeAgent,
-    });
-    return [
-      ...oneForEachPair([...warnings.filter(isConflict), ...conflicts, ...warnings]),
-      ...overflow,
-      ...toolWarnings(prompt.tools),
-    ];
+  /** One slice of work, on the text in the editor first. The model loads only when there is a pair to compare. */
+  async #advance(subjects: Subject[], drafts: Draft[] = []): Promise<void> {
+    const isEdited = (subject: Subject) => drafts.some((draft) => includes(subject, draft));
+    const unfinished = subjects
+      .toSorted((a, b) => Number(isEdited(b)) - Number(isEdited(a)))
+      .flatMap(({ checks }) => checks.filter(({ isDone }) => !isDone));
+    if (unfinished.length === 0) return;
+    const judge = await (this.#judge ??= import('./model/judge.ts').then(({ Judge }) => new Judge(this.#cacheFolder)));
+    let deadline: number | undefined;
+    for (const check of unfinished) {
+      const detection = await check.start(judge);
+      await detection.advance((deadline ??= performance.now() + SLICE_MS));
+      if (performance.now() >= deadline) break;
+    }
   }
 }

@@ -1,17 +1,19 @@
-import { parentPort } from 'node:worker_threads';
+import { parentPort, workerData } from 'node:worker_threads';
 import { messageOf } from '#shared/errors.ts';
 import { Analyser } from './analyser.ts';
 import type { WorkerReply, WorkerRequest } from './analysis.ts';
 
-const analyser = new Analyser();
+const analyser = new Analyser(workerData as string);
 
-function reply({ source, question }: WorkerRequest): WorkerReply {
+async function reply({ source, question }: WorkerRequest): Promise<WorkerReply> {
   try {
     if (source) analyser.update(source);
-    return { findings: analyser.answer(question) };
+    return await analyser.answer(question);
   } catch (error) {
     return { error: messageOf(error) };
   }
 }
 
-parentPort?.on('message', (request: WorkerRequest) => parentPort?.postMessage(reply(request)));
+parentPort?.on('message', (request: WorkerRequest) => {
+  void reply(request).then((answer) => parentPort?.postMessage(answer));
+});

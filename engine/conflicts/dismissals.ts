@@ -37,7 +37,8 @@ export const dismissalsOf = service((studio: Studio) => {
     return done;
   }
 
-  const without = (dismissed: Dismissal[], id: string) => dismissed.filter((entry) => entry.id !== dismissalId(id));
+  const without = (dismissed: Dismissal[], ids: string[]) =>
+    dismissed.filter((entry) => !ids.some((id) => dismissalId(id) === entry.id));
 
   return {
     /** By finding id. Throws, with file and line, if the file is broken. */
@@ -50,13 +51,19 @@ export const dismissalsOf = service((studio: Studio) => {
       return parsed.reasons;
     },
 
-    dismiss({ id, kind, places }: FindingSummary, reason: string): Promise<void> {
-      const entry = { id: dismissalId(id), kind, sentences: places.map(({ text }) => unwrapped(text)), reason };
-      return enqueue('Dismiss a finding', (dismissed) => [...without(dismissed, id), entry]);
+    dismiss(findings: FindingSummary[], reason: string): Promise<void> {
+      const entries = new Map(
+        findings.map(({ id, kind, places }) => [
+          dismissalId(id),
+          { id: dismissalId(id), kind, sentences: places.map(({ text }) => unwrapped(text)), reason },
+        ]),
+      );
+      const label = findings.length === 1 ? 'Dismiss a finding' : `Dismiss ${findings.length} findings`;
+      return enqueue(label, (dismissed) => [...without(dismissed, [...entries.keys()]), ...entries.values()]);
     },
 
     restore(id: string): Promise<void> {
-      return enqueue('Restore a finding', (dismissed) => without(dismissed, id));
+      return enqueue('Restore a finding', (dismissed) => without(dismissed, [id]));
     },
   };
 });

@@ -1,11 +1,25 @@
 import { hashOf } from '#runtime/base/hash.ts';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
+import { KINDS } from './kinds.ts';
 
 const SEVERITIES: Finding['severity'][] = ['error', 'conflict', 'warning'];
 
 /** Wrapping a sentence anew does not change it. */
 export function unwrapped(sentence: string): string {
   return sentence.replace(/\s+/g, ' ');
+}
+
+function findingId(kind: string, places: Pick<FindingPlace, 'text'>[]): string {
+  const sentences = places.map(({ text }) => unwrapped(text)).sort();
+  return hashOf(JSON.stringify([kind, ...sentences])).slice(0, 16);
+}
+
+const CLASH_KINDS: string[] = [...KINDS, 'implied'];
+
+/** The ids that a dismissal of this finding may have. Two sentences are one clash, whatever kind it was called then. */
+export function dismissalIds({ id, kind, places }: Finding): string[] {
+  const isClash = places.length === 2 && CLASH_KINDS.includes(kind);
+  return [dismissalId(id), ...(isClash ? CLASH_KINDS.map((other) => findingId(other, places)) : [])];
 }
 
 export function findingOf(
@@ -15,9 +29,7 @@ export function findingOf(
   places: FindingPlace[],
   source: Finding['source'] = 'rules',
 ): Finding {
-  const sentences = places.map(({ text }) => unwrapped(text)).sort();
-  const id = hashOf(JSON.stringify([kind, ...sentences])).slice(0, 16);
-  return { id, severity, kind, source, agents: [], message, places };
+  return { id: findingId(kind, places), severity, kind, source, agents: [], message, places };
 }
 
 /** The same sentences in other files get a numbered id. One dismissal covers them all. */
@@ -25,7 +37,7 @@ export function dismissalId(id: string): string {
   return id.replace(/~\d+$/, '');
 }
 
-export function placesKey({ places }: Finding): string {
+export function placesKey({ places }: Pick<Finding, 'places'>): string {
   return places
     .map(({ file, line, column }) => `${file}:${line}:${column}`)
     .sort()

@@ -14,6 +14,8 @@ export interface PromptText {
   text: string;
   /** Set on a sentence of this tool's description. */
   tool?: string;
+  /** The model reads it only for the tasks that it loads it for. */
+  isOnDemand?: boolean;
   placeOf(sentence: Pick<Sentence, 'start' | 'end' | 'text'>): FindingPlace;
 }
 
@@ -85,7 +87,10 @@ function descriptionTexts({ origin, name, definition, description, descriptionPl
 /** The prompt that these bundles make, then that of each sub-agent among their tools. */
 function promptsOf(lead: PromptText[], bundles: ResolvedBundle[]): Prompt[] {
   const tools = bundles.flatMap(toolsOf);
-  const instructions = bundles.map(({ id, instructions: text }) => markdownText(id, 'instructions', text));
+  const instructions = bundles.map(({ id, instructions: text, load }) => ({
+    ...markdownText(id, 'instructions', text),
+    isOnDemand: load === 'on-demand',
+  }));
   const nested = bundles.flatMap(({ id, tools: own }) =>
     own.flatMap(({ definition, line, bundles: used = [] }) => {
       if (definition.kind !== 'subagent') return [];

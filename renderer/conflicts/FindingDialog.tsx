@@ -1,16 +1,16 @@
-import { BellOff, Plus } from 'lucide-react';
+import { BellOff, FlaskConical, Plus } from 'lucide-react';
 import { useState } from 'react';
 import type { Finding } from '#shared/conflicts/finding.ts';
-import { api } from '../client/api.ts';
 import { Badge } from '../ui/Badge.tsx';
 import { Button } from '../ui/Button.tsx';
 import { Dialog } from '../ui/Dialog.tsx';
-import { NoteDialog } from '../ui/NoteDialog.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { applyEdits, offerUndo } from '../workspace/applyEdits.ts';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
+import { DismissDialog } from './DismissDialog.tsx';
 import { FindingSide } from './FindingSide.tsx';
 import { agentNames, SEVERITY_LOOK, SOURCE_LABELS } from './places.ts';
+import { canProve, ProofDialog } from './ProofDialog.tsx';
 
 /** The request becomes a case of the first agent in which the sentences meet. */
 async function addExample({ id, agents: [agent], example, places }: Finding): Promise<void> {
@@ -32,26 +32,21 @@ export function FindingDialog({
 }) {
   const workspace = useWorkspace();
   const [dismissing, setDismissing] = useState(startsDismissing);
+  const [isProving, setProving] = useState(false);
   const source = SOURCE_LABELS[finding.source];
-  if (dismissing) {
-    return (
-      <NoteDialog
-        title="Dismiss this finding"
-        description={finding.message}
-        label="Why is this not a problem?"
-        hint="The dismissal is saved in the workspace, and lapses when either sentence changes."
-        action="Dismiss"
-        onSubmit={(reason) => api.conflicts.dismiss({ finding, reason })}
-        onClose={onClose}
-      />
-    );
-  }
+  if (dismissing) return <DismissDialog findings={[finding]} onClose={onClose} />;
+  if (isProving) return <ProofDialog finding={finding} onClose={() => setProving(false)} />;
   const footer = (
     <>
       {source && <Badge tone="accent">{source}</Badge>}
       <span className="min-w-0 flex-1 text-muted">
         {finding.agents.length > 0 ? `Arises in ${agentNames(workspace, finding)}.` : 'No agent uses this bundle yet.'}
       </span>
+      {canProve(finding) && (
+        <Button icon={FlaskConical} onClick={() => setProving(true)}>
+          Prove it…
+        </Button>
+      )}
       {finding.severity !== 'error' && finding.dismissed === undefined && (
         <Button icon={BellOff} onClick={() => setDismissing(true)}>
           Dismiss…

@@ -1,85 +1,51 @@
-import { CircleCheck } from 'lucide-react';
+import { BellOff, CircleCheck } from 'lucide-react';
 import { useState } from 'react';
-import type { Finding } from '#shared/conflicts/finding.ts';
+import { type Entry, groupFindings } from '#shared/conflicts/entries.ts';
+import type { Checking, Finding } from '#shared/conflicts/finding.ts';
+import { plural } from '#shared/format.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { api } from '../client/api.ts';
-import { Badge } from '../ui/Badge.tsx';
-import { BundleChip } from '../ui/BundleChip.tsx';
 import { Button } from '../ui/Button.tsx';
-import { cn } from '../ui/cn.ts';
-import { ListButton } from '../ui/Layout.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
-import { Loading } from '../ui/Progress.tsx';
+import { Loading, ProgressBar } from '../ui/Progress.tsx';
 import { Tabs } from '../ui/Tabs.tsx';
-import { showError } from '../ui/toast.ts';
-import { toneText } from '../ui/tone.ts';
-import { useWorkspace } from '../workspace/useWorkspace.ts';
+import { Checkbox } from '../ui/Toggles.tsx';
+import { useSettled } from '../ui/useSettled.ts';
+import { AsYouWrite } from './AsYouWrite.tsx';
 import { DeepCheck } from './DeepCheck.tsx';
-import { describePlace, goToPlace, isIn, SEVERITY_LOOK, SOURCE_LABELS } from './places.ts';
+import { DismissDialog } from './DismissDialog.tsx';
+import { isIn } from './places.ts';
+import { ProblemEntry } from './ProblemEntry.tsx';
 
 const PAGE = 50;
-const QUOTE_CHARACTERS = 300;
 
 type Scope = 'here' | 'workspace' | 'dismissed';
 
-function Row({ finding, onOpen }: { finding: Finding; onOpen: () => void }) {
-  const workspace = useWorkspace();
-  const { icon: Icon, tone, label } = SEVERITY_LOOK[finding.severity];
-  const source = SOURCE_LABELS[finding.source];
-  return (
-    <li className="flex gap-2 px-3 py-2">
-      <Icon role="img" aria-label={label} className={cn('mt-0.5', toneText[tone])} />
-      <div className="min-w-0 flex-1">
-        <p className="wrap-anywhere">
-          {finding.message} {source && <Badge tone="accent">{source}</Badge>}
-        </p>
-        {finding.places.map((place, index) => (
-          <ListButton
-            key={index}
-            className="-ml-1 px-1 py-0.5 text-xs text-muted"
-            onClick={() => goToPlace(finding, place)}
-          >
-            <BundleChip id={place.origin} className="max-w-1/2 shrink-0 font-medium">
-              {describePlace(workspace, place).name}
-            </BundleChip>
-            <span className="truncate">{place.text.slice(0, QUOTE_CHARACTERS)}</span>
-          </ListButton>
-        ))}
-        {finding.dismissed !== undefined && <p className="text-xs text-muted">Dismissed: “{finding.dismissed}”</p>}
-      </div>
-      {finding.dismissed !== undefined ? (
-        <Button size="sm" onClick={() => api.conflicts.restore({ id: finding.id }).catch(showError)}>
-          Restore
-        </Button>
-      ) : (
-        finding.severity !== 'error' && (
-          <Button size="sm" onClick={onOpen}>
-            Resolve…
-          </Button>
-        )
-      )}
-    </li>
-  );
-}
+const canDismiss = ({ severity, dismissed }: Finding) => severity !== 'error' && dismissed === undefined;
 
 interface ProblemsListProps {
   target: ObjectRef;
+  text: string;
   /** The agents that the text is part of. */
   agents: string[];
   findings: Finding[] | undefined;
+  checking?: Checking;
   error: Error | null;
   onOpen: (finding: Finding) => void;
 }
 
 const NOTHING: Record<Scope, string> = {
-  here: 'The rules find no clash here.',
-  workspace: 'The rules find no clash in this workspace.',
+  here: 'No clash was found here.',
+  workspace: 'No clash was found in this workspace.',
   dismissed: 'Nothing has been dismissed.',
 };
 
-export function ProblemsList({ target, agents, findings, error, onOpen }: ProblemsListProps) {
+export function ProblemsList({ target, text, agents, findings, checking, error, onOpen }: ProblemsListProps) {
   const [scope, setScope] = useState<Scope>('here');
   const [limit, setLimit] = useState(PAGE);
+  const [selectedIds, setSelectedIds] = useState<ReadonlySet<string>>(new Set());
+  const [dismissing, setDismissing] = useState<Finding[]>();
+  // The moment that a keystroke takes is not worth a progress bar.
+  const isLong = useSettled(checking !== undefined, 400) && checking !== undefined;
   const open = findings?.filter(({ dismissed }) => dismissed === undefined) ?? [];
   const lists: Record<Scope, Finding[]> = {
     here: open.filter(
@@ -90,7 +56,15 @@ export function ProblemsList({ target, agents, findings, error, onOpen }: Proble
     workspace: open,
     dismissed: findings?.filter(({ dismissed }) => dismissed !== undefined) ?? [],
   };
-  const shown = lists[scope];
+  const shown = groupFindings(lists[scope]);
+  const dismissible = lists[scope].filter(canDismiss);
+  const selected = dismissible.filter(({ id }) => selectedIds.has(id));
+  const select = (changed: Finding[], isSelected: boolean) => {
+    const ids = new Set(changed.map(({ id }) => id));
+    setSelectedIds(isSelected ? selectedIds.union(ids) : selectedIds.difference(ids));
+  };
+  const isSelected = ({ findings: own }: Entry) =>
+    own.every(canDismiss) ? own.every(({ id }) => selectedIds.has(id)) : undefined;
   const tabs = [
     { value: 'here', label: 'Problems', count: lists.here.length },
     { value: 'workspace', label: 'Whole workspace', count: open.length },
@@ -103,19 +77,36 @@ export function ProblemsList({ target, agents, findings, error, onOpen }: Proble
       value={scope}
       onChange={setScope}
       tabs={tabs}
-      actions={<DeepCheck agents={agents} />}
+      actions={
+        <>
+          <AsYouWrite key={`${target.kind} ${target.id}`} target={target} text={text} />
+          <DeepCheck agents={agents} />
+        </>
+      }
     >
       <ErrorNotice error={error} className="m-3" />
       {!findings && !error && <Loading label="Checking" />}
-      {findings && !error && shown.length === 0 && (
+      {isLong && !error && (
+        <div className="flex items-center gap-3 border-b px-3 py-2 text-xs text-muted">
+          Checking…
+          <ProgressBar label="Checking for conflicts" value={checking.done} className="flex-1" />
+        </div>
+      )}
+      {findings && !error && !checking && shown.length === 0 && (
         <p className="m-auto flex items-center gap-2 p-4 text-muted">
           <CircleCheck className="text-success" />
           {NOTHING[scope]}
         </p>
       )}
       <ul aria-label="Problems" className="divide-y">
-        {shown.slice(0, limit).map((finding, index) => (
-          <Row key={`${finding.id}${index}`} finding={finding} onOpen={() => onOpen(finding)} />
+        {shown.slice(0, limit).map((entry, index) => (
+          <ProblemEntry
+            key={`${entry.findings[0].id}${index}`}
+            entry={entry}
+            isSelected={isSelected(entry)}
+            onSelect={(isOn) => select(entry.findings, isOn)}
+            onOpen={onOpen}
+          />
         ))}
       </ul>
       {shown.length > limit && (
@@ -123,6 +114,19 @@ export function ProblemsList({ target, agents, findings, error, onOpen }: Proble
           Show more
         </Button>
       )}
+      {selected.length > 0 && (
+        <div className="sticky bottom-0 mt-auto flex items-center justify-between gap-2 border-t bg-raised px-3 py-1.5">
+          <Checkbox
+            label={`Select all ${dismissible.length}`}
+            checked={selected.length === dismissible.length}
+            onChange={(isOn) => select(dismissible, isOn)}
+          />
+          <Button size="sm" icon={BellOff} onClick={() => setDismissing(selected)}>
+            Dismiss {plural(selected.length, 'finding')}…
+          </Button>
+        </div>
+      )}
+      {dismissing && <DismissDialog findings={dismissing} onClose={() => setDismissing(undefined)} />}
     </Tabs>
   );
 }

@@ -1,5 +1,6 @@
 import { OctagonAlert, TriangleAlert, Zap } from 'lucide-react';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
+import { quote } from '#shared/conflicts/wording.ts';
 import { type ObjectRef, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
@@ -12,7 +13,7 @@ export const SEVERITY_LOOK = {
   warning: { label: 'Warning', tone: 'warning', icon: TriangleAlert },
 } as const;
 
-/** Who says so, where that is not the offline rules. */
+/** Who says so, where that is not the offline check. */
 export const SOURCE_LABELS: Record<Finding['source'], string | null> = {
   rules: null,
   model: 'The model’s opinion',
@@ -45,6 +46,12 @@ export function describePlace(workspace: Workspace | undefined, place: FindingPl
   if (target.kind === 'agent')
     return { name: `${nameOf(workspace, target)}’s ${place.field ? 'system prompt' : 'config'}` };
   return { name: nameOf(workspace, target), owner: workspace?.bundles.find(({ id }) => id === target.id)?.owner };
+}
+
+/** Whether the finding's message already holds the whole of this sentence. */
+export function isQuoted({ message }: Finding, { text }: FindingPlace): boolean {
+  const quoted = quote(text);
+  return !quoted.endsWith('…”') && message.includes(quoted.slice(1));
 }
 
 export function agentNames(workspace: Workspace | undefined, { agents }: Finding): string {

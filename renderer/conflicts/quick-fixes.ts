@@ -2,6 +2,7 @@ import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import {
   applyTextEdit,
   canLimitToTools,
+  canRemove,
   limitToTools,
   removeSentence,
   replaceSentence,
@@ -52,5 +53,8 @@ export function quickFixes(finding: Finding, place: FindingPlace): QuickFix[] {
     title: 'Remove the sentence',
     apply: () => editAt(place, 'Removed the sentence', (text) => removeSentence(text, place)),
   };
-  return tools.length > 0 && canLimitToTools(finding, place) ? [limit, remove] : [remove];
+  return [
+    ...(tools.length > 0 && canLimitToTools(finding, place) ? [limit] : []),
+    ...(canRemove(place) ? [remove] : []),
+  ];
 }

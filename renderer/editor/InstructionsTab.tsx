@@ -18,7 +18,7 @@ const InstructionsEditor = lazy(() => import('./InstructionsEditor.tsx'));
 export function InstructionsTab({ route }: { route: RouteOf<'editor'> }) {
   const { target } = route;
   const [text, setText] = useField(target, textFieldOf(target));
-  const { findings, isCurrent, error, settledText } = useLiveFindings(target, text);
+  const { findings, checking, isCurrent, error, settledText } = useLiveFindings(target, text);
   const agents = agentsWith(useWorkspace(), target).map(({ id }) => id);
   const [isDismissing, setDismissing] = useState(false);
   const opened = findings?.find(({ id }) => id === route.finding);
@@ -49,7 +49,15 @@ export function InstructionsTab({ route }: { route: RouteOf<'editor'> }) {
               onOpenFinding={showFinding}
             />
           </Suspense>
-          <ProblemsList target={target} agents={agents} findings={findings} error={error} onOpen={showFinding} />
+          <ProblemsList
+            target={target}
+            text={text}
+            agents={agents}
+            findings={findings}
+            checking={checking}
+            error={error}
+            onOpen={showFinding}
+          />
         </Split>
         <ComposedPrompt
           target={target}

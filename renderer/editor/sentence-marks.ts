@@ -1,5 +1,13 @@
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
-import { agentNames, describePlace, goToPlace, rangeIn, SEVERITY_LOOK, SOURCE_LABELS } from '../conflicts/places.ts';
+import {
+  agentNames,
+  describePlace,
+  goToPlace,
+  isQuoted,
+  rangeIn,
+  SEVERITY_LOOK,
+  SOURCE_LABELS,
+} from '../conflicts/places.ts';
 import { quickFixes } from '../conflicts/quick-fixes.ts';
 import { monaco } from '../monaco/monaco.ts';
 import type { Editor } from '../monaco/MonacoText.tsx';
@@ -14,7 +22,7 @@ export type OpenFinding = (finding: Finding, dismissing?: boolean) => void;
 
 const COMMAND = 'studio.finding';
 const MAX_HOVERED = 3;
-const QUOTE_CHARACTERS = 400;
+const QUOTE_CHARACTERS = 500;
 
 /** Authors' text is shown as text, whatever Markdown it holds. */
 const literal = (text: string) =>
@@ -40,7 +48,8 @@ function explain({ finding, place }: Mark): string {
     .filter((other) => other !== place)
     .map((other) => {
       const { name, owner } = describePlace(workspace, other);
-      return `> “${literal(other.text)}” **${literal(name)}**${owner ? `, owned by ${literal(owner)}` : ''}`;
+      const lead = isQuoted(finding, other) ? 'The other sentence is in' : `> “${literal(other.text)}”`;
+      return `${lead} **${literal(name)}**${owner ? `, owned by ${literal(owner)}` : ''}`;
     });
   const where = finding.agents.length > 0 ? ` Arises in ${literal(agentNames(workspace, finding))}.` : '';
   return [`**${heading}.** ${literal(finding.message)}${where}`, ...quotes].join('\n\n');

@@ -34,7 +34,7 @@ function useStep(route: Route, close: () => void): Step | undefined {
   if (!finding) {
     return {
       number: 3,
-      text: 'That clash is gone. Rules only predict trouble: an eval measures it, by leaving each bundle out in turn.',
+      text: 'That clash is gone. A mark only predicts trouble: an eval measures it, by leaving each bundle out in turn.',
       action: 'Run an eval',
       run: () => {
         close();

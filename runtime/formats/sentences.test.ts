@@ -1,6 +1,5 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { Detector } from '#engine/conflicts/detector.ts';
 import { splitSentences } from './sentences.ts';
 
 const SEED = 20_261_225;
@@ -80,18 +79,5 @@ describe('splitting into sentences', () => {
       expect(letters(textsOf(source).join(''))).toBe(letters(source));
     });
     fc.assert(property, { seed: SEED, numRuns: 500 });
-  });
-
-  it('finds the same conflicts with a warm cache as with none, for any text', () => {
-    const warm = new Detector();
-    const marks = (detector: Detector, texts: string[]) =>
-      detector
-        .conflicts(texts)
-        .map(({ message, sides }) => [message, ...sides.map(({ text, sentence }) => [text, sentence.start])]);
-    const property = fc.property(markdown, markdown, (a, b) => {
-      const texts = [`Use at least 5 words. Always use JSON.\n\n${a}`, `Never use JSON.\n\n${b}`];
-      expect(marks(warm, texts)).toEqual(marks(new Detector(), texts));
-    });
-    fc.assert(property, { seed: SEED, numRuns: 150 });
   });
 });

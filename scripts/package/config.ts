@@ -18,6 +18,9 @@ const LEFT_OUT = [
   `**/node_modules/better-sqlite3/prebuilds/!(${platform}-${arch}.node)`,
   '**/node_modules/node-llama-cpp/llama/gitRelease.bundle',
   `**/node_modules/@node-llama-cpp/!(${llamaBinaries})`,
+  `**/node_modules/onnxruntime-node/bin/*/!(${platform})`,
+  `**/node_modules/onnxruntime-node/bin/*/*/!(${arch})`,
+  '**/node_modules/onnxruntime-node/**/libonnxruntime_providers_*',
   // Text is extracted by unpdf's own build of PDF.js, which reads only character maps and fonts from here.
   '**/node_modules/pdfjs-dist/!(package.json|LICENSE|cmaps|standard_fonts)',
   '**/node_modules/@napi-rs/canvas*',
@@ -39,7 +42,7 @@ export function builderConfig(output: string): Configuration {
     directories: { output },
     icon: 'assets/icon.png',
     files: ['**/*', ...LEFT_OUT.map((pattern) => `!${pattern}{,/**}`)],
-    asarUnpack: ['**/node_modules/{better-sqlite3,node-llama-cpp,@node-llama-cpp}/**'],
+    asarUnpack: ['**/node_modules/{better-sqlite3,node-llama-cpp,@node-llama-cpp,onnxruntime-node}/**'],
     npmRebuild: false,
     publish: null,
     electronFuses: {

@@ -4,7 +4,15 @@ import { join } from 'node:path';
 import { packageRoot } from '#runtime/base/package.ts';
 import manifest from '../../package.json' with { type: 'json' };
 
-const COPIED = ['out', 'agents', 'bundles', join('assets', 'window-icon.png'), 'package-lock.json', '.npmrc'];
+const COPIED = [
+  'out',
+  'agents',
+  'bundles',
+  join('assets', 'conflict-model'),
+  join('assets', 'window-icon.png'),
+  'package-lock.json',
+  '.npmrc',
+];
 
 /**
  * Makes the folder that becomes the app. The project's own manifest will not do: it depends on Electron and on a

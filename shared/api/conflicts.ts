@@ -1,7 +1,9 @@
 import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
+import { asYouWriteSchema, type AsYouWriteState } from '../conflicts/as-you-write.ts';
 import type { DeepEstimate, DeepStatus } from '../conflicts/deep-check.ts';
-import type { Finding } from '../conflicts/finding.ts';
+import type { Finding, FindingsSoFar } from '../conflicts/finding.ts';
+import type { Proof } from '../conflicts/proof.ts';
 import { capSchema, type SpendEstimate } from '../jobs/job.ts';
 import { objectRefSchema } from '../workspace/ids.ts';
 
@@ -34,15 +36,36 @@ const deepTargetSchema = z.object({
 });
 export type DeepTarget = z.infer<typeof deepTargetSchema>;
 
+const sentenceSchema = z.object({ origin: z.string(), text: z.string().min(1), start: z.number().optional() });
+const pairSchema = z.object({ agent: z.string(), sentences: z.array(sentenceSchema).length(2) });
+export type PairInAgent = z.infer<typeof pairSchema>;
+
+/** Without `model`, the agent's own. */
+const proofRequestSchema = pairSchema.extend({ model: z.string().optional(), cap: capSchema.optional() });
+export type ProofRequest = z.infer<typeof proofRequestSchema>;
+
+/** A text as it stands now, and as it stood before. */
+const editSchema = draftSchema.extend({ before: z.string() });
+export type Edit = z.infer<typeof editSchema>;
+
+const draftsSchema = z.object({ drafts: z.array(draftSchema).optional() });
+
 export const conflictsContract = {
   /** Every finding in the workspace, errors first. Dismissed ones are included, with `dismissed` set. */
-  findings: oc.input(z.object({ drafts: z.array(draftSchema).optional() })).output(type<Finding[]>()),
+  findings: oc.input(draftsSchema).output(type<Finding[]>()),
+  /** The same without the wait: each call takes the check a moment further. */
+  findingsSoFar: oc.input(draftsSchema).output(type<FindingsSoFar>()),
   /** By bundle id: the findings that adding that one bundle to the agent would bring. */
   preview: oc
     .input(z.object({ agent: z.string(), bundles: z.array(z.string()) }))
     .output(type<Record<string, Finding[]>>()),
   dismiss: oc
-    .input(z.object({ finding: findingSchema, reason: z.string().trim().min(1, 'Say why this is not a problem') }))
+    .input(
+      z.object({
+        findings: z.array(findingSchema).min(1),
+        reason: z.string().trim().min(1, 'Say why this is not a problem'),
+      }),
+    )
     .output(type<void>()),
   restore: oc.input(z.object({ id: z.string() })).output(type<void>()),
   estimateRewrite: oc.input(rewriteRequestSchema).output(type<SpendEstimate>()),
@@ -51,6 +74,16 @@ export const conflictsContract = {
   deepEstimate: oc.input(deepTargetSchema).output(type<DeepEstimate>()),
   /** Returns at once. Progress and failures show in `deepStatus`, results in `findings`. */
   deepStart: oc.input(deepTargetSchema).output(type<void>()),
+  asYouWrite: oc.output(type<AsYouWriteState>()),
+  /** Null turns it off. */
+  setAsYouWrite: oc.input(asYouWriteSchema.nullable()).output(type<void>()),
+  /** Has the user's model judge an edit, if that is switched on. What it finds shows in `findings`. */
+  reviewEdit: oc.input(editSchema).output(type<void>()),
+  estimateProof: oc.input(proofRequestSchema).output(type<SpendEstimate>()),
+  /** Returns at once. Progress and answers show in `proof`. */
+  startProof: oc.input(proofRequestSchema).output(type<void>()),
+  /** The latest for these two sentences. */
+  proof: oc.input(pairSchema).output(type<Proof | null>()),
   /** One entry per agent. */
   deepStatus: oc.output(type<DeepStatus[]>()),
 };

@@ -1,3 +1,4 @@
+import type { ObjectRef } from '../workspace/ids.ts';
 import type { Place } from '../workspace/workspace.ts';
 
 export interface FindingPlace extends Place {
@@ -27,4 +28,17 @@ export interface Finding {
   example?: string;
   /** The reason given, when someone dismissed it. */
   dismissed?: string;
+}
+
+/** A check that is still under way. */
+export interface Checking {
+  /** The agents and bundles that may yet get more findings. */
+  objects: ObjectRef[];
+  /** From 0 to 1. */
+  done: number;
+}
+
+export interface FindingsSoFar {
+  findings: Finding[];
+  checking?: Checking;
 }

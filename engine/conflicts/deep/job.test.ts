@@ -45,7 +45,8 @@ describe('the deep check', () => {
     expect(await api.findings({})).toMatchObject([
       {
         source: 'model',
-        message: 'In the model’s opinion: Honey is not vegan.',
+        message:
+          '“Our kitchen is vegan” and “Sweeten tea with honey” clash, in the model’s opinion: Honey is not vegan.',
         example: SUSPECT.request,
         places: [{ text: 'Our kitchen is vegan.' }, { text: 'Sweeten tea with honey.' }],
       },

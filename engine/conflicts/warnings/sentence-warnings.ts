@@ -1,17 +1,16 @@
 import { LOAD_BUNDLE_TOOL } from '#shared/config/compose.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
+import { quote } from '#shared/conflicts/wording.ts';
 import { plural } from '#shared/format.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
-import type { Rule } from '../detector.ts';
 import { findingOf } from '../findings.ts';
-import { valueConcept } from '../parse/marks.ts';
-import type { Prompt, PromptText, PromptTool } from '../prompts.ts';
+import { describeClash } from '../kinds.ts';
+import type { Prompt, PromptTool } from '../prompts.ts';
+import { type Line as PlainLine, placeLine } from '../scope.ts';
 import { letterPairs, similarity } from './similarity.ts';
-import { type Traits, traitsOf } from './traits.ts';
+import { readTraits, type Traits } from './traits.ts';
 
-interface Line {
-  source: PromptText;
-  rule: Rule;
+interface Line extends PlainLine {
   traits: Traits;
 }
 
@@ -26,10 +25,8 @@ export interface ToolDirectory {
 const MAX_PER_KIND = 100;
 const LIKELY_TYPO = 0.5;
 
-const placeOf = ({ source, rule }: Line) => source.placeOf(rule.sentence);
-
 function warning(kind: string, message: string, ...lines: Line[]): Finding {
-  return findingOf('warning', kind, message, lines.map(placeOf));
+  return findingOf('warning', kind, message, lines.map(placeLine));
 }
 
 function* reach(lines: Line[]): Generator<Finding> {
@@ -39,17 +36,40 @@ function* reach(lines: Line[]): Generator<Finding> {
     if (line.traits.reachesAllTools && line.source.origin !== SYSTEM_ID) yield warning('reach', message, line);
 }
 
-/** Only the agent's own list of tools shows that "every tool" is more than "at most two". */
-function* overBudget(lines: Line[], tools: PromptTool[]): Generator<Finding> {
-  for (const limit of lines.filter(({ traits }) => traits.toolBudget < tools.length)) {
-    for (const demand of lines.filter((line) => line.traits.demandsAllTools && line !== limit)) {
-      const message = `One sentence allows ${plural(Math.floor(limit.traits.toolBudget), 'tool call')} at most, and the other calls for all ${tools.length} tools.`;
-      yield findingOf(
-        'conflict',
-        'quantity',
-        message,
-        [limit, demand].sort((a, b) => lines.indexOf(a) - lines.indexOf(b)).map(placeOf),
-      );
+const namesTool = (text: string, name: string) => text.split(/[^\w.-]+|\.(?!\w)/).includes(name);
+
+/** Only the agent's own list of tools shows that "every tool" is more than "at most two", and takes in a banned one. */
+function* againstEveryTool(lines: Line[], tools: PromptTool[]): Generator<Finding> {
+  const bansTool = (object: string) =>
+    /^(?:\S+ ){0,2}tools?\b|^\S{0,6}工具/.test(object) ||
+    tools.some(({ name }) => namesTool(object.slice(0, 80), name));
+  for (const demand of lines.filter(({ traits }) => traits.demandsAllTools)) {
+    for (const line of lines.filter((other) => other !== demand)) {
+      const { toolBudget, ban } = line.traits;
+      const isOverBudget = toolBudget < tools.length;
+      if (!isOverBudget && !(ban && bansTool(ban.object))) continue;
+      const sides = lines.indexOf(line) < lines.indexOf(demand) ? [line, demand] : [demand, line];
+      const message = isOverBudget
+        ? `${quote(line.rule.wording)} allows ${plural(Math.floor(toolBudget), 'tool call')}, but ${quote(demand.rule.wording)} calls for all ${tools.length} tools.`
+        : describeClash(
+            'tool',
+            sides.map(({ rule }) => rule.wording),
+          );
+      yield findingOf('conflict', isOverBudget ? 'quantity' : 'tool', message, sides.map(placeLine));
+    }
+  }
+}
+
+/** The model hardly tells one language's name from another's when a rule says nothing else. */
+function* languages(lines: Line[]): Generator<Finding> {
+  const demands = lines.filter(({ traits }) => traits.language).slice(0, MAX_PER_KIND);
+  for (const [index, one] of demands.entries()) {
+    for (const other of demands.slice(index + 1)) {
+      // Two sections of one text may be for different readers, which is for the model to judge.
+      const areSections = one.source === other.source && one.rule.context !== other.rule.context;
+      if (one.traits.language === other.traits.language || areSections) continue;
+      const message = describeClash('language', [one.rule.wording, other.rule.wording]);
+      yield findingOf('conflict', 'language', message, [one, other].map(placeLine));
     }
   }
 }
@@ -57,8 +77,7 @@ function* overBudget(lines: Line[], tools: PromptTool[]): Generator<Finding> {
 function* haste(lines: Line[]): Generator<Finding> {
   const hasty = lines.find(({ source, traits }) => source.origin === SYSTEM_ID && traits.effort === 'quick');
   for (const line of lines) {
-    const isLimited = line.rule.reading.clauses.some(({ overrides }) => overrides);
-    if (!hasty || line.source.origin === SYSTEM_ID || line.traits.effort !== 'thorough' || isLimited) continue;
+    if (!hasty || line.source.origin === SYSTEM_ID || line.traits.effort !== 'thorough') continue;
     yield warning(
       'haste',
       `The system prompt asks for speed, which undercuts the thorough work that ${line.source.origin} needs.`,
@@ -77,7 +96,9 @@ function* repetition(lines: Line[]): Generator<Finding> {
     // Parallel sections of one text repeat their steps on purpose.
     const isParallel =
       earlier?.source === line.source && earlier.rule.sentence.headings.at(-1) !== line.rule.sentence.headings.at(-1);
-    if (!earlier || isParallel) first.set(signature, line);
+    // So do bundles that load on demand, since each must make sense alone.
+    const standsAlone = earlier?.source !== line.source && earlier?.source.isOnDemand && line.source.isOnDemand;
+    if (!earlier || isParallel || standsAlone) first.set(signature, line);
     else
       yield warning(
         'duplicate-rule',
@@ -90,19 +111,19 @@ function* repetition(lines: Line[]): Generator<Finding> {
 
 function* guards(lines: Line[], tools: PromptTool[]): Generator<Finding> {
   for (const line of lines) {
-    const { banned, gated } = line.traits;
-    for (const { name, policy } of banned.length + gated.length > 0 ? tools : []) {
+    const { ban, needsApproval } = line.traits;
+    const words = line.rule.text.toLowerCase().split(/[^\p{L}\d]+/u);
+    for (const { name, policy } of ban || needsApproval ? tools : []) {
       const parts = name.toLowerCase().split('_');
-      const isMeant = (words: readonly string[]) =>
-        words.includes(name.toLowerCase()) ||
-        (parts.length > 1 && parts.every((part) => words.some((word) => word.startsWith(part.replace(/e$/, '')))));
-      if (policy !== 'deny' && banned.includes(valueConcept(name))) {
+      const isDescribed =
+        parts.length > 1 && parts.every((part) => words.some((word) => word.startsWith(part.replace(/e$/, ''))));
+      if (policy !== 'deny' && ban?.isOutright && namesTool(ban.object, name)) {
         yield warning(
           'guard',
           `The model is only asked not to call ${name}. Set the tool’s policy to Deny to enforce it.`,
           line,
         );
-      } else if (policy === 'allow' && gated.some(isMeant)) {
+      } else if (policy === 'allow' && needsApproval && (isDescribed || namesTool(line.rule.text, name))) {
         yield warning(
           'guard',
           `The model is only asked to get approval for ${name}. Set the tool’s policy to Ask to enforce it.`,
@@ -140,16 +161,11 @@ function* unknownTools(
   }
 }
 
-export function sentenceWarnings(
-  prompt: Prompt,
-  rulesOf: (text: string) => Rule[],
-  directory: ToolDirectory,
-): Finding[] {
-  const lines = prompt.texts.flatMap((source) =>
-    rulesOf(source.text).map((rule) => ({ source, rule, traits: traitsOf(rule) })),
-  );
+export function sentenceWarnings(prompt: Prompt, plainLines: PlainLine[], directory: ToolDirectory): Finding[] {
+  const lines = plainLines.map((line) => ({ ...line, traits: readTraits(line.rule) }));
   const kinds = [
-    overBudget(lines, prompt.tools),
+    againstEveryTool(lines, prompt.tools),
+    languages(lines),
     reach(lines),
     haste(lines),
     repetition(lines),

@@ -1,11 +1,10 @@
-import { boundsOf } from '../claims/bounds.ts';
-import { gatesOf } from '../claims/gates.ts';
-import { specific, type Terms, termsOf } from '../claims/terms.ts';
-import type { Reading, Rule } from '../detector.ts';
-import { wordsOf } from '../parse/assemble.ts';
-import type { Clause } from '../parse/clause.ts';
+import { indexTerms } from '#runtime/formats/terms.ts';
+import { oncePerObject } from '../memo.ts';
+import { readAmounts } from '../read/amounts.ts';
+import { replyLanguage } from '../read/language.ts';
+import type { Rule } from '../read/rules.ts';
 
-/** What the warnings need to know about one sentence. */
+/** What the structural checks need to know about one sentence. */
 export interface Traits {
   /** It demands or bans tools wholesale. */
   reachesAllTools: boolean;
@@ -13,12 +12,15 @@ export interface Traits {
   demandsAllTools: boolean;
   /** The most tool calls that it allows in any one turn. */
   toolBudget: number;
+  /** The language that it demands of every reply. */
+  language?: string;
   effort: 'quick' | 'thorough' | undefined;
   /** Identifiers, and whether the wording treats each as a tool. */
   identifiers: { name: string; isCalled: boolean }[];
-  /** What it bans outright, and what it wants approved. */
-  banned: Terms;
-  gated: Terms[];
+  /** What follows its "never call", and whether that holds in every case. */
+  ban?: { object: string; isOutright: boolean };
+  /** It wants someone's approval for something, in every case. */
+  needsApproval: boolean;
   /** Equal for two sentences that give the same rule. Empty if it gives none. */
   signature: string;
 }
@@ -42,96 +44,56 @@ function identifiersIn(text: string): Traits['identifiers'] {
   });
 }
 
-const isUnconditional = ({ conditions, exceptions, overrides }: Clause) =>
-  conditions.length + exceptions.length === 0 && !overrides;
+const CONDITION = /\b(?:if|when|whenever|unless|except|only|while|until|without)\b|^for\b|如果|若|除非|除了|时[,，]/i;
+const NEGATION = /\b(?:never|not|no|avoid|cannot)\b|n't\b|不|禁止|严禁|切勿|别/i;
+const EVERY_TOOL =
+  /\b(?:use|call|run|try|invoke|consult|query) (?:every|each|all)(?: (?:and every|single|one|of|the|your|available|other))* tools?\b|(?:调用|使用|用)(?:所有|全部|每一?个)的?(?:可用的?)?工具|(?:所有|全部|每一?个)的?工具都?(?:必须|要)?(?:调用|用)/i;
+const NO_TOOLS =
+  /\b(?:never|do not|don't|must not) (?:use|call|run|invoke) (?:any |a )?tools?\W*$|(?:不要|不得|禁止)(?:调用|使用)(?:任何)?工具\W*$/i;
+const BAN =
+  /(?:\b(?:never|do not|don't|must not) (?:ever )?(?:use|call|run|invoke) |(?:不要|不得|禁止|严禁)(?:调用|使用))(.+)/i;
+const TOOL_LIMIT =
+  /(?:\b(?:at most|no more than|up to|a maximum of|only|(?:not|never) \w+ more than) (\w+) tool(?:s| calls?)?\b(?! (?:calls? )?at (?:a time|once))|(?:最多|至多)只?能?(?:调用|使用)(\S{1,3})[个次]工具)/i;
+const QUICK =
+  /\b(?:answer|respond|reply|decide|work|act|be)\b(?: \w+){0,2} (?:quick(?:ly)?|fast|rapidly)\b|\bprioriti[sz]e speed\b|(?:尽快|快速|迅速)(?:回答|作答|回复|决定)/i;
+const THOROUGH = /\b(?:thorough(?:ly)?|exhaustive(?:ly)?|search (?:every|all))\b|彻底|详尽|穷尽|全面(?:检索|搜索)/i;
+const APPROVAL =
+  /\b(?:approval|permission|confirm(?:ation)?|consent|ask(?: the \w+)?|sign-off)\b.*\b(?:before|first)\b|\bbefore\b.*\b(?:approval|permission|confirm(?:ation)?|consent)\b|\b(?:never|not|don't)\b.*\bwithout\b.*\b(?:approval|permission|confirm\w*|consent|asking)\b|\b(?:needs?|requires?) (?:\S+ ){0,2}(?:approval|confirmation)\b|(?:前|必须|须|先).*(?:批准|同意|确认)/i;
+const APPROVAL_CASE = /\b(?:if|when|unless|except|over|above|under|no need|need not)\b|\d|如果|无需|不必/i;
+const FILLERS = new Set('a an the always never do don t not must should you please any'.split(' '));
 
-function reachesAllTools(clause: Clause): boolean {
-  const isAboutTools = clause.objects.some(
-    (object) => termsOf(object).join() === 'tool' && !object.some(({ amount }) => amount),
-  );
-  if (!isAboutTools || clause.overrides || !/^(?:use|run|make|try)$/.test(clause.action)) return false;
-  if (clause.force === 'never') return isUnconditional(clause) && clause.steps.length + clause.adjuncts.length === 0;
-  const isEvery = clause.objects
-    .flat()
-    .some(({ text }) => /^(?:every|all|each)$/.test(text) || (clause.isUniversal && text === '工具'));
-  return clause.force === 'must' && isEvery;
+function toolBudget(text: string): number {
+  const [, english, chinese] = TOOL_LIMIT.exec(text) ?? [];
+  return readAmounts(english ?? chinese ?? '')[0]?.value ?? Infinity;
 }
 
-function toolBudgetOf(clauses: Clause[]): number {
-  const limits = clauses
-    .filter(isUnconditional)
-    .flatMap(boundsOf)
-    .filter(({ amount, subject }) => amount.dimension === 'tool' && subject.length === 0);
-  return Math.min(...limits.map(({ amount }) => amount.max));
+/** Only a whole sentence counts: the fragments of a list repeat innocently. */
+function signature({ text, sentence }: Rule): string {
+  const words = indexTerms(text).filter((word) => !FILLERS.has(word));
+  const isRule = /[.!。]$/.test(text) || /^(?:always|never|do not|don't)\b/i.test(text);
+  if (!isRule || words.length < 2) return '';
+  return [NEGATION.test(text), ...sentence.leadIns, ...words.map((word) => word.replace(/(?<=\w{3})s$/, ''))].join(' ');
 }
 
-function effortOf(clauses: Clause[]): Traits['effort'] {
-  const wanted = clauses.filter(({ force, mood }) => force === 'must' && mood === 'order');
-  const concepts = termsOf(wanted.flatMap(wordsOf));
-  const searchesAll = wanted.some(
-    ({ action, objects }) => action === 'search' && objects.flat().some(({ text }) => /^(?:every|all)$/.test(text)),
-  );
-  if (concepts.includes('thorough') || searchesAll || wanted.some(reachesAllTools)) return 'thorough';
-  return wanted.some(
-    (clause) =>
-      isUnconditional(clause) &&
-      termsOf(wordsOf(clause)).includes('quick') &&
-      /^(?:be|use|answer|think|make|keep)$/.test(clause.action),
-  )
-    ? 'quick'
-    : undefined;
-}
-
-function signatureOf(clauses: Clause[], text: string): string {
-  if (!clauses.some(({ mood }) => mood === 'order') || /[:：]\W*$/.test(text)) return '';
-  const parts = clauses.map((clause) => {
-    const phrases = [
-      wordsOf(clause),
-      ...clause.conditions,
-      ...clause.exceptions,
-      ...clause.steps.map(({ words }) => words),
-    ];
-    const terms = phrases.map((words) =>
-      words.flatMap(
-        ({ concept, amount, text: word }) => amount?.text ?? (concept || (/^(?:not|no|不)$/.test(word) ? word : [])),
-      ),
-    );
-    return [
-      clause.force,
-      clause.action,
-      clause.exceptions.length,
-      ...clause.steps.map(({ role }) => role),
-      ...terms,
-    ].join('|');
-  });
-  return specific(termsOf(clauses.flatMap(wordsOf))).length > 0 ? parts.join('\n') : '';
-}
-
-const known = new WeakMap<Reading, Traits>();
-
-export function traitsOf({ reading, sentence: { text } }: Rule): Traits {
-  const { clauses } = reading;
-  const isOutright = (clause: Clause) =>
-    clause.force === 'never' && isUnconditional(clause) && clause.steps.length + clause.adjuncts.length === 0;
-  const traits = known.get(reading) ?? {
-    reachesAllTools: clauses.some(reachesAllTools) && !OWN_TOOLS.test(text),
-    demandsAllTools:
-      clauses.some((clause) => clause.force === 'must' && isUnconditional(clause) && reachesAllTools(clause)) &&
-      !OWN_TOOLS.test(text),
-    toolBudget: toolBudgetOf(clauses),
-    effort: effortOf(clauses),
+export const readTraits = oncePerObject((rule: Rule): Traits => {
+  const { text, context, overrides } = rule;
+  const isUnconditional =
+    !overrides && !CONDITION.test(text) && !context.split(': ').some((part) => CONDITION.test(part));
+  const isPositive = !overrides && !NEGATION.test(text);
+  const wantsEveryTool = isPositive && EVERY_TOOL.test(text) && !OWN_TOOLS.test(text);
+  const banned = overrides ? undefined : BAN.exec(text)?.[1];
+  const isThorough = isPositive && (wantsEveryTool || THOROUGH.test(text));
+  return {
+    reachesAllTools: wantsEveryTool || (isUnconditional && NO_TOOLS.test(text)),
+    demandsAllTools: wantsEveryTool && isUnconditional,
+    toolBudget: isUnconditional ? toolBudget(text) : Infinity,
+    effort: isThorough ? 'thorough' : isPositive && isUnconditional && QUICK.test(text) ? 'quick' : undefined,
+    language: isUnconditional && rule.sentence.leadIns.length === 0 ? replyLanguage(text) : undefined,
     identifiers: identifiersIn(text),
-    banned: termsOf(
-      clauses
-        .filter((clause) => isOutright(clause) && /^(?:use|run)$/.test(clause.action))
-        .flatMap(({ objects }) => objects.flat()),
-    ),
-    gated: clauses
-      .flatMap(gatesOf)
-      .filter(({ isNeeded, situation }) => isNeeded && situation.terms.length + situation.ranges.length === 0)
-      .map(({ words }) => words.map(({ text: word }) => word)),
-    signature: signatureOf(clauses, text),
+    ban: banned
+      ? { object: banned, isOutright: isUnconditional && /^(?:the )?\S+(?: tool)?$/.test(banned) }
+      : undefined,
+    needsApproval: !overrides && APPROVAL.test(text) && !APPROVAL_CASE.test(text),
+    signature: signature(rule),
   };
-  known.set(reading, traits);
-  return traits;
-}
+});

@@ -4,6 +4,7 @@ import { plural } from '#shared/format.ts';
 import { type Agent, DEFAULT_MODEL, DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { AgentResults } from '../../evals/card/AgentResults.tsx';
 import { VerdictBadge } from '../../evals/card/VerdictBadge.tsx';
+import { CheckingNote } from '../../conflicts/CheckingNote.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
@@ -57,6 +58,7 @@ export function AgentCard({ agent, problems, findings }: CardData & { agent: Age
         </Button>
         <div className="flex min-w-0 flex-1 flex-wrap justify-end gap-1">
           {off.length > 0 && <Badge icon={PowerOff}>{plural(off.length, 'bundle')} off</Badge>}
+          <CheckingNote target={{ kind: 'agent', id: agent.id }} />
           <FindingBadges findings={findings} form="words" />
         </div>
       </div>

@@ -2,6 +2,7 @@ import { CircleAlert, PowerOff } from 'lucide-react';
 import { plural } from '#shared/format.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { declaredToolNames, discoversTools } from '#shared/workspace/tools.ts';
+import { CheckingNote } from '../../conflicts/CheckingNote.tsx';
 import { Badge } from '../../ui/Badge.tsx';
 import { FindingBadges } from '../FindingBadges.tsx';
 import type { CardData } from '../graph.ts';
@@ -38,6 +39,7 @@ export function BundleCard({ bundle, cases, problems, findings, isOff }: CardDat
             Broken cases
           </Badge>
         )}
+        <CheckingNote target={{ kind: 'bundle', id: bundle.id }} />
         <FindingBadges findings={findings} form="numbers" />
       </div>
     </div>
