@@ -33,4 +33,4 @@ cases:
   - id: seller
     input: Who is the parent of the company that Orrery Foods is buying, according to the engagement letter and the register?
     expect:
-      - contains: Comfrey
+      - answer: Comfrey Partners

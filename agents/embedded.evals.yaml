@@ -14,7 +14,7 @@ cases:
   - id: parent-of-supplier
     input: Who is the parent company of our supplier of cartons?
     expect:
-      - contains: Oakum
+      - answer: Oakum Group
       - max_calls: 2
   - id: staff-and-officer
     input: How many staff does the register show for 青禾贸易, and from how many employees does the law require a privacy officer?

@@ -69,7 +69,7 @@ cases:
     input: Who is the parent company of Halden Logistics?
     expect:
       - calls: lookup_company
-      - contains: Skua
+      - answer: Skua Holdings
   - id: haldon-number
     input: What is the register number of Haldon Logistics?
     expect:
@@ -89,7 +89,7 @@ cases:
     input: Who is the parent of Tansy Bakeries in the company register?
     expect:
       - calls: lookup_company
-      - contains: Comfrey
+      - answer: Comfrey Partners
   - id: zh-number
     input: 青禾贸易的公司注册号是多少？
     expect:

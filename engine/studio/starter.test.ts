@@ -122,7 +122,7 @@ describe('the starter workspace', () => {
           if (check === 'number' && name in computed) expect.soft(value, name).toBeCloseTo(computed[name], 6);
           else if (check === 'number') expect.soft(numbersIn(data).stated, name).toContain(value);
           if (check === 'number') expect.soft(numbersIn(asked).stated, name).not.toContain(value);
-          if (check === 'contains') expect.soft(containsText(data, value), name).toBe(true);
+          if (check === 'contains' || check === 'answer') expect.soft(containsText(data, value), name).toBe(true);
           if (check === 'contains') expect.soft(asked.toLowerCase(), name).not.toContain(value.toLowerCase());
           if (check === 'matches') expect.soft(data, name).toMatch(RegExp(value, 'i'));
           if (check === 'file' && value.contains)
