@@ -66,7 +66,7 @@ export interface Resumption {
   /** The statuses that it may be in. Default: those that can be resumed. */
   from?: (status: JobStatus) => boolean;
   /** Called once this process holds the job. */
-  onClaim?(job: Job): void;
+  onClaim?: (job: Job) => void;
 }
 
 /** Goes on from the frozen spec, whatever the workspace holds by now. */
