@@ -52,14 +52,14 @@ async function timed(work: () => Promise<unknown>) {
   return { clock: (performance.now() - start) / 1000, processor: (user + system) / 1e6 };
 }
 
-/** `open` starts an engine as the app does, with its worker thread, on the same workspace and cache each time. */
+/** `open` starts an engine that remembers nothing but the cache on disk, which the app's one worker would not be. */
 async function withAgent<T>(texts: string[], measure: (open: () => Studio) => Promise<T>): Promise<T> {
   const [root, home] = [makeTempFolder(), makeTempFolder()];
   const bundles = texts.map((instructions, index) => bundleFiles(`b${index}`, { instructions }));
   const prompt = CLASHES.map(([rule]) => rule).join('\n\n');
   const agent = agentFiles('office', { prompt, bundles: texts.map((_, index) => `b${index}`) });
   writeWorkspace(root, Object.fromEntries([agent, ...bundles].flatMap((files) => Object.entries(files))));
-  const host = new Host({ kind: 'browser', env: { BUNDLE_STUDIO_HOME: home } });
+  const host = new Host({ kind: 'cli', env: { BUNDLE_STUDIO_HOME: home } });
   try {
     return await measure(() => new Session(host, root).studio);
   } finally {

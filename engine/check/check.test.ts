@@ -27,6 +27,15 @@ function onlyOne(findings: Finding[]): Finding & { places: [FindingPlace, ...Fin
 }
 
 describe('checking a workspace', () => {
+  // First in the file, because the fault shows only while this thread has not loaded the model itself.
+  it('still works in an app after another workspace was closed', async () => {
+    for (let opened = 0; opened < 2; opened++) {
+      const { api, host } = testStudio(CLASH, { kind: 'browser' });
+      expect(await api.conflicts.findings({})).toMatchObject([{ severity: 'conflict' }]);
+      await host.close();
+    }
+  });
+
   it.each(['cli', 'browser'] as const)('gives both places of a conflict, in the %s host', async (kind) => {
     const { api } = testStudio(CLASH, { kind });
     expect(await api.conflicts.findings({})).toMatchObject([

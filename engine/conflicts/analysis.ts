@@ -12,49 +12,41 @@ export interface WorkerRequest {
   /** Sent only when the saved workspace has changed. */
   source?: ConfigSource;
   question: Question;
+  cacheFolder: string;
 }
 
 export type WorkerReply = Answer | { error: string };
 type Ask = (source: ConfigSource, question: Question, signal?: AbortSignal) => Promise<Answer>;
 
-interface Runner {
-  ask(source: ConfigSource, question: Question): Promise<Answer>;
-  close?(): unknown;
-}
-
-function inThisThread(cacheFolder: string): Runner {
+function inThisThread(cacheFolder: string): Ask {
   let analyser: Promise<Analyser> | undefined;
-  return {
-    async ask(source, question) {
-      const ready = await (analyser ??= import('./analyser.ts').then((module) => new module.Analyser(cacheFolder)));
-      ready.update(source);
-      return ready.answer(question);
-    },
+  return async (source, question) => {
+    const ready = await (analyser ??= import('./analyser.ts').then((module) => new module.Analyser(cacheFolder)));
+    ready.update(source);
+    return ready.answer(question);
   };
 }
 
-/** The worker lives as long as the studio, because what it remembers is what makes a recheck fast. */
-function inWorker(cacheFolder: string): Runner {
-  let running: { worker: Worker; source?: ConfigSource } | undefined;
-  return {
-    async ask(source, question) {
-      const current = (running ??= {
-        worker: new Worker(workerUrl('conflicts', import.meta.url), { workerData: cacheFolder }),
-      });
-      const { agents, bundles } = source;
-      current.worker.postMessage({
-        question,
-        source: current.source === source ? undefined : { agents, bundles },
-      } satisfies WorkerRequest);
-      current.source = source;
-      const [reply] = (await once(current.worker, 'message').catch((error: unknown) => {
-        running = undefined;
-        return [{ error: messageOf(error) }];
-      })) as [WorkerReply];
-      if ('error' in reply) throw new StudioError('unavailable', `The conflict check failed: ${reply.error}`);
-      return reply;
-    },
-    close: () => running?.worker.terminate(),
+/** One for the life of the process: once a worker has ended, no other can load ONNX Runtime again. */
+let running: { worker: Worker; source?: ConfigSource; cacheFolder?: string } | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+
+function inWorker(cacheFolder: string): Ask {
+  return async (source, question) => {
+    const current = (running ??= { worker: new Worker(workerUrl('conflicts', import.meta.url)) });
+    const { agents, bundles } = source;
+    const isKnown = current.source === source && current.cacheFolder === cacheFolder;
+    const request: WorkerRequest = { question, cacheFolder, source: isKnown ? undefined : { agents, bundles } };
+    current.worker.ref();
+    current.worker.postMessage(request);
+    Object.assign(current, { source, cacheFolder });
+    const [reply] = (await once(current.worker, 'message').catch((error: unknown) => {
+      running = undefined;
+      return [{ error: messageOf(error) }];
+    })) as [WorkerReply];
+    current.worker.unref();
+    if ('error' in reply) throw new StudioError('unavailable', `The conflict check failed: ${reply.error}`);
+    return reply;
   };
 }
 
@@ -63,14 +55,12 @@ function inWorker(cacheFolder: string): Runner {
  * has nothing else to do.
  */
 export const analysisOf = service((studio: Studio): Ask => {
-  const runner = (studio.host.options.kind === 'cli' ? inThisThread : inWorker)(join(studio.host.home, 'cache'));
+  const ask = (studio.host.options.kind === 'cli' ? inThisThread : inWorker)(join(studio.host.home, 'cache'));
   const closing = new AbortController();
-  let queue: Promise<unknown> = Promise.resolve();
   studio.onClose(async () => {
     closing.abort();
-    // A worker that is stopped inside native code takes the process with it.
+    // The process must not end while the worker is inside native code.
     await queue;
-    await runner.close?.();
   });
 
   return (source, question, signal) => {
@@ -78,7 +68,7 @@ export const analysisOf = service((studio: Studio): Ask => {
       // A question that was overtaken by the next keystroke while it waited is never asked.
       signal?.throwIfAborted();
       closing.signal.throwIfAborted();
-      return runner.ask(source, question);
+      return ask(source, question);
     });
     queue = answer.catch(() => undefined);
     return answer;

@@ -1,12 +1,14 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import { messageOf } from '#shared/errors.ts';
 import { Analyser } from './analyser.ts';
 import type { WorkerReply, WorkerRequest } from './analysis.ts';
 
-const analyser = new Analyser(workerData as string);
+let current: { cacheFolder: string; analyser: Analyser } | undefined;
 
-async function reply({ source, question }: WorkerRequest): Promise<WorkerReply> {
+async function reply({ source, question, cacheFolder }: WorkerRequest): Promise<WorkerReply> {
   try {
+    if (current?.cacheFolder !== cacheFolder) current = { cacheFolder, analyser: new Analyser(cacheFolder) };
+    const { analyser } = current;
     if (source) analyser.update(source);
     return await analyser.answer(question);
   } catch (error) {
