@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { readdirSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it } from 'vitest';
@@ -7,7 +8,7 @@ import { tempWorkspace, testStudio } from '#testing/studio.ts';
 import { agentFiles } from '#testing/workspace.ts';
 import { type Database, databaseOf, databasePath, openDatabase } from './database.ts';
 
-const cases = Array.from({ length: 6 }, (_, n) => ({ id: `c${n}`, input: `Case ${n}`, expect: [{ contains: 'x' }] }));
+const cases = Array.from({ length: 6 }, (_, n) => ({ id: `c${n}`, input: `Case ${n}`, expect: [{ contains: 'Case' }] }));
 const FILES = agentFiles('a', { cases });
 const rename = { op: 'set', target: { kind: 'agent', id: 'a' }, field: 'name', value: 'Renamed' } as const;
 
@@ -49,7 +50,8 @@ describe('a damaged history', () => {
 });
 
 describe('a disk that fills up', () => {
-  const LONG_ANSWER = 'x'.repeat(200_000);
+  // The history compresses what repeats.
+  const longAnswer = () => randomBytes(150_000).toString('base64');
   /** At its page limit SQLite fails just as it does on a full disk. */
   const leaveRoom = (db: Database, pages: number) =>
     db.pragma(`max_page_count = ${(db.pragma('page_count', { simple: true }) as number) + pages}`);
@@ -60,7 +62,7 @@ describe('a disk that fills up', () => {
   }
 
   it('stops a thread with the reason, and the thread goes on once there is room', async () => {
-    const { api, db } = await studioWith(() => LONG_ANSWER);
+    const { api, db } = await studioWith(() => longAnswer());
     const { id } = await api.threads.create({ agent: 'a' });
     leaveRoom(db, 10);
     await api.threads.send({ id, text: 'Hello' });
@@ -75,7 +77,7 @@ describe('a disk that fills up', () => {
   });
 
   it('stops an eval with the reason and no verdict, and the eval goes on once there is room', async () => {
-    const { api, db } = await studioWith(({ user }) => `${user} ${LONG_ANSWER}`);
+    const { api, db } = await studioWith(({ user }) => `${user} ${longAnswer()}`);
     leaveRoom(db, 350);
     const run = await api.evals.start({ agent: 'a', plan: 'baseline', trials: 1, concurrency: 1 });
     await expect

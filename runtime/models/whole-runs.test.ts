@@ -167,7 +167,7 @@ describe('an eval', () => {
     expect(server.requests).toHaveLength(4);
 
     await changeKey('NEW-KEY');
-    await api.evals.resume({ id });
+    await api.jobs.resume({ id });
     expect(await finished(id)).toMatchObject({ status: 'completed', suites: [{ cases: 10, score: 1, errors: 0 }] });
     expect(server.requests).toHaveLength(11);
   });
