@@ -13,6 +13,7 @@ export default defineConfig({
   // A spec runs in both hosts unless it is tagged with one.
   projects: [
     { name: 'electron', grepInvert: /@browser/ },
-    { name: 'browser', grepInvert: /@electron/ },
+    // These use nothing that differs between the hosts, and are the slowest.
+    { name: 'browser', grepInvert: /@electron/, testIgnore: /(canvas|editor|evals|fork|history)\.spec/ },
   ],
 });

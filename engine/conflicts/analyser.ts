@@ -1,4 +1,5 @@
 import { hashOf } from '#runtime/base/hash.ts';
+import { type Recent, recent } from '#runtime/base/recent.ts';
 import { splitSentences } from '#runtime/formats/sentences.ts';
 import type { Draft, Edit } from '#shared/api/conflicts.ts';
 import type { ConfigSource } from '#shared/config/resolve.ts';
@@ -10,8 +11,8 @@ import { declaredToolNames } from '#shared/workspace/tools.ts';
 import type { BundleUse } from '#shared/workspace/uses.ts';
 import { asStatement, type Opinion, type Statement, withOpinions } from './deep/opinion.ts';
 import { merged, placesKey } from './findings.ts';
-import { Memo, oncePerObject } from './memo.ts';
 import type { Judge } from './model/judge.ts';
+import { oncePerObject } from './once-per-object.ts';
 import { PromptCheck } from './prompt-check.ts';
 import { agentPrompts, bundlePrompts } from './prompts.ts';
 import { type Line, placeLine } from './scope.ts';
@@ -109,7 +110,7 @@ export class Analyser {
   #saved: ConfigSource = { agents: [], bundles: [] };
   #owners = new Map<string, string>();
   /** By agent or bundle: its last few versions, such as the saved one and a draft. */
-  readonly #versions = new Memo<Memo<PromptCheck[]>>(2000);
+  readonly #versions = recent<Recent<PromptCheck[]>>(2000);
 
   constructor(cacheFolder: string) {
     this.#cacheFolder = cacheFolder;
@@ -173,7 +174,7 @@ export class Analyser {
     const owners = this.#owners;
     const directory = hashOf([...owners].join());
     const remembered = (name: string, parts: (Agent | Bundle)[], make: () => PromptCheck[]) =>
-      this.#versions.get(name, () => new Memo(2)).get([directory, ...parts.map(fingerprint)].join(), make);
+      this.#versions(name, () => recent<PromptCheck[]>(3))([directory, ...parts.map(fingerprint)].join(), make);
     const refs = (bundles: Bundle[]) => bundles.map(({ id }): ObjectRef => ({ kind: 'bundle', id }));
     return {
       ofAgent(agent: Agent, variant = ''): Subject {

@@ -1,9 +1,9 @@
+import { recent } from '#runtime/base/recent.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { formatCount, plural } from '#shared/format.ts';
 import { Detection } from './detector.ts';
 import { findingOf, placesKey } from './findings.ts';
 import { describeClash } from './kinds.ts';
-import { Memo } from './memo.ts';
 import type { Judge } from './model/judge.ts';
 import type { Prompt } from './prompts.ts';
 import { readRules, type Rule } from './read/rules.ts';
@@ -15,11 +15,11 @@ import { toolWarnings } from './warnings/tool-warnings.ts';
 const MAX_CLASHES = 500;
 /** About half a million words, which is past what most models can read. */
 const MAX_RULES = 40_000;
-const rulesByText = new Memo<Rule[]>(300);
+const rulesByText = recent<Rule[]>(300);
 
 export function readLines({ texts }: Pick<Prompt, 'texts'>): Line[] {
   return texts.flatMap((source) =>
-    rulesByText.get(source.text, () => readRules(source.text)).map((rule) => ({ source, rule })),
+    rulesByText(source.text, () => readRules(source.text)).map((rule) => ({ source, rule })),
   );
 }
 

@@ -8,7 +8,11 @@ import { tempWorkspace, testStudio } from '#testing/studio.ts';
 import { agentFiles } from '#testing/workspace.ts';
 import { type Database, databaseOf, databasePath, openDatabase } from './database.ts';
 
-const cases = Array.from({ length: 6 }, (_, n) => ({ id: `c${n}`, input: `Case ${n}`, expect: [{ contains: 'Case' }] }));
+const cases = Array.from({ length: 6 }, (_, n) => ({
+  id: `c${n}`,
+  input: `Case ${n}`,
+  expect: [{ contains: 'Case' }],
+}));
 const FILES = agentFiles('a', { cases });
 const rename = { op: 'set', target: { kind: 'agent', id: 'a' }, field: 'name', value: 'Renamed' } as const;
 

@@ -3,7 +3,7 @@ import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import { quote } from '#shared/conflicts/wording.ts';
 import { findingOf, placesKey, unwrapped } from '../findings.ts';
 import { KINDS } from '../kinds.ts';
-import { oncePerObject } from '../memo.ts';
+import { oncePerObject } from '../once-per-object.ts';
 import type { Prompt, PromptText } from '../prompts.ts';
 
 /** A sentence as the model is shown it. */

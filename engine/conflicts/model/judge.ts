@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { hashOf } from '#runtime/base/hash.ts';
 import { packageRoot } from '#runtime/base/package.ts';
-import { Memo } from '../memo.ts';
+import { recent } from '#runtime/base/recent.ts';
 import type { Passage } from '../read/rules.ts';
 import { readStems } from '../shortlist.ts';
 import { type Encoded, Encoder, isReadable, pairTokens } from './encoder.ts';
@@ -33,7 +33,7 @@ export class Judge {
   readonly #encoder: Encoder;
   readonly #network: Network;
   readonly #verdicts: VerdictFile;
-  readonly #readings = new Memo<Reading | null>(50_000);
+  readonly #readings = recent<Reading | null>(50_000);
   #turn = 0;
 
   constructor(cacheFolder: string, folder = MODEL_FOLDER) {
@@ -48,7 +48,7 @@ export class Judge {
   read(passages: Passage[]): (Reading | null)[] {
     const turn = this.#turn++;
     return passages.map((passage) =>
-      this.#readings.get(`${passage.context}\0${passage.text}`, () => {
+      this.#readings(`${passage.context}\0${passage.text}`, () => {
         const encoded = this.#encoder.encode(passage);
         if (!isReadable(encoded)) return null;
         const key = hashOf(JSON.stringify(encoded)).slice(0, 12);

@@ -1,13 +1,13 @@
+import { recent } from '#runtime/base/recent.ts';
 import { queryTerms } from '#runtime/formats/terms.ts';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { findingOf } from '../findings.ts';
-import { Memo } from '../memo.ts';
 import type { PromptTool } from '../prompts.ts';
 import { similarity } from './similarity.ts';
 
 const NEARLY_THE_SAME = 0.75;
 const FEWEST_TERMS = 3;
-const alikePairs = new Memo<[number, number][]>(200);
+const alikePairs = recent<[number, number][]>(200);
 
 function duplicateNames(tools: PromptTool[]): Finding[] {
   const byName = Map.groupBy(tools, ({ name }) => name.replace(/[.\s-]/g, '_'));
@@ -37,14 +37,12 @@ function alike(descriptions: string[]): [number, number][] {
 
 function similarDescriptions(tools: PromptTool[]): Finding[] {
   const descriptions = tools.map(({ description }) => description);
-  return alikePairs
-    .get(descriptions.join('\0'), () => alike(descriptions))
-    .flatMap((pair) => {
-      const [a, b] = pair.map((index) => tools[index]);
-      if (!a || !b || a.name === b.name) return [];
-      const message = `${a.name} and ${b.name} have nearly the same description, so the model cannot tell when to use which.`;
-      return [findingOf('warning', 'similar-tools', message, [a.descriptionPlace, b.descriptionPlace])];
-    });
+  return alikePairs(descriptions.join('\0'), () => alike(descriptions)).flatMap((pair) => {
+    const [a, b] = pair.map((index) => tools[index]);
+    if (!a || !b || a.name === b.name) return [];
+    const message = `${a.name} and ${b.name} have nearly the same description, so the model cannot tell when to use which.`;
+    return [findingOf('warning', 'similar-tools', message, [a.descriptionPlace, b.descriptionPlace])];
+  });
 }
 
 export function toolWarnings(tools: PromptTool[]): Finding[] {

@@ -1,5 +1,5 @@
 import { indexTerms } from '#runtime/formats/terms.ts';
-import { oncePerObject } from '../memo.ts';
+import { oncePerObject } from '../once-per-object.ts';
 import { readAmounts } from '../read/amounts.ts';
 import { replyLanguage } from '../read/language.ts';
 import type { Rule } from '../read/rules.ts';
