@@ -48,7 +48,6 @@ export class JobRun implements RunningJob {
   readonly #chargedAtStart: Charged;
   #paidItems = 0;
   #ending?: JobStatus;
-  #savingCharges?: Promise<void>;
   /** Has `each` look again at whether another item may start. */
   wake = () => {};
 
@@ -117,17 +116,13 @@ export class JobRun implements RunningJob {
   }
 
   /** A call is on record before it is made, so that it counts even if the process is killed. */
-  #saveCharge(): Promise<void> {
-    // Calls that start together share one write.
-    return (this.#savingCharges ??= nextTurn().then(() => {
-      this.#savingCharges = undefined;
-      try {
-        this.save();
-      } catch (error) {
-        this.#fail(error);
-        for (const item of this.#inFlight) item.abort(STOPPED);
-      }
-    }));
+  #saveCharge(): void {
+    try {
+      this.save();
+    } catch (error) {
+      this.#fail(error);
+      for (const item of this.#inFlight) item.abort(STOPPED);
+    }
   }
 
   /** An item that the cap cuts short is money lost, so near the cap they go one at a time. */

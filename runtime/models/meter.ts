@@ -31,14 +31,13 @@ function sizeOf({ systemInstructions, input, tools }: ModelRequest): number {
 /** Counts what models spend, and refuses a call that could pass the cap. A call is charged before it is made. */
 export class Meter {
   readonly #account: Account;
-  readonly #keep: () => Promise<void>;
+  readonly #onChange: () => void;
   readonly #settled: Pick<Account, 'charged' | 'usage'>;
   readonly #inFlight = new Set<Charged>();
 
-  /** A call waits for `keep`, which puts its charge on record. */
-  constructor(account: Account, keep = async () => {}) {
+  constructor(account: Account, onChange = () => {}) {
     this.#account = account;
-    this.#keep = keep;
+    this.#onChange = onChange;
     this.#settled = structuredClone({ charged: account.charged, usage: account.usage });
   }
 
@@ -53,14 +52,13 @@ export class Meter {
     let largest = { size: 0, input: 0 };
     let mostOutput = 0;
 
-    const begin = async (request: ModelRequest, observer: CallObserver) => {
+    const begin = (request: ModelRequest, observer: CallObserver) => {
       const size = this.#account.cap ? sizeOf(request) : undefined;
       const input = Math.max(1, largest.input + (size === undefined ? 0 : size - largest.size));
       const price = (usage: TokenUsage) => ({ tokens: usage.input + usage.output, cost: model.costOf(usage) ?? 0 });
       const expected = price(plainUsage(input, mostOutput));
       let charge: Charge | undefined;
       this.#reserve(expected);
-      await this.#keep();
       return {
         provider: model.open({
           ...observer,
@@ -88,7 +86,7 @@ export class Meter {
 
     const open = (observer: CallObserver = {}): Model => ({
       async getResponse(request) {
-        const call = await begin(request, observer);
+        const call = begin(request, observer);
         try {
           const response = await call.provider.getResponse(request);
           call.answered(response.output);
@@ -98,7 +96,7 @@ export class Meter {
         }
       },
       async *getStreamedResponse(request) {
-        const call = await begin(request, observer);
+        const call = begin(request, observer);
         try {
           for await (const event of call.provider.getStreamedResponse(request)) {
             if (event.type === 'response_done') call.answered(event.response.output);
@@ -122,6 +120,7 @@ export class Meter {
     this.#settled.usage.modelCalls++;
     this.#inFlight.add(expected);
     this.#publish();
+    this.#onChange();
   }
 
   #settle(expected: Charged, charge: Charge | null): void {
