@@ -3,7 +3,7 @@ import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
 import type { Variant } from '#runtime/harness/variant.ts';
 import { chooseModel } from '#runtime/models/choose.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
-import { underUsualCap } from '#runtime/models/spending.ts';
+import { hasPrice, underUsualCap } from '#runtime/models/spending.ts';
 import { advance } from '#runtime/run/runner.ts';
 import { ToolSession } from '#runtime/tools/session.ts';
 import type { ThreadSummary } from '#shared/runs/thread.ts';
@@ -48,9 +48,8 @@ export async function setUp(studio: Studio, thread: Wanted, frozen: ConfigSnapsh
   };
   const { agent, release } = await agentPoolOf(studio)(snapshot);
   const variant = agent.variant({ without: thread.options.without });
-  const isUnpriced = model.costOf({ input: 1, cached: 0, cacheWrite: 0, output: 1, reasoning: 0 }) === null;
   const notices = [...model.notices];
-  if (variant.budget.cost !== undefined && isUnpriced) {
+  if (variant.budget.cost !== undefined && !hasPrice(model)) {
     notices.push(`${model.ref} has no known price, so the cost budget cannot stop this run.`);
   }
   return { snapshot, variant, model, sessionFor, notices, advance, release };

@@ -6,7 +6,7 @@ import { Meter, plainUsage } from './meter.ts';
 import type { ChosenModel } from './model.ts';
 import { modelsSettingsOf } from './settings.ts';
 
-const hasPrice = (model: ChosenModel) => model.costOf(plainUsage(1, 1)) !== null;
+export const hasPrice = (model: ChosenModel) => model.costOf(plainUsage(1, 1)) !== null;
 
 /** The cap that was asked for or, without one, as much of the user's own as these models let it keep. */
 export function capFor(host: Host, asked: Cap | undefined, models: ChosenModel[]): Cap | null {
