@@ -135,6 +135,28 @@ describe('a release', () => {
     expect(await evals.release(agent)).toMatchObject({ number: 1 });
   });
 
+  it.each([
+    [0, 1],
+    [2, 6],
+  ])('goes on with unfinished fresh trials only within a day: after %i days, %i calls', async (days, calls) => {
+    let isDown = false;
+    const files = oneBundle(plainCases('tax', 6), { threshold: 1 });
+    const { evaluate, evals, server, studio } = await evalStudio(files, ({ user }) =>
+      isDown && user === 'tax 0' ? { error: { status: 400 } } : 'right',
+    );
+    await evaluate();
+    await evaluate();
+    isDown = true;
+    await expect(evals.release(agent)).rejects.toThrow('have no result');
+    databaseOf(studio)
+      .prepare("UPDATE jobs SET started_at = started_at - ? WHERE kind = 'recheck'")
+      .run(days * 86_400_000);
+    isDown = false;
+    server.requests.length = 0;
+    await evals.release(agent);
+    expect(server.requests).toHaveLength(calls);
+  });
+
   it('is refused on another server that has a model of the same name', async () => {
     const { evaluate, evals, host, server } = await evalStudio(plain, () => 'right');
     await evaluate();

@@ -17,9 +17,11 @@ import { trialsOf } from '../store/trials.ts';
 
 const DAY_MS = 86_400_000;
 
+/** By its start, since a job that was resumed or retried keeps its first trials. */
+export const isRecent = ({ startedAt }: Job) => Date.now() - startedAt < DAY_MS;
+
 /** Why the run's own trials cannot vouch for how the agent answers now, or null. */
 export async function reasonToRecheck(studio: Studio, run: EvalRun, config: ResolvedConfig): Promise<string | null> {
-  const isRecent = ({ updatedAt }: Job) => Date.now() - updatedAt < DAY_MS;
   const commandFiles = await commandFilesOf(studio, config);
   const recheck = latestRecheck(studio, run);
   const jobs = jobsOf(studio);

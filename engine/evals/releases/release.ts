@@ -12,7 +12,7 @@ import { jobsOf, latestRecheck } from '../store/jobs.ts';
 import { latestRun } from '../views.ts';
 import { carriedFiles } from './carried-files.ts';
 import { casePrint, releaseNumbers } from './files.ts';
-import { foundBy, otherModelProblem, reasonToRecheck } from './freshness.ts';
+import { foundBy, isRecent, otherModelProblem, reasonToRecheck } from './freshness.ts';
 
 /** The release was refused. `failed` tells a failed gate from one that is merely open. */
 export class NotReleasable extends StudioError {
@@ -70,7 +70,7 @@ async function recheckIfNeeded(studio: Studio, agent: string, options: ReleaseOp
   const forecast = (await import('../run/forecast.ts')).forecastOf(studio, prepared.rig);
   const earlier = latestRecheck(studio, run);
   const job =
-    earlier && (isResumable(earlier.status) || earlier.outcome === 'open')
+    earlier && isRecent(earlier) && (isResumable(earlier.status) || earlier.outcome === 'open')
       ? await prepared.rig.close().then(() => resumeJob(studio, earlier.id, { ...options, retryErrors: true }))
       : await launch(studio, prepared);
   await (options.follow?.(job, why, forecast) ?? job.done);
