@@ -1,5 +1,6 @@
 import { expect, it } from 'vitest';
-import { isAllowed } from './reach.ts';
+import { entriesAllowing } from './hosts.ts';
+import { allowedHosts } from './reach.ts';
 
 const tool = {
   name: 'h',
@@ -21,5 +22,5 @@ it.each([
   ['https://example.net/', false],
   ['ftp://example.com/', false],
 ])('%s is on the allow-list: %s', (url, expected) => {
-  expect(isAllowed(tool, new URL(url))).toBe(expected);
+  expect(entriesAllowing(allowedHosts(tool), new URL(url), 'example.com:8443').length > 0).toBe(expected);
 });

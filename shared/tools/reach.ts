@@ -5,7 +5,7 @@ import {
   type ToolDefinition,
   type ToolOfKind,
 } from '../workspace/tools.ts';
-import { entriesAllowing, listedHosts } from './hosts.ts';
+import { listedHosts } from './hosts.ts';
 
 /** The kinds that reach beyond the studio, and so need consent and may hold secrets. */
 export type OutsideTool = ToolOfKind<KindWith<'reachesOutside'>>;
@@ -28,10 +28,6 @@ export function allowedHosts(definition: OutsideTool): string[] {
   if (definition.kind === 'web') return [...new Set([...listedHosts(definition.domains), ...own])];
   const hosts = definition.kind === 'http' ? listedHosts(definition.hosts) : [];
   return hosts.length > 0 ? hosts : own;
-}
-
-export function isAllowed(definition: ToolOfKind<'http' | 'mcp'>, url: URL): boolean {
-  return entriesAllowing(allowedHosts(definition), url, fixedOrigin(definition.url)?.host).length > 0;
 }
 
 /** How a value is shown where its secret must not be. */

@@ -131,7 +131,7 @@ export function HttpForm({ tool, address, set }: FormProps<'http'>) {
         <div className="flex gap-3">
           <Field
             label="Allowed hosts"
-            hint="No request or redirect goes anywhere else. *.example.com and {{parameter}} work."
+            hint="No request or redirect goes anywhere else. {{parameter}} works, and *.example.com for public hosts."
             className="flex-1"
           >
             <ListInput

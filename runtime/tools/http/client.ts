@@ -1,13 +1,12 @@
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { formatBytes } from '#shared/format.ts';
 import { SECONDS } from '#shared/tools/contracts.ts';
-import { allowedHosts, isAllowed } from '#shared/tools/reach.ts';
+import { allowedHosts, fixedOrigin } from '#shared/tools/reach.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
-import { fetchFor } from '../../host/network.ts';
 import { allRevealed } from '../credentials.ts';
 import type { ToolEnvironment } from '../environment.ts';
 import { mayHaveArrived, OUTCOME_UNKNOWN } from '../failed-request.ts';
-import { Refusal } from '../refusal.ts';
+import { admit } from './allow-list.ts';
 import { answerBody } from './answer-body.ts';
 import { editQuery, type HttpRequest } from './request.ts';
 import { type Pair, percentEncoded } from './styles.ts';
@@ -44,14 +43,6 @@ async function readBody(response: Response, host: string): Promise<unknown> {
   return answerBody(bytes, response.headers.get('content-type'));
 }
 
-export function notAllowed(url: URL, hosts: string[]): Refusal {
-  const allowed = hosts.join(', ') || 'none';
-  return new Refusal(
-    'policy',
-    `${url.host || url.protocol} is not among this tool’s allowed hosts (${allowed}). Nothing was sent there.`,
-  );
-}
-
 export function redirected(request: HttpRequest, { status, headers }: Response): HttpRequest | undefined {
   const location = headers.get('location');
   if (![301, 302, 303, 307, 308].includes(status) || !location) return undefined;
@@ -65,7 +56,7 @@ export function redirected(request: HttpRequest, { status, headers }: Response):
 export function httpClient(environment: ToolEnvironment, definition: ToolOfKind<'http'>, origin: string): Send {
   async function fetchOnce(request: HttpRequest, signal: AbortSignal): Promise<Response> {
     const url = new URL(request.url);
-    if (!isAllowed(definition, url)) throw notAllowed(url, allowedHosts(definition));
+    const send = admit(environment.host, allowedHosts(definition), url, fixedOrigin(definition.url)?.host);
     const headers = new Headers({ accept: 'application/json, */*;q=0.8' });
     const own = url.origin === origin ? definition : undefined;
     for (const [name, value] of Object.entries((own && request.headers) ?? {})) headers.set(name, value);
@@ -81,13 +72,7 @@ export function httpClient(environment: ToolEnvironment, definition: ToolOfKind<
       query.map(([name]) => name),
       pairs,
     );
-    return fetchFor(environment.host, { isUntimed: true })(url, {
-      method: request.method,
-      headers,
-      body: request.body,
-      redirect: 'manual',
-      signal,
-    });
+    return send({ method: request.method, headers, body: request.body, signal });
   }
 
   async function follow(request: HttpRequest, signal: AbortSignal, hops = 0): Promise<HttpAnswer> {

@@ -3,13 +3,11 @@ import { LRUCache } from 'lru-cache';
 import robotsParser from 'robots-parser';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { SECONDS } from '#shared/tools/contracts.ts';
-import { entriesAllowing, isWildcard, listedHosts } from '#shared/tools/hosts.ts';
+import { entriesAllowing, listedHosts } from '#shared/tools/hosts.ts';
 import { service } from '../../base/scope.ts';
 import type { Host } from '../../host/host.ts';
-import { fetchFor } from '../../host/network.ts';
-import { PrivateAddress } from '../../host/public-address.ts';
-import { withCauses } from '../failed-request.ts';
-import { MAX_REDIRECTS, MAX_RESPONSE_BYTES, notAllowed, readBytes, redirected } from '../http/client.ts';
+import { admit } from '../http/allow-list.ts';
+import { MAX_REDIRECTS, MAX_RESPONSE_BYTES, readBytes, redirected } from '../http/client.ts';
 import { Refusal } from '../refusal.ts';
 
 export const ROBOT_NAME = 'BundleStudio';
@@ -100,11 +98,10 @@ export class Sites {
   }
 
   async #follow(url: URL, signal: AbortSignal, isPage: boolean, hops = 0): Promise<Fetched> {
-    const entries = entriesAllowing(this.hosts, url);
-    if (entries.length === 0) throw notAllowed(url, this.hosts);
+    const send = admit(this.#host, this.hosts, url);
     if (url.username || url.password) throw new Refusal('policy', 'An address with a user name is not read.');
     if (isPage) await this.#obeyRobots(url, signal);
-    const answer = await this.#send(url, entries.every(isWildcard), signal);
+    const answer = await this.#receive(url, send, signal);
     if (!(answer instanceof URL)) return answer;
     const isLost = hops === MAX_REDIRECTS || !this.allows(answer.href);
     if (isLost && !isPage) return { url, status: 404, type: '', bytes: Buffer.alloc(0) };
@@ -113,11 +110,10 @@ export class Sites {
   }
 
   /** The answer, or where it redirects to. */
-  async #send(url: URL, isPublicOnly: boolean, signal: AbortSignal): Promise<Fetched | URL> {
+  async #receive(url: URL, send: ReturnType<typeof admit>, signal: AbortSignal): Promise<Fetched | URL> {
     const timeout = AbortSignal.timeout(Math.ceil(this.#seconds * 1000));
     try {
-      const init = { headers: HEADERS, redirect: 'manual', signal: AbortSignal.any([signal, timeout]) } as const;
-      const response = await fetchFor(this.#host, { isUntimed: true, isPublicOnly })(url, init);
+      const response = await send({ headers: HEADERS, signal: AbortSignal.any([signal, timeout]) });
       const [{ status }, type] = [response, response.headers.get('content-type') ?? ''];
       if (!response.ok) {
         await response.body?.cancel();
@@ -127,12 +123,6 @@ export class Sites {
       return { url, status, type, bytes: await readBytes(response, url.host, most, 'The page is not read.') };
     } catch (error) {
       if (error instanceof StudioError || signal.aborted) throw error;
-      if (withCauses(error).some((cause) => cause instanceof PrivateAddress)) {
-        throw new Refusal(
-          'policy',
-          `${url.hostname} is a private address, which a wildcard never reaches. Nothing was sent there.`,
-        );
-      }
       const reason = timeout.aborted
         ? `no full answer within ${this.#seconds} s`
         : messageOf((error as Error).cause ?? error);

@@ -8,7 +8,7 @@ import { describeTools } from '#shared/tools/describe.ts';
 import { webAddress } from '#shared/tools/hosts.ts';
 import { fixedOrigin } from '#shared/tools/reach.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
-import { notAllowed } from '../http/client.ts';
+import { notAllowed } from '../http/allow-list.ts';
 import { keywordIndex } from '../knowledge/keyword-index.ts';
 import { pageOf } from '../paging.ts';
 import { Refusal } from '../refusal.ts';
