@@ -31,3 +31,6 @@ export const paths = {
   releases: (agent: string) => `releases/${subjectPath(agent)}`,
   release: (agent: string, number: number) => `releases/${subjectPath(agent)}/${number}.json`,
 };
+
+/** Names that are one file on macOS and Windows fold to the same text. */
+export const foldedPath = (path: string): string => path.normalize().toLowerCase();

@@ -3,7 +3,7 @@ import type { BundleImport, ImportedBundle } from '#shared/exchange/bundles.ts';
 import { LIMITS, overLimit } from '#shared/exchange/limits.ts';
 import { formatBytes, listSome, plural } from '#shared/format.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
-import { paths } from '#shared/workspace/paths.ts';
+import { foldedPath, paths } from '#shared/workspace/paths.ts';
 import { declaredToolNames, type ToolDefinition } from '#shared/workspace/tools.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { parseBundle } from '../../workspace/read/bundle-file.ts';
@@ -76,7 +76,7 @@ export async function filesOfBundle(studio: Studio, id: string): Promise<BundleF
 function requirePortablePaths(files: BundleFiles): void {
   const seen = new Set<string>();
   for (const path of files.keys()) {
-    const folded = path.normalize().toLowerCase();
+    const folded = foldedPath(path);
     const fault = /[:\p{Cc}]/u.test(path)
       ? 'has a name that some systems forbid'
       : seen.has(folded) && 'is there twice, in different letter case';

@@ -1,3 +1,4 @@
+import { recent } from '#runtime/base/recent.ts';
 import type { JsonObject } from '#shared/json.ts';
 import { foldName } from '../cases/column-names.ts';
 
@@ -23,14 +24,11 @@ const NAMES = {
 export type Field = keyof typeof NAMES;
 
 const WANTED = new Map(Object.entries(NAMES).map(([field, names]) => [field, names.split(' ')]));
-const MOST_FOLDED = 10_000;
-const folded = new Map<string, string>();
+const folded = recent<string>(10_000);
 
 /** A log has the same few keys in every line. */
 export function foldedKey(key: string): string {
-  const name = folded.get(key) ?? foldName(key);
-  if (folded.size < MOST_FOLDED) folded.set(key, name);
-  return name;
+  return folded(key, () => foldName(key));
 }
 
 /** The key under which a record has this field filled in. */

@@ -1,6 +1,7 @@
 import type { Disk } from '#runtime/base/disk.ts';
 import { idSchema, OBJECT_KIND_NAMES, type ObjectRef } from '#shared/workspace/ids.ts';
 import { mainFile } from '#shared/workspace/object-kinds.ts';
+import { foldedPath } from '#shared/workspace/paths.ts';
 import type { Problem } from '#shared/workspace/workspace.ts';
 import { fileProblem } from '../file-fault.ts';
 import { STORAGE } from '../kinds/kinds.ts';
@@ -10,9 +11,8 @@ export function listObjects(disk: Disk): ObjectRef[] {
   return OBJECT_KIND_NAMES.flatMap((kind) => STORAGE[kind].list(disk).map((id) => ({ kind, id })));
 }
 
-/** Ids that are one file name on macOS and Windows fold to the same key. */
 export function foldedKey({ kind, id }: ObjectRef): string {
-  return `${kind}:${id.normalize('NFC').toLowerCase()}`;
+  return `${kind}:${foldedPath(id)}`;
 }
 
 export function idProblem(ref: ObjectRef, first: ObjectRef): Problem | undefined {

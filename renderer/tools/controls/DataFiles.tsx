@@ -6,6 +6,7 @@ import { LIMITS, requireSize } from '#shared/exchange/limits.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import { sum } from '#shared/numbers.ts';
 import { bundlePath } from '#shared/tools/data-paths.ts';
+import { foldedPath } from '#shared/workspace/paths.ts';
 import type { Edit } from '#shared/workspace/edits.ts';
 import { api, rpc } from '../../client/api.ts';
 import { Button, IconButton } from '../../ui/Button.tsx';
@@ -30,12 +31,10 @@ export function requireDroppable(files: File[]): void {
 
 const NAMESAKE_ANSWERS = ['Replace', 'Keep both'] as const;
 
-/** Windows and macOS take these for one name. */
-const folded = (name: string) => name.normalize().toLowerCase();
-
 function unusedName(name: string, taken: Set<string>): string {
   let free = name;
-  for (let n = 2; taken.has(folded(free)); n++) free = name.replace(/(?<=.)\.[^.]*$|$/, (ending) => `-${n}${ending}`);
+  for (let n = 2; taken.has(foldedPath(free)); n++)
+    free = name.replace(/(?<=.)\.[^.]*$|$/, (ending) => `-${n}${ending}`);
   return free;
 }
 
@@ -46,8 +45,8 @@ export async function addFiles(
   files: File[],
   onNamesake?: (typeof NAMESAKE_ANSWERS)[number],
 ): Promise<string[] | undefined> {
-  const present = new Map((await api.tools.files({ bundleId, folder })).map(({ name }) => [folded(name), name]));
-  const items = files.flatMap(({ name }) => present.get(folded(name)) ?? []);
+  const present = new Map((await api.tools.files({ bundleId, folder })).map(({ name }) => [foldedPath(name), name]));
+  const items = files.flatMap(({ name }) => present.get(foldedPath(name)) ?? []);
   const title = `${items.length === 1 ? 'A file of this name is' : 'Files of these names are'} here already`;
   const description = 'One that you replace stays in the history.';
   const answer =
@@ -60,10 +59,10 @@ export async function addFiles(
   const names: string[] = [];
   const edits: Edit[] = [];
   for (const file of files) {
-    const replaced = answer === 'Replace' ? present.get(folded(file.name)) : undefined;
+    const replaced = answer === 'Replace' ? present.get(foldedPath(file.name)) : undefined;
     const name = replaced ?? unusedName(file.name, taken);
-    present.delete(folded(name));
-    taken.add(folded(name));
+    present.delete(foldedPath(name));
+    taken.add(foldedPath(name));
     names.push(name);
     edits.push({
       op: 'write-file',
