@@ -1,3 +1,5 @@
+// No library on npm both keeps a number's stored digits and applies its display format: SheetJS, ExcelJS and hucre round
+// 9007199254740993, and read-excel-file shows 00417 as 417.
 import { posix } from 'node:path';
 import { SaxesParser } from 'saxes';
 import { messageOf, StudioError } from '#shared/errors.ts';
