@@ -12,6 +12,7 @@ interface HostFlags extends CommonFlags {
   tools?: string;
   simulate?: boolean;
   state?: string;
+  streamAtOnce?: boolean;
   encoding?: Record<string, string>;
   maxRequest: number;
   rate: number;
@@ -47,6 +48,7 @@ async function hostRelease(file: string, flags: HostFlags): Promise<void> {
       trust: flags.trust,
       simulate: flags.simulate,
       state: flags.state,
+      streamAtOnce: flags.streamAtOnce,
       encodings: flags.encoding,
       howToBind: HOW_TO_BIND,
       address: flags.listen,
@@ -89,6 +91,7 @@ export function registerHost(program: Command): void {
     .option('--tools <module>', 'a module that exports “tools”, the implementations of canned tools, and “hooks”')
     .option('--state <file>', 'the file that keeps memory and schedules')
     .option('--simulate', 'give sample replies, and simulate outside effects')
+    .option('--stream-at-once', 'hold no text back, for a model that never thinks in its text')
     .option('--encoding <path=name>', 'the encoding of a data file that is not UTF-8 (repeatable)', namedValue)
     .option('--max-request <kB>', 'the largest request', positiveInteger, 4000)
     .option('--rate <n>', 'requests a minute for each token', positiveInteger, 1200)

@@ -88,6 +88,7 @@ export async function chooseTarget(host: Host, target: Target, reasoning?: Reaso
     takesImages,
     ...(target.kind === 'built-in' && { maxConcurrency: 1, keepsFewPrompts: true }),
     ...(target.kind === 'remote' && { keepsFewPrompts: PROVIDERS[target.connection.type].keepsFewPrompts }),
+    thinksApart: target.kind !== 'remote' || PROVIDERS[target.connection.type].thinksApart?.test(target.model),
     notices: profile.noticesAt(reasoning),
     noticesFor: (needs) => remote?.noticesFor(reasoning, needs) ?? [],
     cachesFrom: remote?.cachesFrom,

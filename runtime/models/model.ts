@@ -49,6 +49,8 @@ export interface ChosenModel {
   maxConcurrency?: number;
   /** It caches only its latest prompts and is slow to read another, so calls with one prompt should come together. */
   keepsFewPrompts?: boolean;
+  /** Its thinking never comes as text, so its first words are known to be the answer's. */
+  thinksApart?: boolean;
   /** To be said before a run, such as a level that the provider is known to ignore. */
   notices: string[];
   /** Also to be said before a run: which of the agent's needs it cannot meet. */

@@ -29,10 +29,11 @@ export type {
 const HOW_TO_BIND = 'Give each one in “tools”, or pass “simulate: true” to run on the sample replies.';
 
 async function modelSource(host: Host, release: PortableAgent, options: LoadOptions): Promise<ModelSource> {
-  const { model = evaluatedModelId(release), connection, runner, modelSettings } = options;
+  const { model = evaluatedModelId(release), connection, runner, modelSettings, streamAtOnce } = options;
   if (connection) {
     if (typeof model === 'object') throw new StudioError('invalid', 'With “connection”, “model” is a model’s id.');
-    const chosen = asEvaluated(await connectedModel(host, release, connection, model), release, modelSettings);
+    const connected = await connectedModel(host, release, connection, model);
+    const chosen = asEvaluated({ ...connected, thinksApart: streamAtOnce ?? connected.thinksApart }, release, modelSettings);
     return { needsProvider: false, choose: () => chosen };
   }
   const own = model ?? runner?.config.model;
@@ -46,7 +47,10 @@ async function modelSource(host: Host, release: PortableAgent, options: LoadOpti
         if (!provider) throw new StudioError('invalid', 'There is no model to call. Give “connection” or “runner”.');
         return provider.getModel(own);
       };
-      return asEvaluated(through(find), release, modelSettings);
+      const found = through(find);
+      // An SDK model does not say which it is.
+      const thinksApart = streamAtOnce ?? (typeof own !== 'object' && found.thinksApart);
+      return asEvaluated({ ...found, thinksApart }, release, modelSettings);
     },
   };
 }

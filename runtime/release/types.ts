@@ -39,6 +39,8 @@ export interface LoadOptions {
   model?: string | Model;
   /** Laid over the settings that were evaluated. */
   modelSettings?: ModelSettings;
+  /** The model never thinks in its text, so a stream need not hold its words back until that is seen. */
+  streamAtOnce?: boolean;
   /** Real implementations of canned tools, by name, or by `bundle/name` where two bundles use one name. */
   tools?: Record<string, ToolImplementation>;
   /** Decides on calls that need approval. Without it they interrupt the run, in the SDK's usual way. */

@@ -38,7 +38,7 @@ export interface WorkflowStart {
   files?: Record<string, string | Uint8Array>;
 }
 
-export interface WorkflowLoadOptions extends Omit<LoadOptions, 'approve' | 'answer' | 'onFollowUp'> {
+export interface WorkflowLoadOptions extends Omit<LoadOptions, 'approve' | 'answer' | 'streamAtOnce'> {
   /** The folder that keeps runs across restarts. Without it they end with `close`. */
   runs?: string;
   /** Called whenever a run waits or ends, also after it went on by itself. */

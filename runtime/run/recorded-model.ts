@@ -155,7 +155,7 @@ export class RecordedModel implements Model {
     });
     // What may yet be refused is not shown while it is written.
     const showsDrafts = this.#hooks.onDraft && !afterModel && !variant.settings.output;
-    const guard = conversation.run.isProduction ? new ThinkingGuard(variant, this.#model) : undefined;
+    const guard = conversation.run.isProduction && !this.#model.thinksApart ? new ThinkingGuard() : undefined;
     let response: ModelResponse;
     let output: AgentOutputItem[];
     try {
@@ -216,12 +216,15 @@ async function streamed(
     if (event.type === 'response_done') done = event.response;
     else if (event.type === 'output_text_delta') text += event.delta;
     else if (event.type === 'model') {
-      const { type } = objectIn(event.event);
-      if (type === 'retraction-delta') text = '';
-      if (type === 'retraction-delta' || type === 'reasoning-delta') guard?.sawThinking(type === 'retraction-delta');
+      const { type, delta } = objectIn(event.event);
+      if (type === 'reasoning-delta') guard?.sawThought(String(delta));
+      if (type === 'retraction-delta') {
+        text = '';
+        guard?.sawEnd();
+      }
     } else continue;
-    if (done) guard?.sawWholeReply(text);
-    if (!done || text) onProgress(guard?.isSafe === false ? '' : text);
+    if (done) guard?.sawEnd();
+    if (!done || text) onProgress(guard?.allowed(text) ?? text);
   }
   if (!done) throw new ModelError('provider', 'The model’s answer ended before it was complete.');
   return { output: done.output, usage: new Usage(done.usage), responseId: done.id };

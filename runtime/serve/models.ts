@@ -11,7 +11,7 @@ import { asEvaluated } from '../release/model.ts';
 export async function hostedModel(
   host: Host,
   release: PortableAgent,
-  options: { simulate?: boolean },
+  options: { simulate?: boolean; streamAtOnce?: boolean },
 ): Promise<ChosenModel> {
   const evaluated = splitRef(release.config.model);
   if (evaluated?.connection === FLAG_CONNECTION && !host.options.modelOverride) {
@@ -27,5 +27,5 @@ export async function hostedModel(
       'No model is set up, and Dry run is no model. Pass --model, or --base-url with it.',
     );
   }
-  return model;
+  return options.streamAtOnce ? { ...model, thinksApart: true } : model;
 }

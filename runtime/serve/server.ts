@@ -29,6 +29,7 @@ export interface ServeOptions extends OpenOptions, CallerLimits {
   port: number;
   maxRequestBytes: number;
   keptConversations: number;
+  streamAtOnce?: boolean;
   /** The folder that keeps a workflow's runs. */
   runs?: string;
   traces?: TraceOptions;

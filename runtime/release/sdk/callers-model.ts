@@ -84,6 +84,7 @@ export async function callersModel(
     stateOwner: ref,
     contextWindow: capabilities.contextWindow,
     takesImages: capabilities.takesImages,
+    thinksApart: PROVIDERS[type].thinksApart?.test(id),
     notices: [],
     settings: {},
     redactKeys: (text) => text,

@@ -2,9 +2,10 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type OpenAI from 'openai';
 import { describe, expect, it } from 'vitest';
 import { defined } from '#testing/defined.ts';
-import { hostedDesk, obedient, SHOP } from '#testing/hosting.ts';
+import { hostedDesk, hostedFile, obedient, SHOP } from '#testing/hosting.ts';
 import { agentFiles } from '#testing/workspace.ts';
 import { inTurn } from '#testing/threads.ts';
+import { exportedDesk } from '#testing/releases.ts';
 
 type Message = OpenAI.ChatCompletionMessageParam;
 
@@ -88,11 +89,13 @@ describe.each([false, true])('chat completions, with stream: %s', (stream) => {
 });
 
 describe('chat completions', () => {
-  it('stream text while the model is still writing, and stop the run when the caller leaves', async () => {
-    const { openai, host } = await hostedDesk({
-      script: ({ user: said }) => ({ text: 'The first words ', hang: said === 'Hi' }),
-    });
-    await chat(openai(), true).send(user('Show that you do not think aloud'));
+  it.each([
+    ['is known to keep its thinking apart', { type: 'deepseek' }, {}],
+    ['is said never to think in its text', {}, { streamAtOnce: true }],
+  ])('stream while a model that %s is still writing, and stop when the caller leaves', async (_, connection, setting) => {
+    const files = { ...SHOP, ...agentFiles('desk', { model: 'test/deepseek-chat', bundles: ['shop'] }) };
+    const desk = await exportedDesk(files, () => ({ text: 'The first words ', hang: true }), connection);
+    const { openai, host } = await hostedFile(desk, setting);
     const stream = await openai().chat.completions.create({ model: 'desk', messages: [user('Hi')], stream: true });
     for await (const { choices } of stream) if (choices[0]?.delta.content?.includes('The')) break;
     // It waits for every run to end.
@@ -107,23 +110,31 @@ describe('chat completions', () => {
       ],
     });
     const thinking = ['It could be ', 'the east gate. ', 'No.\n'];
+    const apart = (content: string[], both = false) => ({
+      chunks: [
+        ...thinking.map((piece) => ({ choices: [{ delta: { reasoning_content: piece, content: both ? piece : '' } }] })),
+        ...inPieces('stop', ...content).chunks,
+      ],
+    });
     const script = inTurn(
+      inPieces('stop', 'Plain ', 'words.'),
+      inPieces('stop', ...thinking, '</think>', 'West.'),
       inPieces('length', ...thinking),
       inPieces('stop', '\n</think>\n\nHello.'),
       inPieces('stop', ...thinking, '</thi', 'nk>\n\n', 'The west ', 'gate.'),
-      inPieces('stop', 'Plain ', 'words.'),
-      inPieces('stop', ...thinking, '</think>', 'West.'),
+      apart(['The west ', 'gate.']),
+      apart(['</think>', 'The west ', 'gate.'], true),
     );
     const { completions } = (await hostedDesk({ script })).openai().chat;
     const streams: string[][] = [];
-    while (streams.length < 5) {
+    while (streams.length < 7) {
       const chunks = await Array.fromAsync(
         await completions.create({ model: 'desk', messages: [user('Hi')], stream: true }),
       );
       streams.push(chunks.flatMap(({ choices }) => choices[0]?.delta.content || []));
     }
-    expect(streams.map((pieces) => pieces.join(''))).toEqual(['', 'Hello.', 'The west gate.', 'Plain words.', 'West.']);
-    expect(streams[2]).toEqual(['The west ', 'gate.']);
+    expect(streams.slice(0, 4).map((pieces) => pieces.join(''))).toEqual(['Plain words.', 'West.', '', 'Hello.']);
+    expect(streams.slice(4)).toEqual(Array(3).fill(['The west ', 'gate.']));
   });
 
   it('count the tokens of every model call', async () => {

@@ -28,6 +28,7 @@ export const HOSTED = {
     families: OPENAI_FAMILIES,
     prices: 'openai',
     keepsFewPrompts: false,
+    thinksApart: /^(gpt-\d|o\d)/,
     adapter: OPENAI,
   },
   azure: {
@@ -45,6 +46,7 @@ export const HOSTED = {
     families: OPENAI_FAMILIES,
     prices: 'azure',
     keepsFewPrompts: false,
+    thinksApart: /^(gpt-\d|o\d)/,
     adapter: { ...OPENAI, keyHeaders: (key) => ({ 'api-key': key }) },
   },
   openrouter: {
@@ -67,6 +69,7 @@ export const HOSTED = {
     ],
     prices: 'openrouter',
     keepsFewPrompts: false,
+    thinksApart: /^(openai\/(gpt-\d|o\d)|anthropic\/|google\/gemini)/,
     adapter: {
       ...PLAIN,
       fields: ({ pinnedHost }, promptKey) => ({
@@ -93,6 +96,7 @@ export const HOSTED = {
     families: CLAUDE_FAMILIES,
     prices: 'anthropic',
     keepsFewPrompts: false,
+    thinksApart: /^claude/,
     adapter: {
       ...PLAIN,
       keyHeaders: anthropicKeyHeaders,
@@ -119,6 +123,7 @@ export const HOSTED = {
     ],
     prices: 'google',
     keepsFewPrompts: false,
+    thinksApart: /^(models\/)?gemini/,
     adapter: {
       ...PLAIN,
       unsignedCall: { extra_content: { google: { thought_signature: 'skip_thought_signature_validator' } } },
@@ -149,6 +154,7 @@ export const HOSTED = {
     ],
     prices: 'deepseek',
     keepsFewPrompts: false,
+    thinksApart: /^deepseek/,
     adapter: {
       ...PLAIN,
       reasoningFields: (level) => (level === 'none' ? { thinking: { type: 'disabled' } } : { reasoning_effort: level }),

@@ -33,5 +33,7 @@ export interface Provider {
   prices: string | { free: RegExp } | null;
   /** It caches only its latest prompts and is slow to read another. */
   keepsFewPrompts: boolean;
+  /** The models whose thinking never comes as text. Null where any model may be served under any name. */
+  thinksApart: RegExp | null;
   adapter: Adapter;
 }

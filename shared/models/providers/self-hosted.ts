@@ -18,6 +18,7 @@ export const SELF_HOSTED = {
     families: [{ match: ANY_MODEL, levels: ['none', ...THREE, 'max'], remaps: { minimal: 'low', xhigh: 'max' } }],
     prices: { free: /(?<!cloud)$/ },
     keepsFewPrompts: true,
+    thinksApart: null,
     adapter: {
       ...PLAIN,
       lacks: ['tool_choice', 'parallel_tool_calls'],
@@ -40,6 +41,7 @@ export const SELF_HOSTED = {
     families: [{ match: ANY_MODEL, mayIgnoreLevel: true }],
     prices: { free: ANY_MODEL },
     keepsFewPrompts: true,
+    thinksApart: null,
     adapter: PLAIN,
   },
   llamacpp: {
@@ -57,6 +59,7 @@ export const SELF_HOSTED = {
     families: [{ match: ANY_MODEL, levels: ['none'], mayIgnoreLevel: true }],
     prices: { free: ANY_MODEL },
     keepsFewPrompts: true,
+    thinksApart: null,
     adapter: { ...PLAIN, asksForParallelCalls: true },
   },
   vllm: {
@@ -74,6 +77,7 @@ export const SELF_HOSTED = {
     families: [{ match: ANY_MODEL, mayIgnoreLevel: true }],
     prices: null,
     keepsFewPrompts: false,
+    thinksApart: null,
     adapter: {
       ...PLAIN,
       reasoningFields: (level) => ({
@@ -97,6 +101,7 @@ export const SELF_HOSTED = {
     families: [...OPENAI_FAMILIES, ...GATEWAY_FAMILIES],
     prices: null,
     keepsFewPrompts: false,
+    thinksApart: null,
     adapter: PLAIN,
   },
 } satisfies Record<string, Provider>;
