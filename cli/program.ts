@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { VERSION } from '#runtime/base/package.ts';
-import { addCommonFlags } from './command.ts';
+import { addCommonFlags, progress } from './command.ts';
 import { registerCheck } from './commands/check.ts';
 import { registerDraft } from './commands/draft.ts';
 import { registerEvals } from './commands/evals.ts';
@@ -29,7 +29,10 @@ export function buildProgram(): Command {
   registerRun(program);
   registerWorkflow(program);
   registerEvals(program);
-  registerHost(program);
+  registerHost(program, async (host, root) => {
+    const { runSchedulesBesideHost } = await import('#engine/schedules/beside-host.ts');
+    await runSchedulesBesideHost(host, root, progress)();
+  });
   const importCommand = program
     .command('import')
     .description('bring cases, tools, skills and bundles into the workspace')

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Command } from 'commander';
+import type { Host } from '#runtime/host/host.ts';
 import type { LoadOptions } from '#runtime/release/types.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { type CommonFlags, hostFor, namedValue, portNumber, positiveInteger, print, progress } from '../command.ts';
@@ -37,12 +38,15 @@ async function importTools(file: string): Promise<Pick<LoadOptions, 'tools' | 'h
   return { tools, hooks, onFollowUp };
 }
 
-async function hostRelease(file: string, flags: HostFlags): Promise<void> {
+/** What else runs in the release's workspace. The runtime's own command line has no engine, and so nothing. */
+type Beside = (host: Host, root: string) => Promise<void>;
+
+async function hostRelease(file: string, flags: HostFlags, beside?: Beside): Promise<void> {
   if (flags.traceContent && !flags.traces) throw new StudioError('invalid', '--trace-content needs --traces.');
   const { serveRelease } = await import('#runtime/serve/server.ts');
   const host = hostFor('cli', flags);
   try {
-    const served = await serveRelease(host, file, {
+    const { root, ...served } = await serveRelease(host, file, {
       ...(flags.tools && (await importTools(flags.tools))),
       workspace: flags.workspace,
       trust: flags.trust,
@@ -72,7 +76,9 @@ async function hostRelease(file: string, flags: HostFlags): Promise<void> {
       { json, text: `Serving ${agent}${release ? `, release ${release},` : ''} at ${url}\n${json.chat}\n${json.mcp}` },
       flags,
     );
-    await once(stopped.signal, 'abort');
+    const ended = once(stopped.signal, 'abort');
+    if (!flags.simulate) await beside?.(host, root);
+    await ended;
   } finally {
     await host.close();
   }
@@ -80,7 +86,7 @@ async function hostRelease(file: string, flags: HostFlags): Promise<void> {
   process.exit();
 }
 
-export function registerHost(program: Command): void {
+export function registerHost(program: Command, beside?: Beside): void {
   program
     .command('host <release-file>')
     .description(
@@ -100,5 +106,7 @@ export function registerHost(program: Command): void {
     .option('--runs <folder>', 'where a workflow’s runs are kept (default: in the workspace’s .studio)')
     .option('--traces <file-or-url>', 'write OTLP traces to a file or a collector')
     .option('--trace-content', 'put messages, arguments and results into the traces')
-    .action((file: string, _flags, command: Command) => hostRelease(file, command.optsWithGlobals<HostFlags>()));
+    .action((file: string, _flags, command: Command) =>
+      hostRelease(file, command.optsWithGlobals<HostFlags>(), beside),
+    );
 }

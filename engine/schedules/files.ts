@@ -2,7 +2,8 @@ import { Document, parseDocument } from 'yaml';
 import { Disk } from '#runtime/base/disk.ts';
 import { decodeText } from '#runtime/formats/decode.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import { canonicalJson, objectIn } from '#shared/json.ts';
+import { objectIn } from '#shared/json.ts';
+import { isSame } from '#shared/merge/items.ts';
 import { type Schedule, SCHEDULES_FOLDER, scheduleSchema } from '#shared/schedules/schedule.ts';
 import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
@@ -59,8 +60,7 @@ export async function writeScheduleFile(studio: Studio, id: string, schedule: Sc
   const [before, after] = [objectIn(document.toJS()), objectIn(schedule)];
   for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
     if (after[key] === undefined) document.delete(key);
-    else if (canonicalJson(before[key] ?? null) !== canonicalJson(after[key]))
-      document.set(key, document.createNode(after[key]));
+    else if (!isSame(before[key] ?? null, after[key])) document.set(key, document.createNode(after[key]));
   }
   await workspaceOf(studio).edit('Save a schedule', [{ op: 'write-file', path, content: document.toString() }]);
 }

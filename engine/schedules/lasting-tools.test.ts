@@ -112,6 +112,22 @@ describe('a follow-up', () => {
     expect(await api.schedules.list()).toEqual([]);
   });
 
+  it('fails its trial at its own cap, and the eval goes on', async () => {
+    const asking = (name: string) => ({
+      id: name,
+      input: `${name} {"task":"Remind.","in":"1 day"}`,
+      approve: [name],
+      clock: { advance: [{ by: '2 days' }] },
+      expect: [{ calls: name }],
+    });
+    const tight = { kind: 'schedule', name: 'tight', cap: { tokens: 1 } };
+    const { evaluate } = await talking(lastingFiles('assistant', [tight], [asking('tight'), asking('later')]));
+    expect(await evaluate({ plan: 'baseline', trials: 1 })).toMatchObject({
+      status: 'completed',
+      suites: [{ score: 0.5 }],
+    });
+  });
+
   it('runs in a trial when the case lets enough time pass, without the conversation', async () => {
     const script: Script = (request) =>
       request.user.includes('due now')

@@ -1,13 +1,21 @@
 import { cpSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, onTestFinished } from 'vitest';
+import { Host } from '#runtime/host/host.ts';
+import { pendingOf } from '#shared/runs/pending.ts';
 import type { Schedule } from '#shared/schedules/schedule.ts';
+import { waitsIn } from '#shared/workflows/waits.ts';
 import { settableClock } from '#testing/clock.ts';
 import { defined } from '#testing/defined.ts';
 import { evalStudio, oneBundle, plainCases } from '#testing/evals.ts';
+import { SHOP } from '#testing/hosting.ts';
 import type { Script } from '#testing/scripted-server.ts';
 import { tempFolder, testStudio } from '#testing/studio.ts';
 import { agentFiles, type Files, writeFiles } from '#testing/workspace.ts';
+import { threadsOf } from '../threads/threads.ts';
+import { respondToRun, resumeWorkflow } from '../workflows/runs.ts';
+import { storedEvents } from '../workflows/store.ts';
+import { runSchedulesBesideHost } from './beside-host.ts';
 import { studioScheduler } from './schedules.ts';
 
 const DAILY = { when: { repeat: 'daily', time: '09:00', zone: 'UTC' }, cap: { tokens: 100_000 } } as const;
@@ -65,6 +73,75 @@ describe('schedules in the studio', () => {
     const [firing] = (await fire()).firings;
     expect([firing?.status, server.requests[0]?.user]).toEqual(['completed', 'On tax.']);
     expect((await api.workflows.run({ id: defined(firing?.run) })).job.cap).toEqual(DAILY.cap);
+  });
+
+  it('hold one cap over a run’s approvals, and list how a run that waited has ended', async () => {
+    const { schedules, fire, api, studio, server } = await scheduling(SHOP, (request) => ({
+      ...(request.toolResults.length < 3 ? { calls: [{ name: 'refund', arguments: {} }] } : { text: 'Done.' }),
+      usage: { input: 1000, output: 10 },
+    }));
+    const threads = threadsOf(studio);
+    async function approveAll(day: number) {
+      const [{ run = '', status } = {}] = (await fire(day)).firings;
+      expect(status).toBe('waiting');
+      for (let asked; (asked = pendingOf(threads.events(run))[0]); await threads.settled(run))
+        await threads.respond(run, { approval: asked.request.id, approved: true });
+      return defined((await fire(day)).firings[0]);
+    }
+    const shown = { ...BRIEFING, agent: 'desk' };
+    const { id } = await schedules.save({ schedule: shown });
+    expect(await approveAll(1)).toMatchObject({ status: 'completed', text: 'Done.' });
+    expect(await schedules.alerts()).toEqual([]);
+
+    await schedules.save({ schedule: { ...shown, cap: { tokens: 2100 } }, old: { id, shown } });
+    const { status, text, run = '' } = await approveAll(2);
+    expect([status, text, server.requests.length]).toEqual(['failed', expect.stringContaining('cap of 2,100'), 4 + 2]);
+    // From here on a person is at it.
+    await threads.resume(run);
+    await threads.settled(run);
+    expect((await fire(2)).firings[0]?.status).toBe('waiting');
+    await api.threads.cancel({ id: run });
+    expect([(await fire(2)).firings[0]?.status, await schedules.alerts()]).toEqual(['cancelled', []]);
+  });
+
+  it('hold one cap over a workflow’s waits, and list how it has ended', async () => {
+    const write = (id: string) => ({ id, agent: 'assistant', message: 'Write.' });
+    const steps = [write('first'), { id: 'go', approve: 'Go on?' }, write('second')];
+    const files = { ...agentFiles('assistant', {}), 'workflows/memo.yaml': { steps } };
+    const { schedules, fire, studio } = await scheduling(files, () => ({
+      text: 'Memo.',
+      usage: { input: 1000, output: 10 },
+    }));
+    await schedules.save({ schedule: { workflow: 'memo', ...DAILY, cap: { tokens: 1000 } } });
+    const [{ run = '', status } = {}] = (await fire()).firings;
+    const wait = defined(waitsIn(storedEvents(studio, run))[0]).id;
+    await (
+      await respondToRun(studio, run, { wait, approved: true })
+    ).done;
+    expect([status, (await fire()).firings[0]?.status]).toEqual(['waiting', 'failed']);
+    await (
+      await resumeWorkflow(studio, run, { cap: { tokens: 5000 } })
+    ).done;
+    expect((await fire()).firings).toMatchObject([{ status: 'completed', text: 'Memo.' }]);
+  });
+
+  it('run beside a hosted release once one is switched on, and only for who switched it on', async () => {
+    const { schedules, root, host, clock } = await scheduling();
+    const [own, strangers]: [string[], string[]] = [[], []];
+    const lookWith = (env: NodeJS.ProcessEnv, logged: string[]) => {
+      const hosting = new Host({ kind: 'cli', env, clock });
+      onTestFinished(() => hosting.close());
+      return runSchedulesBesideHost(hosting, root, (line) => logged.push(line));
+    };
+    const [look, strangerLooks] = [lookWith(host.env, own), lookWith({ BUNDLE_STUDIO_HOME: tempFolder() }, strangers)];
+    await look();
+    expect([own, existsSync(join(root, '.studio/state.db'))]).toEqual([[], false]);
+    await schedules.save({ schedule: BRIEFING });
+    clock.set('2027-01-01T09:00Z');
+    await strangerLooks();
+    await look();
+    await expect.poll(() => own.at(-1)).toBe('Schedule assistant: completed.');
+    expect([strangers, (await schedules.list())[0]?.firings]).toMatchObject([[], [{ text: 'All quiet.' }]]);
   });
 
   it('start nothing in a copy with its history, or for another user in the same folder', async () => {
@@ -133,6 +210,33 @@ describe('schedules in the studio', () => {
       'drifted',
       expect.stringMatching(/Release 1 has drifted.*from 100% to 0%/),
     ]);
+  });
+
+  it('tell of a workflow’s release that has drifted, also after a rename', async () => {
+    let answer = 'right';
+    const cases = Array.from({ length: 8 }, (_, at) => ({
+      id: `c${at}`,
+      inputs: { topic: `t${at}` },
+      expect: [{ contains: 'right' }],
+    }));
+    const files = {
+      ...agentFiles('assistant', {}),
+      'workflows/memo.yaml': { inputs: { topic: {} }, steps: [{ id: 'a', agent: 'assistant', message: '{{topic}}' }] },
+      'workflows/memo.evals.yaml': { cases },
+    };
+    const { schedules, fire, evaluate, evals, api } = await scheduling(files, () => answer);
+    await evaluate({ agent: 'workflow:memo' });
+    await evals.release({ agent: 'workflow:memo' });
+    await expect(schedules.save({ schedule: { eval: 'memo', ...DAILY } })).rejects.toThrow('eval: workflow:memo');
+    await expect(schedules.save({ schedule: { eval: 'workflow:memo', of: 2, ...DAILY } })).rejects.toThrow(
+      'no release 2',
+    );
+    await schedules.save({ schedule: { eval: 'workflow:memo', of: 1, ...DAILY } });
+    expect((await fire()).firings).toMatchObject([{ status: 'completed' }]);
+    const target = { kind: 'workflow', id: 'memo' } as const;
+    await api.workspace.edit({ label: 'Rename', edits: [{ op: 'rename', target, id: 'note' }] });
+    answer = 'wrong';
+    expect(await fire(2)).toMatchObject({ schedule: { eval: 'workflow:note' }, firings: [{ status: 'drifted' }, {}] });
   });
 
   it('evaluate a draft afresh each time', async () => {

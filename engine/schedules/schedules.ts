@@ -11,29 +11,33 @@ import {
 } from '#runtime/state/schedules.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import { freshName } from '#shared/fresh-name.ts';
-import { canonicalJson } from '#shared/json.ts';
-import { type Schedule, scheduleTarget, type ScheduleView } from '#shared/schedules/schedule.ts';
+import { isSame } from '#shared/merge/items.ts';
+import { type Firing, type Schedule, scheduledObject, type ScheduleView } from '#shared/schedules/schedule.ts';
 import { existingState, studioState } from '../store/state.ts';
 import type { Studio } from '../studio/studio.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { readScheduleFile, readScheduleFiles, schedulePath, writeScheduleFile } from './files.ts';
+import { presentOutcome } from './outcomes.ts';
 import { missingTarget, targetProblem } from './vet.ts';
 
 const CHANGED = 'Its file was changed or removed after it was switched on, so it did not run.';
 
-const isSame = (kept: KeptSchedule, file: Schedule | null) => canonicalJson(kept.schedule) === canonicalJson(file);
+/** Whoever has no screen to show how runs ended. */
+export const outcomeListeners = service((_studio: Studio) => new Set<(id: string, firing: Firing) => void>());
 
 export const studioScheduler = service((studio: Studio) => {
   const state = studioState(studio);
   const scheduler = new Scheduler(state, {
     async run(kept, started) {
       // What came with a `git pull` has not been agreed to.
-      if (!kept.origin && !isSame(kept, readScheduleFile(studio, kept.id).schedule)) {
+      if (!kept.origin && !isSame(kept.schedule, readScheduleFile(studio, kept.id).schedule)) {
         keepSchedule(state, kept.id, kept.schedule, false);
         return { status: 'missed', text: CHANGED };
       }
       return (await import('./start.ts')).startScheduled(studio, kept, started);
     },
+    follow: ({ schedule }, run) => presentOutcome(studio, schedule, run),
+    onOutcome: ({ id }, firing) => outcomeListeners(studio).forEach((listener) => listener(id, firing)),
     onError: (error) => console.error(`Schedules cannot run. ${messageOf(error)}`),
   });
   studio.onClose(() => scheduler.interrupt());
@@ -42,7 +46,7 @@ export const studioScheduler = service((studio: Studio) => {
 
 function stateFor(kept: KeptSchedule | undefined, schedule: Schedule | null): ScheduleView['state'] {
   if (!kept) return 'off';
-  if (!isSame(kept, schedule)) return 'changed';
+  if (!isSame(kept.schedule, schedule)) return 'changed';
   return kept.next === null ? 'over' : kept.isOn ? 'on' : 'off';
 }
 
@@ -70,7 +74,7 @@ export async function listSchedules(studio: Studio): Promise<ScheduleView[]> {
 function requireCurrent(studio: Studio, id: string, shown: Schedule): KeptSchedule | undefined {
   const kept = findSchedule(studioState(studio), id);
   const current = kept?.origin ? kept.schedule : readScheduleFile(studio, id).schedule;
-  if (canonicalJson(current) === canonicalJson(shown)) return kept;
+  if (isSame(current, shown)) return kept;
   throw new StudioError('conflict', 'This schedule has changed meanwhile. Look at it again.');
 }
 
@@ -90,9 +94,9 @@ export async function switchSchedule(studio: Studio, id: string, shown: Schedule
 export async function saveSchedule(studio: Studio, schedule: Schedule, old?: { id: string; shown: Schedule }) {
   await requireRunnable(studio, schedule);
   const kept = old && requireCurrent(studio, old.id, old.shown);
-  const { kind, id: target } = scheduleTarget(schedule);
+  const { id: target } = scheduledObject(schedule);
   const taken = readScheduleFiles(studio).map(({ id }) => id);
-  const id = old?.id ?? freshName(kind === 'eval' ? `${target}-eval` : target, taken);
+  const id = old?.id ?? freshName(schedule.eval ? `${target}-eval` : target, taken);
   const state = studioState(studio);
   if (!kept?.origin) await writeScheduleFile(studio, id, schedule);
   if (!old) removeSchedule(state, id);
@@ -103,7 +107,7 @@ export async function saveSchedule(studio: Studio, schedule: Schedule, old?: { i
 export function runScheduleNow(studio: Studio, id: string, shown: Schedule): void {
   const state = studioState(studio);
   const before = requireCurrent(studio, id, shown);
-  if (!before || !isSame(before, shown)) keepSchedule(state, id, shown, false);
+  if (!before || !isSame(before.schedule, shown)) keepSchedule(state, id, shown, false);
   const kept = findSchedule(state, id);
   if (kept) studioScheduler(studio).runNow(kept);
 }

@@ -1,7 +1,6 @@
 import type { KeptSchedule } from '#runtime/state/schedules.ts';
 import { plural, shorten } from '#shared/format.ts';
 import type { Job } from '#shared/jobs/job.ts';
-import { eventsOf } from '#shared/runs/events.ts';
 import { type Outcome, scheduledMessage, scheduleTarget, type TargetKind } from '#shared/schedules/schedule.ts';
 import { prepareEval } from '../evals/evaluate.ts';
 import { prepareDriftCheck } from '../evals/releases/drift.ts';
@@ -11,7 +10,8 @@ import { readRun } from '../evals/views.ts';
 import type { Studio } from '../studio/studio.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { startWorkflow } from '../workflows/runs.ts';
-import { findRun } from '../workflows/store.ts';
+import { jobOutcome, threadOutcome, workflowOutcome } from './outcomes.ts';
+import { releaseToCheck } from './vet.ts';
 
 type Starter = (studio: Studio, id: string, kept: KeptSchedule, started: (run: string) => void) => Promise<Outcome>;
 
@@ -26,21 +26,19 @@ const runAgent: Starter = async (studio, agent, { id, schedule, origin }, starte
   });
   started(thread);
   await threads.settled(thread);
-  const { status } = threads.get(thread);
-  const { output, error } = eventsOf(threads.events(thread), 'completion').at(-1) ?? {};
-  if (status === 'waiting') return { status, text: 'It stopped to ask for your approval or answer.' };
-  if (status === 'completed') return { status, text: shorten(output ?? '', 500) };
-  return { status: status === 'interrupted' ? status : 'failed', text: error ?? 'It was stopped.' };
+  return threadOutcome(studio, thread);
 };
 
-function unfinished({ status, halt }: Job): Outcome {
-  return halt
-    ? { status: 'failed', text: halt.message }
-    : { status: 'interrupted', text: `It was ${status === 'cancelled' ? status : 'stopped'}.` };
+/** Nothing takes a schedule's eval up again, so one that was paused has ended. */
+function unfinished(job: Job): Outcome {
+  const { status, text } = jobOutcome(job);
+  return { status: status === 'waiting' ? 'cancelled' : status, text };
 }
 
-const checkRelease: Starter = async (studio, agent, { schedule }) => {
-  const { prepared, number, compared, released } = await prepareDriftCheck(studio, agent, schedule.cap);
+const checkRelease: Starter = async (studio, _agent, { schedule }) => {
+  const release = await releaseToCheck(studio, schedule);
+  const { number } = release;
+  const { prepared, compared, released } = await prepareDriftCheck(studio, release, schedule.cap);
   const job = await launch(studio, prepared);
   await job.done;
   const stored = jobsOf(studio).get(job.id, 'recheck');
@@ -66,8 +64,7 @@ const runWorkflow: Starter = async (studio, workflow, { schedule: { inputs, cont
   const run = await startWorkflow(studio, { workflow, inputs, context, live, cap });
   started(run.id);
   await run.done;
-  const { status, job } = findRun(studio, run.id);
-  return status === 'completed' || status === 'waiting' ? { status, text: job.halt?.message } : unfinished(job);
+  return workflowOutcome(studio, run.id);
 };
 
 const STARTERS: Record<TargetKind, Starter> = {

@@ -1,13 +1,12 @@
-import { existsSync, lstatSync, realpathSync } from 'node:fs';
+import { existsSync, lstatSync } from 'node:fs';
 import { join } from 'node:path';
-import { hashJson } from '#runtime/base/hash.ts';
 import { service } from '#runtime/base/scope.ts';
-import { installationOf } from '#runtime/host/installation.ts';
 import { State } from '#runtime/state/state.ts';
 import { StudioError } from '#shared/errors.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Studio } from '../studio/studio.ts';
 import { databaseOf } from './database.ts';
+import { workspacePlace } from './place.ts';
 
 const statePath = ({ root }: Studio) => join(root, paths.state);
 
@@ -21,8 +20,7 @@ export const studioState = service((studio: Studio) => {
       if (!lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
       throw new StudioError('refused', `${path} is a link, which could lead out of the workspace. Remove the link.`);
     },
-    // A copy is in another folder or with another user, so nothing that it brings along is switched on.
-    place: () => hashJson([installationOf(studio.host), realpathSync(studio.root)]),
+    place: () => workspacePlace(studio.host, studio.root),
     hasOwnUser: true,
     clock: studio.host.options.clock,
     onChange: (topic) => studio.host.changed(topic),

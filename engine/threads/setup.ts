@@ -5,7 +5,7 @@ import type { Variant } from '#runtime/harness/variant.ts';
 import { secretsOf } from '#runtime/host/secrets.ts';
 import { chooseModel } from '#runtime/models/choose.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
-import { hasPrice, underCap, underUsualCap } from '#runtime/models/spending.ts';
+import { chargedIn, hasPrice, scheduleMeter, underUsualCap } from '#runtime/models/spending.ts';
 import type { RunOptions } from '#runtime/run/runner.ts';
 import { advanceWithUser } from '#runtime/run/simulated-user.ts';
 import { ToolSession } from '#runtime/tools/session.ts';
@@ -17,6 +17,7 @@ import { runnableConfig } from '../workspace/runnable-config.ts';
 import { chooseUsersModel } from '../workspace/users-model.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { agentPoolOf } from './agent-pool.ts';
+import { threadStoreOf } from './store.ts';
 
 /** All that a thread needs in order to run. */
 export interface Setup {
@@ -31,7 +32,8 @@ export interface Setup {
   release(): void;
 }
 
-type Wanted = Pick<ThreadSummary, 'agent' | 'options'>;
+/** A fork has no `id` yet. */
+type Wanted = Pick<ThreadSummary, 'agent' | 'options'> & { id?: string };
 
 /** A thread's servers keep their state from one message to the next, until they have been idle for a while. */
 const sessionsOf = service((_studio: Studio) => new Map<string, ToolSession>());
@@ -42,13 +44,23 @@ async function currentSnapshot(studio: Studio, { agent, options }: Wanted): Prom
   return freezeConfig(studio, { ...config, model: options.model ?? config.model, reasoning });
 }
 
+/** A cap holds for a whole run, with its waits. What a person sends after a scheduled run is their own action. */
+function capped(studio: Studio, { id, options: { scheduled } }: Wanted, model: ChosenModel, hasWaited: boolean) {
+  const events = id && (scheduled || hasWaited) ? threadStoreOf(studio).events(id) : [];
+  const ended = events.findLastIndex((each) => each.type === 'completion' && !each.parent && each.status !== 'waiting');
+  const charged = chargedIn(events.slice(ended + 1), [model]);
+  return scheduled && ended < 0
+    ? scheduleMeter(scheduled.cap, [model], charged).watch(model)
+    : underUsualCap(studio.host, model, charged);
+}
+
 /** A new message meets the config as it is now. A run that waited goes on with the one it started from. */
 export async function setUp(studio: Studio, thread: Wanted, frozen: ConfigSnapshot | null): Promise<Setup> {
   const snapshot = frozen ?? (await currentSnapshot(studio, thread));
   const { host } = studio;
   const { scheduled } = thread.options;
   const chosen = await chooseModel(host, snapshot.config.model, snapshot.config.reasoning);
-  const model = scheduled ? underCap(chosen, scheduled.cap) : underUsualCap(host, chosen);
+  const model = capped(studio, thread, chosen, frozen !== null);
   secretsOf(host).rememberKeys();
   const sessions = sessionsOf(studio);
   const sessionFor = (id: string) => {

@@ -40,7 +40,7 @@ export function ScheduleDialog({
       open
       onOpenChange={onClose}
       title={id ? 'Edit the schedule' : 'New schedule'}
-      description="It runs only while this workspace is open, in the app or with serve."
+      description="It runs only while this workspace is open in the app, or “serve” or “host” runs in it."
       onSubmit={() => save.mutate()}
       footer={
         <Button type="submit" variant="primary" busy={save.isPending}>

@@ -14,7 +14,7 @@ import { ScheduleCard } from './ScheduleCard.tsx';
 import { type EditedSchedule, ScheduleDialog } from './ScheduleDialog.tsx';
 
 const WHILE_OPEN =
-  'Schedules run only while this workspace is open, in the app or with serve. A time that passes otherwise shows as missed. A hosted release runs its own while host does.';
+  'Schedules run only while this workspace is open in the app, or while “bundle-studio serve” or “host” runs in it. A time that passes otherwise shows as missed.';
 
 function blank({ kind, id }: { kind: TargetKind; id: string }): EditedSchedule {
   const cap = { tokens: kind === 'agent' ? 100_000 : 1_000_000 };

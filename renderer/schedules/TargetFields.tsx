@@ -1,8 +1,11 @@
-import { resolveLeniently } from '#shared/config/resolve.ts';
-import { type Schedule, scheduleTarget, type TargetKind } from '#shared/schedules/schedule.ts';
+import { useQuery } from '@tanstack/react-query';
+import { subjectKey } from '#shared/evals/subject.ts';
+import { evalSubjects, subjectConfig } from '#shared/evals/subjects.ts';
+import { type Schedule, scheduledObject, scheduleTarget, type TargetKind } from '#shared/schedules/schedule.ts';
 import { contextNames } from '#shared/tools/context.ts';
 import { asText } from '#shared/workflows/template.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
+import { rpc } from '../client/api.ts';
 import { ContextFields } from '../tools/ContextFields.tsx';
 import { unlessEmpty, withKey } from '../tools/records.ts';
 import { Field } from '../ui/Field.tsx';
@@ -13,13 +16,28 @@ import { useWorkspace } from '../workspace/useWorkspace.ts';
 
 const KIND_LABELS: Record<TargetKind, string> = { agent: 'Agent', workflow: 'Workflow', eval: 'Eval' };
 
-const EVAL_SUBJECTS = [
-  { value: 'release', label: 'Its latest release, for drift' },
-  { value: 'draft', label: 'Its draft, with the quick plan' },
-] as const;
+function candidates(workspace: Workspace, kind: TargetKind): { id: string; name: string }[] {
+  return kind === 'eval' ? evalSubjects(workspace) : kind === 'workflow' ? workspace.workflows : workspace.agents;
+}
 
-const candidates = (workspace: Workspace, kind: TargetKind): { id: string; name: string }[] =>
-  kind === 'workflow' ? workspace.workflows : workspace.agents;
+function EvaluatedField({ schedule, onChange }: { schedule: Schedule; onChange: (of: Schedule['of']) => void }) {
+  const { eval: agent = '', of = 'release' } = schedule;
+  const { data } = useQuery(rpc.evals.releases.queryOptions({ input: { agent } }));
+  const options = [
+    { value: 'release', label: 'Its latest release, for drift' },
+    ...(data?.releases ?? []).map(({ number }) => ({ value: String(number), label: `Release ${number}, for drift` })),
+    { value: 'draft', label: 'Its draft, with the quick plan' },
+  ];
+  return (
+    <Field label="Run fresh trials of">
+      <Select
+        value={String(of)}
+        options={options}
+        onChange={(next) => onChange(next === 'draft' ? next : Number(next) || undefined)}
+      />
+    </Field>
+  );
+}
 
 interface TargetFieldsProps {
   schedule: Schedule;
@@ -43,26 +61,24 @@ export function TargetFields({ schedule, isFixed, onChange }: TargetFieldsProps)
     onChange({ name, [next]: (all.find((each) => each.id === id) ?? all[0])?.id, when, cap });
   };
   const workflow = workspace.workflows.find((each) => each.id === schedule.workflow);
-  const agents = workspace.agents.filter((each) => each.id === schedule.agent || workflow);
-  const bound = contextNames(agents.flatMap((agent) => resolveLeniently(workspace, agent.id).config.bundles));
+  const isKnown = candidates(workspace, kind).some((each) => each.id === id);
+  const bound = isKnown ? contextNames(subjectConfig(workspace, subjectKey(scheduledObject(schedule))).bundles) : [];
   return (
     <>
       {!isFixed && (
         <>
           <Segmented label="What runs" value={kind} options={kinds} onChange={choose} />
           <div className="grid grid-cols-2 gap-3">
-            <Field label={kind === 'workflow' ? 'Workflow' : 'Agent'}>
+            <Field label={kind === 'eval' ? 'Agent or workflow' : KIND_LABELS[kind]}>
               <Select
                 value={id}
                 options={candidates(workspace, kind).map((each) => ({ value: each.id, label: each.name }))}
-                onChange={(next) => set({ [kind]: next, inputs: undefined })}
+                onChange={(next) =>
+                  set({ [kind]: next, inputs: undefined, of: schedule.of === 'draft' ? 'draft' : undefined })
+                }
               />
             </Field>
-            {kind === 'eval' && (
-              <Field label="Run fresh trials of">
-                <Select value={schedule.of ?? 'release'} options={EVAL_SUBJECTS} onChange={(of) => set({ of })} />
-              </Field>
-            )}
+            {kind === 'eval' && <EvaluatedField schedule={schedule} onChange={(of) => set({ of })} />}
           </div>
         </>
       )}

@@ -28,16 +28,24 @@ function sizeOf({ systemInstructions, input, tools }: ModelRequest): number {
   return estimateTokens(JSON.stringify([systemInstructions, input, tools], withoutImages));
 }
 
+/** The error for a call that could pass the cap, which is `amount` in words. */
+export type Refuse = (amount: string, unit: keyof Cap) => Error;
+
+const askToRaise: Refuse = (amount) =>
+  new ModelError('cap', `The next call could pass the cap of ${amount}. Raise or lift it to go on.`);
+
 /** Counts what models spend, and refuses a call that could pass the cap. A call is charged before it is made. */
 export class Meter implements Payer {
   readonly #account: Account;
   readonly #onChange: () => void;
+  readonly #refuse: Refuse;
   readonly #settled: Pick<Account, 'charged' | 'usage'>;
   readonly #inFlight = new Set<Charged>();
   /** A search goes on without the embeddings that the cap refused. Nothing may be answered from that. */
-  #refusal?: ModelError;
+  #refusal?: Error;
 
-  constructor(account: Account, onChange = () => {}) {
+  constructor(account: Account, onChange = () => {}, refuse = askToRaise) {
+    this.#refuse = refuse;
     this.#account = account;
     this.#onChange = onChange;
     this.#settled = structuredClone({ charged: account.charged, usage: account.usage });
@@ -125,7 +133,7 @@ export class Meter implements Payer {
     try {
       this.#reserve(expected);
     } catch (error) {
-      if (error instanceof ModelError) this.#refusal = error;
+      if (error instanceof Error) this.#refusal = error;
       throw error;
     }
     let charge: Charge | null = null;
@@ -144,8 +152,7 @@ export class Meter implements Payer {
     const unit = this.exceededBy(expected);
     if (unit) {
       const most = this.#account.cap?.[unit] ?? 0;
-      const amount = unit === 'cost' ? formatCost(most) : plural(most, 'token');
-      throw new ModelError('cap', `The next call could pass the cap of ${amount}. Raise or lift it to go on.`);
+      throw this.#refuse(unit === 'cost' ? formatCost(most) : plural(most, 'token'), unit);
     }
     this.#settled.usage.modelCalls++;
     this.#inFlight.add(expected);

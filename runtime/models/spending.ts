@@ -1,11 +1,12 @@
-import { type Cap, NO_USAGE, type SpendEstimate } from '#shared/jobs/job.ts';
+import { type Cap, type Charged, NO_USAGE, type SpendEstimate } from '#shared/jobs/job.ts';
 import { estimateTokens } from '../formats/token-estimate.ts';
 import { Host } from '../host/host.ts';
 import type { Completion } from './complete.ts';
-import { Meter, plainUsage } from './meter.ts';
-import type { ChosenModel } from './model.ts';
+import { Meter, plainUsage, type Refuse } from './meter.ts';
+import { type ChosenModel, ModelError } from './model.ts';
 import { modelsSettingsOf } from './settings.ts';
 import { StudioError } from '#shared/errors.ts';
+import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
 
 export const hasPrice = (model: ChosenModel) => model.costOf(plainUsage(1, 1)) !== null;
 
@@ -22,20 +23,40 @@ export function capProblem(cap: Cap | null | undefined, models: ChosenModel[]): 
   return unpriced && `${unpriced.ref} has no known price, so a cap in dollars cannot be kept. Cap the tokens instead.`;
 }
 
-/** For an action that is too short to be a job. */
-export function usualMeter(host: Host, models: ChosenModel[]): Meter {
-  return new Meter({ cap: capFor(host, undefined, models), charged: { tokens: 0, cost: 0 }, usage: { ...NO_USAGE } });
+const NOTHING: Charged = { tokens: 0, cost: 0 };
+
+/** What a run that waited has used of its cap. A reply that reported no usage counts as its request's size. */
+export function chargedIn(events: readonly RunEvent[], models: ChosenModel[]): Charged {
+  const calls = new Map(eventsOf(events, 'model-call').map((call) => [call.id, call]));
+  const replies = eventsOf(events, 'model-result').flatMap(({ parent, usage, cost, error }) => {
+    if (!usage && error !== undefined) return [];
+    const call = calls.get(parent ?? '');
+    const used = usage ?? plainUsage(call?.context.reduce((total, { tokens }) => total + tokens, 0) ?? 0, 0);
+    const model = models.find(({ ref }) => ref === call?.model);
+    return { tokens: used.input + used.output, cost: cost ?? model?.costOf(used) ?? null };
+  });
+  return [...replies, ...eventsOf(events, 'tool-result').flatMap(({ embeddings }) => embeddings ?? [])].reduce<Charged>(
+    (total, { tokens, cost }) => ({ tokens: total.tokens + (tokens ?? 0), cost: total.cost + (cost ?? 0) }),
+    NOTHING,
+  );
 }
 
-export function underUsualCap(host: Host, model: ChosenModel): ChosenModel {
-  return capFor(host, undefined, [model]) ? usualMeter(host, [model]).watch(model) : model;
+/** For an action that is too short to be a job. */
+export function usualMeter(host: Host, models: ChosenModel[], charged = NOTHING): Meter {
+  return new Meter({ cap: capFor(host, undefined, models), charged: { ...charged }, usage: { ...NO_USAGE } });
 }
+
+export function underUsualCap(host: Host, model: ChosenModel, charged?: Charged): ChosenModel {
+  return capFor(host, undefined, [model]) ? usualMeter(host, [model], charged).watch(model) : model;
+}
+
+const stopAtCap: Refuse = (amount) => new ModelError('cap', `It stopped at its schedule’s cap of ${amount}.`);
 
 /** For a run that nobody watches. */
-export function underCap(model: ChosenModel, cap: Cap): ChosenModel {
-  const problem = capProblem(cap, [model]);
+export function scheduleMeter(cap: Cap, models: ChosenModel[], charged = NOTHING, refuse = stopAtCap): Meter {
+  const problem = capProblem(cap, models);
   if (problem) throw new StudioError('invalid', problem);
-  return new Meter({ cap, charged: { tokens: 0, cost: 0 }, usage: { ...NO_USAGE } }).watch(model);
+  return new Meter({ cap, charged: { ...charged }, usage: { ...NO_USAGE } }, undefined, refuse);
 }
 
 export function estimateSpend(model: ChosenModel, calls: number, input: number, output: number): SpendEstimate {

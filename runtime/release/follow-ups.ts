@@ -1,16 +1,19 @@
-import { messageOf, StudioError } from '#shared/errors.ts';
+import { messageOf } from '#shared/errors.ts';
+import type { PortableAgent } from '#shared/exchange/portable-agent.ts';
 import { canonicalJson } from '#shared/json.ts';
 import type { EventOf } from '#shared/runs/events.ts';
 import { type Firing, type Origin, scheduledMessage } from '#shared/schedules/schedule.ts';
 import { describeRepeat } from '#shared/schedules/when.ts';
+import { everyStep } from '#shared/workflows/steps.ts';
 import { blobsOver } from '../base/blobs.ts';
+import type { Variant } from '../harness/variant.ts';
 import type { Host } from '../host/host.ts';
 import type { ChosenModel } from '../models/model.ts';
-import { capProblem, underCap } from '../models/spending.ts';
+import { scheduleMeter } from '../models/spending.ts';
 import { Journal } from '../run/journal.ts';
 import type { StandIn } from '../run/run.ts';
 import { advance } from '../run/runner.ts';
-import { INTERRUPTED, Scheduler, TICK_MS } from '../state/scheduler.ts';
+import { INTERRUPTED, Scheduler, type SchedulerWork, TICK_MS } from '../state/scheduler.ts';
 import { type KeptSchedule, latestFirings, removeSchedule, selectSchedules } from '../state/schedules.ts';
 import type { State } from '../state/state.ts';
 import { plainContext } from '../tools/lasting/follow-up.ts';
@@ -18,25 +21,55 @@ import { Sandbox } from '../tools/sandbox/sandbox.ts';
 import { ToolSession } from '../tools/session.ts';
 import type { FollowUp, FollowUpAccess, FollowUpListener, FollowUpRun, UserContext } from './lasting-types.ts';
 import { toolsOfKind } from './lasting.ts';
-import type { OpenRelease } from './open.ts';
+import type { OpenRelease, OpenWorkflow } from './open.ts';
 
 /** Approving a follow-up approves none of the calls that it will make. */
 const NOBODY: StandIn = { approve: () => false, answer: () => undefined };
 
-interface FollowUpOptions {
-  model: ChosenModel;
+export interface FollowUpOptions {
+  /** Who runs a follow-up that this agent scheduled. */
+  agentFor(agent: string): { variant: Variant; model: ChosenModel } | undefined;
+  /** For schedules of a workflow. */
+  workflow?: Pick<SchedulerWork, 'run' | 'follow'>;
   onFollowUp?: FollowUpListener;
   /** Why a run failed, in words that its user may read. */
   explain(ending: EventOf<'completion'>): string;
   log(line: string): void;
 }
 
-const runFrom = ({ due, status, text }: Firing): FollowUpRun => ({ due: new Date(due).toISOString(), status, text });
+const runFrom = ({ due, ...outcome }: Firing): FollowUpRun => ({ due: new Date(due).toISOString(), ...outcome });
+
+/** What would stop a follow-up when nobody is there stops the load instead. */
+function requireCapsKept(release: Pick<PortableAgent, 'config'>, model: ChosenModel): void {
+  for (const { cap } of toolsOfKind(release, 'schedule')) if (cap) scheduleMeter(cap, [model]);
+}
+
+export function ownAgent({ release, variant }: OpenRelease, model: ChosenModel): FollowUpOptions['agentFor'] {
+  requireCapsKept(release, model);
+  return () => ({ variant, model });
+}
+
+/** A step's agent goes on alone, with the tools of its first step that can schedule, and not that step's output. */
+export function stepAgents(
+  { workflow }: OpenWorkflow,
+  models: ReadonlyMap<string, ChosenModel>,
+): FollowUpOptions['agentFor'] {
+  const able = everyStep(workflow.snapshot.workflow.steps).flatMap((step) => {
+    const [snapshot, model] = [workflow.snapshot.steps[step.id], models.get(step.id)];
+    const own = workflow.agents.get(step.id)?.variant();
+    if (!('agent' in step) || !snapshot || !model || !own || toolsOfKind(snapshot, 'schedule').length === 0) return [];
+    requireCapsKept(snapshot, model);
+    const variant = step.output ? { ...own, settings: { ...own.settings, output: undefined } } : own;
+    return { agent: snapshot.config.agent, variant, model };
+  });
+  return (agent) => able.find((each) => each.agent === agent);
+}
 
 export function followUpFrom(state: State, { id, schedule, origin, next }: KeptSchedule): FollowUp {
   return {
     id,
     task: schedule.message ?? '',
+    inputs: schedule.workflow ? (schedule.inputs ?? {}) : undefined,
     context: schedule.context ?? {},
     caller: origin?.caller,
     user: origin?.user,
@@ -70,16 +103,22 @@ export function followUpAccess(state: State | undefined, { caller, user }: Origi
 }
 
 /** Runs a release's follow-ups until the host closes. Each is a new conversation, with the context of the one that made it. */
-export function startFollowUps(host: Host, opened: OpenRelease, state: State, options: FollowUpOptions): Scheduler {
-  const { variant, rules, release } = opened;
-  const unkept = toolsOfKind(release, 'schedule')
-    .map(({ cap }) => capProblem(cap, [options.model]))
-    .find(Boolean);
-  if (unkept) throw new StudioError('invalid', unkept);
+export function startFollowUps(
+  host: Host,
+  rules: OpenRelease['rules'],
+  state: State,
+  options: FollowUpOptions,
+): Scheduler {
   const closing = new AbortController();
   const scheduler = new Scheduler(state, {
-    async run({ id, schedule, origin }) {
-      const model = underCap(options.model, schedule.cap);
+    follow: options.workflow?.follow,
+    async run(kept, started) {
+      const { id, schedule, origin } = kept;
+      if (schedule.workflow && options.workflow) return options.workflow.run(kept, started);
+      const agent = schedule.agent && options.agentFor(schedule.agent);
+      if (!agent) return { status: 'failed', text: 'The release that is loaded here cannot run it.' };
+      const { variant } = agent;
+      const model = scheduleMeter(schedule.cap, [agent.model]).watch(agent.model);
       const [journal, blobs] = [new Journal(), blobsOver(variant.blobs)];
       const session = new ToolSession({ caller: origin?.caller, user: origin?.user, schedule: id });
       journal.append(null, { type: 'message', role: 'user', text: scheduledMessage(schedule, !origin?.isDirect) });

@@ -5,9 +5,9 @@ import { Host } from '../host/host.ts';
 import { DEFAULT_TURNS } from '#shared/workspace/agent.ts';
 import { asEvaluated, connectedModel, evaluatedModelId, stepReleases } from './model.ts';
 import { secretsOf } from '../host/secrets.ts';
-import { followUpAccess, startFollowUps } from './follow-ups.ts';
+import { followUpAccess, type FollowUpOptions, ownAgent, startFollowUps, stepAgents } from './follow-ups.ts';
 import { memoryAccess, toolsOfKind } from './lasting.ts';
-import { openRelease } from './open.ts';
+import { type OpenRelease, openRelease } from './open.ts';
 import { type ModelSource, releasedAgent } from './sdk/agent.ts';
 import { callersModel } from './sdk/callers-model.ts';
 import type { LoadedRelease, LoadOptions } from './types.ts';
@@ -33,7 +33,11 @@ async function modelSource(host: Host, release: PortableAgent, options: LoadOpti
   if (connection) {
     if (typeof model === 'object') throw new StudioError('invalid', 'With “connection”, “model” is a model’s id.');
     const connected = await connectedModel(host, release, connection, model);
-    const chosen = asEvaluated({ ...connected, thinksApart: streamAtOnce ?? connected.thinksApart }, release, modelSettings);
+    const chosen = asEvaluated(
+      { ...connected, thinksApart: streamAtOnce ?? connected.thinksApart },
+      release,
+      modelSettings,
+    );
     return { needsProvider: false, choose: () => chosen };
   }
   const own = model ?? runner?.config.model;
@@ -55,6 +59,16 @@ async function modelSource(host: Host, release: PortableAgent, options: LoadOpti
   };
 }
 
+function runFollowUps(
+  host: Host,
+  { rules, state }: Pick<OpenRelease, 'rules' | 'state'>,
+  agentFor: FollowUpOptions['agentFor'],
+  { onFollowUp }: Pick<LoadOptions, 'onFollowUp'>,
+): void {
+  const log = (line: string) => process.emitWarning(secretsOf(host).redact(line));
+  if (state) startFollowUps(host, rules, state, { agentFor, onFollowUp, explain: ({ error = '' }) => error, log });
+}
+
 /**
  * An Agents SDK agent that behaves as it did in its eval, with real tools.
  * `release` is the path of a release file or of an agent exported as JSON, or the parsed content of either.
@@ -74,12 +88,15 @@ export async function loadRelease(release: string | URL | object, options: LoadO
           'A follow-up runs by itself, so it needs “connection”, “runner” or an SDK “model”.',
         );
       }
-      startFollowUps(host, opened, opened.state, {
-        model: source.choose(() => undefined),
-        onFollowUp: options.onFollowUp,
-        explain: ({ error = '' }) => error,
-        log: (line) => process.emitWarning(secretsOf(host).redact(line)),
-      });
+      runFollowUps(
+        host,
+        opened,
+        ownAgent(
+          opened,
+          source.choose(() => undefined),
+        ),
+        options,
+      );
     }
     return {
       agent,
@@ -124,6 +141,8 @@ export async function loadWorkflow(
         source.choose(() => undefined),
       );
     }
+    if (toolsOfKind(opened.release, 'schedule').length > 0)
+      runFollowUps(host, opened, stepAgents(opened, models), options);
     return { ...libraryRuns(host, opened, models, options), close: () => host.close() };
   } catch (error) {
     await host.close();

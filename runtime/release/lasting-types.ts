@@ -13,15 +13,19 @@ export interface RememberedFact {
 export interface FollowUpRun {
   /** ISO 8601. */
   due: string;
-  /** `running`, `completed`, `failed`, `interrupted` or `missed`. */
+  /** `running`, `completed`, `failed`, `interrupted` or `missed`. A workflow's may also be `waiting` or `cancelled`. */
   status: string;
   /** The agent's answer, or why there is none. */
   text?: string;
+  /** The id of the workflow's run. */
+  run?: string;
 }
 
 export interface FollowUp {
   id: string;
+  /** Empty for a schedule of a workflow, which has `inputs`. */
   task: string;
+  inputs?: Record<string, unknown>;
   /** Of the run that scheduled it. */
   context: Record<string, string | number | boolean>;
   /** Under `host`: the name of that run's token, and its `user` field. */

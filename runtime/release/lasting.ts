@@ -10,7 +10,10 @@ import { userIn } from '../tools/lasting/memory.ts';
 import type { MemoryAccess, UserContext } from './lasting-types.ts';
 import type { OpenOptions } from './open.ts';
 
-export function toolsOfKind<K extends 'memory' | 'schedule'>({ config }: PortableAgent, kind: K): ToolOfKind<K>[] {
+export function toolsOfKind<K extends 'memory' | 'schedule'>(
+  { config }: Pick<PortableAgent, 'config'>,
+  kind: K,
+): ToolOfKind<K>[] {
   const definitions = withNested(config.bundles).flatMap(({ tools }) => tools.map(({ definition }) => definition));
   return definitions.filter((definition): definition is ToolOfKind<K> => definition.kind === kind);
 }
@@ -22,12 +25,6 @@ export function releaseState(
   { state: file, simulate, clock, needsCaller }: Pick<OpenOptions, 'state' | 'simulate' | 'clock' | 'needsCaller'>,
 ): State | undefined {
   if (simulate) return undefined;
-  if (release.config.workflow && toolsOfKind(release, 'schedule').some(({ policy }) => policy !== 'deny')) {
-    throw new StudioError(
-      'invalid',
-      'A released workflow cannot run an agent’s follow-up. Use a step that waits, or deny that tool.',
-    );
-  }
   if (!file) {
     const [needy] = [...toolsOfKind(release, 'memory'), ...toolsOfKind(release, 'schedule')];
     if (!needy) return undefined;

@@ -27,7 +27,7 @@ import { programRoot } from './programs.ts';
 import type { LoadOptions } from './types.ts';
 import type { Clock } from '../base/clock.ts';
 import type { State } from '../state/state.ts';
-import { releaseState, toolsOfKind } from './lasting.ts';
+import { releaseState } from './lasting.ts';
 import { mapSteps } from '#shared/workflows/config.ts';
 import { WORKFLOWS_FOLDER } from '#shared/workspace/paths.ts';
 import type { ConfigSnapshot } from '../harness/snapshot.ts';
@@ -50,6 +50,8 @@ export interface OpenRelease {
   variant: Variant;
   unbound: string[];
   state?: State;
+  /** The folder of the release's workspace. */
+  root: string;
   /** What every run of it shares. */
   rules: Pick<Run, 'mode' | 'record' | 'isProduction' | 'hooks'>;
 }
@@ -57,8 +59,6 @@ export interface OpenRelease {
 export interface OpenWorkflow extends Omit<OpenRelease, 'variant'> {
   workflow: PreparedWorkflow;
   blobs: Blobs;
-  /** The folder of the release's workspace. */
-  root: string;
 }
 
 const HOOK_NAMES = ['beforeModel', 'afterModel', 'beforeTool', 'afterTool'];
@@ -150,14 +150,6 @@ export async function openRelease(
   for (const [path, hash] of Object.entries(release.data)) blobs.put(releasedContent(disk, path, hash));
   const data = dataInUtf8(release, blobs, options.encodings);
   const root = programRoot(disk, config, programs, host);
-  // A follow-up goes on with an agent's conversation, so in a workflow it would be saved and never run.
-  const [scheduling] =
-    config.workflow && !simulate ? toolsOfKind(release, 'schedule').filter(({ policy }) => policy !== 'deny') : [];
-  if (scheduling)
-    throw new StudioError(
-      'invalid',
-      `A workflow cannot run the follow-ups of “${scheduling.name}”. Use a step that waits.`,
-    );
   const state = releaseState(host, release, options);
   const environment = new ToolEnvironment(host, root, options.trust ?? false, async () => withNested(config.bundles), {
     state,
@@ -178,8 +170,6 @@ export async function openRelease(
     throw new StudioError('invalid', `${unbound.join(', ')} ${verb} no real implementation. ${options.howToBind}`);
   }
   const rules = { mode: live ? 'live' : 'test', record: false, isProduction: true, hooks } as const;
-  const opened = { release, unbound, rules, state };
-  return 'variant' in prepared
-    ? { ...opened, variant: prepared.variant() }
-    : { ...opened, workflow: prepared, blobs, root: disk.root };
+  const opened = { release, unbound, rules, state, root: disk.root };
+  return 'variant' in prepared ? { ...opened, variant: prepared.variant() } : { ...opened, workflow: prepared, blobs };
 }

@@ -1,4 +1,4 @@
-import type { MemoryAccess } from './lasting-types.ts';
+import type { FollowUpAccess, MemoryAccess } from './lasting-types.ts';
 import type { LoadOptions } from './types.ts';
 
 /** What a run waits for. A `doubt` is an outside call whose outcome is unknown, and takes one of its `options`. */
@@ -29,6 +29,8 @@ export interface WorkflowRun {
   /** The paths in its file area. */
   files: string[];
   waits: WorkflowWait[];
+  /** The tokens of all its steps so far. Null if a provider reported none. */
+  usage: { input: number; cached: number; cacheWrite: number; output: number; reasoning: number } | null;
   error?: string;
 }
 
@@ -60,5 +62,6 @@ export interface LoadedWorkflow {
   cancel: (id: string) => Promise<WorkflowRun>;
   readFile: (id: string, path: string) => Uint8Array;
   memory: MemoryAccess;
+  followUps: FollowUpAccess;
   close: () => Promise<void>;
 }

@@ -1,12 +1,16 @@
 import type { EventOf } from '#shared/runs/events.ts';
-import { scheduledMessage } from '#shared/schedules/schedule.ts';
+import { type Schedule, scheduledMessage } from '#shared/schedules/schedule.ts';
 import type { CaseMemory } from '#shared/tools/kinds/memory.ts';
+import type { Refuse } from '../models/meter.ts';
+import type { Payer } from '../models/model.ts';
+import { capProblem, scheduleMeter } from '../models/spending.ts';
 import { saveMemory } from '../state/memories.ts';
 import { keepSchedule, selectSchedules } from '../state/schedules.ts';
 import { privateState, TRIAL_OWNER } from '../tools/lasting/keeping.ts';
 import { Sandbox } from '../tools/sandbox/sandbox.ts';
 import type { ToolSession } from '../tools/session.ts';
 import { Journal } from './journal.ts';
+import { RunFailure } from './budget.ts';
 import { advance, type RunOptions } from './runner.ts';
 
 /** A daily follow-up and a year's advance must not cost 365 runs. */
@@ -20,12 +24,22 @@ export function seedMemory(session: ToolSession, memory: CaseMemory): void {
   }
 }
 
+/** It fails the trial. The cause `cap` would pause the eval, whose own cap is another. */
+const overBudget: Refuse = (amount, unit) =>
+  new RunFailure(unit === 'cost' ? 'cost-budget' : 'token-budget', `The follow-up stopped at its cap of ${amount}.`);
+
 /** As in production, it sees nothing of the conversation and has a file area of its own. Its events join the trial's. */
-async function runFollowUp(options: RunOptions, text: string): Promise<EventOf<'completion'>> {
+async function runFollowUp(options: RunOptions, schedule: Schedule): Promise<EventOf<'completion'>> {
   const { journal, variant } = options;
   const own = new Journal(journal.events.slice(-1), (event) => journal.append(event.parent, event, event.time));
-  own.append(null, { type: 'message', role: 'user', text });
-  return advance({ ...options, journal: own, sandbox: new Sandbox(variant.blobs, variant.seed) });
+  own.append(null, { type: 'message', role: 'user', text: scheduledMessage(schedule, true) });
+  const error = capProblem(schedule.cap, [options.model]);
+  if (error) return own.append(null, { type: 'completion', status: 'failed', output: '', cause: 'setup', error });
+  const meter = scheduleMeter(schedule.cap, [options.model], undefined, overBudget);
+  const pay: Payer['pay'] = (expected, call) =>
+    meter.pay(expected, () => options.model.meter?.pay(expected, call) ?? call());
+  const model = { ...meter.watch(options.model), meter: { pay } };
+  return advance({ ...options, model, journal: own, sandbox: new Sandbox(variant.blobs, variant.seed) });
 }
 
 /** Moves a trial's clock on, and runs each follow-up that falls due on the way. Gives the ending of the last. */
@@ -39,7 +53,7 @@ export async function letTimePass(options: RunOptions, ms: number): Promise<Even
     if (!due) break;
     await state.clock.reach(due.next ?? end, signal);
     keepSchedule(state, due.id, due.schedule, true);
-    ending = await runFollowUp(options, scheduledMessage(due.schedule, true));
+    ending = await runFollowUp(options, due.schedule);
   }
   await state.clock.reach(end, signal);
   return ending;

@@ -83,7 +83,7 @@ describe('memory and follow-ups in production', () => {
     expect((await ask('POST schedules', ANN, TOKEN, schedule)).status).toBe(400);
     const { id } = await ask('POST schedules', ANN, TOKEN, { ...schedule, cap: { tokens: 1 } });
     await ask(`POST schedules/${id}/run`, ANN);
-    await expect.poll(async () => (await ask('GET schedules', ANN)).data[0]?.runs[0]?.text).toContain('spending cap');
+    await expect.poll(async () => (await ask('GET schedules', ANN)).data[0]?.runs[0]?.text).toContain('cap of 1 token');
   });
 
   it('work in the library, for the user in the run’s context', async () => {

@@ -1,22 +1,49 @@
 import type { IncomingMessage } from 'node:http';
 import { z } from 'zod';
 import { StudioError } from '#shared/errors.ts';
-import { scheduleCapSchema } from '#shared/schedules/schedule.ts';
+import { requireSchedulableInputs } from '#shared/schedules/inputs.ts';
+import { type Schedule, scheduleCapSchema } from '#shared/schedules/schedule.ts';
 import { whenSchema } from '#shared/schedules/when.ts';
 import type { Host } from '../host/host.ts';
 import type { ChosenModel } from '../models/model.ts';
 import { capProblem } from '../models/spending.ts';
-import { callersFollowUps, followUpAccess, followUpFrom, startFollowUps } from '../release/follow-ups.ts';
+import {
+  callersFollowUps,
+  followUpAccess,
+  followUpFrom,
+  ownAgent,
+  startFollowUps,
+  stepAgents,
+} from '../release/follow-ups.ts';
 import { memoryAccess } from '../release/lasting.ts';
-import type { OpenOptions, OpenRelease, OpenWorkflow } from '../release/open.ts';
+import type { OpenOptions, OpenRelease } from '../release/open.ts';
+import type { ReleasedRuns } from '../release/runs/runs.ts';
 import { addFollowUp, findSchedule } from '../state/schedules.ts';
 import type { Identity } from './callers.ts';
 import { badRequest, HttpError, readJson } from './http.ts';
 import { errorForCaller } from './service.ts';
+import { scheduledRuns } from './workflow/scheduled.ts';
 
 export const LASTING_PATH = /^\/v1\/(memory|schedules)(?:\/([^/]+)(\/run)?)?$/;
 
-const newSchedule = z.strictObject({ message: z.string().trim().min(1), when: whenSchema, cap: scheduleCapSchema });
+const timing = { when: whenSchema, cap: scheduleCapSchema };
+const agentSchedule = z.strictObject({ message: z.string().trim().min(1), ...timing });
+const workflowSchedule = z.strictObject({ inputs: z.record(z.string(), z.unknown()).optional(), ...timing });
+
+type Served = { opened: OpenRelease; model: ChosenModel } | ReleasedRuns;
+
+function scheduleIn(body: unknown, served: Served): Schedule {
+  const isAgent = 'model' in served;
+  const { data, error } = (isAgent ? agentSchedule : workflowSchedule).safeParse(body);
+  if (!data) throw badRequest(z.prettifyError(error));
+  const unkept = capProblem(data.cap, isAgent ? [served.model] : [...served.models.values()]);
+  if (unkept) throw badRequest(unkept);
+  if (isAgent) return { ...data, agent: served.opened.release.agent };
+  const { workflow } = served.opened.workflow.snapshot;
+  const schedule: Schedule = { ...data, workflow: workflow.id };
+  requireSchedulableInputs(workflow, schedule.inputs);
+  return schedule;
+}
 
 interface LastingOptions extends Pick<OpenOptions, 'onFollowUp'> {
   maxRequestBytes: number;
@@ -27,20 +54,20 @@ const notFound = () => new HttpError(404, 'not_found', 'This token and context h
 const notAllowed = (allow: string) => new HttpError(405, 'method_not_allowed', `Use ${allow} here.`, { allow });
 
 /** Starts a release's schedules, and answers a caller's requests for them and for a user's memory. */
-export function lastingEndpoint(
-  host: Host,
-  opened: OpenRelease | OpenWorkflow,
-  model: ChosenModel | undefined,
-  options: LastingOptions,
-) {
-  const { state, release } = opened;
-  const explain: Parameters<typeof startFollowUps>[3]['explain'] = (ending) =>
-    ending.cause === 'cap' ? 'It stopped at its spending cap.' : errorForCaller(ending).message;
+export function lastingEndpoint(host: Host, served: Served, options: LastingOptions) {
+  const { state, release, rules } = served.opened;
   const scheduler =
-    state && model && 'variant' in opened && startFollowUps(host, opened, state, { ...options, model, explain });
+    state &&
+    startFollowUps(host, rules, state, {
+      ...options,
+      ...('model' in served
+        ? { agentFor: ownAgent(served.opened, served.model) }
+        : { agentFor: stepAgents(served.opened, served.models), workflow: scheduledRuns(served) }),
+      explain: (ending) => errorForCaller(ending).message,
+    });
 
   async function answer(request: IncomingMessage, path: string, { caller, context }: Identity): Promise<object> {
-    if (!state) throw new HttpError(404, 'not_found', 'This host keeps nothing. Start it with --state.');
+    if (!state || !scheduler) throw new HttpError(404, 'not_found', 'This host keeps nothing. Start it with --state.');
     const [, topic, id, run] = LASTING_PATH.exec(path) ?? [];
     const { method } = request;
     if (topic === 'memory') {
@@ -51,7 +78,6 @@ export function lastingEndpoint(
       if (id && deleted === 0) throw notFound();
       return { deleted };
     }
-    if (!scheduler) throw new HttpError(404, 'not_found', 'A workflow has no schedules.');
     const query = new URLSearchParams(request.url?.split('?')[1]);
     const origin = { caller, user: query.get('user') ?? undefined };
     const own = followUpAccess(state, origin);
@@ -67,14 +93,8 @@ export function lastingEndpoint(
     }
     if (!id) {
       if (method !== 'POST') throw notAllowed('GET, POST');
-      const { data, error } = newSchedule.safeParse(await readJson(request, options.maxRequestBytes));
-      if (!data) throw badRequest(z.prettifyError(error));
-      const unkept = capProblem(data.cap, [model]);
-      if (unkept) throw badRequest(unkept);
-      return followUpFrom(
-        state,
-        addFollowUp(state, { ...data, agent: release.agent, context }, { ...origin, isDirect: true }),
-      );
+      const schedule = scheduleIn(await readJson(request, options.maxRequestBytes), served);
+      return followUpFrom(state, addFollowUp(state, { ...schedule, context }, { ...origin, isDirect: true }));
     }
     if (method !== (run ? 'POST' : 'DELETE')) throw notAllowed(run ? 'POST' : 'DELETE');
     const kept = own.list(context).some((each) => each.id === id) && findSchedule(state, id);

@@ -48,7 +48,7 @@ function requireOwnOrigin({ headers: { origin, host } }: IncomingMessage): void 
 
 async function startService(host: Host, file: string, options: ServeOptions) {
   const opened = await openRelease(host, file, { ...options, needsCaller: true });
-  const { release } = opened;
+  const { release, root } = opened;
   const log = (line: string) => options.log(secretsOf(host).redact(line));
   if (options.simulate)
     log('This is a simulation: tools give their sample replies, and outside effects do not happen.');
@@ -56,7 +56,7 @@ async function startService(host: Host, file: string, options: ServeOptions) {
   const trace = options.traces && (await traceWriter(host, release, options.traces, log));
   if ('workflow' in opened) {
     const runs = await hostedRuns(host, opened, { ...options, trace, log });
-    return { release, runs, lasting: lastingEndpoint(host, opened, undefined, { ...options, log }) };
+    return { release, root, runs, lasting: lastingEndpoint(host, runs, { ...options, log }) };
   }
   const model = await hostedModel(host, release, options);
   for (const notice of model.notices) log(notice);
@@ -67,14 +67,14 @@ async function startService(host: Host, file: string, options: ServeOptions) {
     trace,
     log,
   });
-  return { release, service, lasting: lastingEndpoint(host, opened, model, { ...options, log }) };
+  return { release, root, service, lasting: lastingEndpoint(host, { opened, model }, { ...options, log }) };
 }
 
 /** Serves a release until the host closes, and gives its address. */
 export async function serveRelease(host: Host, file: string, options: ServeOptions) {
   const { address, port, maxRequestBytes } = options;
   const authenticate = readCallers(host, options, !LOOPBACK.test(address));
-  const { release, service, runs, lasting } = await startService(host, file, options);
+  const { release, root, service, runs, lasting } = await startService(host, file, options);
   const { agent, number } = release;
   const startedAt = Math.floor(Date.now() / 1000);
   let mcp: Promise<ReturnType<typeof import('./mcp.ts').mcpEndpoint>> | undefined;
@@ -137,5 +137,5 @@ export async function serveRelease(host: Host, file: string, options: ServeOptio
     await service?.idle();
   });
   const origin = `http://${address.includes(':') ? `[${address}]` : address}:${(server.address() as AddressInfo).port}`;
-  return { url: origin, agent, release: number ?? null };
+  return { url: origin, agent, release: number ?? null, root };
 }

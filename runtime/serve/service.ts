@@ -31,6 +31,7 @@ const CALLERS_BUSINESS: readonly (FailureCause | undefined)[] = [
   'output-limit',
   'malformed-call',
   'output-schema',
+  'cap',
 ];
 
 /** A provider's own words may name its address or account, so they go to the log alone. */

@@ -1,7 +1,7 @@
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { Firing, Outcome } from '#shared/schedules/schedule.ts';
 import { formatInZone } from '#shared/schedules/when.ts';
-import { type KeptSchedule, nextUnfired, selectSchedules } from './schedules.ts';
+import { type KeptSchedule, nextUnfired, openFirings, selectSchedules } from './schedules.ts';
 import type { State } from './state.ts';
 import { dueTimes } from './times.ts';
 
@@ -19,7 +19,9 @@ export const INTERRUPTED =
 export interface SchedulerWork {
   /** `started` puts the thread or job on record as soon as there is one. */
   run(kept: KeptSchedule, started: (run: string) => void): Promise<Outcome>;
-  /** Called in one process only, for a missed time too. */
+  /** How a run stands that went on without its schedule, as after an approval. Undefined if that cannot be told. */
+  follow?(kept: KeptSchedule, run: string): Outcome | undefined;
+  /** Called in one process only, whenever a run waits or ends, and for a missed time. */
   onOutcome?(kept: KeptSchedule, firing: Firing): unknown;
   onError(error: unknown): void;
 }
@@ -42,6 +44,7 @@ export class Scheduler {
   /** Call it every `TICK_MS`. It never throws. */
   tick(): void {
     try {
+      this.#follow();
       const claims = this.#state.atomically(() => this.#claim(this.#state.clock.now()));
       for (const claim of claims) this.#carryOut(claim);
       const before = this.#version;
@@ -94,13 +97,27 @@ export class Scheduler {
     return firing;
   }
 
-  #update(id: string, due: number, { status, text, run }: Outcome): void {
-    this.#state.db
+  /** False if another process has put the same on record. */
+  #update(id: string, due: number, { status, text, run }: Outcome): boolean {
+    const { changes } = this.#state.db
       .prepare(
-        `UPDATE firings SET status = ?, text = ?, run = coalesce(?, run), heard_at = ?, is_seen = 0
-         WHERE schedule = ? AND due = ?`,
+        `UPDATE firings SET status = ?1, text = ?2, run = coalesce(?3, run), heard_at = ?4, is_seen = 0
+         WHERE schedule = ?5 AND due = ?6 AND (?1 = 'running' OR status != ?1 OR ?1 = 'waiting' AND text IS NOT ?2)`,
       )
       .run(status, text ?? null, run ?? null, this.#state.clock.now(), id, due);
+    return changes > 0;
+  }
+
+  #follow(): void {
+    const own = [...this.#running.keys()].filter(([, { status }]) => status === 'running');
+    for (const [kept, { due, status, text, run = '' }] of openFirings(this.#state)) {
+      if (own.some(([{ id }, firing]) => id === kept.id && firing.due === due)) continue;
+      const now = this.#work.follow?.(kept, run);
+      if (!now || (now.status === status && status !== 'running' && now.text === text)) continue;
+      if (!this.#update(kept.id, due, now)) continue;
+      if (now.status !== 'running') this.#carryOut([kept, { ...now, due, run }]);
+      if (now.status !== 'running' || status !== 'running') this.#state.options.onChange?.('schedules');
+    }
   }
 
   #claim(now: number): Claim[] {
@@ -113,7 +130,7 @@ export class Scheduler {
       .prepare(`SELECT schedule, due FROM firings WHERE status = 'running' AND abs(heard_at - ?) > ${SILENCE_MS}`)
       .all(now) as { schedule: string; due: number }[];
     const claims = abandoned.flatMap(({ schedule, due }) =>
-      selectSchedules(state, 'id = ? AND place = ?', schedule, place).map((kept): Claim => {
+      selectSchedules(state, 'id = ?1 AND coalesce(place, ?2) = ?2', schedule, place).map((kept): Claim => {
         const firing = { due, status: 'interrupted', text: INTERRUPTED } as const;
         this.#update(schedule, due, firing);
         return [kept, firing];
@@ -154,18 +171,20 @@ export class Scheduler {
 
   #carryOut(claim: Claim): void {
     const [kept, { due, status }] = claim;
+    let run: string | undefined;
     const note = (outcome: Outcome) => {
-      if (this.#isInterrupted) return;
-      this.#update(kept.id, due, outcome);
+      if (this.#isInterrupted) return false;
+      const isNews = this.#update(kept.id, due, outcome);
       this.#state.options.onChange?.('schedules');
+      return isNews;
     };
     const finish = async () => {
       if (status === 'running') {
         const outcome = await this.#work
-          .run(kept, (run) => note({ status, run }))
+          .run(kept, (id) => note({ status, run: (run = id) }))
           .catch((error: unknown): Outcome => ({ status: 'failed', text: messageOf(error) }));
-        claim[1] = { ...outcome, due };
-        note(outcome);
+        claim[1] = { ...outcome, due, run };
+        if (!note(outcome) || outcome.status === 'running') return;
       }
       await this.#work.onOutcome?.(...claim);
     };

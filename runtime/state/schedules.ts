@@ -76,8 +76,8 @@ export function keepSchedule(state: State, id: string, schedule: Schedule, isOn:
 
 /** Gives what is in the file now. One that is there already, as after a second try, is not added again. */
 export function addFollowUp(state: State, schedule: Schedule, origin: Origin): KeptSchedule {
-  const { agent, context = {} } = schedule;
-  const owner = canonicalJson([agent, origin.caller ?? '', origin.user ?? '', context]);
+  const { context = {} } = schedule;
+  const owner = canonicalJson([state.options.agent ?? schedule.agent, origin.caller ?? '', origin.user ?? '', context]);
   requireFuture(schedule, state.clock.now());
   return state.atomically(() => {
     const pending = selectSchedules(
@@ -114,12 +114,26 @@ export function latestFirings({ db }: State, id: string, count = 20): Firing[] {
   return (rows as FiringRow[]).map(firingFrom);
 }
 
+/** Those whose run may have moved on since: any that is open, and a schedule's latest if it can be taken up again. */
+export function openFirings(state: State): [KeptSchedule, Firing][] {
+  const rows = state.db
+    .prepare(
+      `SELECT own.* FROM firings own JOIN schedules ON id = own.schedule
+       WHERE coalesce(place, ?1) = ?1 AND run IS NOT NULL AND (status IN ('running', 'waiting') OR status IN ('failed', 'interrupted')
+         AND NOT EXISTS (SELECT 1 FROM firings WHERE schedule = own.schedule AND due > own.due AND run IS NOT NULL))`,
+    )
+    .all(state.options.place()) as (FiringRow & { schedule: string })[];
+  return rows.flatMap((row) =>
+    selectSchedules(state, 'id = ?', row.schedule).map((kept): [KeptSchedule, Firing] => [kept, firingFrom(row)]),
+  );
+}
+
 /** A follow-up's answer is for the user, so it is announced even when all went well. A drift comes first. */
 export function unseenFirings(state: State): ScheduleAlert[] {
   const rows = state.db
     .prepare(
       `SELECT firings.* FROM firings JOIN schedules ON id = firings.schedule
-       WHERE coalesce(place, ?1) = ?1 AND NOT is_seen AND status != 'running' AND (status != 'completed' OR origin IS NOT NULL)
+       WHERE coalesce(place, ?1) = ?1 AND NOT is_seen AND status NOT IN ('running', 'cancelled') AND (status != 'completed' OR origin IS NOT NULL)
        ORDER BY status = 'drifted' DESC, firings.rowid DESC LIMIT 100`,
     )
     .all(state.options.place()) as (FiringRow & { schedule: string })[];

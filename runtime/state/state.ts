@@ -2,7 +2,7 @@ import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { DatabaseSync } from 'node:sqlite';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import { keysNaming } from '#shared/schedules/schedule.ts';
+import { renamedTargets } from '#shared/schedules/schedule.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { type Clock, systemClock } from '../base/clock.ts';
 
@@ -32,7 +32,7 @@ export interface StateOptions {
   place: () => string;
   /** A run whose context names no user is for the person at the studio. */
   hasOwnUser?: boolean;
-  /** A release keeps everything under its own id, whichever agent a workflow's step runs. */
+  /** A release keeps its memories under its own id, whichever agent a workflow's step runs. */
   agent?: string;
   /** Under `host`, where a run that does not say whose token it is for must reach nothing. */
   needsCaller?: boolean;
@@ -102,7 +102,7 @@ export class State {
       const update = this.db.prepare(
         'UPDATE schedules SET schedule = json_set(schedule, ?1, ?2) WHERE schedule ->> ?1 = ?3',
       );
-      for (const key of keysNaming(kind)) update.run(`$.${key}`, to, from);
+      for (const [key, old, next] of renamedTargets({ kind, id: from }, to)) update.run(`$.${key}`, next, old);
     });
   }
 

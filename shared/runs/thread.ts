@@ -24,7 +24,7 @@ export const threadOptionsSchema = z.object({
   records: recordsPatchSchema.optional(),
   /** Keep live reads for evals to replay. */
   record: z.boolean().optional(),
-  /** The schedule that started it, and the cap that takes the place of the user's usual one. */
+  /** The schedule that started it, and the cap of its first run. */
   scheduled: z.object({ id: z.string(), cap: capSchema }).optional(),
 });
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { subjectKey, subjectRef } from '../evals/subject.ts';
 import { capSchema } from '../jobs/job.ts';
 import type { ObjectRef } from '../workspace/ids.ts';
 import { parameterValuesSchema } from '../workspace/parameters.ts';
@@ -23,10 +24,12 @@ export const scheduleSchema = z
     message: z.string().optional(),
     workflow: z.string().min(1).optional(),
     inputs: z.record(z.string(), z.unknown()).optional(),
-    /** An agent. */
+    /** An agent, or `workflow:<id>`. */
     eval: z.string().min(1).optional(),
-    /** Default: the latest release, which is compared with its own scores. */
-    of: z.enum(['release', 'draft']).optional(),
+    /** Default: the latest release. A release is compared with its own scores. */
+    of: z
+      .union([z.enum(['release', 'draft']), z.int().min(1)], 'Write release, draft or a release’s number')
+      .optional(),
     context: parameterValuesSchema.optional(),
     live: z.boolean().optional(),
     when: whenSchema,
@@ -45,9 +48,19 @@ export function scheduleTarget(schedule: Schedule): { kind: TargetKind; id: stri
   return { kind, id: schedule[kind] ?? '' };
 }
 
-/** The keys of a schedule that hold the id of an object of this kind. */
-export function keysNaming(kind: ObjectRef['kind']): TargetKind[] {
-  return kind === 'agent' ? ['agent', 'eval'] : kind === 'workflow' ? ['workflow'] : [];
+/** The agent or workflow that it runs or evaluates. */
+export function scheduledObject(schedule: Schedule): ObjectRef {
+  const { kind, id } = scheduleTarget(schedule);
+  return kind === 'eval' ? subjectRef(id) : { kind, id };
+}
+
+/** The keys of a schedule that may name an object, each with its value before and after a rename. */
+export function renamedTargets({ kind, id }: ObjectRef, to: string): [key: TargetKind, from: string, to: string][] {
+  if (kind === 'bundle') return [];
+  return [
+    [kind, id, to],
+    ['eval', subjectKey({ kind, id }), subjectKey({ kind, id: to })],
+  ];
 }
 
 /** What an agent is sent. It must not take its own earlier words for something that the user has just said. */
@@ -72,8 +85,8 @@ export const originSchema = z.object({
 export type Origin = z.infer<typeof originSchema>;
 
 export const outcomeSchema = z.object({
-  /** `interrupted`: its process ended, and it is not repeated. `waiting`: for a person. */
-  status: z.enum(['running', 'completed', 'waiting', 'drifted', 'failed', 'interrupted', 'missed']),
+  /** `interrupted`: its process ended. `waiting`: for a person, a time or an event. `cancelled`: by a person. */
+  status: z.enum(['running', 'completed', 'waiting', 'drifted', 'failed', 'interrupted', 'cancelled', 'missed']),
   /** The answer, the finding or the reason. */
   text: z.string().optional(),
   /** The thread, workflow run or eval that it started. */

@@ -84,7 +84,7 @@ function toolFaults(step: StepsByKind['tool'], source: ConfigSource): Found[] {
     const message = `${bundle.name} has no tool “${name}”. Its tools: ${known}.`;
     return definitions.some(discoversTools) ? [] : [['missing-tool', 'tool', message]];
   }
-  if (tool.definition.kind === 'ask' || tool.definition.kind === 'subagent')
+  if (['ask', 'subagent', 'memory', 'schedule'].includes(tool.definition.kind))
     return [['step', 'tool', `${name} works only inside an agent. Use a step that asks, or one that runs an agent.`]];
   if (tool.policy === 'deny') return [['step', 'tool', `The policy of ${name} refuses every call.`]];
   const bound = 'bind' in tool.definition ? objectIn(tool.definition.bind) : {};

@@ -1,25 +1,23 @@
 import { Disk } from '#runtime/base/disk.ts';
-import { chooseModel } from '#runtime/models/choose.ts';
 import { releasedContent } from '#runtime/release/data.ts';
 import { dataInUtf8 } from '#runtime/release/encodings.ts';
 import { StudioError } from '#shared/errors.ts';
+import type { Release } from '#shared/evals/release.ts';
 import type { Cap } from '#shared/jobs/job.ts';
-import { frozenModel } from '../../jobs/frozen-model.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { namesOf, suiteRef } from '../draft.ts';
-import { type Prepared, prepareJob } from '../run/launch.ts';
-import { latestRelease, releasedScores } from './files.ts';
+import { type Prepared, prepareJob, withDateFixed, withModels } from '../run/launch.ts';
+import { releasedScores } from './files.ts';
 import { mean } from '../statistics/intervals.ts';
 
 /**
- * The latest release on fresh trials, against the scores that it was released with. The draft plays no part but for
+ * A release on fresh trials, against the scores that it was released with. The draft plays no part but for
  * its cases, of which a release keeps only hashes: those that were edited since are left out.
  */
-export async function prepareDriftCheck(studio: Studio, agent: string, cap: Cap) {
-  const release = await latestRelease(studio, agent);
-  if (!release) throw new StudioError('not-found', `“${agent}” has no release to check.`);
+export async function prepareDriftCheck(studio: Studio, release: Release, cap: Cap) {
+  const { agent } = release;
   const files = workspaceOf(studio);
   const measured = [];
   for (const { bundle: id, threshold } of release.suites) {
@@ -40,13 +38,12 @@ export async function prepareDriftCheck(studio: Studio, agent: string, cap: Cap)
 
   const [disk, blobs] = [new Disk(studio.root), blobsOf(studio)];
   for (const [path, hash] of Object.entries(release.data)) blobs.put(releasedContent(disk, path, hash));
-  const config = { ...release.config, agent };
-  const model = frozenModel(await chooseModel(studio.host, config.model, config.reasoning));
+  const config = withDateFixed({ ...release.config, agent });
   const workspace = await files.load();
   const expected = { suites: measured.map(({ cases, ...suite }) => suite), answeredBy: release.answeredBy ?? [] };
   const outline = {
     workspace: { ...workspace, judge: release.judge ?? workspace.judge, user: release.user ?? workspace.user },
-    subjects: [{ snapshot: { config, data: dataInUtf8(release, blobs, undefined) }, model }],
+    subjects: [await withModels(studio, { config, data: dataInUtf8(release, blobs, undefined) })],
     suites: measured.map(({ scores, ...suite }) => suite),
     names: namesOf(config),
     task: { kind: 'recheck', expected } as const,
@@ -54,5 +51,5 @@ export async function prepareDriftCheck(studio: Studio, agent: string, cap: Cap)
   const about = { run: `release ${release.number}`, commandFiles: '' };
   const prepared: Prepared<'recheck'> = { ...(await prepareJob(studio, outline, { fresh: true, cap })), about };
   const compared = measured.flatMap(({ cases }) => cases).length;
-  return { prepared, number: release.number, compared, released: release.suites.flatMap(({ cases }) => cases).length };
+  return { prepared, compared, released: release.suites.flatMap(({ cases }) => cases).length };
 }

@@ -34,6 +34,12 @@ export interface Prepared<K extends EvalJobKind = EvalJobKind> {
   problems: PreflightProblem[];
 }
 
+/** A run that passes midnight keeps its date, and a trial of another date is another trial. */
+export function withDateFixed(config: ResolvedConfig): ResolvedConfig {
+  const dated = (own: ResolvedConfig) => (own.today === true ? { ...own, today: localDate() } : own);
+  return mapSteps(dated(config), dated);
+}
+
 export async function freezeSubject(
   studio: Studio,
   config: ResolvedConfig,
@@ -41,14 +47,21 @@ export async function freezeSubject(
   reasoning?: Reasoning,
   files = studio,
 ): Promise<Subject> {
+  return withModels(studio, await freezeConfig(studio, withDateFixed(config), files), model, reasoning);
+}
+
+export async function withModels(
+  studio: Studio,
+  snapshot: Subject['snapshot'],
+  model?: string,
+  reasoning?: Reasoning,
+): Promise<Subject> {
+  const { config } = snapshot;
   // To ask for the model that stands for a workflow is to ask for its steps' own.
   const usual = config.model === DEFAULT_MODEL ? defaultModelOf(studio) : config.model;
   const other = config.workflow && model === usual ? undefined : model;
   const freeze = async (own: ResolvedConfig) =>
     frozenModel(await chooseModel(studio.host, other ?? own.model, reasoning ?? own.reasoning));
-  // A run that passes midnight keeps its date, and a trial of another date is another trial.
-  const dated = (own: ResolvedConfig) => (own.today === true ? { ...own, today: localDate() } : own);
-  const snapshot = await freezeConfig(studio, mapSteps(dated(config), dated), files);
   if (!config.workflow) return { snapshot, model: await freeze(config) };
 
   const steps = await Promise.all(

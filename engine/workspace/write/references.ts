@@ -1,6 +1,6 @@
 import { parseDocument } from 'yaml';
 import { isJsonObject } from '#shared/json.ts';
-import { keysNaming, SCHEDULES_FOLDER } from '#shared/schedules/schedule.ts';
+import { renamedTargets, SCHEDULES_FOLDER } from '#shared/schedules/schedule.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { YamlSource } from '../read/yaml-source.ts';
@@ -40,11 +40,12 @@ export function relinkWaivers(tx: Transaction, { kind, id: from }: ObjectRef, to
   tx.writeText(paths.waivers, patchYaml(source, { ...file, waivers: file.waivers.map(renamed) }).text);
 }
 
-export function relinkSchedules(tx: Transaction, { kind, id: from }: ObjectRef, to: string): void {
+export function relinkSchedules(tx: Transaction, object: ObjectRef, to: string): void {
   for (const path of tx.files(SCHEDULES_FOLDER).filter((name) => name.endsWith('.yaml'))) {
     const document = parseDocument(tx.read(path)?.toString() ?? '');
-    const keys = document.errors.length > 0 ? [] : keysNaming(kind).filter((key) => document.get(key) === from);
-    for (const key of keys) document.set(key, to);
+    const keys =
+      document.errors.length > 0 ? [] : renamedTargets(object, to).filter(([key, old]) => document.get(key) === old);
+    for (const [key, , next] of keys) document.set(key, next);
     if (keys.length > 0) tx.writeText(path, document.toString());
   }
 }

@@ -94,7 +94,7 @@ export function ReleasesTab({ agent }: { agent: EvalSubject }) {
             {block ?? 'A release freezes the config that passed, with its scores and waivers, in one file.'}
           </p>
         </div>
-        {Boolean(data?.releases.length) && !isWorkflowKey(agent.id) && (
+        {releases.length > 0 && (
           <Button
             icon={CalendarClock}
             onClick={() => navigate({ screen: 'schedules', create: { kind: 'eval', id: agent.id } })}

@@ -2,6 +2,7 @@ import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import { join } from 'node:path';
 import { errorCode, messageOf, StudioError } from '#shared/errors.ts';
+import type { Cap } from '#shared/jobs/job.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import type { ArtifactRef } from '#shared/runs/result.ts';
 import type { ParameterValues } from '#shared/workspace/parameters.ts';
@@ -18,6 +19,9 @@ export interface RunStart {
   /** Whoever may see it. */
   owner: string;
   caller?: string;
+  user?: string;
+  /** The schedule that started it. Its cap holds for the whole run. */
+  scheduled?: { id: string; cap: Cap };
   inputs: Record<string, unknown>;
   context?: ParameterValues;
   attachments: ArtifactRef[];

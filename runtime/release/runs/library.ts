@@ -3,6 +3,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import type { Host } from '../../host/host.ts';
 import type { ChosenModel } from '../../models/model.ts';
+import { followUpAccess } from '../follow-ups.ts';
 import { memoryAccess } from '../lasting.ts';
 import type { OpenWorkflow } from '../open.ts';
 import type { LoadedWorkflow, WorkflowLoadOptions } from '../workflow-types.ts';
@@ -37,6 +38,7 @@ export function libraryRuns(
     resume: (id) => runs.resume(OWNER, id),
     cancel: (id) => runs.cancel(OWNER, id),
     memory: memoryAccess(opened.release, opened.state),
+    followUps: followUpAccess(opened.state),
     readFile: (id, path) => runs.readFile(OWNER, id, path),
   };
 }

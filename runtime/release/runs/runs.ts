@@ -3,7 +3,7 @@ import { plural } from '#shared/format.ts';
 import type { EventOf, RunEvent } from '#shared/runs/events.ts';
 import { filesAfter } from '#shared/runs/files.ts';
 import { readInputs } from '#shared/workflows/typed-values.ts';
-import { type WaitResponse, waitsIn, wakeTime } from '#shared/workflows/waits.ts';
+import type { WaitResponse } from '#shared/workflows/waits.ts';
 import { hashJson } from '../../base/hash.ts';
 import type { Host } from '../../host/host.ts';
 import type { ChosenModel } from '../../models/model.ts';
@@ -15,7 +15,9 @@ import { cancelWorkflow } from '../../workflows/cancel.ts';
 import { respond } from '../../workflows/respond.ts';
 import type { OpenWorkflow } from '../open.ts';
 import type { WorkflowRun, WorkflowStart } from '../workflow-types.ts';
+import { dueTime } from './due.ts';
 import { RunFolder, type RunStart } from './folder.ts';
+import { modelsForTurn } from './models.ts';
 import { lastEnding, runView } from './view.ts';
 
 const HOUR_MS = 3_600_000;
@@ -33,25 +35,10 @@ export interface RunsOptions {
   log(line: string): void;
 }
 
-/** When the run has something to do without being asked. */
-function dueTime(folder: RunFolder): number | undefined {
-  const events = folder.events();
-  const ending = lastEnding(events);
-  if (!ending) return 0;
-  if (ending.status !== 'waiting') return undefined;
-  const waits = waitsIn(events);
-  const taken = new Set(events.flatMap((event) => (event.type === 'step-result' && event.took) || []));
-  const hasCome = folder
-    .outsideEvents()
-    .some(
-      ({ id, name }) => !taken.has(id) && waits.some((wait) => wait.kind === 'pause' && wait.request.event === name),
-    );
-  return hasCome || waits.length === 0 ? 0 : wakeTime(waits);
-}
-
 /** The runs of a released workflow. All their state is on disk, so a restart goes on with them. */
 export class ReleasedRuns {
   readonly opened: OpenWorkflow;
+  readonly models: RunsOptions['models'];
   readonly #options: RunsOptions;
   readonly #print: string;
   readonly #turns = new Map<string, { done: Promise<unknown>; stop: AbortController }>();
@@ -60,6 +47,7 @@ export class ReleasedRuns {
 
   constructor(host: Host, opened: OpenWorkflow, options: RunsOptions) {
     this.opened = opened;
+    this.models = options.models;
     this.#options = options;
     this.#print = hashJson([opened.release.config, opened.release.data, opened.rules.mode]);
     RunFolder.prepare(options.folder);
@@ -122,7 +110,8 @@ export class ReleasedRuns {
       throw new StudioError('conflict', 'This run began on another release or mode, and can go on only there.');
     const unlock = folder.lock();
     if (!unlock) throw new StudioError('conflict', 'Another process is at work on this run. Try again.');
-    const session = new ToolSession({ conversation: folder.id, caller: start.caller });
+    const { caller, user, scheduled } = start;
+    const session = new ToolSession({ conversation: folder.id, caller, user, schedule: scheduled?.id });
     try {
       const journal = new Journal(folder.events(), folder.record);
       const known = journal.events.length;
@@ -137,11 +126,7 @@ export class ReleasedRuns {
         isPausing: () => this.#isClosing,
         // No request is held for a wait, however short: a timer goes on with it.
         clock: { now: () => Date.now(), reach: async () => false },
-        modelFor: (step) => {
-          const model = this.#options.models.get(step);
-          if (!model) throw new Error(`The step “${step}” has no model.`);
-          return model;
-        },
+        ...modelsForTurn(this.models, scheduled?.cap, journal.events),
       });
       const run = this.#view(folder.id, journal.events);
       if (run.status !== 'running' && journal.events.length > known) this.#options.onTurn?.(run, journal, start);
@@ -172,19 +157,28 @@ export class ReleasedRuns {
   start(
     owner: string,
     given: Record<string, unknown>,
-    { context, files = {}, caller }: WorkflowStart & Pick<RunStart, 'caller'>,
+    { context, files = {}, caller, user, scheduled }: WorkflowStart & Pick<RunStart, 'caller' | 'user' | 'scheduled'>,
   ) {
     const inputs = readInputs(this.opened.workflow.snapshot.workflow, given);
     const folder = RunFolder.create(this.#options.folder, (made) => {
       const blobs = made.blobsOver(this.opened.blobs);
       const attachments = Object.entries(files).map(([path, content]) => attach(blobs, path, content));
-      return { release: this.#print, owner, caller, inputs, context, attachments };
+      return { release: this.#print, owner, caller, user, scheduled, inputs, context, attachments };
     });
     return { id: folder.id, turn: this.#turn(folder) };
   }
 
   get(owner: string, id: string): WorkflowRun {
     return this.#view(id, this.#find(id, owner).events());
+  }
+
+  /** Takes a run up if the process that had it is gone. Undefined if it can go on only under another release. */
+  watch(owner: string, id: string): WorkflowRun | undefined {
+    const folder = this.#find(id, owner);
+    const run = this.get(owner, id);
+    if (folder.start()?.release !== this.#print) return run.status === 'running' ? undefined : run;
+    this.#watch(folder);
+    return run;
   }
 
   /** Nothing counts unless all of them fit. */

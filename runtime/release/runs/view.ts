@@ -1,6 +1,7 @@
 import { citationsOf, sourcesOf } from '#shared/present/citations.ts';
 import type { EventOf, RunEvent } from '#shared/runs/events.ts';
 import { filesAfter } from '#shared/runs/files.ts';
+import { totalsOf } from '#shared/runs/totals.ts';
 import { type Wait, waitInWords, waitsIn } from '#shared/workflows/waits.ts';
 import type { WorkflowRun, WorkflowWait } from '../workflow-types.ts';
 
@@ -41,6 +42,7 @@ export function runView(
     sources: citationsOf(output, sourcesOf(events)).flatMap(({ source }) => source ?? []),
     files: [...filesAfter(events).keys()],
     waits,
+    usage: totalsOf(events).usage,
     error: ending && status === 'failed' ? explain(ending) : error,
   };
 }

@@ -90,17 +90,24 @@ describe.each([false, true])('chat completions, with stream: %s', (stream) => {
 
 describe('chat completions', () => {
   it.each([
-    ['is known to keep its thinking apart', { type: 'deepseek' }, {}],
+    [
+      'is known to keep its thinking apart',
+      { type: 'deepseek' },
+      { env: { BUNDLE_STUDIO_CONNECTION_TEST_KEY: 'sk-test-key' } },
+    ],
     ['is said never to think in its text', {}, { streamAtOnce: true }],
-  ])('stream while a model that %s is still writing, and stop when the caller leaves', async (_, connection, setting) => {
-    const files = { ...SHOP, ...agentFiles('desk', { model: 'test/deepseek-chat', bundles: ['shop'] }) };
-    const desk = await exportedDesk(files, () => ({ text: 'The first words ', hang: true }), connection);
-    const { openai, host } = await hostedFile(desk, setting);
-    const stream = await openai().chat.completions.create({ model: 'desk', messages: [user('Hi')], stream: true });
-    for await (const { choices } of stream) if (choices[0]?.delta.content?.includes('The')) break;
-    // It waits for every run to end.
-    expect(await Promise.race([host.close(), sleep(5000, 'still running')])).toBeUndefined();
-  });
+  ])(
+    'stream while a model that %s is still writing, and stop when the caller leaves',
+    async (_, connection, setting) => {
+      const files = { ...SHOP, ...agentFiles('desk', { model: 'test/deepseek-chat', bundles: ['shop'] }) };
+      const desk = await exportedDesk(files, () => ({ text: 'The first words ', hang: true }), connection);
+      const { openai, host } = await hostedFile(desk, setting);
+      const stream = await openai().chat.completions.create({ model: 'desk', messages: [user('Hi')], stream: true });
+      for await (const { choices } of stream) if (choices[0]?.delta.content?.includes('The')) break;
+      // It waits for every run to end.
+      expect(await Promise.race([host.close(), sleep(5000, 'still running')])).toBeUndefined();
+    },
+  );
 
   it('never stream thinking that the server marks only at its end, and stream the answer after it', async () => {
     const inPieces = (finish_reason: string | null, ...pieces: string[]) => ({
@@ -112,7 +119,9 @@ describe('chat completions', () => {
     const thinking = ['It could be ', 'the east gate. ', 'No.\n'];
     const apart = (content: string[], both = false) => ({
       chunks: [
-        ...thinking.map((piece) => ({ choices: [{ delta: { reasoning_content: piece, content: both ? piece : '' } }] })),
+        ...thinking.map((piece) => ({
+          choices: [{ delta: { reasoning_content: piece, content: both ? piece : '' } }],
+        })),
         ...inPieces('stop', ...content).chunks,
       ],
     });

@@ -81,7 +81,7 @@ test('the library takes a run through its waits and a restart, and makes the bou
 
 test('a hosted run is the same over chat, MCP and /v1/runs, and is its own caller’s alone', async () => {
   const { url, openai, mcp, refunds } = await hostedFile(await released());
-  const { choices } = await openai().chat.completions.create({
+  const { choices, usage } = await openai().chat.completions.create({
     model: 'memo',
     messages: [{ role: 'user', content: 'Tax' }],
   });
@@ -91,6 +91,7 @@ test('a hosted run is the same over chat, MCP and /v1/runs, and is its own calle
     model: 'memo',
     messages: [{ role: 'tool', tool_call_id: question, content: 'Ann' }],
   });
+  expect([usage?.total_tokens, reply.usage?.total_tokens]).toEqual([0, 110]);
   const request = reply.choices[0]?.message.tool_calls?.[0]?.id ?? '';
   const byModel = await (await mcp()).callTool({ name: 'respond', arguments: { request, approved: true } });
   expect(JSON.stringify(byModel)).toContain('Only a person can approve');

@@ -93,7 +93,14 @@ export function loadFollowUp(definition: ToolOfKind<'schedule'>, context: ToolCo
     const request = argumentsSchema.parse(args);
     const when = whenFor(request, request.time_zone || (definition.zone ?? 'UTC'), state.clock.now());
     const cap = definition.cap ?? FOLLOW_UP_CAP;
-    const wanted = { agent, message: request.task, context: plainContext(call.context), when, cap };
+    // In a released workflow it is the step's agent that goes on, as in the studio.
+    const wanted = {
+      agent: context.agent || agent,
+      message: request.task,
+      context: plainContext(call.context),
+      when,
+      cap,
+    };
     const { schedule, next } = addFollowUp(state, wanted, call.session.origin);
     const { zone } = schedule.when;
     const saved = {
