@@ -1,6 +1,4 @@
 // The whole recipe: `npm run train:conflicts -- FOLDER`. docs/architecture.md says what it needs.
-// The first round trains on written pairs, generated constraints and real neighbours as agreeing. The second adds the
-// first's false alarms on real text, and ends by moving the weights a third of the way back.
 import { execFileSync } from 'node:child_process';
 import { copyFileSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
