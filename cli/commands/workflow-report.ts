@@ -18,13 +18,13 @@ const EXIT_CODES: Partial<Record<WorkflowStatus, number>> = {
 };
 
 function waitLines(wait: Wait, id: string, isOneOfMany: boolean): string[] {
-  const resume = `workflow resume ${id}${isOneOfMany ? ` --wait ${wait.id}` : ''}`;
-  const said = waitInWords(wait);
-  if (wait.kind === 'pause')
-    return [
-      said,
-      `  ${wait.request.event ? `workflow event ${id} ${wait.request.event}` : `Then: workflow resume ${id}`}`,
-    ];
+  const which = isOneOfMany ? ` --wait ${wait.id}` : '';
+  const resume = `workflow resume ${id}${which}`;
+  const said = [wait.item, waitInWords(wait)].filter(Boolean).join(': ');
+  if (wait.kind === 'pause') {
+    const name = wait.request.event?.replace(/.*\s.*/, '"$&"');
+    return [said, `  ${name ? `workflow event ${id} ${name}${which}` : `Then: workflow resume ${id}`}`];
+  }
   if (wait.kind === 'question') return [said, `  ${resume} --answer ${wait.request.options?.join('|') ?? 'TEXT'}`];
   const shown = wait.call ? JSON.stringify(wait.call.arguments) : wait.kind === 'approval' && wait.request.shown;
   const how =
@@ -73,7 +73,10 @@ export async function followRun(
   const { usage, cost } = totalsOf(events);
   const json = {
     ...{ id, workflow, status, output, value, cause: status === 'failed' ? ending?.cause : undefined, error },
-    waiting: waits.map((wait) => ({ id: wait.id, kind: wait.kind, step: wait.step.step, text: waitInWords(wait) })),
+    waiting: waits.map((wait) => ({
+      ...{ id: wait.id, kind: wait.kind, step: wait.step.step, item: wait.item },
+      text: waitInWords(wait),
+    })),
     citations: citationsOf(output, sourcesOf(events)),
     ...{ model: job.model || null, usage, cost, events },
   };

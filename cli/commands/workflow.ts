@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { Studio } from '#engine/studio/studio.ts';
 import { StudioError } from '#shared/errors.ts';
-import { formatMoment } from '#shared/format.ts';
+import { formatMoment, listSome } from '#shared/format.ts';
 import { jsonOrText } from '#shared/tools/exact-json.ts';
 import { waitsIn } from '#shared/workflows/waits.ts';
 import { namedValue, type Report, withStudio } from '../command.ts';
@@ -61,7 +61,13 @@ async function resume(studio: Studio, id: string, flags: ResumeFlags, signal: Ab
   const approved = flags.approve ?? (flags.decline ? false : undefined);
   if (approved === undefined && answer === undefined)
     return followRun(studio, id, await resumeWorkflow(studio, id, { cap: capFrom(flags) }), signal, events.length);
-  const wait = flags.wait ?? waitsIn(events).find(({ kind }) => kind !== 'pause')?.id;
+  const asked = waitsIn(events).filter(({ kind }) => kind !== 'pause');
+  // A command that is typed twice must not approve the next item unseen.
+  if (flags.wait === undefined && asked.length > 1) {
+    const choices = asked.map((each) => `${each.id} (${each.item ?? each.step.title})`);
+    throw new StudioError('invalid', `Several requests are waiting. Choose one with --wait: ${listSome(choices, 12)}.`);
+  }
+  const wait = flags.wait ?? asked[0]?.id;
   if (wait === undefined)
     throw new StudioError('conflict', 'The run has asked nothing, so nothing was done. Resume it with no response.');
   const running = await respondToRun(studio, id, { wait, approved, answer }, capFrom(flags));
@@ -87,7 +93,7 @@ export function registerWorkflow(parent: Command): void {
     .addOption(new Option('--approve', 'approve what it waits for').conflicts(['decline', 'answer']))
     .addOption(new Option('--decline', 'decline what it waits for').conflicts('answer'))
     .option('--answer <text>', 'answer its question')
-    .option('--wait <id>', 'which of several waits this is for (default: the first)')
+    .option('--wait <id>', 'which of several waits this is for')
     .action((id: string, flags: ResumeFlags, command: Command) =>
       withStudio(command, (studio, signal) => resume(studio, id, flags, signal)),
     );
@@ -97,11 +103,12 @@ export function registerWorkflow(parent: Command): void {
     .argument('<run>', 'the id of the run')
     .argument('<name>', 'the name of the event')
     .option('--data <value>', 'JSON or text, which becomes the output of the step that waits', jsonOrText)
-    .action((id: string, name: string, flags: { data?: unknown }, command: Command) =>
+    .option('--wait <id>', 'which of several waits this is for (default: the first)')
+    .action((id: string, name: string, { data, wait }: { data?: unknown; wait?: string }, command: Command) =>
       withStudio(command, async (studio, signal) => {
         const { readRun, sendEvent, followRun } = await loadEngine();
         const from = readRun(studio, id).events.length;
-        return followRun(studio, id, await sendEvent(studio, id, name, flags.data), signal, from);
+        return followRun(studio, id, await sendEvent(studio, id, { name, data, wait }), signal, from);
       }),
     );
   workflow
@@ -127,7 +134,11 @@ export function registerWorkflow(parent: Command): void {
     .action((id: string, _flags: object, command: Command) =>
       withStudio(command, async (studio) => {
         const { listRuns } = await import('#engine/workflows/store.ts');
+        const { workspaceOf } = await import('#engine/workspace/workspace.ts');
+        const { workflowNamed } = await import('#shared/workflows/config.ts');
         const runs = listRuns(studio, id).map(({ job, ...each }) => ({ ...each, startedAt: job.startedAt }));
+        // Runs outlive their workflow, so its id is checked only where there are none.
+        if (runs.length === 0) workflowNamed(await workspaceOf(studio).load(), id);
         const lines = runs.map((each) =>
           [each.id, each.status.padEnd(11), formatMoment(each.startedAt), each.title].join('  '),
         );

@@ -25,7 +25,7 @@ export default api.router({
   respond: api.respond.handler(async ({ context, input: { id, ...response } }) => {
     await (await runs()).respondToRun(context.studio, id, response);
   }),
-  sendEvent: api.sendEvent.handler(async ({ context, input: { id, name, data } }) => {
-    await (await runs()).sendEvent(context.studio, id, name, data);
+  sendEvent: api.sendEvent.handler(async ({ context, input: { id, ...event } }) => {
+    await (await runs()).sendEvent(context.studio, id, event);
   }),
 });

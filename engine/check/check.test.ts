@@ -36,6 +36,23 @@ describe('checking a workspace', () => {
     }
   });
 
+  it('holds a workflow to the clashes that a step’s extra bundles bring, and to no other', async () => {
+    const step = { id: 'one', agent: 'brief', message: 'Hi', bundles: ['long'] };
+    const { api } = testStudio(
+      {
+        ...CLASH,
+        ...agentFiles('brief', { bundles: ['short'] }),
+        'workflows/adds.yaml': { steps: [{ id: 'all', for_each: [1], steps: [step] }] },
+        'workflows/inherits.yaml': { steps: [{ ...step, agent: 'desk' }] },
+      },
+      { kind: 'browser' },
+    );
+    expect(await api.conflicts.findings({})).toMatchObject([
+      { severity: 'conflict', agents: ['desk', 'workflow:adds'] },
+    ]);
+    expect(await api.conflicts.findings(draftOf('long', 'Sign with your name.'))).toEqual([]);
+  });
+
   it.each(['cli', 'browser'] as const)('gives both places of a conflict, in the %s host', async (kind) => {
     const { api } = testStudio(CLASH, { kind });
     expect(await api.conflicts.findings({})).toMatchObject([

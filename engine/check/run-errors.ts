@@ -5,7 +5,13 @@ import { withArgumentsBound } from '#runtime/tools/context.ts';
 import { kindRuntime } from '#runtime/tools/kinds.ts';
 import { mergeSeeds, type Seed } from '#runtime/tools/sandbox/seed.ts';
 import type { ToolContext } from '#runtime/tools/tool.ts';
-import { type ResolvedBundle, type ResolvedTool, resolveLeniently, withNested } from '#shared/config/resolve.ts';
+import {
+  type ResolvedBundle,
+  type ResolvedConfig,
+  type ResolvedTool,
+  resolveLeniently,
+  withNested,
+} from '#shared/config/resolve.ts';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
 import { hasTextEnding } from '#shared/encoding.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
@@ -24,6 +30,9 @@ import type { Studio } from '../studio/studio.ts';
 import { casePlaces } from '../workspace/read/suite-file.ts';
 import { toolEnvironmentOf } from '../workspace/tool-environment.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
+import { subjectKey } from '#shared/evals/subject.ts';
+import { isWorkStep, stepConfig } from '#shared/workflows/resolve.ts';
+import { everyStep } from '#shared/workflows/steps.ts';
 
 type RunError = Pick<Finding, 'severity' | 'kind' | 'message' | 'agents'> & { place: FindingPlace };
 
@@ -48,10 +57,10 @@ async function seedOf(
   return (await kind.load(definition, { environment: toolEnvironmentOf(studio), bundle, data, stores })).seed;
 }
 
-async function dataRunErrors(studio: Studio, workspace: Workspace, agent: string): Promise<RunError[]> {
+async function dataRunErrors(studio: Studio, config: ResolvedConfig, agent: string): Promise<RunError[]> {
   const faults: RunError[] = [];
   const seeds: Parameters<typeof mergeSeeds>[0] = [];
-  const bundles = withNested(resolveLeniently(workspace, agent).config.bundles);
+  const bundles = withNested(config.bundles);
   let stores: ToolContext['stores'] | undefined = new Map();
   const reporter = (bundle: ResolvedBundle) => (line: number) => (error: unknown) => {
     if (!(error instanceof StudioError)) throw error;
@@ -91,8 +100,7 @@ async function dataRunErrors(studio: Studio, workspace: Workspace, agent: string
   return faults;
 }
 
-function guardRunErrors(workspace: Workspace, agent: string): RunError[] {
-  const { config } = resolveLeniently(workspace, agent);
+function guardRunErrors(config: ResolvedConfig, agent: string): RunError[] {
   const error = (message: string, file: string, line: number, origin: string): RunError => {
     return {
       severity: 'error',
@@ -132,8 +140,17 @@ export async function findRunErrors(studio: Studio): Promise<Finding[]> {
   const workspace = await workspaceOf(studio).load();
   const faults: RunError[] = [];
   for (const { id } of workspace.agents) {
-    faults.push(...(await dataRunErrors(studio, workspace, id)), ...guardRunErrors(workspace, id));
+    const { config } = resolveLeniently(workspace, id);
+    faults.push(...(await dataRunErrors(studio, config, id)), ...guardRunErrors(config, id));
     faults.push(...(await suiteRunErrors(studio, workspace, { kind: 'agent', id })));
+  }
+  for (const { id, steps } of workspace.workflows) {
+    const ref = { kind: 'workflow', id } as const;
+    for (const step of everyStep(steps).filter(isWorkStep)) {
+      const config = 'tool' in step || step.bundles ? stepConfig(workspace, step) : undefined;
+      if (config) faults.push(...(await dataRunErrors(studio, config, subjectKey(ref))));
+    }
+    faults.push(...(await suiteRunErrors(studio, workspace, ref)));
   }
   for (const { id } of workspace.bundles) {
     faults.push(...(await suiteRunErrors(studio, workspace, { kind: 'bundle', id })));

@@ -16,6 +16,9 @@ import { oncePerObject } from './once-per-object.ts';
 import { PromptCheck } from './prompt-check.ts';
 import { agentPrompts, bundlePrompts } from './prompts.ts';
 import { type Line, placeLine } from './scope.ts';
+import { subjectKey } from '#shared/evals/subject.ts';
+import { extendedAgents } from '#shared/workflows/resolve.ts';
+import type { Workspace } from '#shared/workspace/workspace.ts';
 
 /** How long one question may judge, and so the longest that the next one waits. */
 const SLICE_MS = { editing: 150, otherwise: 600 };
@@ -45,9 +48,13 @@ export interface Answer {
   checking?: Checking;
 }
 
-/** An agent, or a bundle that no agent uses, with its prompt and those of its sub-agents. */
+export type CheckedSource = ConfigSource & Pick<Workspace, 'workflows'>;
+
+/** An agent, a workflow's step with extra bundles, or a bundle that neither uses, with its prompt and those of its sub-agents. */
 interface Subject {
   agent?: string;
+  /** For a step: its workflow's key. */
+  workflow?: string;
   /** Itself first, then the bundles that it brings. */
   members: ObjectRef[];
   checks: PromptCheck[];
@@ -55,10 +62,11 @@ interface Subject {
 
 const fingerprint = oncePerObject((object: Agent | Bundle) => hashOf(JSON.stringify(object)));
 
-function withDrafts({ agents, bundles }: ConfigSource, drafts: Draft[]): ConfigSource {
+function withDrafts({ agents, bundles, workflows }: CheckedSource, drafts: Draft[]): CheckedSource {
   const textOf = (kind: ObjectRef['kind'], id: string) =>
     drafts.findLast(({ target }) => target.kind === kind && target.id === id)?.text;
   return {
+    workflows,
     agents: agents.map((agent) => {
       const prompt = textOf('agent', agent.id);
       return prompt === undefined ? agent : { ...agent, prompt };
@@ -91,6 +99,21 @@ function findingsIn({ agent, checks }: Subject, opinions: Opinion[] = []): Findi
   return findings.map((finding) => ({ ...finding, agents: agent === undefined ? [] : [agent] }));
 }
 
+const faultKey = (finding: Finding) => `${finding.id} ${placesKey(finding)}`;
+
+/** A workflow answers only for what its extra bundles bring, and not for what the agent has by itself. */
+function findingsInAll(subjects: Subject[], { byAgent, anywhere }: Opinions): Finding[] {
+  const found = subjects.map((own) => ({
+    ...own,
+    findings: findingsIn(own, [...anywhere, ...(byAgent.get(own.agent) ?? [])]),
+  }));
+  return found.flatMap(({ agent, workflow, findings }) => {
+    if (workflow === undefined) return findings;
+    const inAgent = new Set(found.find((each) => each.agent === agent)?.findings.map(faultKey));
+    return findings.flatMap((finding) => (inAgent.has(faultKey(finding)) ? [] : { ...finding, agents: [workflow] }));
+  });
+}
+
 const includes = ({ members }: Subject, { target }: Draft) =>
   members.some(({ kind, id }) => target.kind === kind && target.id === id);
 
@@ -113,7 +136,7 @@ export class Analyser {
   readonly #cacheFolder: string;
   #judge?: Promise<Judge>;
   #editorAskedAt = -Infinity;
-  #saved: ConfigSource = { agents: [], bundles: [] };
+  #saved: CheckedSource = { agents: [], bundles: [], workflows: [] };
   #owners = new Map<string, string>();
   /** By agent or bundle: its last few versions, such as the saved one and a draft. */
   readonly #versions = recent<Recent<PromptCheck[]>>(2000);
@@ -122,7 +145,7 @@ export class Analyser {
     this.#cacheFolder = cacheFolder;
   }
 
-  update(source: ConfigSource): void {
+  update(source: CheckedSource): void {
     this.#saved = source;
     this.#owners = new Map(
       source.bundles.flatMap(({ id, tools }) => tools.flatMap(declaredToolNames).map((name) => [name, id])),
@@ -135,9 +158,7 @@ export class Analyser {
     if (question.ask === 'meetings') return this.#meetings(question.bundle);
     const subjects = this.#subjects(withDrafts(this.#saved, question.drafts));
     await this.#advance(subjects, question.drafts);
-    const { byAgent, anywhere } = question.opinions;
-    const findings = subjects.flatMap((own) => findingsIn(own, [...anywhere, ...(byAgent.get(own.agent) ?? [])]));
-    return { lists: [merged(findings)], checking: progress(subjects) };
+    return { lists: [merged(findingsInAll(subjects, question.opinions))], checking: progress(subjects) };
   }
 
   async #doubts(edit: Edit): Promise<Answer> {
@@ -177,19 +198,24 @@ export class Analyser {
       agents.map((agent) => subject.ofAgent({ ...agent, bundles: [...agent.bundles, { use }] }, use)),
     );
     await this.#advance([...now, ...later]);
-    const keyOf = (finding: Finding) => `${finding.id} ${placesKey(finding)}`;
-    const present = new Set(now.flatMap((own) => findingsIn(own)).map(keyOf));
+    const present = new Set(now.flatMap((own) => findingsIn(own)).map(faultKey));
     return {
-      lists: later.map((own) => merged(findingsIn(own).filter((finding) => !present.has(keyOf(finding))))),
+      lists: later.map((own) => merged(findingsIn(own).filter((finding) => !present.has(faultKey(finding))))),
       checking: progress([...now, ...later]),
     };
   }
 
-  #subjects(source: ConfigSource): Subject[] {
+  #subjects(source: CheckedSource): Subject[] {
     const subject = this.#subjectMaker(source);
-    const inAgents = source.agents.map((agent) => subject.ofAgent(agent));
-    const used = new Set(inAgents.flatMap(({ members }) => members.slice(1).map(({ id }) => id)));
-    return [...inAgents, ...source.bundles.filter(({ id }) => !used.has(id)).map(subject.ofBundle)];
+    const inSteps = source.workflows.flatMap((workflow) =>
+      extendedAgents(source, workflow).map((agent) => ({
+        ...subject.ofAgent(agent, JSON.stringify(agent.bundles)),
+        workflow: subjectKey({ kind: 'workflow', id: workflow.id }),
+      })),
+    );
+    const inUse = [...source.agents.map((agent) => subject.ofAgent(agent)), ...inSteps];
+    const used = new Set(inUse.flatMap(({ members }) => members.slice(1).map(({ id }) => id)));
+    return [...inUse, ...source.bundles.filter(({ id }) => !used.has(id)).map(subject.ofBundle)];
   }
 
   #subjectMaker(source: ConfigSource) {

@@ -3,20 +3,19 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { service } from '#runtime/base/scope.ts';
 import { workerUrl } from '#runtime/base/worker-url.ts';
-import type { ConfigSource } from '#shared/config/resolve.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { Studio } from '../studio/studio.ts';
-import type { Analyser, Answer, Question } from './analyser.ts';
+import type { Analyser, Answer, CheckedSource, Question } from './analyser.ts';
 
 export interface WorkerRequest {
   /** Sent only when the saved workspace has changed. */
-  source?: ConfigSource;
+  source?: CheckedSource;
   question: Question;
   cacheFolder: string;
 }
 
 export type WorkerReply = Answer | { error: string };
-type Ask = (source: ConfigSource, question: Question, signal?: AbortSignal) => Promise<Answer>;
+type Ask = (source: CheckedSource, question: Question, signal?: AbortSignal) => Promise<Answer>;
 
 function inThisThread(cacheFolder: string): Ask {
   let analyser: Promise<Analyser> | undefined;
@@ -28,15 +27,19 @@ function inThisThread(cacheFolder: string): Ask {
 }
 
 /** One for the life of the process: once a worker has ended, no other can load ONNX Runtime again. */
-let running: { worker: Worker; source?: ConfigSource; cacheFolder?: string } | undefined;
+let running: { worker: Worker; source?: CheckedSource; cacheFolder?: string } | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
 function inWorker(cacheFolder: string): Ask {
   return async (source, question) => {
     const current = (running ??= { worker: new Worker(workerUrl('conflicts', import.meta.url)) });
-    const { agents, bundles } = source;
+    const { agents, bundles, workflows } = source;
     const isKnown = current.source === source && current.cacheFolder === cacheFolder;
-    const request: WorkerRequest = { question, cacheFolder, source: isKnown ? undefined : { agents, bundles } };
+    const request: WorkerRequest = {
+      question,
+      cacheFolder,
+      source: isKnown ? undefined : { agents, bundles, workflows },
+    };
     current.worker.ref();
     current.worker.postMessage(request);
     Object.assign(current, { source, cacheFolder });

@@ -71,6 +71,42 @@ describe('a durable run', () => {
     expect(mail.requests).toHaveLength(1);
   });
 
+  test('asks for what later steps read of a reply that was lost', async () => {
+    const all = { id: 'all', for_each: ['x'], steps: [POST] };
+    const note = { ...DRAFT, id: 'note', message: 'Receipt {{all.0.receipt.id}} of {{all.length}}' };
+    const { mail, run } = await withMail([DRAFT, all, note], (_request, response) => void response.destroy());
+    await run.start({ live: true });
+    await run.respond({ approved: true });
+    await run.resume();
+    const { waits } = await run.respond({ answer: 'happened' });
+    expect(waits).toMatchObject([{ item: 'x', request: { text: expect.stringContaining('“receipt.id”') as string } }]);
+    expect((await run.respond({ answer: '0042' })).value).toBe('Receipt 0042 of 1');
+    expect(mail.requests).toHaveLength(1);
+  });
+
+  test('takes items one by one, waits included, and can go on past a declined call', async () => {
+    const post = { ...POST, with: { body: '{{item.to}}' }, otherwise: 'continue' };
+    const each = { id: 'all', for_each: [{ to: 'Ada' }, null, { to: 'Bo' }], parallel: 1, steps: [post] };
+    const { mail, run } = await withMail([each], () => ({ sent: true }));
+    expect((await run.start({ live: true })).waits).toMatchObject([{ item: 'Ada' }]);
+    expect((await run.respond({ approved: false })).waits).toMatchObject([{ item: 'Bo' }]);
+    expect((await run.respond({ approved: true })).value).toEqual([null, { sent: true }]);
+    expect(mail.requests.map(({ body }) => body)).toEqual(['{"body":"Bo"}']);
+  });
+
+  test('gives an event to the item that it was sent for, once', async () => {
+    const each = { id: 'all', for_each: ['a', 'b'], steps: [{ id: 'paid', wait: { event: 'paid' } }] };
+    const run = await testWorkflow({ steps: [each] });
+    const wait = (await run.start()).waits[1]?.id;
+    const send = (data: number, wait?: string) =>
+      run.engine.api.workflows.sendEvent({ id: run.id, name: 'paid', data, wait });
+    await send(2, wait);
+    expect((await run.settled()).waits).toMatchObject([{ item: 'a' }]);
+    await expect(send(2, wait)).rejects.toThrow('not waiting');
+    await send(1);
+    expect((await run.settled()).value).toEqual([1, 2]);
+  });
+
   test('counts one of two approvals that come at once, and sends nothing unless it is live', async () => {
     const { mail, run } = await withMail([DRAFT, POST]);
     await run.start();

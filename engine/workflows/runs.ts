@@ -10,7 +10,7 @@ import type { Cap } from '#shared/jobs/job.ts';
 import { everyStep } from '#shared/workflows/steps.ts';
 import { asText, referencesIn } from '#shared/workflows/template.ts';
 import { readInputs } from '#shared/workflows/typed-values.ts';
-import type { WaitResponse } from '#shared/workflows/waits.ts';
+import { type WaitResponse, waitsIn } from '#shared/workflows/waits.ts';
 import type { Workflow } from '#shared/workflows/workflow.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import type { RunningJob } from '../jobs/control.ts';
@@ -24,6 +24,7 @@ import { workspaceOf } from '../workspace/workspace.ts';
 import { addToInbox, findRun, jobSubject, type RunSpec, storedEvents, storeEvents, workflowJobs } from './store.ts';
 import { workflowWork } from './work.ts';
 import { paths } from '#shared/workspace/paths.ts';
+import type { OutsideEvent } from '#runtime/workflows/options.ts';
 
 const TITLE_LENGTH = 80;
 
@@ -110,8 +111,7 @@ export function respondToRun(studio: Studio, id: string, response: WaitResponse,
 export async function sendEvent(
   studio: Studio,
   id: string,
-  name: string,
-  data?: unknown,
+  { name, data, wait }: Pick<OutsideEvent, 'name' | 'data' | 'wait'>,
 ): Promise<RunningJob | undefined> {
   const { status, foreign } = findRun(studio, id);
   if (status === 'completed' || status === 'cancelled' || foreign)
@@ -123,7 +123,10 @@ export async function sendEvent(
   const awaited = everyStep(steps).flatMap((step) => ('wait' in step && step.wait.event?.trim()) || []);
   if (!awaited.includes(name) && referencesIn(awaited).length === 0)
     throw new StudioError('invalid', `No step waits for “${name}”. Its events: ${listSome(awaited, 12) || 'none'}.`);
-  addToInbox(studio, id, { name, data, time: Date.now() });
+  const open = waitsIn(storedEvents(studio, id)).filter((each) => each.kind === 'pause' && each.request.event === name);
+  if (wait !== undefined && !open.some((each) => each.id === wait))
+    throw new StudioError('conflict', `That step is not waiting for “${name}”, so nothing was sent.`);
+  addToInbox(studio, id, { name, data, wait, time: Date.now() });
   if (findRun(studio, id).status !== 'waiting') return undefined;
   return resumeWorkflow(studio, id).catch((error: unknown) => {
     // Another process has taken the run up, and finds the event.

@@ -5,7 +5,7 @@ import type { WorkflowSnapshot } from '#runtime/workflows/prepare.ts';
 import type { RunEvent } from '#shared/runs/events.ts';
 import type { ArtifactRef } from '#shared/runs/result.ts';
 import type { WorkflowRun, WorkflowRunDetails } from '#shared/workflows/run.ts';
-import { stepTitle } from '#shared/workflows/steps.ts';
+import { everyStep, stepTitle } from '#shared/workflows/steps.ts';
 import { referencesIn } from '#shared/workflows/template.ts';
 import type { Reasoning } from '#shared/workspace/agent.ts';
 import type { ParameterValues } from '#shared/workspace/parameters.ts';
@@ -76,11 +76,13 @@ export function readRun(studio: Studio, id: string): WorkflowRunDetails {
   const journal = new Journal(storedEvents(studio, id));
   // Any process can cancel any job, and none of them holds the journal then.
   if (run.status === 'cancelled') cancelWorkflow(journal, run.job.updatedAt);
-  const plan = workflowJobs(studio)
-    .spec<'workflow'>(id)
-    .snapshot.workflow.steps.map((step) => ({
-      step: step.id,
-      title: stepTitle(referencesIn(step.title).length > 0 ? { id: step.id } : step),
-    }));
-  return { ...run, events: journal.events, plan };
+  const { steps } = workflowJobs(studio).spec<'workflow'>(id).snapshot.workflow;
+  const plan = steps.map((step) => ({
+    step: step.id,
+    title: stepTitle(referencesIn(step.title).length > 0 ? { id: step.id } : step),
+  }));
+  const decisive = everyStep(steps).flatMap((step) =>
+    ('approve' in step || 'tool' in step) && step.otherwise !== 'continue' ? step.id : [],
+  );
+  return { ...run, events: journal.events, plan, decisive };
 }

@@ -8,6 +8,7 @@ import { objectKey, type Problem, type Workspace } from '#shared/workspace/works
 import type { Group } from './groups.ts';
 import { agentsIn, bundlesIn } from '#shared/workflows/resolve.ts';
 import type { Workflow } from '#shared/workflows/workflow.ts';
+import { subjectRef } from '#shared/evals/subject.ts';
 
 /** An agent's use of a bundle. */
 export type Link = { agent: string; bundle: string };
@@ -92,7 +93,7 @@ export function findingsByCard(findings: Finding[], { problems }: Workspace): Ma
   for (const finding of findings) {
     if (said.has(finding.message)) continue;
     for (const key of new Set([
-      ...finding.agents.map(agentKey),
+      ...finding.agents.map((key) => objectKey(subjectRef(key))),
       ...finding.places.map(({ origin }) => bundleKey(origin)),
     ])) {
       const own = byCard.get(key) ?? [];

@@ -9,11 +9,12 @@ import { applyEdits, offerUndo } from '../workspace/applyEdits.ts';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
 import { DismissDialog } from './DismissDialog.tsx';
 import { FindingSide } from './FindingSide.tsx';
-import { agentNames, SEVERITY_LOOK, SOURCE_LABELS } from './places.ts';
+import { agentsAlone, agentNames, SEVERITY_LOOK, SOURCE_LABELS } from './places.ts';
 import { canProve, ProofDialog } from './ProofDialog.tsx';
 
 /** The request becomes a case of the first agent in which the sentences meet. */
-async function addExample({ id, agents: [agent], example, places }: Finding): Promise<void> {
+async function addExample(finding: Finding): Promise<void> {
+  const [{ id, example, places }, [agent]] = [finding, agentsAlone(finding)];
   if (!agent) return;
   const expect = places.map(({ text }) => ({ judge: `The answer follows this instruction: ${text}` }));
   const cases = [{ id: `conflict-${id.slice(0, 8)}`, input: example, expect }];
@@ -54,7 +55,7 @@ export function FindingDialog({
       )}
     </>
   );
-  const asCase = finding.agents.length > 0 && (
+  const asCase = agentsAlone(finding).length > 0 && (
     <Button size="sm" icon={Plus} onClick={() => addExample(finding)}>
       Add as an eval case
     </Button>

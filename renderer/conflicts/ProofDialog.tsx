@@ -19,10 +19,12 @@ import { Field } from '../ui/Field.tsx';
 import { ErrorNotice } from '../ui/Notice.tsx';
 import { Select } from '../ui/Select.tsx';
 import { nameOf, useWorkspace } from '../workspace/useWorkspace.ts';
+import { agentsAlone } from './places.ts';
 
 /** Only sentences of instructions can be left out, and only an agent can be run. */
-export function canProve({ agents, places }: Finding): boolean {
-  return agents.length > 0 && places.length === 2 && places.every(({ field }) => field);
+export function canProve(finding: Finding): boolean {
+  const { places } = finding;
+  return agentsAlone(finding).length > 0 && places.length === 2 && places.every(({ field }) => field);
 }
 
 function AnswerCell({ answer }: { answer: ProofAnswer | null }) {
@@ -73,7 +75,7 @@ function Answers({ proof: { sentences, rows } }: { proof: Proof }) {
 
 export function ProofDialog({ finding, onClose }: { finding: Finding; onClose: () => void }) {
   const workspace = useWorkspace();
-  const [agent, setAgent] = useState(finding.agents[0] ?? '');
+  const [agent, setAgent] = useState(agentsAlone(finding)[0] ?? '');
   const [chosen, setModel] = useState<string>();
   const [cap, setCap] = useState<Cap>();
   const model = chosen ?? workspace.agents.find(({ id }) => id === agent)?.model ?? DEFAULT_MODEL;
@@ -114,7 +116,7 @@ export function ProofDialog({ finding, onClose }: { finding: Finding; onClose: (
           <Select
             value={agent}
             onChange={setAgent}
-            options={finding.agents.map((id) => ({ value: id, label: nameOf(workspace, { kind: 'agent', id }) }))}
+            options={agentsAlone(finding).map((id) => ({ value: id, label: nameOf(workspace, { kind: 'agent', id }) }))}
           />
         </Field>
         <Field label="Model">

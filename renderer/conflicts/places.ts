@@ -7,6 +7,7 @@ import type { Workspace } from '#shared/workspace/workspace.ts';
 import { navigate } from '../client/route.ts';
 import { currentWorkspace, nameOf } from '../workspace/useWorkspace.ts';
 import { mainFile, suitePath } from '#shared/workspace/object-kinds.ts';
+import { isWorkflowKey, subjectRef } from '#shared/evals/subject.ts';
 
 export const SEVERITY_LOOK = {
   error: { label: 'Error', tone: 'danger', icon: OctagonAlert },
@@ -61,7 +62,7 @@ export function isQuoted({ message }: Finding, { text }: FindingPlace): boolean 
 }
 
 export function agentNames(workspace: Workspace | undefined, { agents }: Finding): string {
-  return new Intl.ListFormat('en').format(agents.map((id) => nameOf(workspace, { kind: 'agent', id })));
+  return new Intl.ListFormat('en').format(agents.map((id) => nameOf(workspace, subjectRef(id))));
 }
 
 export function goToPlace(finding: Finding, place: FindingPlace): void {
@@ -77,3 +78,6 @@ export function goToPlace(finding: Finding, place: FindingPlace): void {
   if (isReadable && target.kind === 'workflow') return navigate({ screen: 'editor', target });
   navigate({ screen: 'canvas', select: target });
 }
+
+/** Without the workflows, since a request can be put only to an agent. */
+export const agentsAlone = ({ agents }: Finding) => agents.filter((key) => !isWorkflowKey(key));

@@ -40,16 +40,16 @@ function AgentEvals({ agent, route }: { agent: EvalSubject; route: EvalsRoute })
   const cards = useQuery(rpc.evals.cards.queryOptions());
   const id = route.run ?? cards.data?.[agent.id]?.id;
   const { data: run, error } = useQuery(rpc.evals.run.queryOptions({ input: id ? { id } : skipToken }));
-  const comparable = useWorkspace().agents.find((each) => each.id === agent.id);
+  const searchable = useWorkspace().agents.find((each) => each.id === agent.id);
   const { tab: wanted = 'results' } = route;
-  const tab = (wanted === 'compare' || wanted === 'fixes') && !comparable ? 'results' : wanted;
+  const tab = wanted === 'fixes' && !searchable ? 'results' : wanted;
   const here = { ...route, agent: agent.id };
   const hasUnsure = id !== undefined && run?.source === 'history' && run.suites.some(({ unsure }) => unsure > 0);
   const queue = useQuery(rpc.evals.review.queryOptions({ input: hasUnsure ? { run: id } : skipToken }));
 
   function content() {
-    if (tab === 'fixes' && comparable) return <FixesTab agent={comparable} run={run} route={here} />;
-    if (tab === 'compare' && comparable) return <CompareTab agent={comparable} />;
+    if (tab === 'fixes' && searchable) return <FixesTab agent={searchable} run={run} route={here} />;
+    if (tab === 'compare') return <CompareTab agent={agent} />;
     if (tab === 'releases') return <ReleasesTab agent={agent} />;
     if (run) return <RunTab tab={tab} run={run} route={route} />;
     if (error ?? cards.error) return <ErrorNotice error={error ?? cards.error} className="m-6" />;
@@ -76,11 +76,11 @@ function AgentEvals({ agent, route }: { agent: EvalSubject; route: EvalsRoute })
         tabs={[
           { value: 'results', label: 'Results' },
           { value: 'failures', label: 'Failures' },
-          ...(comparable ? [{ value: 'fixes', label: 'Fixes' } as const] : []),
+          ...(searchable ? [{ value: 'fixes', label: 'Fixes' } as const] : []),
           { value: 'review', label: 'Review', count: queue.data?.open },
           { value: 'context', label: 'Context cost' },
           { value: 'history', label: 'History' },
-          ...(comparable ? [{ value: 'compare', label: 'Compare' } as const] : []),
+          { value: 'compare', label: 'Compare' },
           { value: 'releases', label: 'Releases' },
         ]}
       >

@@ -23,6 +23,7 @@ import { Tooltip } from '../ui/Tooltip.tsx';
 import { SourceText } from './SourceText.tsx';
 import './answer.css';
 import { DownloadMenu, officeChoice } from './Downloads.tsx';
+import { isOneTable } from '#shared/present/result-markdown.ts';
 
 const Citations = createContext<{
   citations: Citation[];
@@ -61,6 +62,7 @@ function Table({ node, children }: ComponentProps<'table'> & ExtraProps) {
   const sources = citations.flatMap(({ source }) => source ?? []);
   const choices = [
     officeChoice('xlsx', { title, text, sources, table: Number(node?.properties.dataPlace) }),
+    ...(isOneTable(text) ? [officeChoice('docx', { title, text, sources })] : []),
     { label: 'CSV', icon: Sheet, save: () => node && download(`${title}.csv`, toCsv(rowsOf(node))) },
   ];
   return (

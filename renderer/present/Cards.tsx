@@ -13,6 +13,7 @@ import { isSubmitKey } from '../ui/keys.ts';
 interface CardProps {
   icon: LucideIcon;
   label: string;
+  item?: string;
   lead: string;
   waiting: boolean;
   /** False while it may have slid under the pointer. */
@@ -20,20 +21,21 @@ interface CardProps {
   children: ReactNode;
 }
 
-function Card({ icon: Icon, label, lead, waiting, isSteady, children }: CardProps) {
+function Card({ icon: Icon, label, item, lead, waiting, isSteady, children }: CardProps) {
   return (
     <section
       aria-label={label}
+      tabIndex={-1}
       {...backToComposer}
       className={cn(
-        'flex animate-appear flex-col gap-3 rounded-2xl border bg-surface p-5',
+        'flex animate-appear flex-col gap-3 rounded-2xl border bg-surface p-5 outline-none',
         waiting && 'border-accent/40 shadow-float',
         !isSteady && 'pointer-events-none',
       )}
     >
       <p className={cn('flex items-center gap-2 text-sm font-medium', waiting ? 'text-accent' : 'text-muted')}>
         <Icon />
-        {label}
+        <span className="min-w-0 truncate">{item ? `${label} · ${item}` : label}</span>
       </p>
       <p className="-mt-1 text-[17px] font-medium wrap-anywhere whitespace-pre-wrap">{lead}</p>
       {children}
@@ -48,6 +50,11 @@ function Outcome({ given, children }: { given: boolean; children: string }) {
       {children}
     </p>
   );
+}
+
+/** A workflow has no message box to take the focus, so it stays on the card, from where Tab reaches the next. */
+function keepFocusOnCard(): void {
+  document.activeElement?.closest('section')?.focus({ preventScroll: true });
 }
 
 interface LiveProps extends Pick<CardProps, 'isSteady'> {
@@ -69,10 +76,18 @@ export function QuestionCard({ question, thread, isWorkflow, isSteady }: LivePro
   });
   const waiting = question.endedAt === null;
   const reply = (text: string) => {
-    if (thread && text.trim() && !isPending) mutate({ id: thread, text: text.trim() });
+    if (!thread || !text.trim() || isPending) return;
+    if (isWorkflow) keepFocusOnCard();
+    mutate({ id: thread, text: text.trim() });
   };
   return (
-    <Card icon={MessageCircleQuestion} label="A question for you" lead={question.text} {...{ waiting, isSteady }}>
+    <Card
+      icon={MessageCircleQuestion}
+      label="A question for you"
+      lead={question.text}
+      item={question.item}
+      {...{ waiting, isSteady }}
+    >
       {!waiting && <Outcome given={question.answer !== null}>{question.answer ?? 'Not answered'}</Outcome>}
       {waiting && question.options.length > 0 && (
         <div inert={!thread} className="flex flex-wrap gap-2">
@@ -81,14 +96,14 @@ export function QuestionCard({ question, thread, isWorkflow, isSteady }: LivePro
               key={index}
               size="lg"
               className="h-auto min-h-10 max-w-full py-1.5 text-left whitespace-normal"
-              onClick={() => reply(option)}
+              onClick={() => reply(question.only?.[index] ?? option)}
             >
               {option}
             </Button>
           ))}
         </div>
       )}
-      {waiting && thread && (
+      {waiting && thread && !question.only && (
         <div className="flex gap-2">
           <Input
             aria-label="Your answer"
@@ -116,9 +131,18 @@ export function ApprovalCard({ approval, thread, isWorkflow, isSteady }: LivePro
     },
   });
   const waiting = approval.endedAt === null;
-  const decide = (approved: boolean) => thread && mutate({ id: thread, approved });
+  const decide = (approved: boolean) => {
+    if (isWorkflow) keepFocusOnCard();
+    if (thread) mutate({ id: thread, approved });
+  };
   return (
-    <Card icon={ShieldCheck} label="Needs your approval" lead={approval.phrase} {...{ waiting, isSteady }}>
+    <Card
+      icon={ShieldCheck}
+      label="Needs your approval"
+      lead={approval.phrase}
+      item={approval.item}
+      {...{ waiting, isSteady }}
+    >
       {approval.details.length > 0 && (
         <dl className="grid grid-cols-[fit-content(35%)_minmax(0,1fr)] gap-x-6 gap-y-1.5">
           {approval.details.map(({ label, value }, index) => (

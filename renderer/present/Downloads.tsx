@@ -1,5 +1,6 @@
 import { Download, File, FileSpreadsheet, FileText, type LucideIcon } from 'lucide-react';
-import { citationsOf } from '#shared/present/citations.ts';
+import { markdownTree } from '#shared/present/markdown.ts';
+import { isOneTable } from '#shared/present/result-markdown.ts';
 import type { OfficeRequest } from '#shared/present/office.ts';
 import type { Source } from '#shared/runs/result.ts';
 import { api } from '../client/api.ts';
@@ -27,7 +28,7 @@ type Content = Omit<OfficeRequest, 'format' | 'sources' | 'text'> & {
 export function officeChoice(format: OfficeRequest['format'], content: Content): DownloadChoice {
   async function save(): Promise<void> {
     const text = typeof content.text === 'string' ? content.text : await content.text();
-    const sources = citationsOf(text, content.sources).flatMap(({ source }) => source ?? []);
+    const sources = markdownTree(text, content.sources).citations.flatMap(({ source }) => source ?? []);
     download(`${content.title}.${format}`, await api.threads.officeFile({ ...content, format, text, sources }));
   }
   return { ...FORMATS[format], save };
@@ -62,8 +63,9 @@ export function DownloadMenu({
   );
 }
 
-/** What a workflow has made, whole. */
+/** What a workflow has made, whole. A table has its own menu. */
 export function ProductDownload(content: { title: string; text: string; sources: readonly Source[] }) {
+  if (isOneTable(content.text)) return null;
   const markdown = { label: 'Markdown', icon: File, save: () => download(`${content.title}.md`, content.text) };
   return <DownloadMenu label="Download" className="self-start" choices={[officeChoice('docx', content), markdown]} />;
 }

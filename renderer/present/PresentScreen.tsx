@@ -103,7 +103,8 @@ function Presented({ route }: { route: RouteOf<'present'> }) {
   const { agents } = useWorkspace();
   if (route.thread) return <Conversation key={route.thread} id={route.thread} replay={route.replay} />;
   const agent = agents.find(({ id }) => id === route.agent) ?? agents[0];
-  if (agent && route.run) return <WorkflowStage key={route.run} id={route.run} agent={agent.id} />;
+  if (agent && route.run)
+    return <WorkflowStage key={route.run} id={route.run} agent={agent.id} replay={route.replay} />;
   if (agent) return <Opening key={agent.id} agent={agent} />;
   return <NothingToPresent title="There is no agent to present">Make one on the canvas first.</NothingToPresent>;
 }

@@ -8,12 +8,16 @@ import { IconButton } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Stage } from './Stage.tsx';
+import { workflowStory } from '#shared/present/workflow-story.ts';
 
 const PACE_CHOICES = PACES.map((pace) => ({ value: String(pace), label: `${pace}×` }));
 
-/** Plays stored events again. No model or tool is called. */
-export function Replay({ events }: { events: readonly RunEvent[] }) {
-  const beats = useMemo(() => beatsOf(storyOf(events)), [events]);
+/** Plays stored events again. No model or tool is called. `workflow` is as for `Stage`. */
+export function Replay({ events, workflow }: { events: readonly RunEvent[]; workflow?: string }) {
+  const beats = useMemo(
+    () => beatsOf(workflow ? workflowStory(events, workflow) : storyOf(events)),
+    [events, workflow],
+  );
   const [{ position, started }, setState] = useState({ position: 0, started: true });
   const [pace, setPace] = useState('1');
   const last = beats.length - 1;
@@ -50,7 +54,7 @@ export function Replay({ events }: { events: readonly RunEvent[] }) {
 
   if (last < 0) return <EmptyState icon={Play} title="This conversation has nothing to replay yet" />;
   return (
-    <Stage events={shown}>
+    <Stage events={shown} workflow={workflow}>
       <div
         role="group"
         aria-label="Replay"

@@ -11,7 +11,7 @@ import { Input } from '../ui/Input.tsx';
 import { Select } from '../ui/Select.tsx';
 import { Composer } from './Composer.tsx';
 import { plural } from '#shared/format.ts';
-import { agentsIn } from '#shared/workflows/resolve.ts';
+import { workflowsBeside } from '#shared/workflows/resolve.ts';
 import { everyStep } from '#shared/workflows/steps.ts';
 import type { Workflow } from '#shared/workflows/workflow.ts';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
@@ -101,10 +101,7 @@ export function TaskPicker({
     mutationFn: ({ text, title }: { text: string; title: string }) => onStart({ text }, title),
   });
   const [workflow, setWorkflow] = useState<Workflow | null>(null);
-  const workflows = useWorkspace().workflows.filter((each) => {
-    const runs = agentsIn(each);
-    return each.steps.length > 0 && (runs.length === 0 || runs.includes(agent.id));
-  });
+  const workflows = workflowsBeside(useWorkspace().workflows, agent.id);
   const topics = byTopic(agent.tasks?.filter(({ message }) => message.trim()) ?? []);
   const start = ({ title }: TaskCard, text: string) => void (!isPending && mutate({ text, title }));
   return (

@@ -1,5 +1,12 @@
 import type { JsonObject } from '#shared/json.ts';
-import { type Step, type StepsByKind, DEFAULT_ROUNDS, DEFAULT_PARALLEL } from '#shared/workflows/steps.ts';
+import {
+  type Step,
+  type StepsByKind,
+  DEFAULT_ITEM,
+  DEFAULT_ROUNDS,
+  DEFAULT_PARALLEL,
+  everyStep,
+} from '#shared/workflows/steps.ts';
 import {
   type Condition,
   type TestName,
@@ -16,9 +23,11 @@ import { Select } from '../ui/Select.tsx';
 import { Section } from '../ui/Layout.tsx';
 import { Checkbox, Segmented } from '../ui/Toggles.tsx';
 import { withKey } from '../tools/records.ts';
-import { ListInput } from '../tools/controls/inputs.tsx';
+import { ListInput, NameInput } from '../tools/controls/inputs.tsx';
 import { Pairs } from '../tools/controls/Rows.tsx';
 import { TemplateField, ValueSelect } from './TemplateField.tsx';
+import { withNameChanged } from './step-tree.ts';
+import { usableName } from './usable-name.ts';
 
 export interface FormProps<S extends Step> extends Pick<PlacedStep, 'before' | 'inside'> {
   step: S;
@@ -141,7 +150,14 @@ export function RepeatForm({ step, set, inside }: FormProps<StepsByKind['repeat'
 }
 
 export function EachForm({ step, set, before, inside }: FormProps<StepsByKind['for_each']>) {
-  const { for_each: list, collect } = step;
+  const { for_each: list, collect, as: item = DEFAULT_ITEM } = step;
+  const taken = [...before.keys(), ...everyStep([step]).map(({ id }) => id)];
+  const renameItem = (typed: string) => {
+    const as = usableName(typed, taken);
+    if (!as) return;
+    const next = withNameChanged({ steps: step.steps, result: collect }, item, as);
+    set({ as, steps: next.steps, collect: next.result ?? undefined });
+  };
   return (
     <>
       {typeof list === 'string' ? (
@@ -157,15 +173,20 @@ export function EachForm({ step, set, before, inside }: FormProps<StepsByKind['f
           <ListInput value={list} onChange={(next) => set({ for_each: next })} />
         </Field>
       )}
-      <Field label="At once" className="w-36">
-        <NumberInput
-          min={1}
-          max={32}
-          placeholder={String(DEFAULT_PARALLEL)}
-          value={step.parallel}
-          onChange={(parallel) => set({ parallel })}
-        />
-      </Field>
+      <div className="flex gap-2">
+        <Field label="Name of an item" hint={`Its steps use it as {{${item}}}.`} className="flex-1">
+          <NameInput onLeaveOnly value={item} taken={taken} onChange={renameItem} />
+        </Field>
+        <Field label="At once" hint="With 1, each ends before the next begins." className="flex-1">
+          <NumberInput
+            min={1}
+            max={32}
+            placeholder={String(DEFAULT_PARALLEL)}
+            value={step.parallel}
+            onChange={(parallel) => set({ parallel })}
+          />
+        </Field>
+      </div>
       <Section title="Columns" hint="Each item becomes a row. With no columns, it gives the output of its last step.">
         {typeof collect === 'string' ? (
           <TemplateField
@@ -209,8 +230,14 @@ export function PauseForm({ step: { wait, otherwise }, set, before }: FormProps<
       {mode === 'event' && (
         <>
           {field('event', 'Event', 'It is sent from the run’s page or from the command line.')}
-          {field(limit, 'At most', 'Such as 3 days. Leave it empty for no limit.')}
-          <OtherwiseBox label="Go on if it does not come" value={otherwise} onChange={set} />
+          {field(
+            limit,
+            'At most',
+            `Such as ${limit === 'for' ? '3 days' : '2027-03-20 09:00'}. Leave it empty for no limit.`,
+          )}
+          {wait[limit] !== undefined && (
+            <OtherwiseBox label="Go on if it does not come" value={otherwise} onChange={set} />
+          )}
         </>
       )}
     </>

@@ -2,14 +2,13 @@ import { type KeyboardEvent, useState, useMemo, useRef } from 'react';
 import { ArrowUp, ArrowDown, Trash2 } from 'lucide-react';
 import { freshName } from '#shared/fresh-name.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
-import { type Step, type StepKind, STEP_KINDS, DEFAULT_ITEM, stepKind, nameSchema } from '#shared/workflows/steps.ts';
+import { type Step, type StepKind, STEP_KINDS, DEFAULT_ITEM, stepKind } from '#shared/workflows/steps.ts';
 import { placeSteps } from '#shared/workflows/names.ts';
 import { workflowFaults } from '#shared/workflows/faults.ts';
 import { useCommands } from '../client/commands.ts';
 import { IconButton } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { Split } from '../ui/Split.tsx';
-import { showError } from '../ui/toast.ts';
 import { useField } from '../workspace/useField.ts';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
 import { setFields } from '../workspace/drafts.ts';
@@ -19,6 +18,7 @@ import { type Slot, inserted, replaced, moved, withNameChanged, slotAfter } from
 import { StepFlow, boxWith, AddStepMenu, START, END } from './StepFlow.tsx';
 import { StepForm } from './StepForm.tsx';
 import { StartForm, EndForm } from './EndForms.tsx';
+import { usableName } from './usable-name.ts';
 
 /** A step that has moved is drawn anew, and would drop the focus. */
 function focusStep(id: string): void {
@@ -40,30 +40,29 @@ export function Designer({ target }: { target: ObjectRef }) {
   );
   const place = placed.find(({ step }) => step.id === chosen);
   const selected = place || chosen === END ? chosen : START;
-  const taken = [...Object.keys(inputs), ...placed.map(({ step }) => step.id)];
+  const items = placed.flatMap(({ step }) => ('for_each' in step ? (step.as ?? DEFAULT_ITEM) : []));
+  const taken = [...Object.keys(inputs), ...placed.map(({ step }) => step.id), ...items];
   const change = (label: string, next: Step[]) => setFields(label, [{ target, field: 'steps', value: next }]);
 
   const add = (kind: StepKind, slot: Slot) => {
-    const { stem, blank } = STEP_LOOKS[kind];
-    const items = placed.flatMap(({ step }) => ('for_each' in step ? (step.as ?? DEFAULT_ITEM) : []));
-    const fresh = (name: string) => freshName(name, [...taken, ...items]).replace(/\s/g, '_');
+    const { stem, blank, label } = STEP_LOOKS[kind];
+    const fresh = (name: string) => freshName(name, taken).replace(/\s/g, '_');
     const step = { id: fresh(stem), ...blank, ...(kind === 'for_each' && { as: fresh(DEFAULT_ITEM) }) } as Step;
-    change('Add a step', inserted(steps, slot, step));
+    change(`Add “${label}”`, inserted(steps, slot, step));
     select(step.id);
   };
-  const move = (by: -1 | 1) => change('Move a step', moved(steps, selected, by));
+  const move = (by: -1 | 1) => change(`Move ${selected}`, moved(steps, selected, by));
   const remove = () => {
     const before = placed[placed.findIndex(({ step }) => step.id === selected) - 1]?.step.id ?? START;
-    change('Delete a step', replaced(steps, selected));
+    change(`Delete ${selected}`, replaced(steps, selected));
     select(before);
     focusStep(before);
   };
   const rename = (from: string, typed: string) => {
-    const to = typed.replace(/\s+/g, '_');
-    const fault = taken.includes(to) ? 'That name is taken' : nameSchema.safeParse(to).error?.issues[0]?.message;
-    if (fault) return showError(`${fault}.`);
+    const to = usableName(typed, taken);
+    if (!to) return;
     const next = withNameChanged({ steps, result }, from, to);
-    setFields(`Rename ${from}`, [
+    setFields(`Rename ${from} to ${to}`, [
       { target, field: 'inputs', value: withKeyRenamed(inputs, from, to) },
       { target, field: 'steps', value: next.steps },
       { target, field: 'result', value: next.result },

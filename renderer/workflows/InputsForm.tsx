@@ -86,8 +86,7 @@ export function InputsForm({ workflow, hasOptions, onStarted }: InputsFormProps)
       setTyped(NOTHING_TYPED);
       onStarted(id);
     },
-    // It is shown beside the button.
-    onError: () => undefined,
+    meta: { inlineError: true },
   });
   return (
     <form

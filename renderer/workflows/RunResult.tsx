@@ -9,14 +9,14 @@ import { DownloadButton } from '../trace/details/stored.tsx';
 import { ProductDownload } from '../present/Downloads.tsx';
 
 /** What a finished run ends with, and the files that it wrote. */
-export function RunResult({ events }: { events: RunEvent[] }) {
+export function RunResult({ events, title }: { events: RunEvent[]; title: string }) {
   const ending = endOf(events);
   if (ending?.status !== 'completed') return null;
   const [text, sources] = [inMarkdown(ending.value ?? ending.output), sourcesOf(events)];
   return (
     <Card role="group" aria-label="Result" className="flex flex-col gap-3 bg-raised p-4">
-      <Answer text={text || 'The run ended with no result.'} sources={sources} />
-      {text && <ProductDownload title="Result" text={text} sources={sources} />}
+      <Answer text={text || 'The run ended with no result.'} title={title} sources={sources} />
+      {text && <ProductDownload title={title} text={text} sources={sources} />}
       {sandboxFiles(events)
         .filter(({ by }) => by === 'agent')
         .map(({ path, hash }) => (

@@ -1,7 +1,7 @@
 import { useState, useMemo } from 'react';
 import { useQuery, useMutation } from '@tanstack/react-query';
-import { Hourglass, Play, CircleAlert, CircleCheck, Circle, LoaderCircle, Pause, X } from 'lucide-react';
-import { isActive, isResumable } from '#shared/jobs/job.ts';
+import { Hourglass, Play, CircleAlert, CircleCheck, Circle, Ban, Pause, X } from 'lucide-react';
+import { type JobStatus, isActive, isResumable } from '#shared/jobs/job.ts';
 import { eventsOf } from '#shared/runs/events.ts';
 import { waitsIn } from '#shared/workflows/waits.ts';
 import type { WorkflowRunDetails } from '#shared/workflows/run.ts';
@@ -12,7 +12,7 @@ import { Notice, ErrorNotice } from '../ui/Notice.tsx';
 import { Split } from '../ui/Split.tsx';
 import { cn } from '../ui/cn.ts';
 import { useSteady } from '../ui/useSteady.ts';
-import { Loading } from '../ui/Progress.tsx';
+import { Loading, Spinner } from '../ui/Progress.tsx';
 import { showError } from '../ui/toast.ts';
 import { Remedy } from '../tools/trust/Remedy.tsx';
 import { describeUsage } from '../jobs/JobBar.tsx';
@@ -21,8 +21,17 @@ import { Trace } from '../trace/Trace.tsx';
 import { WaitCard } from './WaitCard.tsx';
 import { RunResult } from './RunResult.tsx';
 import { RunBadge } from './RunBadge.tsx';
+import { CancelRun } from './CancelRun.tsx';
 
 const SHOWN_WAITS = 20;
+
+/** For a step that has not ended. One that has not begun has no status. */
+function OpenMark({ status }: { status?: JobStatus }) {
+  if (!status) return <Circle className="text-faint" />;
+  if (isActive(status)) return <Spinner className="text-accent" />;
+  if (status === 'failed') return <CircleAlert className="text-danger" />;
+  return status === 'cancelled' ? <Ban className="text-muted" /> : <Hourglass className="text-warning" />;
+}
 
 function Plan({ run: { plan, events, job } }: { run: WorkflowRunDetails }) {
   const begun = eventsOf(events, 'step');
@@ -33,18 +42,9 @@ function Plan({ run: { plan, events, job } }: { run: WorkflowRunDetails }) {
       {plan.map(({ step, title }) => {
         const at = begun.find(({ key }) => key === step);
         const items = begun.filter(({ parent, kind }) => parent === at?.id && kind === 'item');
-        const Icon = !at
-          ? Circle
-          : isDone(at.id)
-            ? CircleCheck
-            : isActive(job.status)
-              ? LoaderCircle
-              : job.status === 'paused'
-                ? Hourglass
-                : CircleAlert;
         return (
           <li key={step} className={cn('flex items-center gap-2', !at && 'text-muted')}>
-            <Icon className={at && isDone(at.id) ? 'text-success' : 'text-muted'} />
+            {at && isDone(at.id) ? <CircleCheck className="text-success" /> : <OpenMark status={at && job.status} />}
             <span className="min-w-0 flex-1 truncate">{at?.title ?? title}</span>
             {items[0] && (
               <span className="text-xs text-muted tabular-nums">
@@ -82,22 +82,23 @@ function Controls({ run: { id, job, status, foreign } }: { run: WorkflowRunDetai
         </Button>
       )}
       {!hasEnded && (
-        <Button size="sm" icon={X} onClick={() => api.jobs.cancel({ id }).catch(showError)}>
+        <CancelRun id={id} size="sm" icon={X}>
           Cancel
-        </Button>
+        </CancelRun>
       )}
       {isRaising && <RaiseCapDialog job={job} onClose={() => setRaising(false)} />}
     </>
   );
 }
 
-export function RunView({ id }: { id: string }) {
+export function RunView({ id, name }: { id: string; name: string }) {
   const { data: run, error } = useQuery(rpc.workflows.run.queryOptions({ input: { id } }));
   const waits = useMemo(() => waitsIn(run?.events ?? []), [run?.events]);
   const isSteady = useSteady(waits.map((wait) => wait.id).join());
   if (!run) return error ? <ErrorNotice error={error} className="m-4" /> : <Loading />;
   const { job, status, events } = run;
-  const trouble = run.holdUp ?? (status === 'waiting' ? undefined : job.halt?.message);
+  const isPlain = status === 'waiting' || (status === 'paused' && job.halt?.cause === 'user');
+  const trouble = run.holdUp ?? (isPlain ? undefined : job.halt?.message);
   return (
     <Split id="workflow-run" firstSize="52%" minSize={360}>
       <div className="relative flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto p-5 *:shrink-0">
@@ -118,12 +119,15 @@ export function RunView({ id }: { id: string }) {
           </Notice>
         )}
         <div className={cn('flex flex-col gap-3 empty:hidden', !isSteady && 'pointer-events-none')}>
+          {waits.length > 0 && isActive(job.status) && (
+            <p className="text-xs text-muted">You can respond once the items under way have ended or wait too.</p>
+          )}
           {waits.slice(0, SHOWN_WAITS).map((wait) => (
             <WaitCard key={wait.id} run={run} wait={wait} />
           ))}
           {waits.length > SHOWN_WAITS && <p className="text-muted">{waits.length - SHOWN_WAITS} more are waiting.</p>}
         </div>
-        <RunResult events={events} />
+        <RunResult events={events} title={name} />
       </div>
       <Trace events={events} follow={isActive(job.status)} />
     </Split>

@@ -34,7 +34,7 @@ export function RunsTab({ workflow, run }: { workflow: Workflow; run?: string })
         ))}
       </ArrowList>
       {run ? (
-        <RunView key={run} id={run} />
+        <RunView key={run} id={run} name={workflow.name} />
       ) : (
         <Page className="max-w-xl">
           <Section title="New run" hint={workflow.summary}>

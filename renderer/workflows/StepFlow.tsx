@@ -1,4 +1,4 @@
-import { type KeyboardEvent, Fragment } from 'react';
+import { type KeyboardEvent, Fragment, useEffect, useRef } from 'react';
 import { type LucideIcon, Plus, CircleAlert, LogIn, Flag } from 'lucide-react';
 import { listSome } from '#shared/format.ts';
 import {
@@ -34,6 +34,13 @@ const LIST_NAMES: Record<NestedKey, string> = {
   else: 'Otherwise',
   repeat: 'Each round',
   steps: 'Each item',
+};
+
+const ADD_LABELS: Record<NestedKey, string> = {
+  then: 'Add to Then',
+  else: 'Add to Otherwise',
+  repeat: 'Add to each round',
+  steps: 'Add to each item',
 };
 
 interface FlowProps {
@@ -82,11 +89,19 @@ function Box({
 }) {
   const isSelected = flow.selected === id;
   const isFaulty = flow.faults.some((fault) => boxWith(fault) === id);
+  const box = useRef<HTMLButtonElement>(null);
+  useEffect(() => {
+    if (isSelected) box.current?.scrollIntoView({ block: 'nearest' });
+  }, [isSelected]);
   return (
     <ListButton
+      ref={box}
       selected={isSelected}
       data-step={id}
-      className={cn('gap-2.5 rounded-lg border px-2.5 py-2 shadow-card', isSelected ? 'border-accent' : 'bg-raised')}
+      className={cn(
+        'scroll-my-12 gap-2.5 rounded-lg border px-2.5 py-2 shadow-card',
+        isSelected ? 'border-accent' : 'bg-raised',
+      )}
       onFocus={() => flow.onSelect(id)}
       onClick={() => flow.onSelect(id)}
     >
@@ -135,7 +150,7 @@ function Steps({ steps, within, flow }: { steps: Step[]; within: Omit<Slot, 'ind
         );
       })}
       <AddStepMenu
-        label={within.parent ? 'Add step here' : 'Add step'}
+        label={within.key ? ADD_LABELS[within.key] : 'Add step'}
         onAdd={(kind) => flow.onAdd(kind, { ...within, index: steps.length })}
       />
     </>

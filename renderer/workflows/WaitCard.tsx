@@ -4,7 +4,7 @@ import { type LucideIcon, Hourglass, MessageCircleQuestionMark, ShieldQuestionMa
 import { isResumable } from '#shared/jobs/job.ts';
 import { sourcesOf } from '#shared/present/citations.ts';
 import { jsonOrText } from '#shared/tools/exact-json.ts';
-import { type Wait, type WaitResponse, waitInWords } from '#shared/workflows/waits.ts';
+import { type Wait, type WaitResponse, DOUBT_CHOICES, DOUBT_LABELS, waitInWords } from '#shared/workflows/waits.ts';
 import type { WorkflowRunDetails } from '#shared/workflows/run.ts';
 import { rpc } from '../client/api.ts';
 import { useKeptDraft } from '../client/kept-drafts.ts';
@@ -60,20 +60,25 @@ export function WaitCard({ run, wait }: { run: WorkflowRunDetails; wait: Wait })
     </>
   );
 
+  const endsRun = run.decisive.includes(wait.step.step);
   function controls(): ReactNode {
     if (wait.kind === 'approval')
       return [choice('Decline', { approved: false }), choice('Approve', { approved: true }, 'primary')];
     if (wait.kind === 'doubt')
-      return [
-        choice('Do not repeat it', { answer: 'stop' }),
-        choice('No, send it again', { answer: 'repeat' }),
-        choice('Yes, go on', { answer: 'happened' }),
-      ];
+      return DOUBT_CHOICES.toReversed().map((answer) =>
+        choice(answer === 'stop' && endsRun ? 'End the run' : DOUBT_LABELS[answer], { answer }),
+      );
     if (wait.kind === 'pause') {
       const { event: name } = wait.request;
       const data = text.trim() ? jsonOrText(text) : undefined;
       return (
-        name && typedReply('Details, if any', 'Send the event', () => signal.mutate({ id: run.id, name, data }), true)
+        name &&
+        typedReply(
+          'Details, if any',
+          'Send the event',
+          () => signal.mutate({ id: run.id, name, data, wait: wait.id }),
+          true,
+        )
       );
     }
     const { options = wait.request.wants === 'boolean' ? ['No', 'Yes'] : [], parent } = wait.request;
@@ -97,8 +102,11 @@ export function WaitCard({ run, wait }: { run: WorkflowRunDetails; wait: Wait })
     >
       <div className="flex items-start gap-2">
         <Icon className="mt-0.5 text-muted" />
-        <p className="min-w-0 flex-1 font-medium wrap-anywhere whitespace-pre-wrap">{waitInWords(wait)}</p>
-        {call?.effect === 'external' && (
+        <div className="min-w-0 flex-1">
+          <p className="font-medium wrap-anywhere whitespace-pre-wrap">{waitInWords(wait)}</p>
+          {wait.item && <p className="truncate text-xs text-muted">{wait.item}</p>}
+        </div>
+        {wait.kind === 'approval' && call?.effect === 'external' && (
           <Badge tone={run.live ? 'warning' : 'neutral'}>{run.live ? 'Really happens' : 'Simulated'}</Badge>
         )}
       </div>
@@ -107,10 +115,15 @@ export function WaitCard({ run, wait }: { run: WorkflowRunDetails; wait: Wait })
           {shown ? <Answer text={shown} sources={sourcesOf(run.events)} /> : <Value value={call?.arguments} />}
         </div>
       )}
-      {wait.kind === 'pause' && wait.request.until !== undefined && (
+      {wait.kind === 'pause' && wait.request.event === undefined && (
         <p className="text-xs text-muted">It goes on by itself while the studio is open, or when it is next opened.</p>
       )}
-      <div className="flex flex-wrap justify-end gap-2 empty:hidden">{controls()}</div>
+      <div className="flex flex-wrap items-center justify-end gap-2 empty:hidden">
+        {wait.kind === 'approval' && endsRun && (
+          <p className="flex-1 text-xs text-muted">Declining ends the {wait.item && 'whole '}run.</p>
+        )}
+        {controls()}
+      </div>
     </Card>
   );
 }

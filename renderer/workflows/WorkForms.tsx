@@ -16,7 +16,8 @@ import { Row } from '../tools/controls/Rows.tsx';
 import { InputBuilder } from '../tools/controls/InputBuilder.tsx';
 import { UseSettings } from '../canvas/inspector/UseSettings.tsx';
 import { TemplateField } from './TemplateField.tsx';
-import { NamedValues, type FormProps } from './ControlForms.tsx';
+import { NamedValues, type FormProps, OtherwiseBox } from './ControlForms.tsx';
+import { storeUsedBy } from '#shared/records/stores.ts';
 
 const NEW_FIELDS = { type: 'object', properties: { answer: { type: 'string' } }, required: ['answer'] };
 
@@ -97,9 +98,9 @@ export function ToolCallForm({ step, set, before }: FormProps<StepsByKind['tool'
     bundle.tools
       .filter(({ kind }) => kind !== 'ask' && kind !== 'subagent')
       .flatMap(describeTools)
-      .map((tool) => ({ tool, value: `${bundle.id}/${tool.name}`, label: `${bundle.name} › ${tool.name}` })),
+      .map((tool) => ({ tool, bundle, value: `${bundle.id}/${tool.name}`, label: `${bundle.name} › ${tool.name}` })),
   );
-  const { tool } = tools.find(({ value }) => value === step.tool) ?? {};
+  const { tool, bundle } = tools.find(({ value }) => value === step.tool) ?? {};
   const declared = objectIn(tool?.input.properties);
   const given = step.with ?? {};
   const others = Object.fromEntries(Object.entries(given).filter(([name]) => !Object.hasOwn(declared, name)));
@@ -128,7 +129,12 @@ export function ToolCallForm({ step, set, before }: FormProps<StepsByKind['tool'
           onChange={(next) => set({ with: unlessEmpty({ ...known, ...next }) })}
         />
       )}
-      <ExtraBundles step={step} set={set} hint="Add the tool’s own bundle to set its parameters." />
+      {(step.otherwise ?? (tool?.policy === 'ask' || tool?.effect === 'external')) && (
+        <OtherwiseBox label="Go on if the call is declined" value={step.otherwise} onChange={set} />
+      )}
+      {(step.bundles ?? (unlessEmpty(bundle?.parameters ?? {}) || bundle?.tools.some(storeUsedBy))) && (
+        <ExtraBundles step={step} set={set} hint="Add the tool’s own bundle to set its parameters." />
+      )}
     </>
   );
 }

@@ -85,5 +85,7 @@ export function stepSummary(step: Step, { agents }: ConfigSource): string {
   if ('if' in step) return `if ${conditionInWords(step.if)}`;
   if ('repeat' in step) return `until ${conditionInWords(step.until)}`;
   if ('for_each' in step) return [step.for_each].flat().map(asText).join(', ');
-  return step.wait.event ?? step.wait.until ?? String(step.wait.for ?? '');
+  const { event, until, for: length = '' } = step.wait;
+  const time = until ? `until ${until}` : String(length);
+  return event ? `for “${event}”${time && `, at most ${time}`}` : time;
 }

@@ -35,7 +35,7 @@ export function settleDoubt(journal: Journal, call: Call): ToolOutcome | typeof 
     const cause = attempt.error
       ? `It was sent and then failed: ${attempt.error}`
       : 'The run was cut off while it was being sent.';
-    const text = `Did ${call.tool} take effect? ${cause}`;
+    const text = `Did “${call.tool}” take effect? ${cause}`;
     journal.append(call.id, { type: 'question', text, options: [...DOUBT_CHOICES], doubt: true });
     return WAITING;
   }

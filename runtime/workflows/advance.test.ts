@@ -45,10 +45,20 @@ test('a deadline stays where it was set, and an event that missed it does not co
   expect((await advance(at(DAY_MS))).status).toBe('waiting');
   const late = scripted({ events: [{ name: 'paid', time: 2 * DAY_MS + 1 }] });
   expect(await advance({ ...at(2 * DAY_MS + 2), ...late })).toMatchObject({ status: 'failed', cause: 'step' });
+  // Unless a person resumes the run.
+  expect((await advance({ ...at(3 * DAY_MS), ...late })).status).toBe('completed');
 });
 
 test('a check that cannot be made stops the run, and takes neither branch', async () => {
   const steps = [{ id: 'size', if: { value: '{{sum}}', over: 5 }, then: [{ id: 'ok', approve: 'Go?' }] }];
   const { error } = await bareRun({ inputs: { sum: {} }, steps }, { inputs: { sum: '1,250' } })();
   expect(error).toBe('Size: The check needs a number, and got “1,250”.');
+});
+
+test('a loop that is resumed at its limit gets as many rounds again, each with its own wait', async () => {
+  const steps = [{ id: 'all', repeat: [{ id: 'n', ask: 'N?' }], until: { value: '{{n}}', is: 'e' }, limit: 2 }];
+  const advance = bareRun({ steps }, scripted({ answers: [...'abcde'] }));
+  expect((await advance()).error).toContain('After 2 rounds');
+  expect((await advance()).error).toContain('After 4 rounds');
+  expect((await advance()).output).toBe('e');
 });

@@ -18,6 +18,8 @@ export interface OutsideEvent {
   data?: unknown;
   /** On the run's clock. One that came after a wait's deadline does not count for it. */
   time?: number;
+  /** The one wait that it is for, where several items wait for events of its name. */
+  wait?: string;
 }
 
 /** Answers for the person. `step` is the id of the step that asks. */

@@ -15,12 +15,14 @@ import {
   type StepsByKind,
   stepTitle,
 } from '#shared/workflows/steps.ts';
-import { fillValue, fillWords, type Values } from '#shared/workflows/template.ts';
+import { asText, fillValue, fillWords, type Values } from '#shared/workflows/template.ts';
 import { asList } from '#shared/workflows/typed-values.ts';
 import { WAITING } from '../run/run.ts';
 import { type Progress, type StepOutcome, type StepRun, StepStop, type Turn } from './options.ts';
 import { askUser, awaitApproval, pause } from './waiting-steps.ts';
 import { callTool, runAgent } from './work-steps.ts';
+import { isJsonObject } from '#shared/json.ts';
+import { eventNumber } from '../run/journal.ts';
 
 const TITLE_LENGTH = 120;
 
@@ -64,6 +66,12 @@ async function onRecord(
   }
 }
 
+/** Whether the loop stopped after this round, so that to be here again is a person's wish for more. */
+function wasResumedAfter({ journal, begun }: Turn, loop: EventOf<'step'>, key: string): boolean {
+  const [ended, stopped] = [begun.get(key), loop].map((each) => each && journal.child(each.id, 'step-result'));
+  return ended !== undefined && stopped !== undefined && eventNumber(stopped) > eventNumber(ended);
+}
+
 async function repeat(step: StepsByKind['repeat'], { turn, at, values }: StepRun): Promise<Passed | typeof WAITING> {
   const limit = step.limit ?? DEFAULT_ROUNDS;
   let previous: unknown = null;
@@ -77,25 +85,31 @@ async function repeat(step: StepsByKind['repeat'], { turn, at, values }: StepRun
       const outputs = [...inside].filter(([name]) => name !== PREVIOUS && name !== ROUND);
       return { output: passed.output, values: new Map([...values, ...outputs]) };
     }
-    if (round >= limit)
+    if (round % limit === 0 && !wasResumedAfter(turn, at, opening.key))
       throw new StepStop(
         'step',
-        `After ${plural(limit, 'round')}, this still does not hold: ${conditionInWords(step.until)}.`,
+        `After ${plural(round, 'round')}, this still does not hold: ${conditionInWords(step.until)}.`,
       );
     previous = Object.fromEntries(step.repeat.map(({ id }) => [id, inside.get(id)]));
   }
 }
 
-/** After a failure no item starts, and those under way finish. One that waits for a person holds up no other. */
+/** A record is known by its first text, which is most often its name or number. */
+function itemTitle(item: unknown, index: number): string {
+  const words = isJsonObject(item) ? Object.values(item).find((field) => typeof field === 'string') : item;
+  return (typeof words !== 'object' && shorten(asText(words).trim(), TITLE_LENGTH)) || `Item ${index + 1}`;
+}
+
+/** After a failure no item starts, and those under way finish. One that waits holds up no other, unless they go one by one. */
 async function forEach(step: StepsByKind['for_each'], { turn, at, values }: StepRun): Progress {
   const given = fillValue(step.for_each, values);
-  const items = given === null ? [] : asList(given);
+  const items = given === null ? [] : asList(given)?.filter((item) => item !== null);
   if (!items) throw new StepStop('step', `It needs a list, and got ${shownValue(given)}.`);
   if (items.length > MOST_ITEMS)
     throw new StepStop('step', `The list has ${plural(items.length, 'item')}, and the limit is ${MOST_ITEMS}.`);
 
   const runItem = (item: unknown, index: number) => {
-    const title = typeof item === 'string' ? shorten(item, TITLE_LENGTH) : `Item ${index + 1}`;
+    const title = itemTitle(item, index);
     const opening = { step: step.id, kind: 'item', key: `${at.key}#${index + 1}`, title, items: items.length } as const;
     return onRecord(turn, at, opening, async (own) => {
       const passed = await runSteps(step.steps, turn, own, new Map([...values, [step.as ?? DEFAULT_ITEM, item]]));
@@ -108,7 +122,7 @@ async function forEach(step: StepsByKind['for_each'], { turn, at, values }: Step
   const queue = items.entries();
   const lane = async () => {
     for (const [index, item] of queue) {
-      if (failures.length > 0) return;
+      if (failures.length > 0 || (step.parallel === 1 && outcomes.at(-1) === WAITING)) return;
       await runItem(item, index).then(
         (outcome) => (outcomes[index] = outcome),
         (error: unknown) => failures.push(error),
@@ -116,7 +130,8 @@ async function forEach(step: StepsByKind['for_each'], { turn, at, values }: Step
     }
   };
   await Promise.all(Array.from({ length: step.parallel ?? DEFAULT_PARALLEL }, lane));
-  if (failures.length > 0) throw failures[0];
+  const isDeclined = (error: unknown) => error instanceof StepStop && error.reason === 'declined';
+  if (failures.length > 0) throw failures.find(isDeclined) ?? failures[0];
   const finished = outcomes.filter((outcome) => outcome !== WAITING);
   return finished.length < items.length ? WAITING : { output: finished.map(({ output }) => output) };
 }

@@ -1,20 +1,21 @@
 import { formatMoment } from '#shared/format.ts';
 import type { EventBody } from '#shared/runs/events.ts';
 import type { StepsByKind } from '#shared/workflows/steps.ts';
-import { fillWords, type Values } from '#shared/workflows/template.ts';
+import { asText, fillValue, fillWords, type Values } from '#shared/workflows/template.ts';
 import { readDuration, readMoment } from '#shared/workflows/times.ts';
 import { typedValue } from '#shared/workflows/typed-values.ts';
 import { WAITING } from '../run/run.ts';
-import { type Progress, type StepRun, StepStop } from './options.ts';
+import { type OutsideEvent, type Progress, type StepRun, StepStop } from './options.ts';
 
 function questionFor(
   { ask, type, options = [] }: StepsByKind['ask'],
   values: Values,
 ): EventBody & { type: 'question' } {
+  const choices = options.flatMap((option) => fillValue(option, values) ?? []).map(asText);
   return {
     type: 'question',
     text: fillWords(ask, values),
-    ...(options.length > 0 && { options: options.map((option) => fillWords(String(option), values)) }),
+    ...(choices.length > 0 && { options: choices }),
     ...(type !== 'text' && type && { wants: type }),
   };
 }
@@ -54,14 +55,15 @@ function pauseFor({ wait }: StepsByKind['wait'], { turn, values }: StepRun): Eve
   };
 }
 
-/** The deadline is put on record when the wait begins, so a restart does not move it. */
+/** The deadline is put on record when the wait begins, so a restart does not move it. One that failed begins anew. */
 export async function pause(step: StepsByKind['wait'], run: StepRun): Progress {
   const { journal, clock, signal, taken } = run.turn;
-  const { until, event } = journal.child(run.at.id, 'pause') ?? journal.append(run.at.id, pauseFor(step, run));
+  const last = journal.children(run.at.id).at(-1);
+  const { id: own, until, event } = last?.type === 'pause' ? last : journal.append(run.at.id, pauseFor(step, run));
+  const isOwn = ({ id, name, time = -Infinity, wait = own }: OutsideEvent) =>
+    name === event && wait === own && !taken.has(id) && time <= (until ?? Infinity);
   const take = () => {
-    const arrived = run.turn
-      .outsideEvents?.()
-      .find(({ id, name, time = -Infinity }) => name === event && !taken.has(id) && time <= (until ?? Infinity));
+    const arrived = run.turn.outsideEvents?.().find(isOwn);
     if (arrived) taken.add(arrived.id);
     return arrived && { output: arrived.data ?? true, took: arrived.id };
   };

@@ -11,6 +11,7 @@ import { Conversation, type Run, WAITING } from '../run/run.ts';
 import { advance } from '../run/runner.ts';
 import { type Progress, type StepRun, StepStop } from './options.ts';
 import type { ToolResult } from '#shared/runs/result.ts';
+import { askForLostReply } from './lost-reply.ts';
 
 const MOST_PAGES = 200;
 
@@ -126,13 +127,17 @@ export async function callTool(step: StepsByKind['tool'], run: StepRun): Progres
     const callId = `${at.id}-${page}`;
     const json = JSON.stringify(withLongNumbers({ ...args, ...next }, tool.input));
     const last = callsIn(at.id).findLast((each) => each.callId === callId);
-    const hasFailed = last && journal.child(last.id, 'tool-result')?.result.status === 'failure';
+    const outcome = last && journal.child(last.id, 'tool-result');
+    const hasFailed = outcome?.result.status === 'failure' && outcome.guard !== 'declined';
     const call = last && !hasFailed ? last : announce(conversation, { callId, name: tool.modelName, arguments: json });
     await screen(conversation, call);
     const result = await settle(conversation, call, tool);
     if (result === WAITING) return WAITING;
-    if (journal.child(call.id, 'tool-result')?.guard === 'declined')
+    if (journal.child(call.id, 'tool-result')?.guard === 'declined') {
+      if (step.otherwise === 'continue') return { output: null };
       throw new StepStop('declined', `${name} was declined.`);
+    }
+    if (journal.child(call.id, 'answer')?.text === 'happened') return askForLostReply(name, run);
     if (result.status === 'failure') throw new StepStop('step', result.error ?? `${name} failed.`);
     output = joined(output, withSources(result));
     if (!result.next || tool.effect !== 'read') return { output };

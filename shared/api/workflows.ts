@@ -29,6 +29,8 @@ export const workflowsContract = {
   runs: oc.input(z.object({ workflow: z.string() })).output(type<WorkflowRun[]>()),
   run: oc.input(run).output(type<WorkflowRunDetails>()),
   respond: action.input(run.extend(waitResponseSchema.shape)).output(done),
-  /** The run keeps it until a step waits for it. */
-  sendEvent: action.input(run.extend({ name: z.string().trim().min(1), data: z.unknown().optional() })).output(done),
+  /** The run keeps it until a step waits for it. With `wait`, only that one takes it. */
+  sendEvent: action
+    .input(run.extend({ name: z.string().trim().min(1), data: z.unknown().optional(), wait: z.string().optional() }))
+    .output(done),
 };

@@ -17,7 +17,7 @@ export interface Finding {
   severity: 'error' | 'conflict' | 'warning';
   kind: string;
   source: 'rules' | 'model' | 'measured';
-  /** The agents in whose composed prompt it arises. */
+  /** The agents in whose composed prompt it arises, and as `workflow:<id>` the workflows whose extra bundles bring it. */
   agents: string[];
   message: string;
   /** A conflict between two sentences has both. */

@@ -2,12 +2,14 @@ import { type ResolvedConfig, resolveLeniently } from '../config/resolve.ts';
 import { workflowConfig, workflowNamed } from '../workflows/config.ts';
 import type { Workspace } from '../workspace/workspace.ts';
 import { isWorkflowKey, subjectKey } from './subject.ts';
+import type { Agent } from '../workspace/agent.ts';
 
 /** An agent or a workflow. `id` is its subject key. */
 export interface EvalSubject {
   id: string;
   name: string;
   model: string;
+  reasoning?: Agent['reasoning'];
 }
 
 /** As much of it as can be resolved. */

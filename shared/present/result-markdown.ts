@@ -1,10 +1,10 @@
 import { isJsonObject } from '../json.ts';
 import { asText } from '../workflows/template.ts';
 
-/** Every mark is escaped, so a cell reads as it was written. Citations are found after that. */
+/** Whatever Markdown would take for a mark is escaped, so a cell reads as it was written. Citations stay as they are. */
 function cell(value: unknown): string {
   const text = typeof value === 'boolean' ? (value ? 'Yes' : 'No') : [value].flat().map(asText).join(', ');
-  return text.replace(/[!-/:-@[-`{-~]/g, '\\$&').replace(/\r\n?|\n/g, '<br>');
+  return text.replace(/[\\`*_~|<&@]|(?<=\])\(|(?<=www)\.|:(?=\/\/)/gi, '\\$&').replace(/\r\n?|\n/g, '<br>');
 }
 
 /** As Markdown, so that citations are numbered across all of it. */
@@ -14,12 +14,18 @@ export function inMarkdown(value: unknown): string {
       .map(([name, item]) => `### ${name}\n\n${inMarkdown(item)}`)
       .join('\n\n');
   if (!Array.isArray(value)) return asText(value);
-  if (!value.every(isJsonObject)) return value.map(inMarkdown).join('\n\n');
-  const columns = [...new Set(value.flatMap((row) => Object.keys(row)))];
+  // An item whose branch was not taken gives nothing.
+  const items: unknown[] = value.filter((item) => item !== null);
+  if (!items.every(isJsonObject)) return items.map(inMarkdown).join('\n\n');
+  const columns = [...new Set(items.flatMap((row) => Object.keys(row)))];
   const rows = [
     columns.map(cell),
     columns.map(() => '---'),
-    ...value.map((row) => columns.map((name) => cell(row[name]))),
+    ...items.map((row) => columns.map((name) => cell(row[name]))),
   ];
-  return value.length > 0 ? rows.map((row) => `| ${row.join(' | ')} |`).join('\n') : '';
+  return items.length > 0 ? rows.map((row) => `| ${row.join(' | ')} |`).join('\n') : '';
+}
+
+export function isOneTable(text: string): boolean {
+  return /^\|.*\n\|[-|: ]+(?:\n\|.*)*$/.test(text.trim());
 }

@@ -22,6 +22,10 @@ export interface Question extends Part {
   kind: 'question';
   text: string;
   options: string[];
+  /** What is sent for each option, where no other answer is taken. */
+  only?: string[];
+  /** The item of a workflow's list that it is about. */
+  item?: string;
   answer: string | null;
 }
 
@@ -29,6 +33,7 @@ export interface Approval extends Part {
   kind: 'approval';
   phrase: string;
   details: { label: string; value: string }[];
+  item?: string;
   approved: boolean | null;
   /** Approved, but nothing outside the studio was touched. */
   simulated: boolean;

@@ -1,7 +1,8 @@
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import type { EventBody, RunEvent } from '../runs/events.ts';
 import { markdownTree, rowsOf } from './markdown.ts';
-import { inMarkdown } from './result-markdown.ts';
+import { inMarkdown, isOneTable } from './result-markdown.ts';
 import { workflowStory } from './workflow-story.ts';
 
 const events = (...all: [parent: number | null, EventBody][]): RunEvent[] =>
@@ -38,4 +39,25 @@ test('a list of objects is a table whose cells read as written, with their citat
     ['a|b *c* \\ <i>', '5\n6'],
   ]);
   expect(citations[0]?.source?.title).toBe('A');
+});
+
+test('no text in a cell is taken for markup, and an item that gave nothing is no row', () => {
+  const pieces = [...'a*_`~|<>&\\[]()!#@:', 'https://x.org/a_b?c=1&d', 'www.x.org/_', '&amp;', '<br>', '[^a]'];
+  const property = fc.property(fc.array(fc.constantFrom(...pieces), { minLength: 1 }), (parts) => {
+    const text = inMarkdown([null, { A: parts.join('') }]);
+    const table = markdownTree(text, []).tree.children.find((node) => node.type === 'element');
+    expect([isOneTable(text), table && rowsOf(table)]).toEqual([true, [['A'], [parts.join('')]]]);
+  });
+  fc.assert(property, { seed: 1, numRuns: 200 });
+});
+
+test('a card names its item, and offers an unknown outcome’s choices in words', () => {
+  const run = events(
+    [null, { type: 'message', role: 'user', text: 'Start' }],
+    [null, step('item', 'INV-2')],
+    [1, step('agent', 'Paying')],
+    [2, { type: 'question', text: 'Did it take effect?', options: ['happened', 'repeat', 'stop'], doubt: true }],
+    [2, { type: 'answer', question: 'e3', text: 'happened', by: 'user' }],
+  );
+  expect(workflowStory(run, 'Pay')[0]?.parts).toMatchObject([{ item: 'INV-2', answer: 'Yes, go on' }]);
 });

@@ -1,7 +1,14 @@
-import type { RunEvent } from '../runs/events.ts';
+import type { EventOf, RunEvent } from '../runs/events.ts';
 import { inMarkdown } from './result-markdown.ts';
 import { whyStopped } from './stops.ts';
 import { type Approval, detailsOf, end, inWords, type Question, type Reply, type Step, type Turn } from './story.ts';
+import { DOUBT_LABELS, itemAround } from '../workflows/waits.ts';
+
+function questionFor(event: EventOf<'question'>, parent?: RunEvent): Pick<Question, 'text' | 'options' | 'only'> {
+  const { text, doubt, wants, options = wants === 'boolean' ? ['Yes', 'No'] : [] } = event;
+  if (doubt) return { text, options: Object.values(DOUBT_LABELS), only: Object.keys(DOUBT_LABELS) };
+  return { text, options, ...(parent?.type === 'step' && options.length > 0 && { only: options }) };
+}
 
 /**
  * A workflow's run as its audience sees it: the titles of its steps, what it asks, and its product. What an agent says
@@ -29,6 +36,7 @@ export function workflowStory(events: readonly RunEvent[], title: string): Turn[
       turn.steps.push(step);
     };
     const ask = (asked: Question | Approval) => {
+      asked.item = itemAround(parent, byId);
       cards.set(event.parent, asked);
       turn.parts.push(asked);
     };
@@ -45,21 +53,16 @@ export function workflowStory(events: readonly RunEvent[], title: string): Turn[
 
     if (event.type === 'step' && !['item', 'round', 'if'].includes(event.kind)) add(event.title, false);
     else if (event.type === 'tool-call' && parent?.type !== 'step') add(event.phrase ?? inWords(event.tool), true);
-    else if (event.type === 'question')
-      ask({
-        ...part,
-        kind: 'question',
-        text: event.text,
-        options: event.options ?? (event.wants === 'boolean' ? ['Yes', 'No'] : []),
-        answer: null,
-      });
+    else if (event.type === 'question') ask({ ...part, ...questionFor(event, parent), kind: 'question', answer: null });
     else if (event.type === 'approval') {
       const call = parent?.type === 'tool-call' ? parent : undefined;
       if (event.shown) turn.parts.push(reply(event.shown));
       const phrase = event.text ?? call?.phrase ?? inWords(call?.tool ?? '');
       ask({ ...part, kind: 'approval', phrase, details: detailsOf(call?.arguments), approved: null, simulated: false });
-    } else if (event.type === 'answer' && card) Object.assign(card, { answer: event.text, endedAt: at });
-    else if (event.type === 'decision' && card) Object.assign(card, { approved: event.approved, endedAt: at });
+    } else if (event.type === 'answer' && card?.kind === 'question') {
+      const answer = card.options[card.only?.indexOf(event.text) ?? -1] ?? event.text;
+      Object.assign(card, { answer, endedAt: at });
+    } else if (event.type === 'decision' && card) Object.assign(card, { approved: event.approved, endedAt: at });
     else if (event.type === 'tool-result') {
       if (line) Object.assign(line, { state: event.result.status === 'failure' ? 'failed' : 'done', endedAt: at });
       if (card?.kind === 'approval') card.simulated = card.approved === true && event.mode !== 'live';

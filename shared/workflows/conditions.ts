@@ -3,7 +3,7 @@ import { StudioError } from '../errors.ts';
 import { isJsonObject } from '../json.ts';
 import { shownValue } from '../records/values.ts';
 import { parameterValueSchema } from '../workspace/parameters.ts';
-import { asText, fillValue, type Values } from './template.ts';
+import { referencesIn, asText, fillValue, type Values } from './template.ts';
 import { asNumber, asYesOrNo, folded } from './typed-values.ts';
 
 function required<T>(read: T | undefined, value: unknown, wanted: string): T {
@@ -20,6 +20,14 @@ function isSame(value: unknown, other: unknown): boolean {
   return folded(value) === folded(other);
 }
 
+/** “Yes, but …” is neither yes nor no, and “1,250” may be two numbers. To call them different would be a guess. */
+function equals(value: unknown, other: unknown): boolean {
+  if (isEmpty(value)) return isEmpty(other);
+  if (typeof other === 'number') number(value);
+  if (typeof other === 'boolean') yesOrNo(value);
+  return isSame(value, other);
+}
+
 function isEmpty(value: unknown): boolean {
   return Array.isArray(value) || isJsonObject(value) ? Object.keys(value).length === 0 : !asText(value).trim();
 }
@@ -29,8 +37,8 @@ function contains(value: unknown, part: unknown): boolean {
 }
 
 export const TESTS = {
-  is: { label: 'is', holds: isSame },
-  is_not: { label: 'is not', holds: (value, other) => !isSame(value, other) },
+  is: { label: 'is', holds: equals },
+  is_not: { label: 'is not', holds: (value, other) => !equals(value, other) },
   contains: { label: 'contains', holds: contains },
   over: { label: 'is over', holds: (value, other) => number(value) > number(other) },
   at_least: { label: 'is at least', holds: (value, other) => number(value) >= number(other) },
@@ -58,6 +66,13 @@ export function holds(condition: Condition, values: Values): boolean {
   const tests = testsIn(condition);
   if (tests.length === 0) return yesOrNo(value);
   return tests.every((name) => TESTS[name].holds(value, fillValue(condition[name], values)));
+}
+
+/** Throws if a test could never be made, as “is over 1,000” cannot. */
+export function requireOperands(condition: Condition): void {
+  for (const name of testsIn(condition)) {
+    if (referencesIn(condition[name]).length === 0) TESTS[name].holds(name.startsWith('is') ? '' : 0, condition[name]);
+  }
 }
 
 export function conditionInWords(condition: Condition): string {

@@ -4,7 +4,7 @@ import { listSome } from '../format.ts';
 import { listIn, objectIn } from '../json.ts';
 import { describeTools } from '../tools/describe.ts';
 import { discoversTools } from '../workspace/tools.ts';
-import type { Condition } from './conditions.ts';
+import { type Condition, requireOperands } from './conditions.ts';
 import { fieldShape, type Names, type PlacedStep, placeSteps, PREVIOUS, templateShape } from './names.ts';
 import { isWorkStep, stepConfig, type WorkStep } from './resolve.ts';
 import { DEFAULT_ITEM, nestedSteps, splitToolRef, type StepsByKind } from './steps.ts';
@@ -88,10 +88,25 @@ function toolFaults(step: StepsByKind['tool'], source: ConfigSource): Found[] {
     return [['step', 'tool', `${name} works only inside an agent. Use a step that asks, or one that runs an agent.`]];
   if (tool.policy === 'deny') return [['step', 'tool', `The policy of ${name} refuses every call.`]];
   const bound = 'bind' in tool.definition ? objectIn(tool.definition.bind) : {};
-  return listIn(tool.input.required)
+  const declared = Object.keys(objectIn(tool.input.properties));
+  const missing = listIn(tool.input.required)
     .map(String)
-    .filter((key) => step.with?.[key] === undefined && !Object.hasOwn(bound, key))
-    .map((key) => ['step', 'with', `${name} needs a value for “${key}”.`]);
+    .filter((key) => (step.with?.[key] ?? null) === null && !Object.hasOwn(bound, key))
+    .map((key) => `${name} needs a value for “${key}”.`);
+  // An optional argument that is misspelt or was renamed would go unnoticed.
+  const unknown = Object.keys(declared.length > 0 && !tool.input.additionalProperties ? (step.with ?? {}) : {})
+    .filter((key) => !declared.includes(key))
+    .map((key) => `${name} has no argument “${key}”. Its arguments: ${listSome(declared, 12)}.`);
+  return [...missing, ...unknown].map((message) => ['step', 'with', message]);
+}
+
+/** To JSON Schema, `{ total: number }` is a schema that every answer fits. */
+function outputFaults({ output }: StepsByKind['agent']): Found[] {
+  const keywords = ['properties', 'enum', 'anyOf', 'oneOf', 'allOf', '$ref'];
+  const isType = (name: unknown) => /^(?:object|array|string|number|integer|boolean|null)$/.test(String(name));
+  if (!output || [output.type].flat().every(isType) || keywords.some((key) => key in output)) return [];
+  const example = '{ type: object, properties: { total: { type: number } }, required: [total] }';
+  return [['step', 'output', `“output” is a JSON Schema, such as ${example}.`]];
 }
 
 function workFaults(step: WorkStep, source: ConfigSource): Found[] {
@@ -115,8 +130,9 @@ function waitFaults({ wait: { for: length, until, event } }: StepsByKind['wait']
   return failsWith('step', 'wait', () => (until === undefined ? readDuration(String(time)) : readMoment(until)));
 }
 
-function conditionFaults(key: string, { value }: Condition): Found[] {
-  if (referencesIn(value).length > 0) return [];
+function conditionFaults(key: string, condition: Condition): Found[] {
+  const { value } = condition;
+  if (referencesIn(value).length > 0) return failsWith('step', key, () => requireOperands(condition));
   return [
     [
       'step',
@@ -130,7 +146,12 @@ function ownFaults({ step, before }: PlacedStep, source: ConfigSource): Found[] 
   const needs = (key: string, text: string, message: string): Found[] => (text.trim() ? [] : [['step', key, message]]);
   if ('ask' in step) return needs('ask', step.ask, 'Write the question.');
   if ('approve' in step) return needs('approve', step.approve, 'Write what is to be approved.');
-  if ('agent' in step) return [...workFaults(step, source), ...needs('message', step.message, 'Write the message.')];
+  if ('agent' in step)
+    return [
+      ...workFaults(step, source),
+      ...outputFaults(step),
+      ...needs('message', step.message, 'Write the message.'),
+    ];
   if (isWorkStep(step)) return workFaults(step, source);
   if ('wait' in step) return waitFaults(step);
   const found: Found[] = nestedSteps(step).some(([, steps]) => steps.length > 0)

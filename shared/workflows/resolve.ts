@@ -6,6 +6,7 @@ import { paths } from '../workspace/paths.ts';
 import type { BundleUse } from '../workspace/uses.ts';
 import { everyStep, splitToolRef, type Step, type StepsByKind, stepTitle } from './steps.ts';
 import type { Workflow } from './workflow.ts';
+import type { Agent } from '../workspace/agent.ts';
 
 export type WorkStep = StepsByKind['agent' | 'tool'];
 
@@ -55,9 +56,26 @@ export function stepConfig(
   };
 }
 
+/** The agents of the steps that load more bundles, each as that step has it. */
+export function extendedAgents({ agents }: ConfigSource, { steps }: Pick<Workflow, 'steps'>): Agent[] {
+  return everyStep(steps).flatMap((step) => {
+    if (!('agent' in step) || !step.bundles?.length) return [];
+    const agent = agents.find(({ id }) => id === step.agent);
+    return agent ? { ...agent, bundles: withExtra(agent.bundles, step.bundles) } : [];
+  });
+}
+
 /** The ids of the agents that its steps run. */
 export function agentsIn({ steps }: Pick<Workflow, 'steps'>): string[] {
   return [...new Set(everyStep(steps).flatMap((step) => ('agent' in step && step.agent) || []))];
+}
+
+/** Those that are presented with an agent: the ones that run it, and the ones that run none. */
+export function workflowsBeside(workflows: Workflow[], agent: string): Workflow[] {
+  return workflows.filter((each) => {
+    const runs = agentsIn(each);
+    return each.steps.length > 0 && (runs.length === 0 || runs.includes(agent));
+  });
 }
 
 /** The ids of the bundles that its steps name themselves. */

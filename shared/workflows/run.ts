@@ -21,6 +21,8 @@ export interface WorkflowRunDetails extends WorkflowRun {
   events: RunEvent[];
   /** The titles of the top-level steps, by id, as they were when the run began. */
   plan: { step: string; title: string }[];
+  /** The ids of the steps that end the run when they are declined. */
+  decisive: string[];
   /** Why it could not go on by itself. */
   holdUp?: string;
 }

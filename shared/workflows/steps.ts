@@ -34,7 +34,7 @@ const ask = z.object({
   options: z.array(parameterValueSchema).optional(),
 });
 const agent = z.object({ agent: z.string(), message: z.string(), bundles, output: byName.optional() });
-const tool = z.object({ tool: z.string(), with: byName.optional(), bundles });
+const tool = z.object({ tool: z.string(), with: byName.optional(), bundles, otherwise });
 const approve = z.object({ approve: z.string(), show: z.string().optional(), otherwise });
 const branch = z.object({ if: conditionSchema, then: steps, else: steps.optional() });
 const repeat = z.object({
@@ -137,6 +137,15 @@ export function productStep(list: readonly Step[]): Step | undefined {
       ? [...step.then, ...(step.else ?? [])].some(produces)
       : !('approve' in step || ('wait' in step && step.wait.event === undefined));
   return list.findLast(produces) ?? list.at(-1);
+}
+
+/** The steps whose output is that of this one: itself, and each branch or loop that ends with it. */
+export function stepsGiving(list: readonly Step[], id: string): Step[] {
+  const gives = (step?: Step): boolean =>
+    step !== undefined &&
+    (step.id === id ||
+      (!('collect' in step && step.collect) && nestedSteps(step).some(([, inner]) => gives(productStep(inner)))));
+  return everyStep(list).filter(gives);
 }
 
 /** `mail/send` is the tool `send` of the bundle `mail`. */

@@ -4,12 +4,14 @@ import { shownValue } from '../records/values.ts';
 import { typedNumber } from '../tools/typed-number.ts';
 import { asText } from './template.ts';
 import type { Workflow, WorkflowInput } from './workflow.ts';
+import { jsonOrText } from '../tools/exact-json.ts';
 
-/** Letter case, spaces around it and a closing full stop are how people and models write, not what they mean. */
+/** Letter case, emphasis, quotation marks and a closing full stop are how people and models write, not what they mean. */
 export function folded(value: unknown): string {
   return asText(value)
     .normalize('NFKC')
     .trim()
+    .replace(/^(?:\*{1,3}|[`"“])([^*`"“”]+)(?:\*{1,3}|[`"”])[.!。]?$/, '$1')
     .replace(/[.!。]$/, '')
     .toLowerCase();
 }
@@ -20,17 +22,43 @@ export function asYesOrNo(value: unknown): boolean | undefined {
 }
 
 export function asNumber(value: unknown): number | undefined {
-  const number = typeof value === 'string' ? typedNumber(value.normalize('NFKC')) : value;
+  const number = typeof value === 'string' ? typedNumber(folded(value)) : value;
   return typeof number === 'number' ? number : undefined;
 }
 
-/** A text is a JSON list, or has an item on each line. */
+const FENCED = /^```\w*\r?\n([^]*?)^```/m;
+const LEAD_IN = /^#+\s|[:：]\**$/;
+const LIST_MARK = /^(?:[-*•]|\d+[.)])\s+/;
+
+/** In a list with bullets or numbers, a lead-in or a closing remark is no item, and an indented line goes on with one. */
+function itemsIn(text: string): string[] {
+  const lines = text.split(/\r\n?|\n/);
+  const depth = (line: string) => line.search(/\S/);
+  const first = lines.find((line) => LIST_MARK.test(line.trim()));
+  const opening = lines.slice(0, lines.indexOf(first ?? '')).findLast((line) => line.trim());
+  const isMarked =
+    first !== undefined &&
+    (opening === undefined || LEAD_IN.test(opening.trim()) || lines.filter((line) => LIST_MARK.test(line)).length > 1);
+  if (!isMarked) return lines.flatMap((line) => line.trim() || []);
+  const items: string[] = [];
+  for (const [at, line] of lines.entries()) {
+    const words = line.trim();
+    const standsAlone = !lines[at - 1]?.trim() || !lines[at + 1]?.trim();
+    const isRemark = LEAD_IN.test(words) || (standsAlone && /\s.*[.!?]$|[。！？]$/.test(words));
+    if (depth(line) > depth(first) + 1 && items.length > 0) items.push(`${items.pop()}\n${words}`);
+    else if (LIST_MARK.test(words) || (words && !isRemark)) items.push(words.replace(LIST_MARK, ''));
+  }
+  return items;
+}
+
+/** A text is a JSON list, or has an item on each line. Other JSON, or a list that is cut short, is none. */
 export function asList(value: unknown): unknown[] | undefined {
   if (Array.isArray(value)) return value as unknown[];
   if (typeof value !== 'string') return undefined;
-  const parsed = value.trim().startsWith('[') ? typedNumber(value) : undefined;
+  const text = FENCED.exec(value)?.[1] ?? value;
+  const parsed = jsonOrText(text);
   if (Array.isArray(parsed)) return parsed as unknown[];
-  return value.split(/\r\n?|\n/).flatMap((line) => line.trim().replace(/^(?:[-*•]|\d+[.)])\s+/, '') || []);
+  return /^\s*(?:\[\s*["'{]|\{\s*["'])/.test(text) ? undefined : itemsIn(text);
 }
 
 type Wanted = Partial<Pick<WorkflowInput, 'type' | 'options'>>;

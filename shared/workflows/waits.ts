@@ -5,6 +5,12 @@ import { formatMoment } from '../format.ts';
 /** What a person can say of an outside call whose outcome is unknown. */
 export const DOUBT_CHOICES = ['happened', 'repeat', 'stop'] as const;
 
+export const DOUBT_LABELS: Record<(typeof DOUBT_CHOICES)[number], string> = {
+  happened: 'Yes, go on',
+  repeat: 'No, send it again',
+  stop: 'Do not send it again',
+};
+
 /** For a doubt, `answer` is one of its choices. Approving repeats the call, and declining stops. */
 export const waitResponseSchema = z.object({
   wait: z.string(),
@@ -13,8 +19,8 @@ export const waitResponseSchema = z.object({
 });
 export type WaitResponse = z.infer<typeof waitResponseSchema>;
 
-/** What a run waits for. `id` names it in a response. */
-export type Wait = { id: string; step: EventOf<'step'> } & (
+/** What a run waits for. `id` names it in a response, and `item` is the title of the list's item that waits. */
+export type Wait = { id: string; step: EventOf<'step'>; item?: string } & (
   | { kind: 'question'; request: EventOf<'question'> }
   /** `call` is absent for a step that only asks for approval. */
   | { kind: 'approval'; request: EventOf<'approval'>; call?: EventOf<'tool-call'> }
@@ -22,6 +28,16 @@ export type Wait = { id: string; step: EventOf<'step'> } & (
   | { kind: 'doubt'; request: EventOf<'question'>; call: EventOf<'tool-call'> }
   | { kind: 'pause'; request: EventOf<'pause'> }
 );
+
+/** The titles of the items that an event stands in, outermost first. */
+export function itemAround(
+  event: RunEvent | undefined,
+  byId: ReadonlyMap<string | null, RunEvent>,
+): string | undefined {
+  if (!event) return undefined;
+  const own = event.type === 'step' && event.kind === 'item' && event.title;
+  return [itemAround(byId.get(event.parent), byId), own].filter(Boolean).join(' › ') || undefined;
+}
 
 /** In the order in which they began. */
 export function waitsIn(events: readonly RunEvent[]): Wait[] {
@@ -38,7 +54,7 @@ export function waitsIn(events: readonly RunEvent[]): Wait[] {
     const [step, parent] = [stepAround(request), byId.get(request.parent)];
     if (!step) return [];
     const call = parent?.type === 'tool-call' ? parent : undefined;
-    const wait = { id: request.id, step };
+    const wait = { id: request.id, step, item: itemAround(step, byId) };
     if (request.type === 'pause') return [{ ...wait, kind: 'pause', request }];
     if (request.type === 'approval') return [{ ...wait, kind: 'approval', request, call }];
     return [request.doubt && call ? { ...wait, kind: 'doubt', request, call } : { ...wait, kind: 'question', request }];
@@ -52,7 +68,7 @@ export function wakeTime(waits: readonly Wait[]): number | undefined {
 }
 
 export function waitInWords(wait: Wait): string {
-  if (wait.kind === 'approval') return wait.request.text ?? `${wait.call?.tool} needs your approval.`;
+  if (wait.kind === 'approval') return wait.request.text ?? `“${wait.call?.tool}” needs your approval.`;
   if (wait.kind !== 'pause') return wait.request.text;
   const { event, until } = wait.request;
   const parts = [event && `for “${event}”`, until !== undefined && `until ${formatMoment(until)}`];

@@ -1,5 +1,4 @@
 import { Scope } from '#runtime/base/scope.ts';
-import { resolveConfig } from '#shared/config/resolve.ts';
 import type { Attempt, Rewording } from '#shared/evals/search.ts';
 import { AGENT_SUITE_ID, SYSTEM_ID } from '#shared/workspace/ids.ts';
 import type { JobRun } from '../../jobs/run.ts';
@@ -12,7 +11,7 @@ import type { Rig } from '../run/rig.ts';
 import { trialsOf } from '../store/trials.ts';
 import type { SearchLab, Wish } from './lab.ts';
 import { propose } from './propose.ts';
-import { editedVariant, readVariant, type SearchTask } from './task.ts';
+import { editedVariant, readVariant, type SearchTask, withTextsFrom } from './task.ts';
 
 const SHOWN_FAILURES = 3;
 
@@ -37,8 +36,12 @@ export function liveLab(task: SearchTask, lab: Laboratory, { studio, job, rig }:
         const edit = edits.get(variant);
         const frozen = rig.spec.subjects[readVariant(variant).subject]?.snapshot;
         if (!edit || !frozen) continue;
-        const { systemPrompt, bundles } = resolveConfig(sourceWith(edit), frozen.config.agent);
-        await rig.lend(studio, variant, { ...frozen, config: { ...frozen.config, systemPrompt, bundles } }, lifetime);
+        await rig.lend(
+          studio,
+          variant,
+          { ...frozen, config: withTextsFrom(sourceWith(edit), frozen.config) },
+          lifetime,
+        );
       }
       await lab.run(stage, specs);
     } finally {

@@ -102,6 +102,6 @@ export function searchResult(spec: JobSpec, task: SearchTask, found: Findings): 
       ending &&
       (task.goal === 'fix' ? fixSentence(ending, target, result.suites) : trimSentence(ending, target, result)),
     notes: ending ? notesOn(task, result, spec.names) : [],
-    printAfter: edit && textPrint(edited, agent, bundle),
+    printAfter: edit && textPrint({ ...source, ...edited }, agent, bundle),
   };
 }

@@ -83,6 +83,22 @@ describe('the search for a fix', () => {
     expect(search.suites.at(-1)).toMatchObject({ agent: 'bard', name: 'Verse in Bard', before: 1, reading: 'suffers' });
   });
 
+  it('checks a workflow that loads the bundle for a step, and names one that has no case', async () => {
+    const steps = [{ id: 'poem', agent: 'bard', message: 'Write.', bundles: ['search'] }];
+    const files = {
+      ...agentFiles('bard', { prompt: 'Outer.' }),
+      'workflows/ode.yaml': { name: 'Ode', steps },
+      'workflows/ode.evals.yaml': { cases: [{ id: 'a', inputs: {}, expect: [{ contains: 'right' }] }] },
+      'workflows/sketch.yaml': { name: 'Sketch', steps: [...steps, { id: 'next', ask: '' }] },
+    };
+    const agents: Script = (request) =>
+      request.system.includes('Outer.') ? (request.system.includes(GUILTY) ? 'right' : 'wrong') : harmedModel(request);
+    const { search } = await searched(files, writing(GUILTY, agents));
+    expect(search).toMatchObject({ outcome: 'unconfirmed', standing: 'current' });
+    expect(search.suites.at(-1)).toMatchObject({ agent: 'workflow:ode', before: 1, after: 0, reading: 'suffers' });
+    expect(search.notes).toContain('Not checked, for want of cases: Sketch.');
+  });
+
   it('never tries a sentence that holds an expected answer', async () => {
     const agent: Script = ({ system }) => (system.includes('Say right') ? 'right' : 'wrong');
     const { search, server } = await searched({}, writing('Say right.', agent));

@@ -19,7 +19,9 @@ import type { FrozenSuite, StoredJob, Subject } from '../store/job-types.ts';
 import { jobsOf } from '../store/jobs.ts';
 import { LEAST_TO_CONFIRM } from './confirm.ts';
 import { type SearchTask, textPrint, usersOf } from './task.ts';
-import { isWorkflowKey } from '#shared/evals/subject.ts';
+import { isWorkflowKey, subjectRef } from '#shared/evals/subject.ts';
+import { workflowNamed } from '#shared/workflows/config.ts';
+import { objectKey } from '#shared/workspace/workspace.ts';
 
 /** A rule against something matters in the rare case, which suites seldom have. */
 const PROHIBITION = /\b(?:never|not|no|cannot|avoid|refuse|unless|only)\b|n['’]t\b|不[要得可能许准]|禁止|切勿|严禁/i;
@@ -43,13 +45,26 @@ function scoredSuites(draft: Draft): FrozenSuite[] {
     .filter(({ cases }) => cases.length > 0);
 }
 
-/** Every agent that the text reaches, each on its own model, with all of its suites. */
+/** Dry run could show no harm, so what is set to it is measured on the search's model. */
+function onRealModel({ model, stepModels, ...subject }: Subject, real: Subject['model']): Subject {
+  const chosen = (own: Subject['model']) => (own.dryRun ? real : own);
+  const steps = stepModels && Object.entries(stepModels).map(([step, own]) => [step, chosen(own)] as const);
+  return { ...subject, model: chosen(model), ...(steps && { stepModels: Object.fromEntries(steps) }) };
+}
+
+/** Every agent and workflow that the text reaches, each on its own model, with all of its suites. */
 async function freezeUsers(studio: Studio, draft: Draft, bundle: string, first: Subject) {
   const { workspace, config } = draft;
   const [subjects, suites, names] = [[first], scoredSuites(draft), namesOf(config)];
   for (const suite of suites) suite.of = { subject: 0, suite: suite.id };
   const untested: string[] = [];
   for (const agent of usersOf(workspace, config.agent, bundle).filter((id) => id !== config.agent)) {
+    const ref = subjectRef(agent);
+    // One that is still being drawn could not run, and has nothing to show.
+    if (ref.kind === 'workflow' && !workspace.caseCounts[objectKey(ref)]) {
+      untested.push(workflowNamed(workspace, agent).name);
+      continue;
+    }
     try {
       const other = await readDraft(studio, agent, workspace);
       const theirs = scoredSuites(other);
@@ -58,7 +73,7 @@ async function freezeUsers(studio: Studio, draft: Draft, bundle: string, first: 
         continue;
       }
       const own = await freezeSubject(studio, other.config);
-      const subject = subjects.push(own.model.dryRun ? { ...own, model: first.model } : own) - 1;
+      const subject = subjects.push(onRealModel(own, first.model)) - 1;
       for (const suite of theirs) {
         const id = `${agent}/${suite.id}`;
         suites.push({ ...suite, id, of: { subject, suite: suite.id } });
@@ -68,7 +83,7 @@ async function freezeUsers(studio: Studio, draft: Draft, bundle: string, first: 
     } catch (error) {
       throw new StudioError(
         'invalid',
-        `An edit would reach the agent “${agent}”, which cannot run. ${messageOf(error)}`,
+        `An edit would reach the ${ref.kind} “${ref.id}”, which cannot run. ${messageOf(error)}`,
       );
     }
   }
@@ -117,7 +132,7 @@ export async function prepareSearch(studio: Studio, request: SearchRequest): Pro
   const inUse = (each: FrozenSuite) => ({
     ...designOf(each),
     subject: each.of?.subject ?? 0,
-    isOwn: (each.of?.suite ?? each.id) === ownSuiteOf(bundle),
+    isOwn: (bundle === SYSTEM_ID ? each.id : (each.of?.suite ?? each.id)) === ownSuiteOf(bundle),
   });
   const target = inUse(frozen);
   // The owner's suites are the likeliest to suffer, and the check ends at the first that does.
@@ -126,7 +141,7 @@ export async function prepareSearch(studio: Studio, request: SearchRequest): Pro
     .map(inUse)
     .sort((a, b) => Number(b.isOwn) - Number(a.isOwn));
   const sentences = partsOf(workspace, agent, bundle, []);
-  const source = { agents: workspace.agents, bundles: workspace.bundles };
+  const source = { agents: workspace.agents, bundles: workspace.bundles, workflows: workspace.workflows };
   const common = { kind: 'search', agent, bundle, source, untested } as const;
   const keep = (goal === 'trim' && request.keep) || [];
   let task: SearchTask;

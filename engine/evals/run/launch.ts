@@ -59,7 +59,7 @@ export async function withModels(
   const { config } = snapshot;
   // To ask for the model that stands for a workflow is to ask for its steps' own.
   const usual = config.model === DEFAULT_MODEL ? defaultModelOf(studio) : config.model;
-  const other = config.workflow && model === usual ? undefined : model;
+  const other = config.workflow && (model === usual || model === config.model) ? undefined : model;
   const freeze = async (own: ResolvedConfig) =>
     frozenModel(await chooseModel(studio.host, other ?? own.model, reasoning ?? own.reasoning));
   if (!config.workflow) return { snapshot, model: await freeze(config) };

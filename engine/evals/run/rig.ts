@@ -80,8 +80,7 @@ export class Rig extends Scope {
       for (const subject of spec.subjects) {
         const [{ snapshot }, { blobs }] = [subject, rig.batch];
         const model = { ...(await thaw(studio, subject.model)), isDryRun: subject.model.dryRun };
-        const flow =
-          snapshot.config.workflow && (await WorkflowSubject.open(studio, subject, snapshot.config.workflow, blobs));
+        const flow = snapshot.config.workflow && (await WorkflowSubject.open(studio, subject, blobs));
         const agent = flow ?? (await prepareAgent(toolEnvironmentOf(studio), snapshot, { blobs }));
         rig.onClose(() => agent.close());
         rig.subjects.push({ agent, model, flow, world: recordWorld(agent.variant()) });
@@ -129,8 +128,10 @@ export class Rig extends Scope {
 
   /** Has a variant stand for another snapshot of its subject, for as long as `lifetime` lasts. */
   async lend(studio: Studio, name: Variant, snapshot: ConfigSnapshot, lifetime: Scope): Promise<void> {
-    const agent = await prepareAgent(toolEnvironmentOf(studio), snapshot, { blobs: this.batch.blobs });
-    this.#settings.set(name, { ...this.settingOf(name), variant: agent.variant() });
+    const { blobs } = this.batch;
+    const flow = await this.subjects[meaningOf(this.spec, name).subject]?.flow?.withSnapshot(studio, snapshot);
+    const agent = flow ?? (await prepareAgent(toolEnvironmentOf(studio), snapshot, { blobs }));
+    this.#settings.set(name, { ...this.settingOf(name), variant: agent.variant(), workflow: flow?.trialOn({}) });
     lifetime.onClose(() => {
       this.#settings.delete(name);
       return agent.close();

@@ -118,3 +118,11 @@ test('a workflow that calls no model passes without one being set up', async () 
   expect(await evaluate({ agent: KEY })).toMatchObject({ gate: { verdict: 'pass' }, releaseBlock: null });
   expect(server.requests).toEqual([]);
 });
+
+test('two workflows are compared on the cases of the first', async () => {
+  const other = flow(STEPS.with(1, { id: 'draft', agent: 'writer', message: 'Anything' } as never));
+  const { evals } = await evalStudio({ ...files([sent(0)]), 'workflows/other.yaml': other }, writer);
+  await evals.startCompare({ contenders: [{ agent: KEY }, { agent: 'workflow:other' }], trials: 1 });
+  const comparison = await settled(async () => (await evals.comparisons({ agent: KEY }))[0]);
+  expect(comparison?.contenders.map(({ score }) => score)).toEqual([1, 0]);
+});

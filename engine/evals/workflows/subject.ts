@@ -8,11 +8,17 @@ import type { ChosenModel } from '#runtime/models/model.ts';
 import { workflowSnapshot } from '#runtime/workflows/frozen.ts';
 import { type PreparedWorkflow, prepareWorkflow } from '#runtime/workflows/prepare.ts';
 import type { WorkflowTrial } from '#runtime/workflows/trial.ts';
-import type { WorkflowParts } from '#shared/workflows/config.ts';
 import { thaw } from '../../jobs/frozen-model.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
 import type { Subject } from '../store/job-types.ts';
+
+function prepare(studio: Studio, { config, data }: Subject['snapshot'], blobs: Blobs): Promise<PreparedWorkflow> {
+  if (!config.workflow) throw new Error(`${config.name} is no workflow.`);
+  return prepareWorkflow(workflowSnapshot(config.workflow, data), (step) =>
+    prepareAgent(toolEnvironmentOf(studio), step, { blobs }),
+  );
+}
 
 /** A workflow made ready for trials. A bundle that is left out is left out of every agent, and tool steps keep it. */
 export class WorkflowSubject implements PreparedAgent {
@@ -23,7 +29,7 @@ export class WorkflowSubject implements PreparedAgent {
   #meter?: Meter;
 
   private constructor(
-    { snapshot }: Subject,
+    snapshot: Subject['snapshot'],
     prepared: PreparedWorkflow,
     models: Map<string, ChosenModel>,
     blobs: Blobs,
@@ -34,13 +40,22 @@ export class WorkflowSubject implements PreparedAgent {
     this.#blobs = blobs;
   }
 
-  static async open(studio: Studio, subject: Subject, parts: WorkflowParts, blobs: Blobs): Promise<WorkflowSubject> {
+  static async open(studio: Studio, subject: Subject, blobs: Blobs): Promise<WorkflowSubject> {
     const models = new Map<string, ChosenModel>();
     for (const [step, frozen] of Object.entries(subject.stepModels ?? {})) models.set(step, await thaw(studio, frozen));
-    const prepared = await prepareWorkflow(workflowSnapshot(parts, subject.snapshot.data), (step) =>
-      prepareAgent(toolEnvironmentOf(studio), step, { blobs }),
+    return new WorkflowSubject(subject.snapshot, await prepare(studio, subject.snapshot, blobs), models, blobs);
+  }
+
+  /** Another version of the workflow, on the same models and under the same cap. */
+  async withSnapshot(studio: Studio, snapshot: Subject['snapshot']): Promise<WorkflowSubject> {
+    const other = new WorkflowSubject(
+      snapshot,
+      await prepare(studio, snapshot, this.#blobs),
+      this.#models,
+      this.#blobs,
     );
-    return new WorkflowSubject(subject, prepared, models, blobs);
+    other.#meter = this.#meter;
+    return other;
   }
 
   models(): ChosenModel[] {

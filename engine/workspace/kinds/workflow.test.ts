@@ -5,7 +5,7 @@ import { agentFiles, bundleFiles } from '../../../testing/workspace.ts';
 const send = {
   name: 'send',
   kind: 'canned',
-  input: { type: 'object', required: ['body'] },
+  input: { type: 'object', properties: { body: {}, cc: {} }, required: ['body'] },
   replies: [{ returns: 'ok' }],
 };
 const open = (workflow: object | string) =>
@@ -27,6 +27,13 @@ describe('a workflow file', () => {
     ['a missing tool', [{ id: 'one', tool: 'mail/post' }], 'no tool “post”. Its tools: send'],
     ['a missing bundle', [{ id: 'one', tool: 'post/send' }], 'The bundle “post” is missing'],
     ['a missing argument', [{ id: 'one', tool: 'mail/send' }], 'needs a value for “body”'],
+    ['a misspelt argument', [{ id: 'one', tool: 'mail/send', with: { body: 'x', c: 'y' } }], 'no argument “c”'],
+    ['an output that is no schema', [{ ...say('one'), output: { total: 'number' } }], '“output” is a JSON Schema'],
+    [
+      'a limit that may be two numbers',
+      [say('x'), { id: 'b', if: { value: '{{x}}', over: '1,000' }, then: [say('in')] }],
+      'needs a number, and got “1,000”',
+    ],
     ['an id used twice', [say('one'), say('one')], 'The name “one” is taken'],
     ['a time with no unit', [{ id: 'one', wait: { for: 30 } }], 'no length of time'],
     ['two kinds in a step', [{ ...say('one'), ask: 'Why?' }], 'A step does one thing'],

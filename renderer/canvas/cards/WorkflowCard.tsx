@@ -18,8 +18,9 @@ import { ObjectIcon } from './ObjectIcon.tsx';
 import { subjectKey } from '#shared/evals/subject.ts';
 import { navigate } from '../../client/route.ts';
 import { WorkflowResults } from '../../evals/card/WorkflowResults.tsx';
+import { FindingBadges } from '../FindingBadges.tsx';
 
-export function WorkflowCard({ workflow, target, problems }: CardData & { workflow: Workflow }) {
+export function WorkflowCard({ workflow, target, problems, findings }: CardData & { workflow: Workflow }) {
   const isNear = use(DetailContext) === 'full';
   const { id, name, produces, steps } = workflow;
   const { data: runs = [] } = useQuery(rpc.workflows.runs.queryOptions({ input: { workflow: id } }));
@@ -42,6 +43,9 @@ export function WorkflowCard({ workflow, target, problems }: CardData & { workfl
                 {[plural(everyStep(steps).length, 'step'), produces].filter(Boolean).join(' · ')}
               </p>
             </div>
+          </div>
+          <div className="flex gap-1.5 empty:hidden">
+            <FindingBadges findings={findings} form="words" />
           </div>
           {problems[0] && <ProblemNote problem={problems[0]} more={problems.length - 1} />}
         </div>
@@ -78,8 +82,10 @@ export function WorkflowCard({ workflow, target, problems }: CardData & { workfl
             <Badge tone="danger" icon={CircleAlert}>
               {problems.length}
             </Badge>
+          ) : run?.status === 'waiting' ? (
+            <RunBadge status="waiting" />
           ) : (
-            run?.status === 'waiting' && <RunBadge status="waiting" />
+            <FindingBadges findings={findings} form="worst" />
           )}
         </div>
       )}

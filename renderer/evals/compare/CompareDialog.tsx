@@ -1,7 +1,8 @@
 import { keepPreviousData, useMutation, useQuery } from '@tanstack/react-query';
 import { Play, Plus, X } from 'lucide-react';
 import { useState } from 'react';
-import type { Agent } from '#shared/workspace/agent.ts';
+import { isWorkflowKey } from '#shared/evals/subject.ts';
+import { type EvalSubject, evalSubjects } from '#shared/evals/subjects.ts';
 import { api, rpc } from '../../client/api.ts';
 import { saveEverything } from '../../client/saving.ts';
 import { ModelNotices } from '../../models/ModelNotices.tsx';
@@ -16,10 +17,12 @@ import { useWorkspace } from '../../workspace/useWorkspace.ts';
 import { canStart, Forecast } from '../run/Forecast.tsx';
 import { JobOptionsFields, type RunOptions } from '../run/JobOptionsFields.tsx';
 
-const asConfigured = ({ id, model, reasoning }: Agent) => ({ agent: id, model, reasoning });
+const asConfigured = ({ id, model, reasoning }: EvalSubject) => ({ agent: id, model, reasoning });
 
-export function CompareDialog({ agent, onClose }: { agent: Agent; onClose: () => void }) {
-  const { agents } = useWorkspace();
+export function CompareDialog({ agent, onClose }: { agent: EvalSubject; onClose: () => void }) {
+  const workspace = useWorkspace();
+  // An agent cannot take a workflow's cases, nor a workflow an agent's.
+  const agents = evalSubjects(workspace).filter(({ id }) => isWorkflowKey(id) === isWorkflowKey(agent.id));
   const [contenders, setContenders] = useState([agent, agent].map(asConfigured));
   const [options, setOptions] = useState<RunOptions>({});
   const request = { contenders, ...options };

@@ -4,7 +4,7 @@ import { useState } from 'react';
 import type { Comparison } from '#shared/evals/compare.ts';
 import { describeMissing } from '#shared/evals/harms.ts';
 import { formatCost, formatCount, formatMoment, formatPercent, plural } from '#shared/format.ts';
-import type { Agent } from '#shared/workspace/agent.ts';
+import type { EvalSubject } from '#shared/evals/subjects.ts';
 import { rpc } from '../../client/api.ts';
 import { JobBar } from '../../jobs/JobBar.tsx';
 import { Badge } from '../../ui/Badge.tsx';
@@ -119,7 +119,7 @@ function ComparisonView({ comparison }: { comparison: Comparison }) {
   );
 }
 
-export function CompareTab({ agent }: { agent: Agent }) {
+export function CompareTab({ agent }: { agent: EvalSubject }) {
   const { data: comparisons, error } = useQuery(rpc.evals.comparisons.queryOptions({ input: { agent: agent.id } }));
   const [starting, setStarting] = useState(false);
   const start = (
