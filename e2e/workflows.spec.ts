@@ -27,7 +27,7 @@ test('a workflow is drawn, run, answered and approved', { tag: '@electron' }, as
   await button('Run').click();
   await button('Start').click();
   await box('Your answer').fill('The board');
-  await button('Answer').click();
+  await page.keyboard.press('Enter');
   await button('Approve').click();
   await expect(page.getByRole('group', { name: 'Result' })).toBeVisible();
   await button('Back to the canvas').click();

@@ -55,7 +55,7 @@ function useStep(route: Route, close: () => void): Step | undefined {
   }
   return {
     number: 1,
-    text: `One sentence of ${describePlace(workspace, place).name} contradicts ${plural(open.length, 'rule')} that others wrote for the same agent.`,
+    text: `One sentence of ${describePlace(workspace, place).name} contradicts ${plural(open.length, 'rule')} that others wrote.`,
     action: 'Show me',
     run: () => {
       setFollowed(clash);

@@ -64,6 +64,7 @@ function refocus(trail: Step[]): void {
 export function keepFocus(): void {
   let lastKey: string | undefined;
   let hasMoved = false;
+  let pressed: EventTarget | null = null;
 
   const check = () => {
     const focused = document.activeElement;
@@ -81,10 +82,17 @@ export function keepFocus(): void {
     if (event.repeat && hasMoved && event.key === 'Enter') event.preventDefault();
     if (!event.repeat) hasMoved = false;
     lastKey = event.key;
-    remember(event.target);
+    pressed = event.target;
+    remember(pressed);
+  };
+
+  // A button is pressed after the key went down, by when the same Enter may have moved the focus to it.
+  const onKeyPress = (event: KeyboardEvent) => {
+    if (event.key === 'Enter' && event.target !== pressed) event.preventDefault();
   };
 
   addEventListener('keydown', onKeyDown, true);
+  addEventListener('keypress', onKeyPress, true);
   addEventListener('pointerdown', () => (lastKey = undefined), true);
   addEventListener('focusin', ({ target }) => remember(target));
   addEventListener('focusout', ({ relatedTarget }) => relatedTarget ?? setTimeout(check));
