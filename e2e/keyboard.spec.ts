@@ -17,7 +17,7 @@ test('keys alone lead from a blocked card to a fix and a release', ONE_HOST, asy
   const [agent, inspector] = [card(page, 'Agent Helper'), page.getByRole('complementary', { name: 'Inspector' })];
   const verdict = page.getByRole('region', { name: 'Verdict' });
 
-  await activate(agent, 24);
+  await activate(agent);
   await expect(inspector.getByLabel('System prompt')).toBeVisible();
   await press(page, 'Enter');
   await expect(inspector.locator(':focus')).toBeVisible();

@@ -5,7 +5,7 @@ import { select } from './actions.ts';
 import { DetailContext } from './detail.ts';
 import { FindingBadges } from './FindingBadges.tsx';
 import type { LinkEdge } from './graph.ts';
-import { LANE, LANE_START } from './layout.ts';
+import { LANE, LANE_START, WORKFLOW_LANE } from './layout.ts';
 
 const OPACITY = { dimmed: 0.12, plain: 0.7, lit: 1 };
 
@@ -24,10 +24,11 @@ export const LinkLine = memo(function LinkLine({
 }: EdgeProps<LinkEdge>) {
   const detail = use(DetailContext);
   if (!data) return null;
-  const { agent, bundle, gutter, findings, offset, badgeAt, emphasis, isOff, isOnDemand } = data;
+  const { agent, bundle, gutter, bendsLate, findings, offset, badgeAt, emphasis, isOff, isOnDemand } = data;
   // A line straight through a row would read as a chain of cards, so it drops into the gap below.
-  const [x, startY] = gutter === undefined ? [sourceX, sourceY] : [LANE_START, gutter];
-  const lead = gutter === undefined ? '' : `q2,0 2,6 V${gutter - 6} q0,6 6,6 H${x}`;
+  const straightTo = bendsLate ? Math.max(sourceX, targetX - WORKFLOW_LANE) : sourceX;
+  const [x, startY] = gutter === undefined ? [straightTo, sourceY] : [LANE_START, gutter];
+  const lead = gutter === undefined ? `H${x}` : `q2,0 2,6 V${gutter - 6} q0,6 6,6 H${x}`;
   const [bendEnd, y] = [Math.min(targetX, x + LANE), targetY + offset];
   const pull = Math.max(60, (bendEnd - x) / 2);
   const path = `M${sourceX},${sourceY} ${lead} C${x + pull},${startY} ${bendEnd - pull},${y} ${bendEnd},${y} H${targetX}`;

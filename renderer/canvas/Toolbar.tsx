@@ -13,6 +13,7 @@ import {
   WandSparkles,
   Workflow,
 } from 'lucide-react';
+import { Toolbar as Tray } from 'radix-ui';
 import type { Ref } from 'react';
 import { runCommand, useCommandTable } from '../client/commands.ts';
 import { Button, IconButton } from '../ui/Button.tsx';
@@ -27,14 +28,9 @@ const trayClass = 'pointer-events-auto flex rounded-lg border bg-raised p-0.5 sh
 function CommandButton({ id, icon }: { id: string; icon: LucideIcon }) {
   const command = useCommandTable().find((candidate) => candidate.id === id);
   return (
-    <IconButton
-      size="sm"
-      icon={icon}
-      label={command?.title ?? id}
-      shortcut={command?.shortcut}
-      data-repeats
-      onClick={() => runCommand(id)}
-    />
+    <Tray.Button asChild onClick={() => runCommand(id)}>
+      <IconButton size="sm" icon={icon} label={command?.title ?? id} shortcut={command?.shortcut} data-repeats />
+    </Tray.Button>
   );
 }
 
@@ -94,6 +90,7 @@ export function Toolbar({ shown, search, searchRef, matches, onSearch, onNextMat
       <div className={`${trayClass} ml-auto min-w-0`}>
         <ViewMenus shown={shown} />
       </div>
+      <Tray.Root aria-label="Undo and view" className="flex gap-2">
       <div className={trayClass}>
         <CommandButton id="undo" icon={Undo2} />
         <CommandButton id="redo" icon={Redo2} />
@@ -104,6 +101,7 @@ export function Toolbar({ shown, search, searchRef, matches, onSearch, onNextMat
         <CommandButton id="fit" icon={Maximize} />
         <CommandButton id="tidy" icon={WandSparkles} />
       </div>
+      </Tray.Root>
     </div>
   );
 }

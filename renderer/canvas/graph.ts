@@ -52,6 +52,8 @@ type LinkData = {
   bundle?: string;
   /** The height of the gap through which it passes the cards on its way to the lane. */
   gutter?: number;
+  /** It passes further agents first, or it would seem to come from one of them. */
+  bendsLate?: boolean;
   findings: Finding[];
   /** From the middle of the agent's port, so that its edges arrive side by side. */
   offset: number;

@@ -25,7 +25,8 @@ export interface Shape {
 const BUNDLE = { width: 248, height: 84 };
 const AGENT = { width: 440, height: 162 };
 const WORKFLOW = { width: 248, height: 104 };
-const WORKFLOW_LANE = 72;
+/** The space between the last agents and the workflows. */
+export const WORKFLOW_LANE = 72;
 /** Bundles end here and grow to the left, so the agents and all stored positions keep their place. */
 export const LANE_START = BUNDLE.width;
 /** The space between bundles and agents, in which the edges bend. */
@@ -95,7 +96,7 @@ function placeBundles(boxes: Box[], width: number, gap: number): number {
 function placeAgents(agents: Box[], columns: number, span: number): number {
   // Beside a much longer column of bundles, the agents spread out to stay near their own.
   const spare = (span - agents.reduce((sum, { height }) => sum + height, 0)) / agents.length;
-  const gap = columns > 1 ? AGENT_GAP : Math.max(AGENT_GAP, spare);
+  const gap = columns > 1 ? AGENT_GAP : Math.max(COLUMN_GAP, spare);
   const bottoms = Array.from({ length: columns }, () => -Infinity);
   let top = 0;
   for (let first = 0; first < agents.length; first += columns) {

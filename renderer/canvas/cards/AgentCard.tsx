@@ -2,16 +2,17 @@ import { FlaskConical, Play, PowerOff } from 'lucide-react';
 import type { KeyboardEvent, MouseEvent } from 'react';
 import { plural } from '#shared/format.ts';
 import { type Agent, DEFAULT_MODEL, DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
+import { CheckingNote } from '../../conflicts/CheckingNote.tsx';
 import { AgentResults } from '../../evals/card/AgentResults.tsx';
 import { VerdictBadge } from '../../evals/card/VerdictBadge.tsx';
-import { CheckingNote } from '../../conflicts/CheckingNote.tsx';
+import { useModelsOverview } from '../../models/useModels.ts';
 import { Badge } from '../../ui/Badge.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { ErrorBoundary } from '../../ui/ErrorBoundary.tsx';
 import { ProblemNote } from '../../workspace/ProblemNote.tsx';
 import { useSwitchedOff } from '../../workspace/useSwitchedOff.ts';
-import { runEvals, testAgent } from '../actions.ts';
 import { FindingBadges } from '../FindingBadges.tsx';
+import { runEvals, testAgent } from '../actions.ts';
 import type { CardData } from '../graph.ts';
 import { CardTitle } from './CardTitle.tsx';
 import { ContextBar } from './ContextBar.tsx';
@@ -19,8 +20,12 @@ import { ObjectIcon } from './ObjectIcon.tsx';
 
 const BRIEF_ROWS = 3;
 
-function modelName(ref: string): string {
-  return ref === DEFAULT_MODEL ? 'Default model' : ref === DRY_RUN_MODEL ? 'Dry run' : ref.replace(/^[^/]+\//, '');
+const shortName = (ref: string) => (ref === DRY_RUN_MODEL ? 'Dry run' : ref.replace(/^[^/]+\//, ''));
+
+function ModelName({ model }: { model: string }) {
+  const chosen = useModelsOverview().data?.defaultModel;
+  if (model !== DEFAULT_MODEL) return shortName(model);
+  return chosen ? `${shortName(chosen)} (default)` : 'Default model';
 }
 
 /** A click on a control must not also select the card, which would bring the canvas back. */
@@ -39,7 +44,7 @@ export function AgentCard({ agent, problems, findings, isBrief }: CardData & { a
           <div className="min-w-0 flex-1">
             <CardTitle className="-my-1 text-[max(15px,12px*var(--enlargement))] leading-7">{agent.name}</CardTitle>
             <p className="truncate text-xs leading-4 text-muted">
-              {modelName(agent.model)}
+              <ModelName model={agent.model} />
               {agent.reasoning && ` · reasoning ${agent.reasoning}`}
             </p>
           </div>
