@@ -101,7 +101,7 @@ test('a download pauses and resumes, and a GGUF file answers on the built-in run
   });
   studio.env.HF_ENDPOINT = hub.url;
   const file = join(studio.home, 'tiny.gguf');
-  writeTinyGguf(file, ['Hello', ' world']);
+  writeTinyGguf(file, ['Hello', ' world'], { hungry: true });
   const page = await studio.open(DESK);
   await page.getByRole('button', { name: 'Settings' }).click();
   const row = page.getByRole('listitem').filter({ hasText: 'Qwen3 1.7B' });

@@ -4,12 +4,10 @@ import { watchSchedules } from '#engine/schedules/watch.ts';
 import { firstWorkspace } from '#engine/studio/first-workspace.ts';
 import { Session } from '#engine/studio/session.ts';
 import { workspaceOf } from '#engine/workspace/workspace.ts';
-import { Host, type HostOptions, type Keychain } from '#runtime/host/host.ts';
+import { Host, type Keychain } from '#runtime/host/host.ts';
 import { messageOf } from '#shared/errors.ts';
 import type { FromEngine, LaunchOptions, Question, ToEngine } from './engine-messages.ts';
 import { proxyAddress } from './system-proxy.ts';
-
-type StartProcess = NonNullable<HostOptions['startProcess']>;
 
 const send = (message: FromEngine) => process.parentPort.postMessage(message);
 const questions = new Map<number, PromiseWithResolvers<unknown>>();
@@ -30,20 +28,8 @@ const keychain: Keychain = {
 
 const systemProxy = (url: string) => askMain<string>({ method: 'resolveProxy', url }).then(proxyAddress);
 
-const helpers = new Map<number, Parameters<StartProcess>[1]>();
-
-const startProcess: StartProcess = (path, on) => {
-  const id = ++nextId;
-  helpers.set(id, on);
-  send({ type: 'helper-start', id, path });
-  return {
-    send: (message) => send({ type: 'helper-send', id, message }),
-    kill: () => send({ type: 'helper-kill', id }),
-  };
-};
-
 function start({ root, ...options }: LaunchOptions): Session {
-  const host = new Host({ kind: 'desktop', keychain, startProcess, systemProxy, ...options });
+  const host = new Host({ kind: 'desktop', keychain, systemProxy, ...options });
   const session = new Session(host, firstWorkspace(host.home, root));
   watchSchedules(session);
   const announce = () => send({ type: 'opened', root: session.studio.root, trustAll: session.studio.isTrusted });
@@ -74,11 +60,6 @@ process.parentPort.on('message', ({ data, ports: [port] }) => {
   if (message.type === 'connect' && session && port) {
     handler.upgrade(port, { context: { session } });
     port.start();
-  }
-  if (message.type === 'helper-message') helpers.get(message.id)?.message(message.message);
-  if (message.type === 'helper-exit') {
-    helpers.get(message.id)?.exit();
-    helpers.delete(message.id);
   }
   if (message.type === 'answer') {
     const call = questions.get(message.id);

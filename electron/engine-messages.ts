@@ -12,17 +12,9 @@ export type ToEngine =
   | { type: 'start'; options: LaunchOptions }
   | { type: 'connect' }
   | { type: 'stop' }
-  | { type: 'helper-message'; id: number; message: unknown }
-  | { type: 'helper-exit'; id: number }
   | { type: 'answer'; id: number; value?: string | boolean; error?: string };
 
-export type HelperOrder =
-  | { type: 'helper-start'; id: number; path: string }
-  | { type: 'helper-send'; id: number; message: object }
-  | { type: 'helper-kill'; id: number };
-
 export type FromEngine =
-  | HelperOrder
   | { type: 'opened'; root: string; trustAll: boolean }
   | { type: 'cannot-start'; reason: string }
   | { type: 'question'; id: number; question: Question };

@@ -4,7 +4,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { app, MessageChannelMain, type MessagePortMain, session, utilityProcess, type UtilityProcess } from 'electron';
 import { messageOf } from '#shared/errors.ts';
 import type { FromEngine, LaunchOptions, Question, ToEngine } from './engine-messages.ts';
-import { relayHelpers } from './helper-processes.ts';
 import { answerKeychain } from './keychain.ts';
 
 const STOP_GRACE_MS = 3000;
@@ -37,12 +36,10 @@ export class EngineProcess extends EventEmitter<{ lost: []; 'cannot-start': [rea
       env: { ...process.env, NODE_COMPILE_CACHE: join(app.getPath('userData'), 'engine-code') },
     });
     const send = (message: ToEngine) => void (this.#child === child && child.postMessage(message));
-    const helpers = relayHelpers(send);
     child.on('message', (message: FromEngine) => {
       if (message.type === 'opened')
         this.#options = { ...this.#options, root: message.root, trustAll: message.trustAll };
       else if (message.type === 'cannot-start') this.emit('cannot-start', message.reason);
-      else if (message.type !== 'question') helpers.obey(message);
       else {
         answer(message.question).then(
           (value) => send({ type: 'answer', id: message.id, value }),
@@ -52,7 +49,6 @@ export class EngineProcess extends EventEmitter<{ lost: []; 'cannot-start': [rea
     });
     child.once('exit', () => {
       this.#child = undefined;
-      helpers.killAll();
       this.emit('lost');
     });
     this.#child = child;

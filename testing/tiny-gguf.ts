@@ -18,13 +18,14 @@ const integer = (value: number) => [u32(TYPE.u32), u32(value)];
 /**
  * Writes a model of a few kilobytes that llama.cpp really runs. It has no attention, so each token depends on the
  * last alone: after any prompt it says `pieces`, one token each, and stops. At a `certainty` of 1, a high
- * temperature makes it stray.
+ * temperature makes it stray. A `hungry` one sets aside over a gigabyte for its context, as real models do.
  */
 export function writeTinyGguf(
   path: string,
   pieces: string[],
-  { embedding = false, template = WITH_TOOLS, certainty = 10 } = {},
+  { embedding = false, template = WITH_TOOLS, certainty = 10, hungry = false } = {},
 ): void {
+  const head = hungry ? 18_432 : WIDTH;
   const bytes = Array.from({ length: 256 }, (_, byte) => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`);
   const tokens = ['<unk>', '<s>', '</s>', ...bytes, '▁', ...pieces.map((piece) => piece.replaceAll(' ', '▁'))];
   const kinds = [TOKEN.unknown, TOKEN.control, TOKEN.control, ...bytes.map(() => TOKEN.byte)];
@@ -34,11 +35,13 @@ export function writeTinyGguf(
 
   const metadata = Object.entries({
     'general.architecture': [u32(TYPE.string), string('llama')],
-    'llama.context_length': integer(4096),
+    'llama.context_length': integer(hungry ? 16_384 : 4096),
     'llama.embedding_length': integer(WIDTH),
     'llama.feed_forward_length': integer(WIDTH),
     'llama.block_count': integer(1),
     'llama.attention.head_count': integer(1),
+    'llama.attention.key_length': integer(head),
+    'llama.attention.value_length': integer(head),
     'llama.attention.layer_norm_rms_epsilon': [u32(TYPE.f32), f32(1e-5)],
     ...(embedding && { 'llama.pooling_type': integer(1) }),
     ...(template && { 'tokenizer.chat_template': [u32(TYPE.string), string(template)] }),
@@ -58,9 +61,9 @@ export function writeTinyGguf(
     tensor('token_embd', [WIDTH, tokens.length], (token, state) => Number(state === stateAfter(token))),
     tensor('output', [WIDTH, tokens.length], (token, state) => (token === saidIn(state) ? certainty : 0)),
     ...['output_norm', 'blk.0.attn_norm', 'blk.0.ffn_norm'].map((name) => tensor(name, [WIDTH], () => 1)),
-    ...['attn_q', 'attn_k', 'attn_v', 'attn_output', 'ffn_gate', 'ffn_up', 'ffn_down'].map((name) =>
-      tensor(`blk.0.${name}`, [WIDTH, WIDTH], () => 0),
-    ),
+    ...['q', 'k', 'v'].map((name) => tensor(`blk.0.attn_${name}`, [WIDTH, head], () => 0)),
+    tensor('blk.0.attn_output', [head, WIDTH], () => 0),
+    ...['gate', 'up', 'down'].map((name) => tensor(`blk.0.ffn_${name}`, [WIDTH, WIDTH], () => 0)),
   ];
 
   let offset = 0;

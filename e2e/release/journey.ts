@@ -37,7 +37,7 @@ const quoteResults: Script = ({ toolResults }) => {
 
 async function answerOfBuiltInModel(api: Api, folder: string): Promise<string | undefined> {
   const path = join(folder, 'tiny.gguf');
-  writeTinyGguf(path, ['Hello', ' world']);
+  writeTinyGguf(path, ['Hello', ' world'], { hungry: true });
   await api.models.addFile({ path });
   const { id } = await api.threads.create({ agent: 'probe', options: { model: 'built-in/tiny', without: ['probes'] } });
   await api.threads.send({ id, text: 'Hi' });

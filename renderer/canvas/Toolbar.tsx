@@ -91,16 +91,16 @@ export function Toolbar({ shown, search, searchRef, matches, onSearch, onNextMat
         <ViewMenus shown={shown} />
       </div>
       <Tray.Root aria-label="Undo and view" className="flex gap-2">
-      <div className={trayClass}>
-        <CommandButton id="undo" icon={Undo2} />
-        <CommandButton id="redo" icon={Redo2} />
-      </div>
-      <div className={trayClass}>
-        <CommandButton id="zoom-out" icon={Minus} />
-        <CommandButton id="zoom-in" icon={Plus} />
-        <CommandButton id="fit" icon={Maximize} />
-        <CommandButton id="tidy" icon={WandSparkles} />
-      </div>
+        <div className={trayClass}>
+          <CommandButton id="undo" icon={Undo2} />
+          <CommandButton id="redo" icon={Redo2} />
+        </div>
+        <div className={trayClass}>
+          <CommandButton id="zoom-out" icon={Minus} />
+          <CommandButton id="zoom-in" icon={Plus} />
+          <CommandButton id="fit" icon={Maximize} />
+          <CommandButton id="tidy" icon={WandSparkles} />
+        </div>
       </Tray.Root>
     </div>
   );

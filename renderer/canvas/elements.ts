@@ -164,7 +164,15 @@ export function workflowEdges({ workspace, boxes, lit }: Scene): LinkEdge[] {
       const [source, target] = [agentKey(agent), workflowKey(workflow.id)];
       if (!boxes.has(source) || !boxes.has(target)) return [];
       const emphasis = !lit ? 'plain' : lit.has(source) && lit.has(target) ? 'lit' : 'dimmed';
-      const data = { agent, emphasis, bendsLate: true, offset: 0, badgeAt: 0, isOff: false, isOnDemand: false } as const;
+      const data = {
+        agent,
+        emphasis,
+        bendsLate: true,
+        offset: 0,
+        badgeAt: 0,
+        isOff: false,
+        isOnDemand: false,
+      } as const;
       const ariaLabel = `${workflow.name} runs ${workspace.agents.find(({ id }) => id === agent)?.name ?? agent}`;
       return [{ id: `${source}/${target}`, type: 'link', source, target, ariaLabel, data: { ...data, findings: [] } }];
     }),

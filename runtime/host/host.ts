@@ -20,19 +20,12 @@ export interface ModelOverride {
   api?: ModelApi;
 }
 
-export interface HelperProcess {
-  send(message: object): void;
-  kill(): void;
-}
-
 export interface HostOptions {
   kind: 'desktop' | 'browser' | 'cli';
   env?: NodeJS.ProcessEnv;
   /** The address of the proxy that the system has for an origin, if it has one. */
   systemProxy?: (origin: string) => Promise<string | undefined>;
   keychain?: Keychain;
-  /** Starts a script in a process of its own. A packaged desktop app cannot fork itself as Node, so it supplies this. */
-  startProcess?: (path: string, on: { message(message: unknown): void; exit(): void }) => HelperProcess;
   modelOverride?: ModelOverride;
   /** Default: the system's. */
   clock?: Clock;

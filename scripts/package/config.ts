@@ -2,11 +2,14 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Configuration } from 'electron-builder';
 import manifest from '../../package.json' with { type: 'json' };
+import { builtInRuntimeFiles } from './unpacked.ts';
 
 const { platform, arch } = process;
 const LLAMA_PLATFORMS: Partial<Record<typeof platform, string>> = { darwin: 'mac', win32: 'win' };
 const llamaPlatform = LLAMA_PLATFORMS[platform] ?? platform;
 const llamaBinaries = `${llamaPlatform}-${arch}${platform === 'darwin' && arch === 'arm64' ? '-metal' : ''}`;
+
+const PINNED_NODE = '**/node_modules/node-{linux,win,darwin,bin-darwin}-*';
 
 const LEFT_OUT = [
   '.npmrc',
@@ -22,6 +25,7 @@ const LEFT_OUT = [
   `**/node_modules/onnxruntime-node/bin/*/!(${platform})`,
   `**/node_modules/onnxruntime-node/bin/*/*/!(${arch})`,
   '**/node_modules/onnxruntime-node/**/libonnxruntime_providers_*',
+  `${PINNED_NODE}/{include,share}`,
   // Text is extracted by unpdf's own build of PDF.js, which reads only character maps and fonts from here.
   '**/node_modules/pdfjs-dist/!(package.json|LICENSE|cmaps|standard_fonts)',
   '**/node_modules/@napi-rs/canvas*',
@@ -35,7 +39,7 @@ function runtime(): Pick<Configuration, 'electronDist' | 'electronVersion'> {
 }
 
 /** For this machine's platform and architecture, because npm installs native code for no other. */
-export function builderConfig(output: string): Configuration {
+export function builderConfig(app: string, output: string): Configuration {
   return {
     ...runtime(),
     appId: 'app.bundle-studio',
@@ -43,7 +47,11 @@ export function builderConfig(output: string): Configuration {
     directories: { output },
     icon: 'assets/icon.png',
     files: ['**/*', ...LEFT_OUT.map((pattern) => `!${pattern}{,/**}`)],
-    asarUnpack: ['**/node_modules/{better-sqlite3,node-llama-cpp,@node-llama-cpp,onnxruntime-node}/**'],
+    asarUnpack: [
+      '**/node_modules/{better-sqlite3,onnxruntime-node}/**',
+      `${PINNED_NODE}/**`,
+      ...builtInRuntimeFiles(app),
+    ],
     npmRebuild: false,
     publish: null,
     electronFuses: {

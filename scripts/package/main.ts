@@ -11,7 +11,7 @@ const projectDir = join(output, 'app');
 stageApp(projectDir);
 await build({
   projectDir,
-  config: builderConfig(output),
+  config: builderConfig(projectDir, output),
   targets: Platform.current().createTarget(process.argv.slice(2)),
   publish: 'never',
 });

@@ -15,16 +15,10 @@ const COPIED = [
   '.npmrc',
 ];
 
-/**
- * Makes the folder that becomes the app. The project's own manifest will not do: it depends on Electron and on a
- * pinned Node, which the `bin` needs and a package must not hold.
- */
+/** Makes the folder that becomes the app. The project's own manifest will not do, since it depends on Electron. */
 export function stageApp(folder: string): void {
-  const { name, productName, version, description, author, type, main } = manifest;
+  const { name, productName, version, description, author, type, main, optionalDependencies } = manifest;
   const { electron, ...dependencies } = manifest.dependencies;
-  const optionalDependencies = Object.fromEntries(
-    Object.entries(manifest.optionalDependencies).filter(([dependency]) => !dependency.startsWith('node-')),
-  );
   const about = { name, productName, version, description, author, type, main, desktopName: `${name}.desktop` };
 
   rmSync(folder, { recursive: true, force: true });

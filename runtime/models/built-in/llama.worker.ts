@@ -1,28 +1,9 @@
-import { registerHooks } from 'node:module';
 import { messageOf } from '#shared/errors.ts';
 import { ModelError } from '../model.ts';
 import type { Inference } from './inference.ts';
 import type { FromRuntime, Order, ToRuntime } from './protocol.ts';
 
-/** Present when the desktop app started this as a utility process. */
-const { parentPort } = process as {
-  parentPort?: {
-    postMessage(message: unknown): void;
-    on(name: 'message', listener: (event: { data: unknown }) => void): void;
-  };
-};
-
-// node-llama-cpp first tries its binary in a forked Node, and a packaged app has none to fork.
-// The trial guards against a crash, which would end only this process anyway.
-if (parentPort) {
-  const source = 'export const testBindingBinary = async () => true;';
-  registerHooks({
-    load: (url, context, next) =>
-      url.endsWith('/testBindingBinary.js') ? { format: 'module', source, shortCircuit: true } : next(url, context),
-  });
-}
-
-const send = (message: FromRuntime) => (parentPort ? parentPort.postMessage(message) : process.send?.(message));
+const send = (message: FromRuntime) => process.send?.(message);
 const running = new Map<number, AbortController>();
 let loaded: Inference | undefined;
 let queue = Promise.resolve();
@@ -55,7 +36,6 @@ function receive(message: ToRuntime): void {
   });
 }
 
-parentPort?.on('message', ({ data }) => receive(data as ToRuntime));
 process.on('message', receive).on('disconnect', () => process.exit());
 // Ctrl+C reaches the whole process group. The engine decides what it means.
 process.on('SIGINT', () => undefined);

@@ -1,10 +1,11 @@
-import { fork } from 'node:child_process';
+import { type ChildProcess, spawn } from 'node:child_process';
 import { EventEmitter, on } from 'node:events';
 import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
+import { pinnedNode } from '../../base/pinned-node.ts';
 import { service } from '../../base/scope.ts';
 import { workerUrl } from '../../base/worker-url.ts';
-import type { HelperProcess, Host, HostOptions } from '../../host/host.ts';
+import type { Host } from '../../host/host.ts';
 import { ModelError } from '../model.ts';
 import type { FromRuntime, Job, ToRuntime } from './protocol.ts';
 
@@ -13,13 +14,25 @@ const IDLE_MS = 5 * 60_000;
 const CRASHED =
   'The built-in runtime stopped, most likely for lack of memory. Close other programs, or choose a smaller model.';
 
-const forkProcess: NonNullable<HostOptions['startProcess']> = (path, listeners) => {
+const NO_NODE =
+  'The built-in runtime needs the Node that Bundle Studio brings, which is missing. Install again without --omit=optional.';
+
+/** A packaged app keeps what a plain Node must read beside its archive. */
+const unpacked = (path: string) => path.replace(/(?<=[/\\]app\.asar)(?=[/\\])/, '.unpacked');
+
+/** Never on Electron, whose allocator ends a process that asks for a gigabyte at once, as any real model does. */
+function startWorker(): ChildProcess {
+  const node = process.versions.electron ? pinnedNode() : process.execPath;
+  if (!node) throw new ModelError('rejected-setting', NO_NODE);
+  const { NODE_OPTIONS, ...env } = process.env;
+  const script = fileURLToPath(workerUrl('llama', import.meta.url));
   // Its output must not mix with the command line's.
-  const child = fork(path, { execArgv: [], stdio: ['ignore', 'ignore', 'ignore', 'ipc'] });
-  child.on('message', (message) => listeners.message(message));
-  child.on('error', () => listeners.exit()).on('exit', () => listeners.exit());
-  return { send: (message) => void child.send(message), kill: () => void child.kill('SIGKILL') };
-};
+  return spawn(unpacked(node), [unpacked(script)], {
+    env,
+    stdio: ['ignore', 'ignore', 'ignore', 'ipc'],
+    windowsHide: true,
+  });
+}
 
 function threadsAskedFor({ env: { BUNDLE_STUDIO_THREADS: asked } }: Host): number | undefined {
   if (!asked?.trim()) return undefined;
@@ -36,7 +49,7 @@ class Runtime {
   readonly #host: Host;
   readonly #path: string;
   readonly #jobs = new Map<number, EventEmitter<{ message: [FromRuntime] }>>();
-  #process: HelperProcess | undefined;
+  #process: ChildProcess | undefined;
   #idle: NodeJS.Timeout | undefined;
   #lastId = 0;
 
@@ -69,7 +82,7 @@ class Runtime {
 
   stop(): void {
     clearTimeout(this.#idle);
-    this.#process?.kill();
+    this.#process?.kill('SIGKILL');
     this.#lose('The built-in runtime was stopped.');
   }
 
@@ -78,12 +91,11 @@ class Runtime {
     for (const [id, inbox] of this.#jobs) inbox.emit('message', { id, error, failure: 'provider' });
   }
 
-  #start(): HelperProcess {
-    const start = this.#host.options.startProcess ?? forkProcess;
-    const started = start(fileURLToPath(workerUrl('llama', import.meta.url)), {
-      message: (message) => this.#jobs.get((message as FromRuntime).id)?.emit('message', message as FromRuntime),
-      exit: () => this.#process === started && this.#lose(CRASHED),
-    });
+  #start(): ChildProcess {
+    const started = startWorker();
+    const onEnd = () => this.#process === started && this.#lose(CRASHED);
+    started.on('message', (message: FromRuntime) => this.#jobs.get(message.id)?.emit('message', message));
+    started.on('error', onEnd).on('exit', onEnd);
     return started;
   }
 }
