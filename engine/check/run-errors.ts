@@ -33,6 +33,7 @@ import { workspaceOf } from '../workspace/workspace.ts';
 import { subjectKey } from '#shared/evals/subject.ts';
 import { isWorkStep, stepConfig } from '#shared/workflows/resolve.ts';
 import { everyStep } from '#shared/workflows/steps.ts';
+import { contextBindings } from '#shared/tools/context.ts';
 
 type RunError = Pick<Finding, 'severity' | 'kind' | 'message' | 'agents'> & { place: FindingPlace };
 
@@ -52,7 +53,8 @@ async function seedOf(
 ): Promise<Seed | undefined> {
   if (!discoversTools(definition)) withArgumentsBound(describeTools(definition), definition, bundle.id);
   const kind = kindRuntime(definition);
-  if (!kind.isLoadedByCheck) return undefined;
+  const isLoaded = kind.isLoadedByCheck === 'if-bound' ? contextBindings(definition).length > 0 : kind.isLoadedByCheck;
+  if (!isLoaded) return undefined;
   const { data } = workspaceOf(studio);
   return (await kind.load(definition, { environment: toolEnvironmentOf(studio), bundle, data, stores })).seed;
 }

@@ -20,7 +20,7 @@ const DATA: Files = {
   'bundles/tax/orders.csv': 'Customer,item\nC-1,lamp\nc-1,sofa\nC-12,desk\n,stool\n',
   'bundles/tax/letters/mine.md': '---\nCustomer: C-1\n---\nA letter about the lamp.',
   'bundles/tax/letters/theirs.md': '---\ncustomer: C-12\n---\nA letter about the desk.',
-  'bundles/tax/letters/all.md': 'A letter to everybody.',
+  'bundles/tax/letters/all.md': "---\ncustomer: '*'\n---\nA letter to everybody.",
   'bundles/tax/letters/theirs-broken.pdf': 'no PDF',
 };
 
@@ -81,6 +81,14 @@ describe('a run’s context', () => {
     expect(answer).not.toMatch(/desk|theirs/);
   });
 
+  it('shows nobody a document whose owner is not stated, and names it', async () => {
+    const { say, root, studio } = await studioWith([letters]);
+    writeFiles(root, { 'bundles/tax/letters/dropped.txt': 'A letter about the sofa.' });
+    const named = /dropped\.txt.*“\*”/;
+    await expect(say('letters {"query":"sofa"}', { customer: 'C-1' })).rejects.toThrow(named);
+    expect((await findRunErrors(studio)).map(({ message }) => message)).toEqual([expect.stringMatching(named)]);
+  });
+
   it('refuses every bound call while it lacks the value', async () => {
     const { say } = await studioWith([echo, orders, letters]);
     for (const text of ['echo {"order":"A1","customer":2}', 'orders', 'letters {"query":"letter"}']) {
@@ -94,6 +102,11 @@ describe('a run’s context', () => {
   it.each([echo, orders, letters])('stops a $kind whose binding is misspelt', async (tool) => {
     const { say } = await studioWith([{ ...tool, bind: { costumer: 'customer' } }]);
     await expect(say('Hi', { customer: 'C-1' })).rejects.toThrow('“costumer”');
+  });
+
+  it('stops a server whose resources would get round it', async () => {
+    const { say } = await studioWith([{ kind: 'mcp', name: 'crm', command: 'unused', resources: true, bind }]);
+    await expect(say('Hi', { customer: 'C-1' })).rejects.toThrow('resources cannot be held to the context');
   });
 
   it('is checked before anything runs', async () => {

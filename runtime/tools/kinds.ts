@@ -17,7 +17,7 @@ interface KindRuntime<Definition> {
   /** Imports the kind's libraries, so that they load only when a workspace uses it. */
   load(definition: Definition, context: ToolContext): Promise<LoadedKind>;
   /** `check` loads it, to find what would stop a run. Only for a kind whose loading starts nothing and needs no consent. */
-  isLoadedByCheck: boolean;
+  isLoadedByCheck: boolean | 'if-bound';
   guards(definition: Definition): Guard[];
 }
 
@@ -53,8 +53,8 @@ const KINDS: { [K in ToolKind]: KindRuntime<ToolOfKind<K>> } = {
   },
   knowledge: {
     load: async (definition, context) => (await import('./knowledge/knowledge.ts')).loadKnowledge(definition, context),
-    // A document that cannot be read stops no run: the search names it in a warning.
-    isLoadedByCheck: false,
+    // A document that cannot be read stops no run, but one without a bound label does.
+    isLoadedByCheck: 'if-bound',
     guards: (definition) => filterGuards(definition, ', and documents without that label'),
   },
   table: {

@@ -5,6 +5,9 @@ import { memoryUserNames } from './kinds/memory.ts';
 /** The value in a run's context that lists what its user may use. */
 export const PERMISSIONS = 'permissions';
 
+/** The value of a bound label on a document that every run may find. */
+export const EVERYBODY = '*';
+
 export function requiredPermission(definition: ToolDefinition | undefined): string | undefined {
   return (definition?.kind === 'web' && definition.permission?.trim()) || undefined;
 }

@@ -2,7 +2,7 @@ import { useQuery } from '@tanstack/react-query';
 import { useId } from 'react';
 import type { ToolAddress } from '#shared/api/tools.ts';
 import { objectIn } from '#shared/json.ts';
-import { contextBindings } from '#shared/tools/context.ts';
+import { contextBindings, EVERYBODY } from '#shared/tools/context.ts';
 import { describeTools } from '#shared/tools/describe.ts';
 import { kindFacts, type ToolDefinition } from '#shared/workspace/tools.ts';
 import { rpc } from '../../client/api.ts';
@@ -14,7 +14,7 @@ import { Pairs } from '../controls/Rows.tsx';
 const HINTS = {
   argument: 'Fill an argument from the run’s context, such as the signed-in customer. The model cannot see or set it.',
   column: 'Show only the rows in which a column has a value from the run’s context, such as the signed-in customer.',
-  label: 'Search only the documents whose label has a value from the run’s context, and those without the label.',
+  label: `Search only the documents whose label has a value from the run’s context. Label every one, with ${EVERYBODY} if it is for all.`,
 };
 
 interface ContextSectionProps {

@@ -9,6 +9,7 @@ import { ListInput } from '../controls/inputs.tsx';
 import { labelValues, withLabel } from '../labels.ts';
 import { unlessEmpty, withKey, withKeyRenamed } from '../records.ts';
 import type { FormProps } from './form.ts';
+import { EVERYBODY } from '#shared/tools/context.ts';
 
 /** Undefined while they load, and for a tool of another kind. */
 export function useDocuments(tool: ToolDefinition, bundleId: string): DataFile[] | undefined {
@@ -22,7 +23,7 @@ export function LabelInputs({ tool, set, file: { name, labels } }: FormProps<'kn
       key={key}
       aria-label={`${key} of ${name}`}
       title="Separate several values with commas"
-      placeholder={labelValues(labels?.[key]).join(', ') || `Any ${key}`}
+      placeholder={labelValues(labels?.[key]).join(', ') || (tool.bind?.[key] === undefined ? `Any ${key}` : `Whose, or ${EVERYBODY}`)}
       className="h-7 w-32 text-xs"
       value={labelValues(tool.labels?.[name]?.[key])}
       onChange={(values) => set({ labels: withLabel(tool.labels, name, key, values) })}

@@ -21,6 +21,7 @@ import { callTool, listResources, readResource, type Request } from './requests.
 import { type Owner, serversOf, type Work } from './servers.ts';
 import { Outage } from '../outage.ts';
 import { SignInError } from './oauth/flow.ts';
+import { contextBindings } from '#shared/tools/context.ts';
 
 const RENEWED =
   'The server had ended the session, so this call began a new one. What earlier calls set up in it is gone.';
@@ -70,6 +71,12 @@ export async function serverOffer(definition: ToolOfKind<'mcp'>, context: ToolCo
 }
 
 export async function loadMcp(definition: ToolOfKind<'mcp'>, context: ToolContext): Promise<LoadedKind> {
+  if (definition.resources && contextBindings(definition).length > 0) {
+    throw new StudioError(
+      'invalid',
+      `${paths.bundle(context.bundle.id)}: “${definition.name}” is bound to the context, but its resources cannot be held to the context. Switch them off, or give them an entry of their own if they are for all.`,
+    );
+  }
   const { offer, use, close } = await reach(definition, context);
   const timeout = (definition.timeout ?? SECONDS.mcp) * 1000;
 
