@@ -9,6 +9,7 @@ import type { Blobs } from '../base/blobs.ts';
 import { hashJson } from '../base/hash.ts';
 import { Scope } from '../base/scope.ts';
 import type { ToolEnvironment } from '../tools/environment.ts';
+import { openFilesIn } from '../tools/guarded-data.ts';
 import { loadToolset } from '../tools/load.ts';
 import { readStores } from '../tools/records/read-store.ts';
 import type { Tool, Toolset } from '../tools/tool.ts';
@@ -119,9 +120,11 @@ async function loadBundles(bundles: ResolvedBundle[], loading: Loading): Promise
   );
   const nameOf = new Map(named.map((tool, index) => [tool, names[index]]));
   return new Map(
-    loaded.map(({ bundle: { id, values, tools: written }, parts, tools }): [string, LoadedBundle] => {
+    loaded.map(({ bundle, parts, tools }): [string, LoadedBundle] => {
+      const { id, values, tools: written } = bundle;
       const folder = paths.references(id);
-      const references = dataBelow(loading.snapshot, folder);
+      const isOpen = openFilesIn(folder, bundle, 'references');
+      const references = dataBelow(loading.snapshot, folder).filter(([path]) => isOpen(path));
       const behaviour = [written.map(({ definition }) => definition), parts.map(({ dependsOn }) => dependsOn)];
       return [
         id,

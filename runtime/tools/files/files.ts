@@ -7,6 +7,7 @@ import { FILE_CONTRACTS, FILE_TOOL_NAMES, type FileToolName } from '#shared/tool
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { bounded } from '../../base/bounded.ts';
 import { sourceFor } from '../../formats/documents/source.ts';
+import { openFilesIn } from '../guarded-data.ts';
 import { pageOf } from '../paging.ts';
 import { sandboxPath } from '../sandbox/path.ts';
 import type { Sandbox } from '../sandbox/sandbox.ts';
@@ -119,7 +120,7 @@ export async function loadFiles(definition: ToolOfKind<'files'>, { bundle, data 
   if (definition.folder !== undefined) {
     const folder = bundlePath(bundle.id, definition.folder);
     const mount = sandboxPath((definition.mount ?? '').replace(/^\//, ''));
-    for (const file of await data.list(folder)) {
+    for (const file of (await data.list(folder)).filter(openFilesIn(folder, bundle, 'files'))) {
       const inner = file.slice(file === folder ? file.lastIndexOf('/') : folder.length);
       seed.set(sandboxPath(`./${mount}${inner}`), await data.read(file));
     }

@@ -13,6 +13,7 @@ import { recent } from '../../base/recent.ts';
 import { passagesOf } from '../../formats/documents/passages.ts';
 import { leftOutNote, readDocument } from '../../formats/documents/read-document.ts';
 import { fold } from '../../formats/terms.ts';
+import { openFilesIn } from '../guarded-data.ts';
 import { pageOf } from '../paging.ts';
 import type { LoadedKind, Perform, ToolCall, ToolContext } from '../tool.ts';
 import { contextFilter } from './context-filter.ts';
@@ -40,7 +41,7 @@ async function readCollection(definition: ToolOfKind<'knowledge'>, { bundle, dat
   const problems: string[] = [];
   const labelsByPath = new Map<string, JsonObject>();
   const gaps = new Map<string, string | undefined>();
-  for (const path of await data.list(folder)) {
+  for (const path of (await data.list(folder)).filter(openFilesIn(folder, bundle, 'knowledge'))) {
     const name = path.slice(folder.length + 1);
     if (/(^|\/)(\.|~\$)/.test(name)) continue;
     try {
