@@ -1,6 +1,8 @@
 import { StudioError } from '#shared/errors.ts';
 import { isSameValue, shownValue } from '#shared/records/values.ts';
 import type { ActionTest } from '#shared/tools/kinds/action.ts';
+import { dateIn } from '../table/dates.ts';
+import { compareDates } from '../table/zones.ts';
 
 /** `what` names the value in the error. */
 export function asNumber(value: unknown, what: string): number {
@@ -24,9 +26,14 @@ function ordered(holds: (difference: number) => boolean): Test {
   return (actual, wanted, field) => {
     if (!isGiven(actual) || !isGiven(wanted)) return false;
     if (isDate(actual) && isDate(wanted)) {
-      // A day stands for all of its hours.
-      const [a, b] = [actual.slice(0, wanted.length), wanted.slice(0, actual.length)];
-      return holds(Number(a > b) - Number(a < b));
+      const [a, b] = [dateIn(actual) ?? actual, dateIn(wanted) ?? wanted];
+      // A day stands for all of its hours, on either side.
+      const [order, reverse] = [compareDates(a, b), compareDates(b, a)];
+      if (!Number.isNaN(order)) return holds(reverse === 0 ? 0 : order);
+      throw new StudioError(
+        'invalid',
+        `${field} is “${actual}”, which cannot be compared with “${wanted}”: a time zone is unknown. Nothing was changed.`,
+      );
     }
     const [a, b] = [asNumber(actual, field), asNumber(wanted, `What ${field} is compared with`)];
     return holds(isSameValue(a, b) ? 0 : a - b);

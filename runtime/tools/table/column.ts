@@ -2,12 +2,15 @@ import { Decimal } from 'decimal.js';
 import { dateIn, dateOrderOf, isAmbiguousDate, timeIn } from './dates.ts';
 import { decimalMarkOf } from './numbers.ts';
 import { quantityIn } from './units.ts';
+import { clockAndZone, compareDates, inUtc } from './zones.ts';
 
 /** How the values of a column are put in order. */
 export interface Scale {
   holds: 'number' | 'date' | 'time of day' | 'code';
   /** Undefined for a cell that is not of the column's kind. Texts compare by `collator`. */
-  key(text: string): Decimal | string | undefined;
+  key: (text: string) => Decimal | string | undefined;
+  /** In place of `key` for a sort, where keys are on different clocks. */
+  sortKey?: (text: string) => string | undefined;
   /** Why the order may mislead. */
   doubt?: string;
 }
@@ -21,9 +24,9 @@ export function compareKeys(a: Decimal | string, b: Decimal | string): number {
   return typeof a === 'string' || typeof b === 'string' ? collator.compare(String(a), String(b)) : a.comparedTo(b);
 }
 
-/** A date is compared only as finely as it is asked for, so every hour of a day equals that day. */
+/** NaN if that cannot be told. */
 export function orderOn({ holds }: Scale, own: Decimal | string, wanted: Decimal | string): number {
-  return compareKeys(holds === 'date' ? String(own).slice(0, String(wanted).length) : own, wanted);
+  return holds === 'date' ? compareDates(String(own), String(wanted)) : compareKeys(own, wanted);
 }
 
 /** `00417` is a name that looks like a number. */
@@ -63,18 +66,36 @@ function numberScale(cells: string[], delimiter?: string): Scale & { count: numb
   };
 }
 
+function dateScale(cells: string[]): Scale & { count: number } {
+  const order = dateOrderOf(cells);
+  const key = (text: string) => dateIn(text, order);
+  const keys = cells.map(key);
+  const zones = new Set(keys.flatMap((date) => (date?.includes(':') ? clockAndZone(date)[1] : [])));
+  const hasSeveralZones = zones.size - Number(zones.has('')) > 1;
+  return {
+    holds: 'date',
+    key,
+    sortKey(text) {
+      const date = key(text);
+      return date && (hasSeveralZones ? inUtc(date) : clockAndZone(date)[0]);
+    },
+    doubt:
+      hasSeveralZones && zones.has('') ? 'has times in several zones, and some in none, which sort as UTC' : undefined,
+    count: cells.filter((cell, at) => keys[at] ?? isAmbiguousDate(cell)).length,
+  };
+}
+
 /** What a column holds is decided once, from all of its cells. */
 export function readColumn(name: string, all: string[], delimiter?: string) {
   const cells = all.filter((cell) => cell.trim());
-  const order = dateOrderOf(cells);
-  const dates: Scale = { holds: 'date', key: (text) => dateIn(text, order) };
+  const dates = dateScale(cells);
   const times: Scale = { holds: 'time of day', key: timeIn };
   const codes: Scale = {
     holds: 'code',
     key: (text) => (DOTTED_CODE.test(text) ? text.trim().replace(/^v/i, '') : undefined),
   };
   const numbers = numberScale(cells, delimiter);
-  const dated = cells.filter((cell) => dates.key(cell) ?? isAmbiguousDate(cell)).length;
+  const dated = dates.count;
   const timed = cells.filter(timeIn).length;
   const most = Math.max(dated, timed, numbers.count);
   const best = most === numbers.count ? numbers : most === dated ? dates : times;

@@ -1,7 +1,11 @@
+import { zoneFrom } from './zones.ts';
+
 export type DateOrder = 'day-first' | 'month-first' | 'unknown';
 
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const TIME = /(?:t|,? )(\d\d?:\d\d.*)$/;
+/** The dash of `09:00-10:00`, which starts no offset. */
+const SPAN = /(?<= (\d\d?):\d\d) ?[-–] ?(?=(\d\d?):\d\d)/;
 const YEAR_FIRST = /^(?<year>\d{4})[-/.年](?<month>\d\d?)[-/.月](?<day>\d\d?)日?$/;
 const DAY_THEN_NAME = /^(?<day>\d\d?)\.?[- ](?<month>[a-z]{3})[a-z]*\.?[- ](?<year>\d{4}|\d\d)$/;
 const MONTH_ONLY = /^(?<year>\d{4})(?:-|年)(?<month>\d\d|\d(?=月))月?$/;
@@ -18,6 +22,7 @@ function split(text: string): { date: string; time: string } {
     .trim()
     .toLowerCase()
     .replace(/^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? |(?<=\d)(?:st|nd|rd|th)\b/g, '')
+    .replace(SPAN, (dash, from: string, to: string) => (parseInt(to) >= parseInt(from) ? ' to ' : dash))
     .split(TIME);
   return { date, time };
 }
@@ -45,10 +50,10 @@ function partsOf(date: string, order: DateOrder): Partial<Record<'year' | 'month
 }
 
 function on24HourClock(time: string): string {
-  const [, hour, rest = '', half] = /^(\d\d?)(:.*?) ?([ap]m)?$/.exec(time) ?? [];
+  const [, hour, rest = '', half, zone = ''] = /^(\d\d?)(:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?:([ap])\.?m\b\.?)?(.*)$/.exec(time) ?? [];
   if (!hour) return '';
-  const hours = half ? (Number(hour) % 12) + (half === 'pm' ? 12 : 0) : Number(hour);
-  return `${String(hours).padStart(2, '0')}${rest}`;
+  const hours = half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : Number(hour);
+  return `${String(hours).padStart(2, '0')}${rest.replace(',', '.')}${zoneFrom(zone)}`;
 }
 
 /** A cell that is only a time, as `09:30:00`. */
@@ -58,7 +63,7 @@ export function timeIn(text: string): string | undefined {
   return hour && (half ?? text.includes(':')) ? on24HourClock(`${hour}${minutes}${seconds}${half ?? ''}`) : undefined;
 }
 
-/** The date in a cell as `2027-03`, `2027-03-01` or `2027-03-01 09:30`, which compare as text. Undefined if there is none. */
+/** The date in a cell as `2027-03`, `2027-03-01`, `2027-03-01 09:30` or `2027-03-01 09:30+09:00`. Undefined if there is none. */
 export function dateIn(text: string, order: DateOrder = 'unknown'): string | undefined {
   const { date, time } = split(text);
   const { year, month = '', day = '' } = partsOf(date, order);

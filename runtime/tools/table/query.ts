@@ -94,7 +94,7 @@ export class TableQuery {
     const keyed = this.rows.map((row) => ({
       row,
       text: cellOf(row).trim(),
-      key: isOrdered ? scale.key(cellOf(row)) : undefined,
+      key: isOrdered ? (scale.sortKey ?? scale.key)(cellOf(row)) : undefined,
     }));
     const rank = ({ text, key }: (typeof keyed)[number]) => Number(key === undefined) + Number(!text);
     keyed.sort((a, b) => rank(a) - rank(b) || (descending ? -1 : 1) * compareKeys(a.key ?? a.text, b.key ?? b.text));
@@ -203,19 +203,21 @@ export class TableQuery {
     const undecided: Row[] = [];
     this.rows = this.rows.filter((row) => {
       const key = read.scale.key(cellOf(row));
-      if (key === undefined && cellOf(row).trim()) undecided.push(row);
-      return key !== undefined && holds(orderOn(read.scale, key, wanted.key));
+      const order = key === undefined ? NaN : orderOn(read.scale, key, wanted.key);
+      if (Number.isNaN(order) && cellOf(row).trim()) undecided.push(row);
+      return holds(order);
     });
     this.#warnOfUnread(column, 'Left out', undecided);
   }
 
   #warnOfUnread(column: string, outcome: string, unread: Row[]): void {
-    const { holds, doubt } = this.#read(column).scale;
+    const { holds, doubt, key } = this.#read(column).scale;
     if (doubt && !this.warnings.some((warning) => warning.includes(doubt))) this.warnings.push(`“${column}” ${doubt}.`);
     const [first] = unread;
     if (!first) return;
     const cell = this.#cellsIn(column)(first);
-    const why = isAmbiguousDate(cell) ? 'could have the day or the month first' : `is not a ${holds}`;
+    const notRead = isAmbiguousDate(cell) ? 'could have the day or the month first' : `is not a ${holds}`;
+    const why = key(cell) === undefined ? notRead : 'needs a time zone that is unknown or could be several';
     this.warnings.push(
       `${outcome} ${plural(unread.length, 'row')} whose “${column}” ${why}, such as “${cell}” in row ${first.row}.`,
     );

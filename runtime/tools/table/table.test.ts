@@ -197,3 +197,31 @@ it.each([
 it('refuses JSON with several lists', async () => {
   await expect(table('{"a": [{"x": 1}], "b": [{"y": 2}]}', {}).load()).rejects.toThrow('several: a, b');
 });
+
+describe('times in several zones', () => {
+  const flights = (...times: string[]) => table(['Id,At', ...times.map((time, at) => `${at},${time}`)].join('\n'), {});
+  const MIXED = ['2027-03-01T08:00Z', '2027-03-01T09:00+09:00', '1 Mar 2027 1:30 AM EST', '2027-02-28 23:00:00 -0800'];
+
+  it.each([
+    [{ sort_by: 'At' }, '1,2,3,0'],
+    [{ where: { At: { lt: '2027-03-01T07:00:00Z' } } }, '1,2'],
+    [{ where: { At: '2027-03-01T01:00+01:00' } }, '1'],
+    [{ where: { At: '2027-03-01' } }, '0,1,2'],
+    [{ where: { At: { gte: '2027-03-01 09:00' } } }, '1'],
+  ])('answer %j by the moment, or as written where no zone is asked for', async (args, ids) => {
+    expect(idsOf(await flights(...MIXED).run(args)).join()).toBe(ids);
+  });
+
+  it('are not read into spans of time', async () => {
+    const sorted = await flights('2027-03-01 10:00-11:00', '2027-03-01 09:00-17:00').run({ sort_by: 'At' });
+    expect([idsOf(sorted), sorted.warnings]).toEqual([['1', '0'], undefined]);
+  });
+
+  it.each([{ sort_by: 'At' }, { where: { At: { gt: '2027-03-01T00:00Z' } } }])(
+    'leave undecided a name that stands for several zones: %j',
+    async (args) => {
+      const { warnings } = await flights('2027-03-01 09:00 CST', '2027-03-01 09:00 UTC').run(args);
+      expect(warnings).toEqual([expect.stringMatching(/time zone.*09:00 CST/)]);
+    },
+  );
+});
