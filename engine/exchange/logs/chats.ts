@@ -4,7 +4,7 @@ import { asList, isRecord } from '../cases/values.ts';
 import { asText } from '../structured.ts';
 import { type Conversation, conversationFrom, roleIn } from './conversation.ts';
 import { feedbackIn, isVoteKey } from './feedback.ts';
-import { fieldIn, keyFor } from './fields.ts';
+import { fieldIn, foldedKey, keyFor } from './fields.ts';
 
 /** A line, a row or an item of the file. */
 export interface Entry {
@@ -29,13 +29,22 @@ function messagesIn(item: unknown): unknown[] {
   return sent ? [...asList(sent), ...replyMessages(fieldIn('reply', item))] : [];
 }
 
+const OPENS_LIKE_EXPECTED = /^(?:ideal|expect(?:ed|ation)?|reference|gold(?:en)?|ground(?:truth)?|target)/;
+const WHAT_IS_EXPECTED = /^(?:answer|output|response|result|reply|text|completion|solution|behaviou?r|tool|(?:tool)?call)?s?\d*$/;
+const TICKET_NUMBER = /^(?=.*\d)[\w#/-]{6,}$/;
+
 /** A file that says what is expected is one of cases, though its inputs may be conversations. */
 function statesExpectation(item: unknown): boolean {
-  const keys = Object.keys(objectIn(item));
-  const isRated = keys.some(isVoteKey);
-  return keys.some(
-    (key) => /^(?:ideal|expect|reference|gold|ground|target)/i.test(key) || (!isRated && /^answers?$/i.test(key)),
-  );
+  const fields = Object.entries(objectIn(item));
+  const isRated = fields.some(([key]) => isVoteKey(key));
+  return fields.some(([key, value]) => {
+    const name = foldedKey(key);
+    if (!OPENS_LIKE_EXPECTED.test(name)) return !isRated && /^answers?$/.test(name);
+    // `target_sql` is what a conversation should go on with, and `expected_delivery` a fact about one that took place.
+    if (roleIn(messagesIn(item).at(-1)) === 'user') return true;
+    if (name === 'reference' && TICKET_NUMBER.test(asText(value))) return false;
+    return WHAT_IS_EXPECTED.test(name.replace(OPENS_LIKE_EXPECTED, ''));
+  });
 }
 
 export function isChat({ item }: Entry): boolean {

@@ -4,6 +4,7 @@ import { evalStudio, oneBundle } from '#testing/evals.ts';
 import { SUPPORT_TOPICS, supportLog } from '#testing/support-log.ts';
 import { threadsOf } from '../../threads/threads.ts';
 import { exportShared } from '../sharing/export.ts';
+import { logFormat } from './read-log.ts';
 
 const lines = (...items: unknown[]) => items.map((item) => JSON.stringify(item)).join('\n');
 const user = (content: unknown) => ({ role: 'user', content });
@@ -224,6 +225,29 @@ it.each([
 it('leaves a test set whose inputs are chats as it is', async () => {
   const file = lines({ prompt: [user('Is 4155550134 even?')], answer: 'Yes' });
   expect((await readCases({ 'a.jsonl': file })).bare).toEqual([['Is 4155550134 even?', { answer: 'Yes' }]]);
+});
+
+it.each([
+  { reference_id: 'R-1' },
+  { target_language: 'de' },
+  { expected_delivery: 'Monday' },
+  { gold_member: true },
+  { reference: 'TCK-1042' },
+])('masks a log that has %j', async (fields) => {
+  const [asked, replied] = [user('I am ann@mail.example'), bot('Hello.')];
+  const chats = lines({ messages: [asked, replied], ...fields });
+  const rows = lines(...[asked, replied].map((message) => ({ ...message, ...fields })));
+  for (const file of [chats, rows]) {
+    expect((await readCases({ 'a.jsonl': file })).bare).toEqual([['I am person1@example.com', { answer: 'Hello.' }]]);
+  }
+});
+
+it.each([
+  { messages: [user('Hi'), bot('Hello.'), user('Fee?'), bot('Six.')], reference: 'Five.' },
+  { messages: [user('Hi'), bot('Hello.'), user('Fee?'), bot('Six.')], 'Expected output': 'Five.' },
+  { messages: [user('Hi'), bot('Hello.'), user('Fee?')], target_sql: 'Five.' },
+])('takes %j for a test set', (item) => {
+  expect(logFormat([{ row: 1, item }])).toBeUndefined();
 });
 
 it('says why traces without content give no cases', async () => {
