@@ -14,7 +14,7 @@ const workers = Object.fromEntries(
 const START_UP_PACKAGES = ['zod', 'yaml', '@orpc/server', '@orpc/client', '@orpc/contract', 'env-paths', 'commander'];
 
 /** The same for what every run needs. */
-const RUN_PACKAGES = ['ajv', 'lru-cache', 'eventsource-parser'];
+const RUN_PACKAGES = ['ajv', 'ajv-formats', 'lru-cache', 'eventsource-parser'];
 
 /** Naming `FormData` makes Node load all of `fetch`, and the window's first call would wait for that. */
 const spareFetch: Plugin = {

@@ -11,7 +11,8 @@ export function openFilesIn(folder: string, bundle: ResolvedBundle, reader: 'fil
     const isBound = contextBindings(definition).length > 0;
     const isFiltered = 'filter' in definition && Object.keys(definition.filter ?? {}).length > 0;
     // Two tools may be pointed at the same data, but a plain file cannot tell one customer from another.
-    const isKept = (path: string) => (isWithin(path, folder) ? isBound && reader !== 'knowledge' : isBound || isFiltered);
+    const isKept = (path: string) =>
+      isWithin(path, folder) ? isBound && reader !== 'knowledge' : isBound || isFiltered;
     return dataPaths(definition, bundle.id).filter(isKept);
   });
   const stores = storeSources([bundle]).map(({ path }) => path);

@@ -1,4 +1,5 @@
-import { Ajv2020, type ErrorObject, type ValidateFunction } from 'ajv/dist/2020.js';
+import { Ajv2020, type ErrorObject, type Options, type ValidateFunction } from 'ajv/dist/2020.js';
+import { fullFormats } from 'ajv-formats/dist/formats.js';
 import { messageOf } from '#shared/errors.ts';
 import { isJsonObject, type JsonObject, objectIn } from '#shared/json.ts';
 import { mapSubschemas, resolvePointer, standardSchema } from '#shared/tools/schema.ts';
@@ -20,7 +21,7 @@ function regExp(source: string) {
   return { test: () => true, toString: () => source };
 }
 
-function compileOrThrow(schema: JsonObject): ValidateFunction {
+function compileOrThrow(schema: JsonObject, formats?: Options['formats']): ValidateFunction {
   // An instance keeps every schema it compiled, so each gets its own and both are collected together.
   const ajv = new Ajv2020({
     strict: false,
@@ -28,7 +29,7 @@ function compileOrThrow(schema: JsonObject): ValidateFunction {
     verbose: true,
     meta: false,
     validateSchema: false,
-    validateFormats: false,
+    formats,
     ownProperties: true,
     multipleOfPrecision: 9,
     logger: false,
@@ -37,9 +38,9 @@ function compileOrThrow(schema: JsonObject): ValidateFunction {
   return ajv.compile(schema);
 }
 
-function compile(schema: JsonObject): ValidateFunction | undefined {
+function compile(schema: JsonObject, formats?: Options['formats']): ValidateFunction | undefined {
   try {
-    return compileOrThrow(schema);
+    return compileOrThrow(schema, formats);
   } catch {
     return undefined;
   }
@@ -56,29 +57,37 @@ function salvaged(schema: JsonObject): JsonObject {
   return Object.fromEntries(keywords.filter(([key, value]) => compile({ [key]: value })));
 }
 
-const validators = new WeakMap<JsonObject, ValidateFunction | undefined>();
+/** What a JSON value is for. */
+interface Use {
+  whole: string;
+  part: string;
+  formats?: Options['formats'];
+  validators: WeakMap<JsonObject, ValidateFunction | undefined>;
+}
 
-function validatorFor(input: JsonObject): ValidateFunction | undefined {
+/** Only the tool knows what it takes: many a `time` is `14:30`, which the standard refuses. */
+const ARGUMENTS: Use = { whole: 'The arguments', part: 'an argument', validators: new WeakMap() };
+const ANSWER: Use = { whole: 'It', part: 'a field', formats: fullFormats, validators: new WeakMap() };
+
+function validatorFor(input: JsonObject, { validators, formats }: Use): ValidateFunction | undefined {
   if (!validators.has(input)) {
     const standard = standardSchema(input);
     const schema = withoutLooseEnds(standard, standard);
-    validators.set(input, compile(schema) ?? compile(salvaged(schema)));
+    validators.set(input, compile(schema, formats) ?? compile(salvaged(schema), formats));
   }
   return validators.get(input);
 }
 
-type Words = Record<'whole' | 'part', string>;
-
-function reasonFor({ instancePath, keyword, params, message, data, parentSchema }: ErrorObject, words: Words): string {
+function reasonFor({ instancePath, keyword, params, message, data, parentSchema }: ErrorObject, use: Use): string {
   const at = (...more: unknown[]) => `“${[...instancePath.split('/').slice(1), ...more].join('.')}”`;
-  const subject = instancePath ? at() : words.whole;
+  const subject = instancePath ? at() : use.whole;
   const given = JSON.stringify(data)?.slice(0, 60);
   switch (keyword) {
     case 'required':
       return `${at(params.missingProperty)} is required.`;
     case 'additionalProperties': {
       const known = Object.keys(objectIn(parentSchema?.properties));
-      return `${at(params.additionalProperty)} is not ${words.part} (known: ${known.join(', ') || 'none'}).`;
+      return `${at(params.additionalProperty)} is not ${use.part} (known: ${known.join(', ') || 'none'}).`;
     }
     case 'enum':
       return `${subject} must be one of ${JSON.stringify(params.allowedValues)}, not ${given}.`;
@@ -94,18 +103,18 @@ function reasonFor({ instancePath, keyword, params, message, data, parentSchema 
 /** Null if the arguments fit the schema. Otherwise why not, in words for the model. Compiles once per schema object. */
 export function validateArguments(input: JsonObject, args: unknown): string | null {
   if (!isJsonObject(args)) return 'The arguments must be a JSON object.';
-  return faultsIn(input, args, { whole: 'The arguments', part: 'an argument' });
+  return faultsIn(input, args, ARGUMENTS);
 }
 
-/** The same for any JSON value. */
+/** The same for an answer, whose `format`s count too. */
 export function validateValue(schema: JsonObject, value: unknown): string | null {
-  return faultsIn(schema, value, { whole: 'It', part: 'a field' });
+  return faultsIn(schema, value, ANSWER);
 }
 
-function faultsIn(schema: JsonObject, value: unknown, words: Words): string | null {
-  const validate = validatorFor(schema);
+function faultsIn(schema: JsonObject, value: unknown, use: Use): string | null {
+  const validate = validatorFor(schema, use);
   if (!validate || validate(value)) return null;
-  return [...new Set(validate.errors?.map((error) => reasonFor(error, words)))].slice(0, MAX_REASONS).join(' ');
+  return [...new Set(validate.errors?.map((error) => reasonFor(error, use)))].slice(0, MAX_REASONS).join(' ');
 }
 
 /** Why a schema cannot be compiled as it is written, if it cannot. */

@@ -30,7 +30,8 @@ function messagesIn(item: unknown): unknown[] {
 }
 
 const OPENS_LIKE_EXPECTED = /^(?:ideal|expect(?:ed|ation)?|reference|gold(?:en)?|ground(?:truth)?|target)/;
-const WHAT_IS_EXPECTED = /^(?:answer|output|response|result|reply|text|completion|solution|behaviou?r|tool|(?:tool)?call)?s?\d*$/;
+const WHAT_IS_EXPECTED =
+  /^(?:answer|output|response|result|reply|text|completion|solution|behaviou?r|tool|(?:tool)?call)?s?\d*$/;
 const TICKET_NUMBER = /^(?=.*\d)[\w#/-]{6,}$/;
 
 /** A file that says what is expected is one of cases, though its inputs may be conversations. */

@@ -23,7 +23,10 @@ export function LabelInputs({ tool, set, file: { name, labels } }: FormProps<'kn
       key={key}
       aria-label={`${key} of ${name}`}
       title="Separate several values with commas"
-      placeholder={labelValues(labels?.[key]).join(', ') || (tool.bind?.[key] === undefined ? `Any ${key}` : `Whose, or ${EVERYBODY}`)}
+      placeholder={
+        labelValues(labels?.[key]).join(', ') ||
+        (tool.bind?.[key] === undefined ? `Any ${key}` : `Whose, or ${EVERYBODY}`)
+      }
       className="h-7 w-32 text-xs"
       value={labelValues(tool.labels?.[name]?.[key])}
       onChange={(values) => set({ labels: withLabel(tool.labels, name, key, values) })}

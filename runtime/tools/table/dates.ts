@@ -50,7 +50,8 @@ function partsOf(date: string, order: DateOrder): Partial<Record<'year' | 'month
 }
 
 function on24HourClock(time: string): string {
-  const [, hour, rest = '', half, zone = ''] = /^(\d\d?)(:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?:([ap])\.?m\b\.?)?(.*)$/.exec(time) ?? [];
+  const [, hour, rest = '', half, zone = ''] =
+    /^(\d\d?)(:\d\d(?::\d\d(?:[.,]\d+)?)?) ?(?:([ap])\.?m\b\.?)?(.*)$/.exec(time) ?? [];
   if (!hour) return '';
   const hours = half ? (Number(hour) % 12) + (half === 'p' ? 12 : 0) : Number(hour);
   return `${String(hours).padStart(2, '0')}${rest.replace(',', '.')}${zoneFrom(zone)}`;

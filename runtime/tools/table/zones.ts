@@ -8,7 +8,10 @@ const WITH_ZONE = /^(.{10} \d\d:[\d:.]+)([+-].*| (?!to ).*)$/;
 
 /** What follows a time in lower case, as `+09:00` or, if that cannot be told, as a space and its name. */
 export function zoneFrom(written: string): string {
-  const name = written.replace('−', '-').replace(/[()]|\buhr\b|\bh(?:rs)?$/g, '').trim();
+  const name = written
+    .replace('−', '-')
+    .replace(/[()]|\buhr\b|\bh(?:rs)?$/g, '')
+    .trim();
   const named = Object.hasOwn(NAMED, name) ? `+${NAMED[name]}`.replace('+-', '-') : name;
   const [, sign, hours = '', minutes = '00'] = OFFSET.exec(named) ?? [];
   if (!sign) return name && ` ${name}`;
@@ -35,7 +38,8 @@ export function inUtc(date: string): string | undefined {
  */
 export function compareDates(own: string, wanted: string): number {
   const [[ownClock, ownZone], [wantedClock, wantedZone]] = [clockAndZone(own), clockAndZone(wanted)];
-  const [a, b] = ownZone && wantedZone && ownZone !== wantedZone ? [inUtc(own), inUtc(wanted)] : [ownClock, wantedClock];
+  const [a, b] =
+    ownZone && wantedZone && ownZone !== wantedZone ? [inUtc(own), inUtc(wanted)] : [ownClock, wantedClock];
   if (a === undefined || b === undefined) return NaN;
   const filled = a.length > 10 ? a + ':00.000000000'.slice(a.length - 16) : a;
   const cut = filled.slice(0, b.length);
