@@ -12,6 +12,7 @@ import { ProgressBar } from '../ui/Progress.tsx';
 import { showError, toast } from '../ui/toast.ts';
 import { RaiseCapDialog } from './RaiseCapDialog.tsx';
 import { StatusBadge } from './StatusBadge.tsx';
+import { useTimeLeft } from './time-left.ts';
 
 export function describeUsage({ usage: { trials, reused, modelCalls, tokens, cost } }: Job): string {
   return [
@@ -36,6 +37,7 @@ export function JobBar({ job, onRemedied = askToStartAgain }: JobBarProps) {
   const { id, status, progress, halt } = job;
   const [isRaising, setRaising] = useState(false);
   const resume = useMutation(rpc.jobs.resume.mutationOptions());
+  const left = useTimeLeft(job);
   if (status === 'completed') return null;
   const isCapped = halt?.cause === 'cap';
   const refusal = isResumable(status) && halt?.cause === 'rejected-setting' && remedyFor(halt.message) && halt;
@@ -73,7 +75,7 @@ export function JobBar({ job, onRemedied = askToStartAgain }: JobBarProps) {
         <span className={waiting ? 'text-warning' : undefined}>
           {waiting
             ? `${waiting.detail} Waiting until ${new Date(waiting.until).toLocaleTimeString()}, then ${progress.concurrency} at once.`
-            : `${progress.done.toLocaleString('en')} of ${progress.total.toLocaleString('en')} planned so far`}
+            : `${progress.done.toLocaleString('en')} of ${progress.total.toLocaleString('en')} planned so far${left ? `, ${left}` : ''}`}
         </span>
         <span className="shrink-0">{describeUsage(job)}</span>
       </div>
