@@ -17,7 +17,7 @@ import type { Studio } from '../studio/studio.ts';
 import { problemsOf } from '../workspace/file-fault.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
 import { decisionFileWarnings } from './decision-files.ts';
-import { looseEnds } from './loose-ends.ts';
+import { looseEnds, strayRecordings } from './loose-ends.ts';
 
 function errorOf(
   workspace: Workspace,
@@ -108,7 +108,8 @@ export async function checkSoFar(
   const warnings = [...workspace.warnings, ...decisionFileWarnings(studio), ...scheduleWarnings(files, workspace)].map(
     (each) => errorOf(workspace, each, 'warning'),
   );
-  const known = [...earlier, ...looseEnds(studio, workspace, workspaceOf(files).hasFile)];
+  const { hasFile, data } = workspaceOf(files);
+  const known = [...earlier, ...looseEnds(studio, workspace, hasFile), ...(await strayRecordings(workspace, data))];
   const all = [...errors, ...warnings, ...lists.flat(), ...known.flatMap((finding) => inDrafts(finding, drafts))];
   return { findings: merged(all).map(flag), checking };
 }

@@ -1,6 +1,6 @@
 import { placeholdersIn } from '#shared/config/fill.ts';
 import type { Finding, FindingPlace } from '#shared/conflicts/finding.ts';
-import { bundlePath } from '#shared/tools/data-paths.ts';
+import { bundlePath, recordingsPath } from '#shared/tools/data-paths.ts';
 import { definitionName } from '#shared/tools/describe.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { agentsWith } from '#shared/workspace/object-kinds.ts';
@@ -11,6 +11,8 @@ import { findingOf } from '../conflicts/findings.ts';
 import { Studio } from '../studio/studio.ts';
 import { placeAt, unlessFaulty } from '../workspace/file-fault.ts';
 import { formerParameters } from '../workspace/history/former-parameters.ts';
+import { reachesOutside } from '#shared/tools/reach.ts';
+import type { DataFiles } from '#runtime/base/data-files.ts';
 
 function inSettings({ id, toolLines }: Bundle, text: string, tool = -1): FindingPlace {
   return { file: paths.bundle(id), line: toolLines[tool]?.tool ?? 1, column: 1, text, origin: id };
@@ -56,6 +58,23 @@ function labelsWithoutDocument(bundle: Bundle, exists: (path: string) => boolean
         return findingOf('error', 'label', message, [inSettings(bundle, `${tool.name}: ${name}`, index)]);
       });
   });
+}
+
+/** Without them, an eval would read the live service. */
+export async function strayRecordings(workspace: Workspace, data: DataFiles): Promise<Finding[]> {
+  const findings: Finding[] = [];
+  for (const bundle of workspace.bundles) {
+    const owned = bundle.tools.filter(reachesOutside).map(({ name }) => recordingsPath(name));
+    if (owned.length === 0) continue;
+    const files = await data.list(bundlePath(bundle.id, 'recordings'));
+    const folders = files.flatMap((file) => /recordings\/[^/]+(?=\/[\da-f]{20}\.json$)/.exec(file)?.[0] ?? []);
+    for (const folder of new Set(folders).difference(new Set(owned))) {
+      const message = `No tool of ${bundle.name} replays ${folder}. If its tool was renamed, give the folder the new name. Otherwise delete it.`;
+      const agents = agentsWith(workspace, { kind: 'bundle', id: bundle.id }).map(({ id }) => id);
+      findings.push({ ...findingOf('warning', 'recordings', message, [inSettings(bundle, folder)]), agents });
+    }
+  }
+  return findings;
 }
 
 /** What still names a parameter or a document that is gone. */

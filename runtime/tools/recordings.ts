@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import type { JsonObject } from '#shared/json.ts';
+import { type JsonObject, objectIn } from '#shared/json.ts';
 import { recordingsFolder } from '#shared/tools/data-paths.ts';
 import { commandLine, type OutsideTool } from '#shared/tools/reach.ts';
 import { hashJson } from '../base/hash.ts';
 import type { ToolContext, ToolOutcome } from './tool.ts';
 import type { Source } from '#shared/runs/result.ts';
+import { resourceTools } from '#shared/tools/kinds/mcp.ts';
+import { jsonOrText } from '#shared/tools/exact-json.ts';
 
 const recordingSchema = z.object({
   result: z.looseObject({ status: z.enum(['success', 'partial', 'failure']) }),
@@ -55,11 +57,24 @@ export async function recordingsOf(
     }
     return [...passages.values()];
   }
+  async function readToolNames(): Promise<string[]> {
+    const names = new Set<string>();
+    for (const path of kept) names.add(String(objectIn(jsonOrText((await data.read(path)).toString())).tool));
+    return [...names];
+  }
+  let toolNames: Promise<string[]> | undefined;
+  /** A file is named after what its tool was called at the time. A server's own tools keep their names. */
+  async function earlierNames(tool: string): Promise<string[]> {
+    const ending = tool.slice(definition.name.length);
+    if (definition.kind === 'mcp' && !resourceTools(definition).some(({ name }) => name === tool)) return [];
+    return (await (toolNames ??= readToolNames())).filter((name) => name.endsWith(ending));
+  }
   let passages: Promise<Source[]> | undefined;
   return {
     async find(tool, args) {
-      const path = pathOf(tool, args);
-      return kept.has(path) ? read(path) : undefined;
+      const names = kept.has(pathOf(tool, args)) ? [tool] : await earlierNames(tool);
+      const path = names.map((name) => pathOf(name, args)).find((each) => kept.has(each));
+      return path === undefined ? undefined : read(path);
     },
     passages: () => (passages ??= readPassages()),
     async save(tool, args, answer) {

@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { StudioError } from '#shared/errors.ts';
-import type { JsonObject } from '#shared/json.ts';
+import { type JsonObject, listIn } from '#shared/json.ts';
 import { isSame } from '#shared/merge/items.ts';
 import type { Edit, EditOutcome } from '#shared/workspace/edits.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -13,6 +13,8 @@ import { ObjectEdits } from './object-edits.ts';
 import { addCases } from './suite-edits.ts';
 import type { Transaction } from './transaction.ts';
 import { patchYaml } from './yaml-patch.ts';
+import type { ToolDefinition } from '#shared/workspace/tools.ts';
+import { followRecordings } from './follow-recordings.ts';
 
 type EditOf<Op extends Edit['op']> = Extract<Edit, { op: Op }>;
 
@@ -25,6 +27,8 @@ function setField(tx: Transaction, { target, field, value, base }: EditOf<'set'>
       if (typeof slot.current === 'string') refuseMergeMarkers(slot.file, slot.current);
       return { status: 'clash', index, file: slot.file, field, theirs: slot.current };
     }
+    if (field === 'tools')
+      followRecordings(tx, target.id, listIn(slot.current) as ToolDefinition[], listIn(stored) as ToolDefinition[]);
     slot.set(value);
   }
   return isSame(stored, value) ? { status: 'saved' } : { status: 'saved', respelled: { [index]: { value: stored } } };
