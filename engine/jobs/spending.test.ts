@@ -20,6 +20,16 @@ describe('a spending cap', () => {
     expect(await finished(id)).toMatchObject({ status: 'completed', usage: { trials: 30, tokens: 3000 } });
   });
 
+  it('in the settings’ dollars refuses a model with no price, until the work has a cap of its own', async () => {
+    const { api, evals, evaluate, server } = await evalStudio(oneBundle(plainCases('tax', 1)), () => hundredTokens);
+    await api.models.setCap({ cap: { cost: 5 } });
+    await expect(evals.start(once)).rejects.toThrow('no known price');
+    const { id } = await api.threads.create({ agent: 'assistant' });
+    await expect(api.threads.send({ id, text: 'Hi' })).rejects.toThrow('no known price');
+    expect(server.requests).toEqual([]);
+    expect((await evaluate({ ...once, cap: { tokens: 1000 } })).status).toBe('completed');
+  });
+
   it('holds when cheap cases come first and long ones follow', async () => {
     const tools = [{ kind: 'canned', name: 'look', description: 'Looks.' }];
     const cases = [...plainCases('short', 10), ...plainCases('long', 20)];

@@ -72,7 +72,7 @@ export async function setUp(studio: Studio, thread: Wanted, frozen: ConfigSnapsh
   const variant = agent.variant({ without: thread.options.without });
   const notices = modelNotices(model, variant);
   if (variant.budget.cost !== undefined && !hasPrice(model)) {
-    notices.push(`${model.ref} has no known price, so the cost budget cannot stop this run.`);
+    notices.push(`${model.ref} has no known price, so its cost is bounded by tokens.`);
   }
   const chooseUser = async () =>
     underUsualCap(host, await chooseUsersModel(studio, await workspaceOf(studio).load(), model.isDryRun));

@@ -15,7 +15,7 @@ export function UsualCap({ saved }: { saved: Cap | undefined }) {
   return (
     <Section
       title="Spending cap"
-      hint="For each eval, search, suggestion or message that has no cap of its own. Dollars count only where the price is known."
+      hint="For each eval, search, suggestion or message that has no cap of its own. A model with no known price needs a cap in tokens."
     >
       <Card className="grid grid-cols-2 gap-4 p-4">
         <CapFields cap={cap} onChange={change} emptyMeans="none" />

@@ -10,17 +10,18 @@ import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
 
 export const hasPrice = (model: ChosenModel) => model.costOf(plainUsage(1, 1)) !== null;
 
-/** The cap that was asked for or, without one, as much of the user's own as these models let it keep. */
+/** The cap that was asked for or, without one, the user's own. Where no model has a price, its tokens stand in for its dollars. */
 export function capFor(host: Host, asked: Cap | undefined, models: ChosenModel[]): Cap | null {
   if (asked?.cost !== undefined || asked?.tokens !== undefined) return asked;
   const { cost, tokens } = modelsSettingsOf(host).read().cap ?? {};
-  const usual = { cost: models.every(hasPrice) ? cost : undefined, tokens };
+  const isInTokens = tokens !== undefined && models.length > 0 && !models.some(hasPrice);
+  const usual = { cost: isInTokens ? undefined : cost, tokens };
   return usual.cost === undefined && usual.tokens === undefined ? null : usual;
 }
 
 export function capProblem(cap: Cap | null | undefined, models: ChosenModel[]): string | undefined {
   const unpriced = cap?.cost === undefined ? undefined : models.find((model) => !hasPrice(model));
-  return unpriced && `${unpriced.ref} has no known price, so a cap in dollars cannot be kept. Cap the tokens instead.`;
+  return unpriced && `${unpriced.ref} has no known price, so a cap in dollars cannot be kept. Enter its price under Model details, or cap the tokens instead.`;
 }
 
 const NOTHING: Charged = { tokens: 0, cost: 0 };
@@ -41,9 +42,15 @@ export function chargedIn(events: readonly RunEvent[], models: ChosenModel[]): C
   );
 }
 
+function meterFor(cap: Cap | null, models: ChosenModel[], charged: Charged, refuse?: Refuse): Meter {
+  const problem = capProblem(cap, models);
+  if (problem) throw new StudioError('invalid', problem);
+  return new Meter({ cap, charged: { ...charged }, usage: { ...NO_USAGE } }, undefined, refuse);
+}
+
 /** For an action that is too short to be a job. */
 export function usualMeter(host: Host, models: ChosenModel[], charged = NOTHING): Meter {
-  return new Meter({ cap: capFor(host, undefined, models), charged: { ...charged }, usage: { ...NO_USAGE } });
+  return meterFor(capFor(host, undefined, models), models, charged);
 }
 
 export function underUsualCap(host: Host, model: ChosenModel, charged?: Charged): ChosenModel {
@@ -54,9 +61,7 @@ const stopAtCap: Refuse = (amount) => new ModelError('cap', `It stopped at its s
 
 /** For a run that nobody watches. */
 export function scheduleMeter(cap: Cap, models: ChosenModel[], charged = NOTHING, refuse = stopAtCap): Meter {
-  const problem = capProblem(cap, models);
-  if (problem) throw new StudioError('invalid', problem);
-  return new Meter({ cap, charged: { ...charged }, usage: { ...NO_USAGE } }, undefined, refuse);
+  return meterFor(cap, models, charged, refuse);
 }
 
 export function estimateSpend(model: ChosenModel, calls: number, input: number, output: number): SpendEstimate {

@@ -83,7 +83,8 @@ async function callSteps(host: Host, id: string, name: string, { agentsOn, signa
   let meter: Meter | undefined;
   const choose: Choose = async (level) => {
     const model = await chooseTarget(host, target, level);
-    return (meter ??= usualMeter(host, [model])).watch(model);
+    // A model is tested before anybody has entered its price.
+    return (meter ??= usualMeter(host, [])).watch(model);
   };
   const title = `Tool call on ${name}`;
   const call = await choose()

@@ -42,7 +42,7 @@ export function asEvaluated(model: ChosenModel, release: PortableAgent, settings
       ...(model.noticesFor?.(modelSettingsFor(release.config, {})) ?? []),
       ...(isEvaluated ? [] : [`This runs on ${model.ref}, and the release names ${release.config.model}.`]),
       ...(isUnpriced && release.config.budget?.cost !== undefined
-        ? [`${model.ref} has no known price, so the cost budget cannot stop a run.`]
+        ? [`${model.ref} has no known price, so its cost is bounded by tokens.`]
         : []),
     ],
     costOf,

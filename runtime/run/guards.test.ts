@@ -117,9 +117,14 @@ describe('a budget', () => {
     expect((await thread.say('Go')).ending).toMatchObject({ status: 'failed', cause: 'time-budget' });
   });
 
-  it('of cost is said to have no hold on an unpriced model', async () => {
-    const thread = await testThread(workspace({ budget: { cost: 1 } }), inTurn());
-    expect((await thread.say('Go')).notices).toEqual([expect.stringContaining('no known price')]);
+  it('of cost stops an unpriced model where a dear one would have spent it, and blames no agent', async () => {
+    const costly = () => ({ ...lookup, usage: { input: 40_000, output: 10 } });
+    const thread = await testThread(workspace({ budget: { cost: 1 } }), costly);
+    const { ending } = await thread.say('Go');
+    expect(ending).toMatchObject({ cause: 'setup', error: expect.stringContaining('no known price') as string });
+    expect(thread.server.requests).toHaveLength(2);
+    const inTokens = await testThread(workspace({ budget: { cost: 1, tokens: 100_000 } }), costly);
+    expect((await inTokens.say('Go')).ending?.cause).toBe('token-budget');
   });
 });
 

@@ -55,7 +55,7 @@ export function endingFor(error: unknown): Ending {
 export function startRun(options: RunOptions) {
   const { variant, model, journal } = options;
   const stop = new AbortController();
-  const spending = new Spending(variant.budget, journal.events);
+  const spending = new Spending(variant.budget, journal.events, model);
   const beforeCall = () => {
     const exhausted = spending.exhausted();
     if (exhausted) throw exhausted;

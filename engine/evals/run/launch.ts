@@ -1,7 +1,7 @@
 import { hashOf } from '#runtime/base/hash.ts';
 import { localDate } from '#shared/config/date.ts';
 import { chooseModel } from '#runtime/models/choose.ts';
-import { capProblem } from '#runtime/models/spending.ts';
+import { capFor, capProblem } from '#runtime/models/spending.ts';
 import type { ResolvedConfig } from '#shared/config/resolve.ts';
 import { StudioError } from '#shared/errors.ts';
 import type { Estimate, JobOptions, PreflightProblem } from '#shared/evals/run.ts';
@@ -127,7 +127,7 @@ export async function prepareJob(
   const rig = await Rig.open(studio, spec);
 
   const agent = subjects[0]?.snapshot.config.agent ?? '';
-  const unkept = capProblem(cap, rig.models());
+  const unkept = capProblem(capFor(studio.host, cap, rig.models()), rig.models());
   const problems: PreflightProblem[] = unkept ? [{ severity: 'error', message: unkept }] : [];
   for (const { id, cases, of } of suites) {
     const users = rig.subjects.filter((_, at) => !of || at === of.subject);
