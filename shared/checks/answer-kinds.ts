@@ -41,9 +41,11 @@ async function findPattern(pattern: string, evidence: Evidence): Promise<Finding
 
 function findNumber(value: number, tolerance: number, { answer, question }: Evidence): Finding {
   const fits = (number: number) => isWithin(number, value, tolerance);
-  const { stated, asides } = numbersIn(answer, question);
+  const { stated, unsure, asides } = numbersIn(answer, question);
   if (stated.some(fits)) return null;
-  const found = stated.length === 0 ? 'The answer states no number.' : `The answer has ${excerpt(stated.join(', '))}.`;
+  if (unsure.some(fits)) return { unscored: `A figure in the answer can be read in two ways, and only one is ${value}.` };
+  const shown = stated.length > 0 ? stated.join(', ') : unsure.join(' or ');
+  const found = shown ? `The answer has ${excerpt(shown)}.` : 'The answer states no number.';
   const aside = asides.find(({ numbers }) => numbers.some(fits));
   return aside ? `${found} The digits in “${excerpt(aside.text, 40)}” do not count.` : found;
 }

@@ -29,6 +29,11 @@ function score(checks: Check[], steps: Step[], scoring: Partial<Scoring> = {}) {
 }
 
 describe('a check of the answer', () => {
+  it('is unscored when a figure may or may not be the number', async () => {
+    const outcomes = [1.5, 1500, 15].map(async (number) => (await score([{ number }], [answer('1.500')])).outcome);
+    expect(await Promise.all(outcomes)).toEqual(['unscored', 'unscored', 'fail']);
+  });
+
   it.each<[Check, string, string]>([
     [{ contains: '19%' }, 'It is **19%**.', 'It is 19.'],
     [{ contains: "client's fee" }, 'The CLIENT’S\nfee', 'The client fee'],

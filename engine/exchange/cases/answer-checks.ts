@@ -4,7 +4,8 @@ import type { Check } from '#shared/workspace/suite.ts';
 
 /** The one number that a cell states, as in “1,234.50” or “30 days”. Undefined if it has none or could mean several. */
 function onlyNumber(cell: string): number | undefined {
-  const [number, ...others] = new Set(numbersIn(cell.replace(/%|\bper ?cent\b/gi, '')).stated);
+  const { stated, unsure } = numbersIn(cell.replace(/%|\bper ?cent\b/gi, ''));
+  const [number, ...others] = new Set([...stated, ...unsure]);
   const isExact = number !== undefined && Number.isSafeInteger(Math.trunc(number)) && !/(?<![\d.,])0\d/.test(cell);
   return isExact && others.length === 0 ? number : undefined;
 }

@@ -28,12 +28,12 @@ const FIGURE = new RegExp(
   'gu',
 );
 
-/** Several where the separators fit no way of writing one number, as in a list, or fit two, as in 1.500. */
-function readDigits(digits: string): number[] {
-  // “Model 15 256” may as well be two numbers.
-  if (/^\d{2,3} [1-9]\d\d$/.test(digits)) return [digits.replace(' ', ''), ...digits.split(' ')].map(Number);
+export type DecimalMark = '.' | ',';
+
+/** Several where the separators fit no way of writing one number, as in a list. `mark` settles 1.500 and 1,500. */
+function readDigits(digits: string, mark: DecimalMark): number[] {
   const bare = digits.replace(/[ ']/g, '');
-  if (/^[1-9]\d{0,2}\.\d{3}$/.test(bare)) return [Number(bare), Number(bare.replace('.', ''))];
+  if (mark === ',' && /^[1-9]\d{0,2}[.,]\d{3}$/.test(digits)) return [Number(bare.replace('.', '').replace(',', '.'))];
   if (/^\d*\.?\d+$/.test(bare)) return [Number(bare)];
   if (/^[1-9]\d{0,3}(?:,\d{2,3})*,\d{3}(?:\.\d+)?$/.test(bare)) return [Number(bare.replaceAll(',', ''))];
   if (/^(?:\d{1,3}(?:\.\d{3})+|\d+)(?:,\d+)?$/.test(bare)) return [Number(bare.replaceAll('.', '').replace(',', '.'))];
@@ -53,10 +53,10 @@ function factorsOf(scale: string, isMoney: boolean): number[] {
 }
 
 /** The numbers that folded text writes in digits. */
-export function* numbersInDigits(text: string): Generator<number> {
+export function* numbersInDigits(text: string, mark: DecimalMark): Generator<number> {
   for (const { groups = {} } of text.matchAll(FIGURE)) {
     const { minus, late, money, whole, above, below, digits, exponent = 0, half, scale, shared, percent } = groups;
-    const sizes = digits ? readDigits(digits) : readFraction(whole, Number(above), Number(below));
+    const sizes = digits ? readDigits(digits, mark) : readFraction(whole, Number(above), Number(below));
     const factors = percent ? [1, 0.01] : factorsOf(scale ?? shared ?? '', money !== undefined);
     const unit = Number(`1e${exponent}`) * ((minus ?? late) ? -1 : 1);
     for (const size of sizes.filter(Number.isFinite)) {

@@ -30,3 +30,18 @@ it.each([
   expect(numbersIn(text).stated).not.toContain(number);
   expect(numbersIn(text, question).stated).toContain(number);
 });
+
+it.each<[string, string, number[], number[]]>([
+  ['It weighs 1.500 kg.', '', [1.5], []],
+  ['3.142', 'What is pi?', [3.142], []],
+  ['重量是1.500公斤', '', [1.5], []],
+  ['Die Gebühr ist 1.500 Euro.', 'What is the fee?', [1500], []],
+  ['Der Faktor ist 1,500.', '', [1.5], []],
+  ['1.500 + 2,50', '', [1500, 2.5], []],
+  ['1,500', '', [1500], []],
+  ['1.500', '', [], [1.5, 1500]],
+  ['The fee is €1.500.', '', [], [1.5, 1500]],
+  ['It is 12 500.', '', [12_500], [12, 500]],
+])('reads “%s” in one way, or says that it cannot', (text, question, stated, unsure) => {
+  expect(numbersIn(text, question)).toMatchObject({ stated, unsure });
+});

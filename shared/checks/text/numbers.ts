@@ -1,4 +1,5 @@
-import { numbersInDigits } from './digits.ts';
+import { languageGroup } from '../../common-words.ts';
+import { type DecimalMark, numbersInDigits } from './digits.ts';
 import { fold } from './fold.ts';
 import { withoutMarkdown } from './markdown.ts';
 import { BELOW_HUNDRED, numbersInChinese, numbersInEnglish } from './number-words.ts';
@@ -89,8 +90,8 @@ function withoutListNumbers(text: string): string {
   return isList ? text.replace(marker, '') : text;
 }
 
-function numbersOf(text: string): number[] {
-  return [...numbersInDigits(text), ...numbersInEnglish(text), ...numbersInChinese(text)];
+function numbersOf(text: string, mark: DecimalMark = '.'): number[] {
+  return [...numbersInDigits(text, mark), ...numbersInEnglish(text), ...numbersInChinese(text)];
 }
 
 /** Digits in an id have no sign or decimals. */
@@ -98,9 +99,34 @@ function numbersOfAside(found: string): number[] {
   return [...(found.match(/\d+/g) ?? []).map(Number), ...numbersOf(found.replaceAll('-', ' '))];
 }
 
+const THREE_AFTER_POINT = /(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![.,]?\d)/g;
+/** Money seldom has three decimals, whatever the language around it. */
+const MONEY_WITH_THREE = /(?:\p{Sc}|\beur) ?[1-9]\d{0,2}\.\d{3}(?![.,]?\d)|\d\.\d{3} ?(?:\p{Sc}|eur)/u;
+/** “Model 15 256” may be two numbers. */
+const MAY_BE_TWO = /(?<![\d.,]|\d )(\d{2,3}) ([1-9]\d\d)(?![., ]?\d)/g;
+
+/** The marks that a text's language and its other figures point to. */
+function decimalMarksIn(text: string): DecimalMark[] {
+  const language = languageGroup(text);
+  const point = language === 'english' || /\p{sc=Han}|\d\.\d\d?(?![.,]?\d)|\b0\.\d/u.test(text);
+  const comma = language === 'continental' || /\d,\d\d?(?![.,]?\d)|\b0,\d/.test(text) || MONEY_WITH_THREE.test(text);
+  return [...(point ? (['.'] as const) : []), ...(comma ? ([','] as const) : [])];
+}
+
+function readFigures(text: string, question: string): Pick<Numbers, 'stated' | 'unsure'> {
+  const [mark, other] = [text, question].map(decimalMarksIn).find((marks) => marks.length > 0) ?? [];
+  const parts = [...text.matchAll(MAY_BE_TWO)].flatMap((match) => match.slice(1).map(Number));
+  if (mark && !other) return { stated: numbersOf(text, mark), unsure: parts };
+  const grouped = numbersOf(text.replace(THREE_AFTER_POINT, (figure) => figure.replace('.', ',')));
+  const [one, another] = [new Set(numbersOf(text)), new Set(grouped)];
+  return { stated: grouped.filter((number) => one.has(number)), unsure: [...one.symmetricDifference(another), ...parts] };
+}
+
 interface Numbers {
   /** What a reader would take for the text's numbers, in digits or in English or Chinese words. */
   stated: number[];
+  /** What a figure with two readings may be, such as 1.500 where nothing tells the decimal mark. */
+  unsure: number[];
   /** The ids, dates and references that were passed over. */
   asides: { text: string; numbers: number[] }[];
 }
@@ -108,7 +134,7 @@ interface Numbers {
 /** A date or a reference counts only where the question asks for it, as “In which year?” and “On what page?” do. */
 export function numbersIn(text: string, question = ''): Numbers {
   const asking = fold(question);
-  const found: Numbers = { stated: [], asides: [] };
+  const found: Omit<Numbers, 'unsure'> = { stated: [], asides: [] };
   // Once case is gone, “5 may apply” would be a date.
   const unambiguous = withoutMarkdown(text).replace(/\bmay(?= [a-z])/g, 'might');
   let rest = withoutListNumbers(fold(unambiguous)).replaceAll('萬', '万').replaceAll('億', '亿');
@@ -127,7 +153,8 @@ export function numbersIn(text: string, question = ''): Numbers {
       return '…';
     });
   }
-  return { ...found, stated: [...numbersOf(rest), ...found.stated] };
+  const { stated, unsure } = readFigures(rest, asking);
+  return { ...found, stated: [...stated, ...found.stated], unsure };
 }
 
 export function isWithin(actual: number, expected: number, tolerance: number): boolean {
