@@ -10,6 +10,7 @@ import { readRules, type Rule } from './read/rules.ts';
 import { type Line, placeLine, THRESHOLDS } from './scope.ts';
 import { sentenceWarnings, type ToolDirectory } from './warnings/sentence-warnings.ts';
 import { toolWarnings } from './warnings/tool-warnings.ts';
+import { uncheckedWarnings } from './warnings/unchecked.ts';
 
 /** More than anyone reads, and few enough for an editor to draw. */
 const MAX_CLASHES = 500;
@@ -17,9 +18,11 @@ const MAX_CLASHES = 500;
 const MAX_RULES = 40_000;
 const rulesByText = recent<Rule[]>(300);
 
+const rulesIn = (text: string) => rulesByText(text, () => readRules(text));
+
 export function readLines({ texts }: Pick<Prompt, 'texts'>): Line[] {
   return texts.flatMap((source) =>
-    rulesByText(source.text, () => readRules(source.text)).map((rule) => ({ source, rule })),
+    rulesIn(source.text).map((rule) => ({ source, rule })),
   );
 }
 
@@ -52,6 +55,7 @@ export class PromptCheck {
     this.#lines = lines.slice(0, MAX_RULES);
     this.#structural = [
       ...sentenceWarnings(prompt, this.#lines, directory),
+      ...prompt.texts.flatMap((source) => uncheckedWarnings(source, rulesIn(source.text))),
       ...cut.map((place) => findingOf('warning', 'overflow', message, [place])),
     ];
   }

@@ -50,9 +50,13 @@ function isExample(sentence: Sentence, text: string): boolean {
   return isAside(label(sentence.headings.at(-1) ?? '')) && !FIRM.test(text);
 }
 
+const isProse = ({ kind }: Sentence) => kind !== 'code' && kind !== 'table' && kind !== 'heading';
+
+export const isOverlong = (sentence: Sentence) => isProse(sentence) && sentence.text.length > MAX_RULE_LENGTH;
+
 function readRule(sentence: Sentence, before?: Sentence, after?: Sentence): Rule | undefined {
   const { kind, block } = sentence;
-  if (kind === 'code' || kind === 'table' || kind === 'heading' || sentence.text.length > MAX_RULE_LENGTH) return;
+  if (!isProse(sentence) || isOverlong(sentence)) return;
   const own = plainText(sentence.text);
   if (!/\p{L}/u.test(own) || QUESTION.test(own) || BARE_LABEL.test(own) || isExample(sentence, own)) return;
 
