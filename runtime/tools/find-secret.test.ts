@@ -53,6 +53,22 @@ it.each([
   expect('value' in (await findSecret(toolEnvironmentOf(studio), 'KEY', target))).toBe(isCovered);
 });
 
+it.each(['GITHUB_BASE_REF', 'CI_MERGE_REQUEST_IID'])(
+  'does not let a pull request, as told by %s, say where a variable goes',
+  async (variable) => {
+    const find = (env: object) => {
+      const { studio } = testStudio({}, { env: { ...KEY, ...env } });
+      return findSecret(toolEnvironmentOf(studio), 'KEY', 'https://a.example');
+    };
+    expect(await find({ [variable]: '' })).toEqual({ value: 'CANARY-123' });
+    expect(await find({ [variable]: '1' })).toEqual({
+      withheld: expect.stringContaining('Set BUNDLE_STUDIO_ORIGINS_KEY') as string,
+      isContested: true,
+    });
+    expect(await find({ [variable]: '1', BUNDLE_STUDIO_ORIGINS_KEY: 'https://a.example' })).toHaveProperty('value');
+  },
+);
+
 it('does not let a model choose among the hosts of a wildcard', async () => {
   const { studio } = testStudio(bundleFiles('b', { tools: [{ ...tool('{url}'), hosts: ['*.a.example'] }] }), {
     env: KEY,
