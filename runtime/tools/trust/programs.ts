@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
-import { isAbsolute, join, relative } from 'node:path';
+import { basename, isAbsolute, join, relative } from 'node:path';
 import type { ConsentTerms } from '#shared/tools/consent.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { hashJson, hashOf } from '../../base/hash.ts';
@@ -16,6 +16,9 @@ export const LEFT_BY_RUNNING = new Set(['.git', '__pycache__', '.DS_Store']);
 const DATA = /\.(md|txt|[ct]sv|jsonl?|log|lock|pid|tmp|bak|pdf|docx|xlsx|png|jpe?g|gif|webp|(db|sqlite3?)(-\w+)?)$/i;
 /** Data by their endings, but they say what to run. */
 const MANIFEST = /^(package|package-lock|npm-shrinkwrap|deno|composer|[jt]sconfig)\.json$|^requirements.*\.txt$/i;
+/** So may a server's settings. */
+const CONFIG = /(config|settings)[^/]*(\/[^/]*)?\.json$|(\bmcp|rc)\.json$/i;
+const CONFIG_FLAG = /^(-c|--[\w-]*(config|settings)[\w-]*)$/i;
 /** `uv run` and others make these at the first start, after consent was given. */
 const MADE_AT_START = /^(\.?venv|\.cache)$/;
 const MOST_BYTES_READ = 1_000_000;
@@ -34,11 +37,13 @@ function orNothing<T>(read: () => T[]): T[] {
   }
 }
 
-/** The workspace's scripts that the command names. */
+/** The workspace's scripts and settings that the command names. */
 export function namedPrograms(definition: ToolOfKind<'mcp'>, root: string, bundleId: string): Programs {
   return namedPaths(definition, root, bundleId).flatMap((file, index) => {
     const path = inWorkspace(root, file);
-    if (path === undefined || (index > 0 && !PROGRAM.test(file))) return [];
+    const before = definition.args?.[index - 2];
+    const isConfig = typeof before === 'string' && CONFIG_FLAG.test(before);
+    if (path === undefined || (index > 0 && !PROGRAM.test(file) && !isConfig)) return [];
     return orNothing(() => (statSync(file).isFile() ? [{ path, hash: hashOf(readFileSync(file)) }] : []));
   });
 }
@@ -59,7 +64,7 @@ function codeBelow(folder: string, path: string, isInstalled: boolean): Programs
       const [file, inner] = [join(folder, name), `${path}/${name}`];
       if (LEFT_BY_RUNNING.has(name) || MADE_AT_START.test(name)) return [];
       if (!entry.isDirectory()) {
-        if (DATA.test(name) && !MANIFEST.test(name)) return [];
+        if (DATA.test(name) && !MANIFEST.test(name) && !CONFIG.test(`${basename(folder)}/${name}`)) return [];
         return orNothing(() => [{ path: inner, hash: fileHash(file, isInstalled) }]);
       }
       if (name !== 'node_modules') return codeBelow(file, inner, isInstalled);

@@ -126,13 +126,16 @@ it.each([
   ['.env', 'changed'],
   ['package.json', 'changed'],
   ['node_modules/left/index.js', 'changed'],
+  ['server.config.json', 'changed'],
+  ['config/default.json', 'changed'],
+  ['start.json', 'changed'],
   ['notes.json', 'granted'],
   ['state.db-wal', 'granted'],
   ['instructions.md', 'granted'],
   ['lib/__pycache__/helper.pyc', 'granted'],
 ])('covers the code in a command’s bundle: after a change to %s, consent is %s', async (path, state) => {
   const { api, root } = testTool(
-    { name: 'notes', kind: 'mcp', command: 'python3', args: ['-m', 'lib'] },
+    { name: 'notes', kind: 'mcp', command: 'python3', args: ['-m', 'lib', '--config', 'start.json', '--store', 'notes.json'] },
     { trustAll: false, files: { [path]: 'one' } },
   );
   await api.tools.grant(await allKeys(api));
