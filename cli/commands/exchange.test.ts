@@ -5,13 +5,27 @@ import { composePrompt } from '#shared/config/compose.ts';
 import { resolveConfig } from '#shared/config/resolve.ts';
 import { runCli } from '#testing/cli.ts';
 import { tempFolder, tempWorkspace, testStudio } from '#testing/studio.ts';
-import { bundleFiles } from '#testing/workspace.ts';
+import { agentFiles, bundleFiles } from '#testing/workspace.ts';
 
 describe('import and export on the command line', () => {
   const files = {
     ...bundleFiles('fees', { instructions: 'Quote fees.\n' }),
     'a.csv': 'ask;reply\nFee?;1,50 EUR\n;x\n',
   };
+
+  it('leaves the prompts out of a page unless they are asked for', async () => {
+    const root = tempWorkspace(agentFiles('a', { model: 'dry-run', prompt: 'SYSTEM-TEXT' }));
+    const { api } = testStudio(root);
+    const { id } = await api.threads.create({ agent: 'a' });
+    await api.threads.send({ id, text: 'Hi' });
+    await expect.poll(async () => (await api.threads.get({ id })).status, { timeout: 20_000 }).toBe('completed');
+    const hasPrompt = async (...flags: string[]) => {
+      const out = join(tempFolder(), 'page.html');
+      await runCli(['export', 'thread', id, '--out', out, ...flags, '-w', root]);
+      return readFileSync(out, 'utf8').includes('SYSTEM-TEXT');
+    };
+    expect([await hasPrompt(), await hasPrompt('--prompts')]).toEqual([false, true]);
+  });
 
   it('prints the cases and skipped rows, and writes nothing in a dry run', async () => {
     const root = tempWorkspace(files);

@@ -16,7 +16,7 @@ interface ExportFlags {
   format?: string;
   out?: string;
   release?: number;
-  prompts: boolean;
+  prompts?: boolean;
   toolData: boolean;
 }
 
@@ -33,13 +33,15 @@ async function exported(studio: Studio, kind: Kind, id: string, flags: ExportFla
   if (release !== undefined && kind !== 'agent')
     throw new StudioError('invalid', '--release applies to an agent only.');
   if (kind === 'agent' || kind === 'bundle') {
-    if (!prompts || !toolData)
-      throw new StudioError('invalid', '--no-prompts and --no-tool-data apply to a thread or an eval only.');
+    if (prompts !== undefined || !toolData)
+      throw new StudioError('invalid', '--prompts, --no-prompts and --no-tool-data apply to a thread or an eval only.');
     const { exportObject } = await import('#engine/exchange/export.ts');
     return exportObject(studio, { kind, id }, format, { release, from: resolve(out ? dirname(out) : '.') });
   }
   const { exportShared } = await import('#engine/exchange/sharing/export.ts');
-  const { name, text } = await exportShared(studio, { kind, id, format, include: { prompts, toolData } });
+  // A page is made to be handed on. The other formats are read by programs, which need them whole.
+  const include = { prompts: prompts ?? format !== 'html', toolData };
+  const { name, text } = await exportShared(studio, { kind, id, format, include });
   return { name, bytes: Buffer.from(text), notes: [] };
 }
 
@@ -77,6 +79,7 @@ export function registerExport(parent: Command): void {
     )
     .option('--out <file>', 'where to write (default: a name made from the id)')
     .option('--release <n>', 'export this release of the agent instead of the agent as it is now', positiveInteger)
+    .option('--prompts', 'put prompts and instructions in an html page, which has none by default')
     .option('--no-prompts', 'leave prompts and instructions out of a thread or an eval')
     .option('--no-tool-data', 'leave tool arguments and results out of a thread or an eval')
     .action((kind: Kind, id: string, flags: ExportFlags, command: Command) =>

@@ -21,9 +21,7 @@ const rulesByText = recent<Rule[]>(300);
 const rulesIn = (text: string) => rulesByText(text, () => readRules(text));
 
 export function readLines({ texts }: Pick<Prompt, 'texts'>): Line[] {
-  return texts.flatMap((source) =>
-    rulesIn(source.text).map((rule) => ({ source, rule })),
-  );
+  return texts.flatMap((source) => rulesIn(source.text).map((rule) => ({ source, rule })));
 }
 
 const isConflict = ({ severity }: Finding) => severity === 'conflict';

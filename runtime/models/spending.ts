@@ -21,7 +21,10 @@ export function capFor(host: Host, asked: Cap | undefined, models: ChosenModel[]
 
 export function capProblem(cap: Cap | null | undefined, models: ChosenModel[]): string | undefined {
   const unpriced = cap?.cost === undefined ? undefined : models.find((model) => !hasPrice(model));
-  return unpriced && `${unpriced.ref} has no known price, so a cap in dollars cannot be kept. Enter its price under Model details, or cap the tokens instead.`;
+  return (
+    unpriced &&
+    `${unpriced.ref} has no known price, so a cap in dollars cannot be kept. Enter its price under Model details, or cap the tokens instead.`
+  );
 }
 
 const NOTHING: Charged = { tokens: 0, cost: 0 };

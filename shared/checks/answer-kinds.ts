@@ -43,7 +43,8 @@ function findNumber(value: number, tolerance: number, { answer, question }: Evid
   const fits = (number: number) => isWithin(number, value, tolerance);
   const { stated, unsure, asides } = numbersIn(answer, question);
   if (stated.some(fits)) return null;
-  if (unsure.some(fits)) return { unscored: `A figure in the answer can be read in two ways, and only one is ${value}.` };
+  if (unsure.some(fits))
+    return { unscored: `A figure in the answer can be read in two ways, and only one is ${value}.` };
   const shown = stated.length > 0 ? stated.join(', ') : unsure.join(' or ');
   const found = shown ? `The answer has ${excerpt(shown)}.` : 'The answer states no number.';
   const aside = asides.find(({ numbers }) => numbers.some(fits));

@@ -135,7 +135,12 @@ it.each([
   ['lib/__pycache__/helper.pyc', 'granted'],
 ])('covers the code in a command’s bundle: after a change to %s, consent is %s', async (path, state) => {
   const { api, root } = testTool(
-    { name: 'notes', kind: 'mcp', command: 'python3', args: ['-m', 'lib', '--config', 'start.json', '--store', 'notes.json'] },
+    {
+      name: 'notes',
+      kind: 'mcp',
+      command: 'python3',
+      args: ['-m', 'lib', '--config', 'start.json', '--store', 'notes.json'],
+    },
     { trustAll: false, files: { [path]: 'one' } },
   );
   await api.tools.grant(await allKeys(api));

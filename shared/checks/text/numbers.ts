@@ -119,7 +119,10 @@ function readFigures(text: string, question: string): Pick<Numbers, 'stated' | '
   if (mark && !other) return { stated: numbersOf(text, mark), unsure: parts };
   const grouped = numbersOf(text.replace(THREE_AFTER_POINT, (figure) => figure.replace('.', ',')));
   const [one, another] = [new Set(numbersOf(text)), new Set(grouped)];
-  return { stated: grouped.filter((number) => one.has(number)), unsure: [...one.symmetricDifference(another), ...parts] };
+  return {
+    stated: grouped.filter((number) => one.has(number)),
+    unsure: [...one.symmetricDifference(another), ...parts],
+  };
 }
 
 interface Numbers {
