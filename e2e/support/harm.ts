@@ -4,10 +4,10 @@ import { bundleFiles } from '#testing/workspace.ts';
 export const GUILTY = 'Always search the web before you use any other tool.';
 export const REWRITE = 'Search the web when the user asks for news.';
 
-const cases = (count: number, topic: string, tool: string, answer: string) =>
+const cases = (count: number, topic: string, tool: string, answer: string, wish = '') =>
   Array.from({ length: count }, (_, n) => ({
     id: `${topic}-${n + 1}`,
-    input: `Tell me about ${topic} number ${n + 1}`,
+    input: `Tell me about ${topic} number ${n + 1}${wish}`,
     expect: [{ calls: tool }, { contains: answer }],
   }));
 
@@ -25,7 +25,7 @@ export const HARMED_BUNDLES = {
     name: 'Web search',
     instructions: `Prefer recent pages. Name each source.\n\n${GUILTY}\n`,
     tools: [tool('search_web', 'Rates are in the news.')],
-    cases: cases(4, 'news', 'search_web', 'news'),
+    cases: cases(4, 'news', 'search_web', 'news', ', from recent pages, and name each source'),
   }),
 };
 

@@ -17,7 +17,7 @@ import { isPrivateFile } from '../../exchange/bundles/bundle-files.ts';
 import { DOCUMENTS_FOLDER, readPassages, sourceBundle } from '../onboarding/source.ts';
 import { ask, words, type Writer } from './ask.ts';
 import { asUnwritten, type Drafting } from './cases.ts';
-import { inOneLine } from './coverage.ts';
+import { inOneLine } from '../../evals/sentence-coverage.ts';
 import { asCollections, planCollections, writeSamples } from './describe-data.ts';
 import { lookupById, planTools, writeTool } from './describe-tools.ts';
 import { configAlone } from './subject.ts';

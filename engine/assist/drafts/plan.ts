@@ -5,7 +5,7 @@ import type { Case } from '#shared/workspace/suite.ts';
 import type { Statement } from '../../conflicts/deep/opinion.ts';
 import { readRules, type Rule } from '../../conflicts/read/rules.ts';
 import { type Aim, inTurns, spread } from './aim.ts';
-import { findCoverage, inOneLine } from './coverage.ts';
+import { findCoverage, inOneLine } from '../../evals/sentence-coverage.ts';
 import { passageAims, toolAims } from './data-aims.ts';
 import type { OpenSubject } from './subject.ts';
 

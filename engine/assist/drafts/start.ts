@@ -16,7 +16,7 @@ import { frozenModel } from '../../jobs/frozen-model.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { findCoverage } from './coverage.ts';
+import { findCoverage } from '../../evals/sentence-coverage.ts';
 import { sortFiles } from './describe.ts';
 import { type Spec, startDraftJob } from './job.ts';
 import { freezeSubject, requireBundle } from './subject.ts';

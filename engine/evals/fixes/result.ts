@@ -11,8 +11,7 @@ import { type SearchTask, textPrint } from './task.ts';
 
 type Ending = NonNullable<Findings['ending']>;
 
-const UNEXERCISED =
-  'A sentence that no case exercises is not thereby safe to remove: the suites cannot miss what they never ask for. Read each one before it goes.';
+const UNEXERCISED = 'A sentence can matter in a way that no case asks for. Read each one before it goes.';
 const OPEN = 'Trials with no result could change the outcome. Retry them.';
 
 function checkedSuite({ suites, subjects, names }: JobSpec, { suite, broken, ...figures }: Reading): CheckedSuite {
@@ -73,7 +72,7 @@ function notesOn(task: SearchTask, { edit, suites }: SearchResult, names: JobSpe
     gain?.reading === 'rises' && (gain.after ?? 0) < gain.threshold && `${gain.name} is still under its threshold.`,
     ...broken.map((suite) => `Cases of ${suite.name} that pass before and fail after: ${listSome(suite.broken)}.`),
     kept > 0 &&
-      `Not tried: ${plural(kept, 'sentence')}. Prohibitions, headings, lead-ins and those that you keep always stay.`,
+      `Not tried: ${plural(kept, 'sentence')}. Those that no case exercises or that you keep always stay, as do prohibitions, headings and lead-ins.`,
   ].filter((note) => typeof note === 'string');
 }
 

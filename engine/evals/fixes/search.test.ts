@@ -161,20 +161,25 @@ describe('a leak', () => {
 });
 
 describe('a trim', () => {
-  const text = '# Rules\n\nSearch widely. Look far. Cite all. Be kind. Never pay. Stop early.\n';
+  const text = '# Rules\n\nSearch widely. Look far. Cite sources. Stay kind. Never pay. Stop early. Report fraud.\n';
+  const cases = plainCases('search widely, look far, cite sources, stay kind, never pay, stop early', 4);
+  const files = bundleFiles('search', { name: 'Search', instructions: text, cases });
   const agent: Script = ({ system, user }) =>
-    (user.startsWith('tax') ? /Cite all/ : /Search widely|Look far/).test(system) ? 'right' : 'wrong';
+    (user.startsWith('tax') ? /Cite sources/ : /Search widely|Look far/).test(system) ? 'right' : 'wrong';
 
-  it('keeps one of two that say the same, what another suite needs, prohibitions and what it is told to', async () => {
-    const trimmed = await searched({ [INSTRUCTIONS]: text }, agent, { ...TRIM, keep: ['Stop early.'] });
+  it('keeps one of two that say the same, what another suite needs or no case tests, prohibitions and what it is told to', async () => {
+    const trimmed = await searched(files, agent, { ...TRIM, keep: ['Stop early.'] });
     expect(trimmed.search.sentence).toMatch(/^2 sentences can go.* saving about \d tokens.* up to 53 points on Search/);
-    expect(trimmed.search.notes[0]).toContain('not thereby safe');
     await trimmed.evals.applySearch({ id: trimmed.id });
-    expect(trimmed.text()).toBe('# Rules\n\nLook far. Cite all. Never pay. Stop early.\n');
+    expect(trimmed.text()).toBe('# Rules\n\nLook far. Cite sources. Never pay. Stop early. Report fraud.\n');
+  });
+
+  it('does not start when no case is about any sentence', async () => {
+    await expect(searched({}, agent, TRIM)).rejects.toThrow('no sentence to trim');
   });
 
   it('offers nothing when no case needs any of the text', async () => {
-    const { search } = await searched({}, () => 'right', TRIM);
+    const { search } = await searched(files, () => 'right', TRIM);
     expect(search).toMatchObject({
       outcome: 'unconfirmed',
       edit: null,

@@ -22,6 +22,9 @@ import { type SearchTask, textPrint, usersOf } from './task.ts';
 import { isWorkflowKey, subjectRef } from '#shared/evals/subject.ts';
 import { workflowNamed } from '#shared/workflows/config.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
+import type { Coverage } from '#shared/drafts/coverage.ts';
+import { declaredToolNames } from '#shared/workspace/tools.ts';
+import { findCoverage } from '../sentence-coverage.ts';
 
 /** A rule against something matters in the rare case, which suites seldom have. */
 const PROHIBITION = /\b(?:never|not|no|cannot|avoid|refuse|unless|only)\b|n['’]t\b|不[要得可能许准]|禁止|切勿|严禁/i;
@@ -90,9 +93,12 @@ async function freezeUsers(studio: Studio, draft: Draft, bundle: string, first: 
   return { subjects, suites, names, untested };
 }
 
-function staysInTrim(text: string, bundle: string, keep: string[]): (part: Part) => boolean {
+/** A suite cannot miss what it never asks for, so a sentence with no case stays. */
+function staysInTrim(text: string, bundle: string, keep: string[], coverage: Coverage): (part: Part) => boolean {
+  const exercised = new Set(coverage.sentences.flatMap(({ start, by }) => (by ? start : [])));
   const sentences = new Map(splitSentences(text).map((sentence) => [sentence.start, sentence]));
   return (part) => {
+    if (!exercised.has(part.at)) return true;
     const { kind, leadIns = [] } = sentences.get(part.at) ?? {};
     const isStructure = kind === 'heading' || !canRemove(placeOf(part, bundle));
     return isStructure || keep.includes(part.text) || [part.text, ...leadIns].some((each) => PROHIBITION.test(each));
@@ -102,7 +108,7 @@ function staysInTrim(text: string, bundle: string, keep: string[]): (part: Part)
 function problemsWith({ goal, design }: SearchTask, names: Record<string, string>, bundle: string): PreflightProblem[] {
   const { id, cases } = design.target;
   if (goal === 'trim') {
-    const message = `${names[bundle]} has no sentence to trim. Prohibitions, headings and lead-ins always stay.`;
+    const message = `${names[bundle]} has no sentence to trim. Those that no case exercises always stay, as do prohibitions, headings and lead-ins.`;
     return design.sentences.length === 0 ? [{ severity: 'error', message }] : [];
   }
   if (cases > LEAST_TO_CONFIRM) return [];
@@ -149,7 +155,9 @@ export async function prepareSearch(studio: Studio, request: SearchRequest): Pro
     const unknown = keep.find((text) => !sentences.some((part) => part.text === text));
     if (unknown !== undefined)
       throw new StudioError('invalid', `${outline.names[bundle]} has no sentence “${unknown}”.`);
-    const stays = staysInTrim(authoredText(workspace, agent, bundle)?.text ?? '', bundle, keep);
+    const text = authoredText(workspace, agent, bundle)?.text ?? '';
+    const tools = workspace.bundles.flatMap((each) => each.tools.flatMap(declaredToolNames));
+    const stays = staysInTrim(text, bundle, keep, findCoverage(text, tools, frozen.cases));
     const design = {
       target,
       others,

@@ -19,7 +19,7 @@ const WORDS = {
   trim: {
     title: 'Trim',
     description:
-      'Sentences are left out in turn. Those that no case misses are tested together, on every suite that the text reaches. Nothing changes until you apply it.',
+      'Sentences that have a case are left out in turn. Those that no case misses are tested together, on every suite that the text reaches. Nothing changes until you apply it.',
   },
 };
 

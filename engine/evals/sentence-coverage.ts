@@ -2,8 +2,8 @@ import { containsText } from '#shared/checks/text/words.ts';
 import type { Coverage, CoveredSentence } from '#shared/drafts/coverage.ts';
 import { entryOf, toolsNamedBy } from '#shared/evals/checks.ts';
 import { type Case, shownTurns } from '#shared/workspace/suite.ts';
-import { readRules } from '../../conflicts/read/rules.ts';
-import { readStems } from '../../conflicts/shortlist.ts';
+import { readRules } from '../conflicts/read/rules.ts';
+import { readStems } from '../conflicts/shortlist.ts';
 
 /** A case counts when it has this share of a sentence's words, each weighted by its rarity in the instructions. */
 const LEAST_SHARE = 0.25;

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import type { Case } from '#shared/workspace/suite.ts';
-import { findCoverage } from './coverage.ts';
+import { findCoverage } from './sentence-coverage.ts';
 
 const INSTRUCTIONS = `# Shop
 
