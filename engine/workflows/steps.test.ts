@@ -27,6 +27,18 @@ describe('the steps of a workflow', () => {
     expect(rows.slice(1, 6)).toEqual(['0 step', '1 message', '1 model', '1 message', '0 step']);
   });
 
+  test.each([
+    [{}, 5],
+    [{ limit: 2 }, 2],
+  ])('hand on the text of a search’s best passages, and not all its pages: %j', async (more, count) => {
+    const notes = Array.from({ length: 12 }, (_, n) => [`bundles/law/notes/${n}.md`, `Rent number ${n} is due.`]);
+    const run = await testWorkflow(
+      { steps: [{ id: 'found', tool: 'law/search', with: { query: 'rent', ...more } }, say('memo', '{{found}}')] },
+      { ...bundleFiles('law', { tools: [{ kind: 'knowledge', name: 'search', folder: 'notes' }] }), ...Object.fromEntries(notes) },
+    );
+    expect(String((await run.start()).value).match(/Rent number \d+ is due/g)).toHaveLength(count);
+  });
+
   test('ask again for an answer of the wrong type, and branch on the right one', async () => {
     const branch = {
       id: 'size',

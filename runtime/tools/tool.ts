@@ -58,6 +58,8 @@ export interface Tool extends ToolDescription {
   store?: string;
   /** What it gives was written by a model, and proves nothing. */
   isHint?: boolean;
+  /** Its best results come first, and later pages only hold worse ones. */
+  isRanked?: boolean;
   /** Gets arguments that fit `input`. Never throws, except when aborted and, in an eval, for an `Outage`. */
   execute(args: JsonObject, call: ToolCall): Promise<ToolOutcome>;
 }
@@ -94,6 +96,7 @@ export type Replay = (args: JsonObject, recorded: Source[]) => ToolResult;
 /** What a kind loads, before replies, simulation and recording are put around it. */
 export interface LoadedKind extends Omit<Toolset, 'tools'> {
   tools: (ToolDescription & {
+    isRanked?: boolean;
     perform: Perform;
     /** Throws if this run may not have an answer, not even a canned or a recorded one. */
     admit?: (call: ToolCall) => void;

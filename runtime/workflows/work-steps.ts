@@ -79,11 +79,14 @@ function fitted(value: unknown, { type }: JsonObject): unknown {
   return type === 'object' && typeof value === 'string' ? jsonOrText(value) : value;
 }
 
-/** An agent in a later step can cite only what it is shown with its id. */
+/** An agent in a later step can cite only what it is shown with its id. A search has its text in the passages alone. */
 function withSources({ payload = null, sources }: ToolResult): unknown {
   if (!sources || !isJsonObject(payload) || 'sources' in payload) return payload;
   const shown = JSON.stringify(payload);
-  const missing = sources.filter(({ id }) => !shown.includes(id)).map(({ id, title }) => ({ id, title }));
+  const isShown = (text: string) => shown.includes(JSON.stringify(text).slice(1, -1));
+  const missing = sources
+    .filter(({ id }) => !isShown(id))
+    .map(({ id, title, passage }) => ({ id, title, ...(!isShown(passage) && { passage }) }));
   return missing.length > 0 ? { ...payload, sources: missing } : payload;
 }
 
@@ -96,7 +99,10 @@ function joined(earlier: unknown, page: unknown, key?: string): unknown {
   return Object.fromEntries(Object.entries(page).map(([name, value]) => [name, joined(earlier[name], value, name)]));
 }
 
-/** The call passes the same policy, guards and approval as a model's. A result in pages is read to its end. */
+/**
+ * The call passes the same policy, guards and approval as a model's.
+ * Pages are read to their end, unless the best come first or the step sets a `limit`.
+ */
 export async function callTool(step: StepsByKind['tool'], run: StepRun): Progress {
   const { turn, at, values } = run;
   const { journal } = turn;
@@ -121,6 +127,7 @@ export async function callTool(step: StepsByKind['tool'], run: StepRun): Progres
   };
   const conversation = new Conversation(own, variant, at.id);
 
+  const isRanked = tool.work.kind === 'tool' && tool.work.tool.isRanked;
   let output: unknown;
   let next: JsonObject = {};
   for (let page = 1; page <= MOST_PAGES; page++) {
@@ -140,7 +147,7 @@ export async function callTool(step: StepsByKind['tool'], run: StepRun): Progres
     if (journal.child(call.id, 'answer')?.text === 'happened') return askForLostReply(name, run);
     if (result.status === 'failure') throw new StepStop('step', result.error ?? `${name} failed.`);
     output = joined(output, withSources(result));
-    if (!result.next || tool.effect !== 'read') return { output };
+    if (!result.next || tool.effect !== 'read' || isRanked || 'limit' in args) return { output };
     next = result.next;
   }
   throw new StepStop('step', `${name} has more than ${MOST_PAGES} pages. Ask it for less.`);

@@ -122,7 +122,7 @@ export async function loadWeb(
       ...tool,
       admit: (call) => requirePermission(definition, call),
       ...(tool.name === `${definition.name}_search`
-        ? { perform: search, replay: replaySearch }
+        ? { perform: search, replay: replaySearch, isRanked: true }
         : { perform: read, replay: replayRead }),
     })),
   };
