@@ -16,6 +16,9 @@ const MOVES: Record<string, number> = {
 const MOST_ON_ONE_SCALE = 60;
 
 /** Shares of the visible time. Each row draws a line at the same places. */
+/** Minutes and seconds in words would run into the next label. */
+const shortDuration = (ms: number) => (ms < 60_000 ? formatDuration(ms) : `${(ms / 60_000).toFixed(1)} min`);
+
 const TICKS = [
   { at: 0, className: '' },
   { at: 0.25, className: '-translate-x-1/2 @max-xs:hidden' },
@@ -113,7 +116,7 @@ export function Waterfall(props: WaterfallProps) {
   // Late in a run the times in view would all round alike, so they count from the left edge.
   const tickLabel = (at: number) => {
     const [start, time] = [axis.workAt(from), axis.workAt(from + at * (to - from))];
-    return at > 0 && start > 0 ? `+${formatDuration(time - start)}` : formatDuration(time);
+    return at > 0 && start > 0 ? `+${shortDuration(time - start)}` : shortDuration(time);
   };
   const share = (x: number) => (x - from) / (to - from);
   return (
