@@ -58,7 +58,7 @@ test('a demo goes from a task card to an opened citation, and replays with no mo
   }
 
   await page.getByRole('button', { name: 'Recordings' }).click();
-  await page.getByRole('dialog').getByRole('button', { name: 'Research memo' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Write a memo' }).click();
   await expect(page.getByText('Recording, not live')).toBeVisible();
   await page.getByRole('slider', { name: 'Position' }).fill('1');
   await page.getByRole('button', { name: 'Step back' }).click();

@@ -4,13 +4,11 @@ import { startScriptedServer } from '#testing/scripted-server.ts';
 import type { Script } from '#testing/scripted-server-script.ts';
 import { expect, test } from './support/fixture.ts';
 
-/** Only the research step searches. The draft cites what that found. */
-const writer: Script = ({ user, toolResults }) => {
-  const [id] = /src-\w+/.exec(toolResults[0]?.text ?? user) ?? [];
-  if (user.startsWith('Write'))
-    return `# 备忘录\n\nLeave is 27 days [${id}].\n\n| Staff | Days |\n| - | - |\n| Full-time | 27 |`;
-  return id ? `PRIVATE [${id}]` : { calls: [{ name: 'search_guidance', arguments: { query: 'annual leave' } }] };
-};
+/** The draft cites what the step before it found. */
+const writer: Script = ({ user }) => ({
+  reasoning: 'PRIVATE',
+  text: `# 备忘录\n\nLeave is 27 days [${/src-\w+/.exec(user)?.[0]}].\n\n| Staff | Days |\n| - | - |\n| Full-time | 27 |`,
+});
 
 test('a presented workflow clarifies, keeps a citation across steps and downloads', async ({ studio }) => {
   const server = await startScriptedServer(writer);

@@ -5,28 +5,27 @@ inputs:
   topic:
     type: text
     description: The question that the memo answers
-    default: How much notice must an employer give in Norvale?
+    default: How long may a probation period last, and can it be renewed?
 steps:
   - id: clarify
     title: Clarifying the brief
     ask: Who will read the memo, and what must they decide?
   - id: research
     title: Researching the sources
-    agent: assistant
-    message: |-
-      Search the legal sources for this question: {{topic}}
-
-      List what you find as short points, each with its citation.
+    tool: legal-sources/search_guidance
+    with: { query: '{{topic}}', limit: 3 }
   - id: draft
     title: Drafting the memo
-    agent: assistant
+    agent: clerk
+    bundles: [legal-sources]
     message: |-
-      Write a short memo on this question: {{topic}}
-      Its reader and purpose: {{clarify}}
-
-      Use only the findings below, and keep each citation mark exactly as it stands. Reply with the memo itself.
+      These passages were found in the legal guidance:
 
       {{research}}
+
+      Write a memo of at most 120 words from them, with the answer first. After each statement of law, put its passage's id in square brackets.
+      The question: {{topic}}
+      The reader: {{clarify}}
   - id: approve
     title: Waiting for your approval
     approve: Is this memo ready to go out?

@@ -21,7 +21,7 @@ steps:
         with: { path: '{{document}}' }
       - id: answers
         title: Answering the questions
-        agent: assistant
+        agent: clerk
         message: |-
           Answer from this document alone, in a few words and with its citation. Where it gives no answer, write "Not stated".
           Parties: Who are the parties?

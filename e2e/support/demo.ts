@@ -48,7 +48,7 @@ export const researcher: Script = ({ user, toolResults }) => {
 
 /** Starts the memo's task card and waits for the question that it leads to. */
 export async function startMemo(page: Page): Promise<void> {
-  await page.getByRole('button', { name: 'Research memo' }).click();
+  await page.getByRole('button', { name: 'Write a memo' }).click();
   await page.getByRole('button', { name: 'Start' }).click();
   await page.getByText('Does the agreement have a fixed term?').waitFor();
 }

@@ -80,7 +80,7 @@ describe('the starter workspace', () => {
     expect(workspace).toMatchObject({
       problems: [],
       broken: [],
-      agents: AGENTS.map((id) => ({ id, model: 'default' })),
+      agents: [...AGENTS, 'clerk'].sort().map((id) => ({ id, model: 'default' })),
     });
     expect(workspace.bundles.length).toBeGreaterThanOrEqual(7);
     for (const agent of AGENTS) {
@@ -190,7 +190,7 @@ describe('the starter workspace', () => {
       'Send a reminder': ['send_email'],
       'Track a parcel': expect.arrayContaining(['find_order']),
       'Scope a new question': expect.arrayContaining(['ask_user']),
-      'Research memo': expect.arrayContaining(['search_guidance', 'write_file']),
+      'Write a memo': expect.arrayContaining(['search_guidance', 'write_file']),
       查询澜海法规: ['search_guidance'],
     });
   });

@@ -34,7 +34,10 @@ describe('the steps of a workflow', () => {
     const notes = Array.from({ length: 12 }, (_, n) => [`bundles/law/notes/${n}.md`, `Rent number ${n} is due.`]);
     const run = await testWorkflow(
       { steps: [{ id: 'found', tool: 'law/search', with: { query: 'rent', ...more } }, say('memo', '{{found}}')] },
-      { ...bundleFiles('law', { tools: [{ kind: 'knowledge', name: 'search', folder: 'notes' }] }), ...Object.fromEntries(notes) },
+      {
+        ...bundleFiles('law', { tools: [{ kind: 'knowledge', name: 'search', folder: 'notes' }] }),
+        ...Object.fromEntries(notes),
+      },
     );
     expect(String((await run.start()).value).match(/Rent number \d+ is due/g)).toHaveLength(count);
   });

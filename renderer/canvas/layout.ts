@@ -14,6 +14,8 @@ export interface Cards {
   order: ObjectRef[];
   groups: Group[];
   heights: Record<string, number>;
+  /** The first agent that each workflow runs, level with which it stands. */
+  runs?: Record<string, string>;
 }
 
 /** How many bundles, and how many agents, stand side by side. */
@@ -117,7 +119,7 @@ function placeAgents(agents: Box[], columns: number, span: number): number {
   return Math.max(0, ...bottoms);
 }
 
-function automaticPlaces({ order, groups, heights }: Cards, shape: Shape): Block[] {
+function automaticPlaces({ order, groups, heights, runs }: Cards, shape: Shape): Block[] {
   const keys = (kind: ObjectRef['kind']) => order.filter((ref) => ref.kind === kind).map(objectKey);
   const grouped = new Set(groups.flatMap(({ members }) => members));
   const left = [
@@ -139,8 +141,9 @@ function automaticPlaces({ order, groups, heights }: Cards, shape: Shape): Block
   for (const { box } of agents) box.y = Math.round(box.y + (span - agentsHeight) / 2);
   const workflows = keys('workflow').map((key) => boxed(key, WORKFLOW, heights));
   const x = Math.max(LANE_START, ...agents.map(({ box }) => box.x + box.width)) + WORKFLOW_LANE;
-  let y = agents[0]?.box.y ?? 0;
-  for (const { box } of workflows) {
+  let y = -Infinity;
+  for (const { key, box } of workflows) {
+    y = Math.max(y, (agents.find((agent) => agent.key === runs?.[key]) ?? agents[0])?.box.y ?? 0);
     Object.assign(box, { x, y });
     y += box.height + BUNDLE_GAP;
   }

@@ -4,6 +4,8 @@ import { create } from 'zustand';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { applyEdits } from '../workspace/applyEdits.ts';
 import { type GroupChoices, groupBundles } from './groups.ts';
+import { agentKey, workflowKey } from './graph.ts';
+import { agentsIn } from '#shared/workflows/resolve.ts';
 import { arrange, bestShape, type Shape } from './layout.ts';
 import { cardOrder, keepOrder } from './order.ts';
 import { MARGIN } from './useCamera.ts';
@@ -34,15 +36,13 @@ export function useArrangement(workspace: Workspace, choices: GroupChoices, only
   const height = useViewportStore((view) => view.height || innerHeight - TOP_BAR) - MARGIN.top - MARGIN.bottom;
   const heights = useHeights();
   const groups = useMemo(() => groupBundles(workspace, order, choices), [workspace, order, choices]);
+  const cards = useMemo(() => {
+    const runs = workspace.workflows.map((each) => [workflowKey(each.id), agentKey(agentsIn(each)[0] ?? '')] as const);
+    return { order, groups, heights, runs: Object.fromEntries(runs) };
+  }, [order, groups, heights, workspace.workflows]);
   const held = useHeldShape((state) => state.shape);
-  const shape = useMemo(
-    () => held ?? bestShape({ order, groups, heights }, { width, height }),
-    [held, order, groups, heights, width, height],
-  );
-  const boxes = useMemo(
-    () => arrange({ order, groups, heights }, shape, workspace.layout),
-    [order, groups, heights, shape, workspace.layout],
-  );
+  const shape = useMemo(() => held ?? bestShape(cards, { width, height }), [held, cards, width, height]);
+  const boxes = useMemo(() => arrange(cards, shape, workspace.layout), [cards, shape, workspace.layout]);
   const tidy = useCallback(async () => {
     setKnown((current) => ({ ...current, order: cardOrder(current.workspace) }));
     if (!only) await applyEdits('Lay out automatically', [{ op: 'reset-layout' }]);

@@ -29,7 +29,7 @@ export function Recordings({ agent, onClose }: { agent: string; onClose: () => v
   const { data, error } = useQuery(
     rpc.threads.list.queryOptions({ input: { agent, search, limit: LIMIT }, placeholderData: keepPreviousData }),
   );
-  const workflows = workflowsBeside(useWorkspace().workflows, agent);
+  const workflows = workflowsBeside(useWorkspace(), agent);
   const runs = useQueries({
     queries: workflows.map(({ id }) => rpc.workflows.runs.queryOptions({ input: { workflow: id } })),
   }).flatMap(({ data: own = [] }, index) =>

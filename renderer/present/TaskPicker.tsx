@@ -101,7 +101,7 @@ export function TaskPicker({
     mutationFn: ({ text, title }: { text: string; title: string }) => onStart({ text }, title),
   });
   const [workflow, setWorkflow] = useState<Workflow | null>(null);
-  const workflows = workflowsBeside(useWorkspace().workflows, agent.id);
+  const workflows = workflowsBeside(useWorkspace(), agent.id);
   const topics = byTopic(agent.tasks?.filter(({ message }) => message.trim()) ?? []);
   const start = ({ title }: TaskCard, text: string) => void (!isPending && mutate({ text, title }));
   return (

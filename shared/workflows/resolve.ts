@@ -7,6 +7,7 @@ import type { BundleUse } from '../workspace/uses.ts';
 import { everyStep, splitToolRef, type Step, type StepsByKind, stepTitle } from './steps.ts';
 import type { Workflow } from './workflow.ts';
 import type { Agent } from '../workspace/agent.ts';
+import type { Workspace } from '../workspace/workspace.ts';
 
 export type WorkStep = StepsByKind['agent' | 'tool'];
 
@@ -70,11 +71,17 @@ export function agentsIn({ steps }: Pick<Workflow, 'steps'>): string[] {
   return [...new Set(everyStep(steps).flatMap((step) => ('agent' in step && step.agent) || []))];
 }
 
-/** Those that are presented with an agent: the ones that run it, and the ones that run none. */
-export function workflowsBeside(workflows: Workflow[], agent: string): Workflow[] {
+/** Those that are presented with an agent: the ones that run it, use one of its bundles, or run no agent. */
+export function workflowsBeside(
+  { workflows, agents }: Pick<Workspace, 'workflows' | 'agents'>,
+  agent: string,
+): Workflow[] {
+  const own = agents.find(({ id }) => id === agent)?.bundles ?? [];
   return workflows.filter((each) => {
-    const runs = agentsIn(each);
-    return each.steps.length > 0 && (runs.length === 0 || runs.includes(agent));
+    const [runs, uses] = [agentsIn(each), bundlesIn(each)];
+    return (
+      each.steps.length > 0 && (runs.length === 0 || runs.includes(agent) || own.some(({ use }) => uses.includes(use)))
+    );
   });
 }
 
