@@ -43,14 +43,15 @@ export function canShowForms({ mcpReq }: ServerContext): boolean {
   return elicitation !== undefined && ('form' in objectIn(elicitation) || !('url' in objectIn(elicitation)));
 }
 
-export function formFor(request: Request) {
+/** With `choices`, the answer is one of them. */
+export function formFor(request: Request, choices?: string[]) {
   const requestedSchema =
-    request.type === 'approval' ? z.object({ approved: z.boolean() }) : z.object({ answer: z.string() });
+    request.type === 'approval' ? z.object({ approved: z.boolean() }) : z.object({ answer: choices?.length ? z.enum(choices) : z.string() });
   return inputRequired.elicit({ message: describeRequest(request), requestedSchema });
 }
 
 /** A form that is dismissed declines its call, or leaves its question unanswered. */
-export function repliesFromForms({ waitsFor }: Pick<HostedConversation, 'waitsFor'>, { mcpReq }: ServerContext) {
+function repliesFromForms({ waitsFor }: HostedConversation, { mcpReq }: ServerContext) {
   const replies = new Map<string, boolean | string>();
   for (const { id, type } of waitsFor) {
     const response = inputResponse(mcpReq.inputResponses, id);

@@ -7,7 +7,6 @@ import { tempFolder } from '#testing/studio.ts';
 import { loadRelease, loadWorkflow, type WorkflowRun } from '../../release/index.ts';
 
 const steps = [
-  { id: 'reader', ask: 'Who reads it?' },
   { id: 'draft', agent: 'writer', message: '{{topic}} for {{reader}}' },
   { id: 'post', tool: 'shop/refund', with: { note: '{{draft}}' } },
   { id: 'paid', wait: { event: 'paid' } },
@@ -23,7 +22,7 @@ const cases = [
   },
 ];
 
-async function released(more: object[] = []) {
+async function released(more: object[] = [], options?: string[]) {
   const refund = {
     kind: 'canned',
     name: 'refund',
@@ -33,7 +32,7 @@ async function released(more: object[] = []) {
   const files = {
     ...agentFiles('writer', {}),
     ...bundleFiles('shop', { tools: [refund] }),
-    'workflows/memo.yaml': { inputs: { topic: {} }, steps: [...steps, ...more], result: '{{draft}}: {{paid}}' },
+    'workflows/memo.yaml': { inputs: { topic: {} }, steps: [{ id: 'reader', ask: 'Who reads it?', options }, ...steps, ...more], result: '{{draft}}: {{paid}}' },
     'workflows/memo.evals.yaml': { cases },
   };
   const studio = await evalStudio(files, ({ user }) => user);
@@ -110,4 +109,19 @@ test('a hosted run is the same over chat, MCP and /v1/runs, and is its own calle
   const run = (await (await post(`/${id}/events`, { name: 'paid', data: 'yes' })).json()) as WorkflowRun;
   expect([run.output, refunds]).toEqual(['Tax for Ann: yes', [{ note: 'Tax for Ann' }]]);
   expect((await post('', { inputs: { topik: 'Tax' } })).status).toBe(400);
+});
+
+test('a form offers a step’s choices, and one that is closed leaves the run waiting', async () => {
+  const { mcp, refunds } = await hostedFile(await released([], ['Ann', 'y']));
+  const client = await mcp({ versionNegotiation: { mode: 'auto' }, capabilities: { elicitation: { form: {} } } });
+  const closed = { action: 'cancel' } as const;
+  const replies = [closed, { action: 'accept', content: { answer: 'Ann' } }, closed, { action: 'decline' }] as const;
+  const forms: unknown[] = [];
+  client.setRequestHandler('elicitation/create', ({ params }) => replies[forms.push(params) - 1] ?? closed);
+  const call = async (name: string, args: Record<string, unknown>) =>
+    (await client.callTool({ name, arguments: args })).structuredContent as WorkflowRun;
+  const { id, waits } = await call('run', { topic: 'Tax' });
+  expect([waits[0]?.type, forms[0]]).toMatchObject(['question', { requestedSchema: { properties: { answer: { enum: ['Ann', 'y'] } } } }]);
+  expect((await call('status', { run: id })).waits).toMatchObject([{ arguments: { note: 'Tax for Ann' } }]);
+  expect([(await call('status', { run: id })).status, refunds]).toEqual(['declined', []]);
 });

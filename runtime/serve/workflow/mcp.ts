@@ -1,5 +1,7 @@
-import { inputRequired, McpServer, type ServerContext } from '@modelcontextprotocol/server';
+import { inputRequired, inputResponse, McpServer, type ServerContext } from '@modelcontextprotocol/server';
 import { z } from 'zod';
+import { objectIn } from '#shared/json.ts';
+import type { WaitResponse } from '#shared/workflows/waits.ts';
 import type { WorkflowInput } from '#shared/workflows/workflow.ts';
 import type { ReleasedRuns } from '../../release/runs/runs.ts';
 import type { WorkflowRun } from '../../release/workflow-types.ts';
@@ -9,7 +11,6 @@ import {
   canShowForms,
   type Client,
   formFor,
-  repliesFromForms,
   respondInput,
   type Result,
   whatToDo,
@@ -34,6 +35,17 @@ function inputSchema({ type, description, options, default: fallback }: Workflow
   return fallback === undefined ? schema : schema.optional();
 }
 
+/** A form that was closed is no reply: later steps would take whatever stood for it as the answer. */
+function filledIn(run: WorkflowRun, { mcpReq }: ServerContext): WaitResponse[] {
+  return requestsIn(run).flatMap(({ id, type }) => {
+    const form = inputResponse(mcpReq.inputResponses, id);
+    if (form.kind !== 'elicit' || form.action === 'cancel') return [];
+    const { approved, answer } = form.action === 'accept' ? objectIn(form.content) : {};
+    if (type === 'approval') return responseTo(id, approved === true);
+    return typeof answer === 'string' && answer.trim() ? responseTo(id, answer.trim()) : [];
+  });
+}
+
 /** The workflow as the MCP tool `run`, with `respond` and `status` for what it waits for. */
 export function workflowServer(runs: ReleasedRuns, client: Client): McpServer {
   const { agent, number = 0 } = runs.opened.release;
@@ -44,22 +56,19 @@ export function workflowServer(runs: ReleasedRuns, client: Client): McpServer {
   /** A form that was filled in comes back as another call of the tool that showed it. */
   async function answer(context: ServerContext, work: () => WorkflowRun | Promise<WorkflowRun>): Promise<Result> {
     const id = context.mcpReq.requestState<string>();
-    const replies =
-      id === undefined ? [] : [...repliesFromForms({ waitsFor: requestsIn(runs.get(owner, id)) }, context)];
-    const run = await (id === undefined
-      ? work()
-      : runs.respond(
-          owner,
-          id,
-          replies.map(([request, reply]) => responseTo(request, reply)),
-        ));
+    const replies = id === undefined ? [] : filledIn(runs.get(owner, id), context);
+    const run = await (id === undefined ? work() : replies.length > 0 ? runs.respond(owner, id, replies) : runs.get(owner, id));
+    const wasClosed = id !== undefined && replies.length === 0;
     const requests = requestsIn(run);
-    if (requests.length > 0 && canShowForms(context))
+    if (requests.length > 0 && canShowForms(context) && !wasClosed)
       return inputRequired({
         requestState: run.id,
-        inputRequests: Object.fromEntries(requests.map((each) => [each.id, formFor(each)])),
+        inputRequests: Object.fromEntries(requests.map((each) => [each.id, formFor(each, 'options' in each ? each.options : undefined)])),
       });
-    const text = requests.map((each) => whatToDo(each, client)).join('\n') || runInWords(run);
+    const text =
+      wasClosed && requests.length > 0
+        ? `The user gave no reply, so the run ${run.id} still waits. Call status when they want to go on.`
+        : requests.map((each) => whatToDo(each, client)).join('\n') || runInWords(run);
     return {
       isError: run.status === 'failed',
       content: [{ type: 'text', text }],

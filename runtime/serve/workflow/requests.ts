@@ -14,7 +14,9 @@ export function requestsIn({ id: run, waits }: WorkflowRun): Request[] {
   return waits.flatMap(({ id: wait, type, step, text, shown, tool, options, ...call }): Request[] => {
     const id = `${run}_${wait}`;
     if (type === 'pause') return [];
-    if (type !== 'approval') return [{ id, type: 'question', question: text, options }];
+    // Whoever looks up whether a call took effect has to know which it was.
+    const question = type === 'doubt' ? `${text} Its arguments: ${JSON.stringify(call.arguments)}` : text;
+    if (type !== 'approval') return [{ id, type: 'question', question, options }];
     return [{ id, type, tool: tool ?? step, arguments: tool ? call.arguments : { question: text, shown } }];
   });
 }
