@@ -5,7 +5,7 @@ import { os } from './base.ts';
 const schedules = () => import('../schedules/schedules.ts');
 const kept = () => import('#runtime/state/schedules.ts');
 
-const PREVIEWED = 3;
+const PREVIEWED = 2;
 
 export default os.schedules.router({
   list: os.schedules.list.handler(async ({ context }) => (await schedules()).listSchedules(context.studio)),

@@ -1,42 +1,30 @@
-import { Document, parseDocument } from 'yaml';
+import { stringify } from 'yaml';
 import { Disk } from '#runtime/base/disk.ts';
-import { decodeText } from '#runtime/formats/decode.ts';
-import { messageOf, StudioError } from '#shared/errors.ts';
-import { objectIn } from '#shared/json.ts';
-import { isSame } from '#shared/merge/items.ts';
 import { type Schedule, SCHEDULES_FOLDER, scheduleSchema } from '#shared/schedules/schedule.ts';
+import type { Problem } from '#shared/workspace/workspace.ts';
 import type { Studio } from '../studio/studio.ts';
+import { fileProblem, problemsOf } from '../workspace/file-fault.ts';
+import { YamlSource } from '../workspace/read/yaml-source.ts';
+import { decodeFile } from '../workspace/text-file.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
+import { patchYaml } from '../workspace/write/yaml-patch.ts';
 
 export interface ScheduleFile {
   id: string;
-  file: string;
   schedule: Schedule | null;
-  problem: string | null;
+  problems: Problem[];
 }
 
 export const schedulePath = (id: string) => `${SCHEDULES_FOLDER}/${id}.yaml`;
 
-function readYaml({ root }: Studio, path: string): Document | null {
-  const bytes = new Disk(root).read(path);
-  return bytes && parseDocument(decodeText(bytes, { name: path }), { logLevel: 'silent' });
-}
-
-export function readScheduleFile(studio: Studio, id: string): ScheduleFile {
+export function readScheduleFile({ root }: Studio, id: string): ScheduleFile {
   const path = schedulePath(id);
   try {
-    const document = readYaml(studio, path);
-    if (!document) throw new Error('There is no such file.');
-    const [fault] = document.errors;
-    if (fault) throw new Error(fault.message.replace(/:?\n[^]*/, '.'));
-    const { data, error } = scheduleSchema.safeParse(document.toJS());
-    if (data) return { id, file: path, schedule: data, problem: null };
-    const said = error.issues.map(
-      ({ path: at, message }) => `${message}${at.length > 0 ? ` (at ${at.join('.')})` : ''}.`,
-    );
-    throw new Error(said.join(' '));
+    const bytes = new Disk(root).read(path);
+    if (!bytes) throw new Error('There is no such file.');
+    return { id, schedule: new YamlSource(path, decodeFile(path, bytes)).as(scheduleSchema), problems: [] };
   } catch (error) {
-    return { id, file: path, schedule: null, problem: `${path}: ${messageOf(error)}` };
+    return { id, schedule: null, problems: problemsOf(error, path) };
   }
 }
 
@@ -44,23 +32,19 @@ export function readScheduleFiles(studio: Studio): ScheduleFile[] {
   return new Disk(studio.root).children(SCHEDULES_FOLDER).flatMap(({ name }): ScheduleFile | [] => {
     if (name.endsWith('.yaml') && !name.startsWith('.'))
       return readScheduleFile(studio, name.slice(0, -'.yaml'.length));
-    const problem = `${SCHEDULES_FOLDER}/${name} is not read. End its name in .yaml.`;
-    return /^[^.].*\.(ya?ml|yaml\.txt)$/i.test(name)
-      ? { id: name, file: `${SCHEDULES_FOLDER}/${name}`, schedule: null, problem }
-      : [];
+    const problem = fileProblem(`${SCHEDULES_FOLDER}/${name}`, 'misnamed', 'It is not read. End its name in .yaml.');
+    return /^[^.].*\.(ya?ml|yaml\.txt)$/i.test(name) ? { id: name, schedule: null, problems: [problem] } : [];
   });
 }
 
-/** Only the keys that differ are written, so the file keeps its comments. */
-export async function writeScheduleFile(studio: Studio, id: string, schedule: Schedule): Promise<void> {
+/** The file keeps its comments. Gives the schedule as it will be read from now on. */
+export async function writeScheduleFile(studio: Studio, id: string, schedule: Schedule): Promise<Schedule> {
   const path = schedulePath(id);
-  const document = readYaml(studio, path) ?? new Document({});
-  if (document.errors.length > 0)
-    throw new StudioError('conflict', `${path} cannot be read, so it was not overwritten.`);
-  const [before, after] = [objectIn(document.toJS()), objectIn(schedule)];
-  for (const key of new Set([...Object.keys(before), ...Object.keys(after)])) {
-    if (after[key] === undefined) document.delete(key);
-    else if (!isSame(before[key] ?? null, after[key])) document.set(key, document.createNode(after[key]));
-  }
-  await workspaceOf(studio).edit('Save a schedule', [{ op: 'write-file', path, content: document.toString() }]);
+  const bytes = new Disk(studio.root).read(path);
+  const source = bytes
+    ? patchYaml(new YamlSource(path, decodeFile(path, bytes)), schedule)
+    : new YamlSource(path, stringify(schedule));
+  const written = source.as(scheduleSchema);
+  await workspaceOf(studio).edit('Save a schedule', [{ op: 'write-file', path, content: source.text }]);
+  return written;
 }

@@ -98,6 +98,12 @@ describe('a follow-up', () => {
     expect(server.requests.at(-1)?.user).toContain('Ask about A1.');
     const [alert] = await api.schedules.alerts();
     expect((await api.threads.get({ id: defined(alert?.run) })).options.context).toEqual({ user: 'ann' });
+    const listedOn = async (day: string) => {
+      clock.set(day);
+      studioScheduler(studio).tick();
+      return (await api.schedules.list()).length;
+    };
+    expect([await listedOn('2027-04-26'), await listedOn('2027-04-28')]).toEqual([1, 0]);
   });
 
   it.each([

@@ -1,3 +1,4 @@
+import { withoutCitations, withoutMarkdown } from '#shared/checks/text/markdown.ts';
 import { StudioError } from '#shared/errors.ts';
 import { shorten } from '#shared/format.ts';
 import type { Job } from '#shared/jobs/job.ts';
@@ -7,7 +8,17 @@ import type { Studio } from '../studio/studio.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { findRun, storedEvents } from '../workflows/store.ts';
 
-const ANSWER_LENGTH = 500;
+/** For a line of a list or a banner, where marks would show as they were typed. */
+function excerpt(answer: string): string {
+  const lines = withoutMarkdown(withoutCitations(answer.slice(0, 2000)))
+    .split('\n')
+    .map((line) => line.trim())
+    .filter(Boolean);
+  return shorten(
+    lines.map((line, at) => (at < lines.length - 1 && !/[.:!?;,。]$/.test(line) ? `${line} ·` : line)).join(' '),
+    500,
+  );
+}
 
 export function jobOutcome({ status, halt }: Job): Outcome {
   if (status === 'running' || status === 'pausing') return { status: 'running' };
@@ -24,9 +35,7 @@ export function threadOutcome(studio: Studio, id: string): Outcome {
   const endings = eventsOf(threads.events(id), 'completion').filter(({ parent }) => !parent);
   // What a person asks in the thread afterwards is no part of the run.
   const answer = endings.find((ending) => ending.status === 'completed');
-  return answer
-    ? { status: 'completed', text: shorten(answer.output, ANSWER_LENGTH) }
-    : { status, text: endings.at(-1)?.error };
+  return answer ? { status: 'completed', text: excerpt(answer.output) } : { status, text: endings.at(-1)?.error };
 }
 
 export function workflowOutcome(studio: Studio, id: string): Outcome {
@@ -34,7 +43,7 @@ export function workflowOutcome(studio: Studio, id: string): Outcome {
   if (status !== 'completed') return jobOutcome(job);
   return {
     status,
-    text: shorten(eventsOf(storedEvents(studio, id), 'completion').at(-1)?.output ?? '', ANSWER_LENGTH),
+    text: excerpt(eventsOf(storedEvents(studio, id), 'completion').at(-1)?.output ?? ''),
   };
 }
 

@@ -175,12 +175,27 @@ describe('schedules in the studio', () => {
     );
   });
 
+  it('read a file as people type it, and keep its form through an edit', async () => {
+    const { schedules, root } = await scheduling();
+    const lines = ['name:', 'agent: assistant # Ours', 'message: Brief me.', 'context: { customer: 00417 }'];
+    const timing = ['when: { repeat: daily, time: 9:00, zone: UTC }', 'cap: { tokens: 100000 }'];
+    writeFiles(root, { 'schedules/a.yaml': [...lines, ...timing].join('\r') });
+    const shown = { ...BRIEFING, context: { customer: '00417' } };
+    await schedules.switch({ id: 'a', shown, isOn: true });
+    await schedules.save({ schedule: { ...shown, message: 'Go.' }, old: { id: 'a', shown } });
+    expect(await schedules.list()).toMatchObject([{ state: 'on', schedule: { ...shown, message: 'Go.' } }]);
+    expect(readFileSync(join(root, 'schedules/a.yaml'), 'utf8')).toContain('# Ours\rmessage: Go.\r');
+  });
+
   it('name what is wrong with a file or a form', async () => {
     const { schedules, root } = await scheduling();
     writeFiles(root, {
       'schedules/a.yaml': 'agent: assistant\nmessage: Go\nwhen: { repeat: daily, time: 9am, zone: EST }',
     });
-    expect((await schedules.list())[0]?.problem).toMatch(/such as 09:00.*Europe\/Berlin.*spending cap/);
+    const [{ faults = [] } = {}] = await schedules.list();
+    expect(faults.map(({ place, message }) => `${place.line} ${message}`).join()).toMatch(
+      /^3 .*such as 09:00.*3 .*Europe\/Berlin.*“cap” is missing/,
+    );
     const save = (schedule: Schedule) => schedules.save({ schedule });
     await expect(save({ ...BRIEFING, when: { repeat: 'once', at: '2026-01-01 09:00', zone: 'UTC' } })).rejects.toThrow(
       'has passed',

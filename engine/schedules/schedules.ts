@@ -53,15 +53,16 @@ function stateFor(kept: KeptSchedule | undefined, schedule: Schedule | null): Sc
 export async function listSchedules(studio: Studio): Promise<ScheduleView[]> {
   const state = existingState(studio);
   const all = state ? selectSchedules(state) : [];
-  const followUps = all.filter(({ origin }) => origin).map(({ id, schedule }) => ({ id, schedule, problem: null }));
+  const followUps = all.filter(({ origin }) => origin).map(({ id, schedule }) => ({ id, schedule, problems: [] }));
   const workspace = await workspaceOf(studio).load();
-  return [...readScheduleFiles(studio), ...followUps.reverse()].map(({ id, schedule, problem }) => {
+  return [...readScheduleFiles(studio), ...followUps.reverse()].map(({ id, schedule, problems }) => {
     const kept = all.find((each) => each.id === id);
     const now = stateFor(kept, schedule);
     return {
       id,
       schedule,
-      problem: problem ?? (schedule && missingTarget(workspace, schedule)),
+      problem: schedule && missingTarget(workspace, schedule),
+      faults: problems,
       origin: kept?.origin ?? null,
       state: now,
       next: now === 'on' ? (kept?.next ?? null) : null,
@@ -98,9 +99,9 @@ export async function saveSchedule(studio: Studio, schedule: Schedule, old?: { i
   const taken = readScheduleFiles(studio).map(({ id }) => id);
   const id = old?.id ?? freshName(schedule.eval ? `${target}-eval` : target, taken);
   const state = studioState(studio);
-  if (!kept?.origin) await writeScheduleFile(studio, id, schedule);
+  const saved = kept?.origin ? schedule : await writeScheduleFile(studio, id, schedule);
   if (!old) removeSchedule(state, id);
-  keepSchedule(state, id, schedule, !old || Boolean(kept?.isOn));
+  keepSchedule(state, id, saved, !old || Boolean(kept?.isOn));
   return { id };
 }
 

@@ -7,8 +7,9 @@ import { type Schedule, scheduledObject } from '#shared/schedules/schedule.ts';
 import { modelConfigs } from '#shared/workflows/config.ts';
 import type { Problem, Workspace } from '#shared/workspace/workspace.ts';
 import type { Studio } from '../studio/studio.ts';
+import { fileProblem } from '../workspace/file-fault.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import { readScheduleFiles } from './files.ts';
+import { readScheduleFiles, schedulePath } from './files.ts';
 
 export function missingTarget(workspace: Workspace, schedule: Schedule): string | null {
   const { kind, id } = scheduledObject(schedule);
@@ -29,9 +30,11 @@ export async function releaseToCheck(studio: Studio, { eval: subject = '', of }:
 }
 
 export function scheduleWarnings(studio: Studio, workspace: Workspace): Problem[] {
-  return readScheduleFiles(studio).flatMap(({ file, schedule, problem }) => {
-    const message = problem ?? (schedule && missingTarget(workspace, schedule));
-    return message ? { kind: 'schedule', message, place: { file, line: 1, column: 1, text: '' } } : [];
+  return readScheduleFiles(studio).flatMap(({ id, schedule, problems }) => {
+    const missing = schedule && missingTarget(workspace, schedule);
+    return missing
+      ? fileProblem(schedulePath(id), 'schedule', missing)
+      : problems.map((each) => ({ ...each, kind: 'schedule' }));
   });
 }
 

@@ -1,7 +1,8 @@
 import { useMutation, useQuery } from '@tanstack/react-query';
 import { CalendarClock } from 'lucide-react';
+import { formatInZone } from '#shared/schedules/when.ts';
 import { rpc } from '../client/api.ts';
-import { navigate } from '../client/route.ts';
+import { navigate, useRoute } from '../client/route.ts';
 import { Button } from '../ui/Button.tsx';
 import { Notice } from '../ui/Notice.tsx';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
@@ -10,28 +11,41 @@ import { runRoute, scheduleTitle, STATUSES } from './words.ts';
 /** What happened while nobody was looking stays here until somebody has. */
 export function ScheduleBanner() {
   const workspace = useWorkspace();
+  const { screen } = useRoute();
   const { data: [first, ...others] = [] } = useQuery(rpc.schedules.alerts.queryOptions());
   const dismiss = useMutation(rpc.schedules.dismissAlerts.mutationOptions());
   if (!first) return null;
-  const { schedule, status, text, run } = first;
+  const { schedule, status, text, run, due } = first;
+  const { label, tone } = STATUSES[status];
+  // A drift's own sentence says so.
+  const lead =
+    status === 'drifted'
+      ? ''
+      : status === 'missed'
+        ? `${label} on ${formatInZone(due, schedule.when.zone)}. `
+        : `${label}. `;
+  const isSingleRun = run && others.length === 0;
   const show = () => {
-    navigate(run && others.length === 0 ? runRoute(schedule, run) : { screen: 'schedules' });
+    navigate(isSingleRun ? runRoute(schedule, run) : { screen: 'schedules' });
     dismiss.mutate(undefined);
   };
   const actions = (
     <div className="flex shrink-0 gap-1">
-      <Button size="sm" onClick={show}>
-        {others.length > 0 ? `Show all ${others.length + 1}` : 'Show'}
-      </Button>
+      {(isSingleRun || screen !== 'schedules') && (
+        <Button size="sm" onClick={show}>
+          {others.length > 0 ? `Show all ${others.length + 1}` : 'Show'}
+        </Button>
+      )}
       <Button size="sm" variant="ghost" onClick={() => dismiss.mutate(undefined)}>
         Dismiss
       </Button>
     </div>
   );
   return (
-    <Notice tone={STATUSES[status].tone} icon={CalendarClock} className="rounded-none border-b" action={actions}>
+    <Notice tone={tone} icon={CalendarClock} className="rounded-none border-b" action={actions}>
       <span className="line-clamp-2">
-        <span className="font-medium">{scheduleTitle(workspace, schedule)}</span> · {STATUSES[status].label}. {text}
+        <span className="font-medium">{scheduleTitle(workspace, schedule)}</span> · {lead}
+        {text}
       </span>
     </Notice>
   );

@@ -1,9 +1,11 @@
 import { useMutation } from '@tanstack/react-query';
 import { Pencil, Play, Trash2 } from 'lucide-react';
 import { useState } from 'react';
-import { formatCost, plural } from '#shared/format.ts';
+import { formatCost, plural, shorten } from '#shared/format.ts';
+import { inWords } from '#shared/present/story.ts';
 import type { Firing, Schedule, ScheduleView } from '#shared/schedules/schedule.ts';
 import { describeRepeat, formatInZone } from '#shared/schedules/when.ts';
+import { asText } from '#shared/workflows/template.ts';
 import { rpc } from '../client/api.ts';
 import { navigate } from '../client/route.ts';
 import { Badge } from '../ui/Badge.tsx';
@@ -28,7 +30,7 @@ function Firings({ schedule, firings }: { schedule: Schedule; firings: Firing[] 
   return (
     <ul aria-label="Runs" className="border-t px-4 py-1.5 text-xs">
       {(showsAll ? firings : firings.slice(0, FIRST_SHOWN)).map(({ due, status, text, run }) => (
-        <li key={due} className="flex min-h-8 items-center gap-3 py-0.5">
+        <li key={due} className="flex min-h-8 items-center gap-3 py-1">
           <span className="w-20 shrink-0">
             <Badge tone={STATUSES[status].tone}>{STATUSES[status].label}</Badge>
           </span>
@@ -75,10 +77,13 @@ export function ScheduleCard({
       remove.mutate({ id });
   };
   const facts = [
+    ...(schedule.name ? [scheduleTitle(workspace, { ...schedule, name: undefined, message: undefined })] : []),
     describeRepeat(when),
     when.zone.replaceAll('_', ' '),
     describeCap(schedule),
-    ...Object.entries({ ...inputs, ...context }).map(([name, value]) => `${name}: ${String(value)}`),
+    ...Object.entries({ ...inputs, ...context }).map(
+      ([name, value]) => `${inWords(name)}: ${shorten([value].flat().map(asText).join(', '), 60)}`,
+    ),
   ];
   return (
     <Card role="group" aria-label={title}>
@@ -101,13 +106,15 @@ export function ScheduleCard({
           </div>
           {message && <p className="max-h-32 overflow-y-auto break-words whitespace-pre-wrap">{message}</p>}
           <p className="text-xs text-muted">{facts.join(' · ')}</p>
-          <p className="text-xs text-muted">
-            {next
-              ? `Next: ${formatInZone(next, when.zone)}`
-              : state === 'over'
-                ? 'Its time has passed.'
-                : 'Off in this copy of the workspace.'}
-          </p>
+          {(state !== 'over' || firings.length === 0) && (
+            <p className="text-xs text-muted">
+              {next
+                ? `Next: ${formatInZone(next, when.zone)}`
+                : state === 'over'
+                  ? 'Its time has passed.'
+                  : 'Off in this copy of the workspace.'}
+            </p>
+          )}
         </div>
         <div className="flex shrink-0 gap-1">
           <Button

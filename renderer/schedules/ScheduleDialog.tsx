@@ -1,5 +1,5 @@
 import { useMutation } from '@tanstack/react-query';
-import { useState } from 'react';
+import { type ReactNode, useState } from 'react';
 import { type Schedule, scheduleSchema } from '#shared/schedules/schedule.ts';
 import { api } from '../client/api.ts';
 import { CapFields } from '../jobs/CapFields.tsx';
@@ -22,8 +22,9 @@ export function ScheduleDialog({
   id,
   schedule: shown,
   isFollowUp = false,
+  description,
   onClose,
-}: EditedSchedule & { onClose: () => void }) {
+}: EditedSchedule & { description: ReactNode; onClose: () => void }) {
   const [schedule, setSchedule] = useState(shown);
   const save = useMutation({
     async mutationFn() {
@@ -40,28 +41,39 @@ export function ScheduleDialog({
       open
       onOpenChange={onClose}
       title={id ? 'Edit the schedule' : 'New schedule'}
-      description="It runs only while this workspace is open in the app, or “serve” or “host” runs in it."
+      description={description}
+      size="lg"
       onSubmit={() => save.mutate()}
       footer={
-        <Button type="submit" variant="primary" busy={save.isPending}>
-          {id ? 'Save' : 'Save and switch on'}
-        </Button>
+        <>
+          <div className="min-w-0 flex-1">
+            <ErrorNotice error={save.error} />
+          </div>
+          <Button type="submit" variant="primary" busy={save.isPending}>
+            {id ? 'Save' : 'Save and switch on'}
+          </Button>
+        </>
       }
     >
-      <TargetFields schedule={schedule} isFixed={isFollowUp} onChange={setSchedule} />
-      <WhenFields when={schedule.when} onChange={(when) => set({ when })} />
-      <div className="grid grid-cols-3 gap-3">
-        <Field label="Name">
-          <Input
-            placeholder="Optional"
-            value={schedule.name ?? ''}
-            onChange={({ target }) => set({ name: target.value || undefined })}
-          />
-        </Field>
-        <CapFields cap={schedule.cap} emptyMeans="none" onChange={(cap) => set({ cap })} />
-        <p className="col-span-2 col-start-2 -mt-1.5 text-xs text-faint">For each run. Fill in at least one.</p>
+      <div className="grid gap-6 sm:grid-cols-2">
+        <div className="flex min-w-0 flex-col gap-4">
+          <TargetFields schedule={schedule} isFixed={isFollowUp} onChange={setSchedule} />
+        </div>
+        <div className="flex min-w-0 flex-col gap-4 sm:border-l sm:pl-6">
+          <WhenFields when={schedule.when} onChange={(when) => set({ when })} />
+          <div className="grid grid-cols-2 gap-3">
+            <CapFields cap={schedule.cap} emptyMeans="none" onChange={(cap) => set({ cap })} />
+            <p className="col-span-2 -mt-1.5 text-xs text-faint">For each run. Fill in at least one.</p>
+          </div>
+          <Field label="Name">
+            <Input
+              placeholder="Optional"
+              value={schedule.name ?? ''}
+              onChange={({ target }) => set({ name: target.value || undefined })}
+            />
+          </Field>
+        </div>
       </div>
-      <ErrorNotice error={save.error} />
     </Dialog>
   );
 }

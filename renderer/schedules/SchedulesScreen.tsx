@@ -1,7 +1,7 @@
 import { useQuery } from '@tanstack/react-query';
 import { CalendarClock, Plus } from 'lucide-react';
 import { useState } from 'react';
-import type { TargetKind } from '#shared/schedules/schedule.ts';
+import type { ScheduleView, TargetKind } from '#shared/schedules/schedule.ts';
 import { ownZone } from '#shared/schedules/when.ts';
 import { rpc } from '../client/api.ts';
 import { navigate, type RouteOf } from '../client/route.ts';
@@ -9,12 +9,19 @@ import { Button } from '../ui/Button.tsx';
 import { EmptyState } from '../ui/EmptyState.tsx';
 import { Page, ScreenHeader } from '../ui/Layout.tsx';
 import { ErrorNotice, Notice } from '../ui/Notice.tsx';
+import { ProblemNote } from '../workspace/ProblemNote.tsx';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
 import { ScheduleCard } from './ScheduleCard.tsx';
 import { type EditedSchedule, ScheduleDialog } from './ScheduleDialog.tsx';
 
-const WHILE_OPEN =
-  'Schedules run only while this workspace is open in the app, or while “bundle-studio serve” or “host” runs in it. A time that passes otherwise shows as missed.';
+const WHILE_OPEN = (
+  <>
+    Schedules run only while this workspace is open in the app, or <code>serve</code> or <code>host</code> runs in it.
+  </>
+);
+
+const hasEnded = ({ state, firings: [last] }: ScheduleView) =>
+  state === 'over' && (!last || last.status === 'completed' || last.status === 'cancelled');
 
 function blank({ kind, id }: { kind: TargetKind; id: string }): EditedSchedule {
   const cap = { tokens: kind === 'agent' ? 100_000 : 1_000_000 };
@@ -32,35 +39,30 @@ export function SchedulesScreen({ route: { create } }: { route: RouteOf<'schedul
       New schedule
     </Button>
   );
+  const [ended = [], current = []] = [true, false].map((side) => views?.filter((view) => hasEnded(view) === side));
+  const card = (view: ScheduleView) => {
+    const { id, schedule, faults, origin } = view;
+    if (!schedule) return faults.map((problem, at) => <ProblemNote key={`${id} ${at}`} problem={problem} />);
+    const edit = () => setEdited({ id, schedule, isFollowUp: origin !== null });
+    return <ScheduleCard key={id} view={view} schedule={schedule} onEdit={edit} />;
+  };
   return (
     <>
-      <ScreenHeader title="Schedules" actions={views?.length !== 0 && add} />
+      <ScreenHeader title="Schedules" actions={Boolean(views?.length) && add} />
       {views?.length === 0 ? (
         <EmptyState icon={CalendarClock} title="Run an agent, a workflow or an eval later" action={add}>
           {WHILE_OPEN}
         </EmptyState>
       ) : (
         <Page className="gap-3">
-          <Notice>{WHILE_OPEN}</Notice>
+          {views && <Notice>{WHILE_OPEN}</Notice>}
           <ErrorNotice error={error} />
-          {views?.map((view) => {
-            const { id, schedule, problem, origin } = view;
-            return schedule ? (
-              <ScheduleCard
-                key={id}
-                view={view}
-                schedule={schedule}
-                onEdit={() => setEdited({ id, schedule, isFollowUp: origin !== null })}
-              />
-            ) : (
-              <Notice key={id} tone="danger">
-                {problem}
-              </Notice>
-            );
-          })}
+          {current.flatMap(card)}
+          {ended.length > 0 && <h2 className="mt-3 font-semibold">Ended</h2>}
+          {ended.flatMap(card)}
         </Page>
       )}
-      {inDialog && <ScheduleDialog {...inDialog} onClose={close} />}
+      {inDialog && <ScheduleDialog {...inDialog} description={WHILE_OPEN} onClose={close} />}
     </>
   );
 }

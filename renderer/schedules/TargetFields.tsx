@@ -1,8 +1,9 @@
 import { useQuery } from '@tanstack/react-query';
+import { hostingNeeds } from '#shared/evals/hosting.ts';
 import { subjectKey } from '#shared/evals/subject.ts';
 import { evalSubjects, subjectConfig } from '#shared/evals/subjects.ts';
+import { inWords } from '#shared/present/story.ts';
 import { type Schedule, scheduledObject, scheduleTarget, type TargetKind } from '#shared/schedules/schedule.ts';
-import { contextNames } from '#shared/tools/context.ts';
 import { asText } from '#shared/workflows/template.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import { rpc } from '../client/api.ts';
@@ -62,13 +63,14 @@ export function TargetFields({ schedule, isFixed, onChange }: TargetFieldsProps)
   };
   const workflow = workspace.workflows.find((each) => each.id === schedule.workflow);
   const isKnown = candidates(workspace, kind).some((each) => each.id === id);
-  const bound = isKnown ? contextNames(subjectConfig(workspace, subjectKey(scheduledObject(schedule))).bundles) : [];
+  const needs = isKnown ? hostingNeeds(subjectConfig(workspace, subjectKey(scheduledObject(schedule)))) : undefined;
+  const bound = needs?.context ?? [];
   return (
     <>
       {!isFixed && (
         <>
           <Segmented label="What runs" value={kind} options={kinds} onChange={choose} />
-          <div className="grid grid-cols-2 gap-3">
+          <div className="flex flex-col gap-4">
             <Field label={kind === 'eval' ? 'Agent or workflow' : KIND_LABELS[kind]}>
               <Select
                 value={id}
@@ -88,38 +90,41 @@ export function TargetFields({ schedule, isFixed, onChange }: TargetFieldsProps)
         </Field>
       )}
       {Object.entries(workflow?.inputs ?? {}).map(([key, input]) => {
-        const value = asText(inputs[key] ?? '');
+        if (input.type === 'files') return null;
+        const inLines = (given: unknown) => [given ?? []].flat().map(asText).join('\n');
+        const [value, usual] = [inLines(inputs[key]), inLines(input.default)];
         const change = (text: string) => set({ inputs: unlessEmpty(withKey(inputs, key, text || undefined)) });
         const choices = input.type === 'boolean' ? [true, false] : input.options;
+        const Text = input.type === 'list' ? Textarea : Input;
         return (
-          <Field key={key} label={key} hint={input.description}>
+          <Field key={key} label={inWords(key)} hint={input.description}>
             {choices ? (
               <Select
-                value={value}
-                options={choices.map(String).map((each) => ({ value: each, label: each }))}
+                value={value || usual}
+                options={choices.map((each) => ({
+                  value: String(each),
+                  label: each === true ? 'Yes' : each === false ? 'No' : String(each),
+                }))}
                 onChange={change}
               />
             ) : (
-              <Input
-                placeholder={String(input.default ?? '')}
-                value={value}
-                onChange={({ target }) => change(target.value)}
-              />
+              <Text placeholder={usual} value={value} onChange={({ target }) => change(target.value)} />
             )}
           </Field>
         );
       })}
-      {kind !== 'eval' && (
-        <>
-          <div className="grid grid-cols-2 gap-3 empty:hidden">
-            <ContextFields names={bound} context={schedule.context} onChange={(context) => set({ context })} />
-          </div>
-          <Checkbox
-            label="Live effects: an outside call waits for your approval, and then really happens"
-            checked={schedule.live ?? false}
-            onChange={(live) => set({ live: live || undefined })}
-          />
-        </>
+      {kind !== 'eval' && (bound.length > 0 || schedule.context) && (
+        <div className="grid grid-cols-2 gap-3">
+          <ContextFields names={bound} context={schedule.context} onChange={(context) => set({ context })} />
+          <p className="col-span-2 -mt-1.5 text-xs text-faint">The run’s context: whom its tools work for.</p>
+        </div>
+      )}
+      {kind !== 'eval' && (needs?.trust || schedule.live) && (
+        <Checkbox
+          label="Live effects: approved outside calls really happen"
+          checked={schedule.live ?? false}
+          onChange={(live) => set({ live: live || undefined })}
+        />
       )}
     </>
   );

@@ -55,7 +55,7 @@ function Preview({ when }: { when: When }) {
   const fault = error ? `${error.issues[0]?.message}.` : times?.length === 0 && 'That time has passed.';
   return (
     <p role="status" className={fault ? 'min-h-4 text-xs text-danger' : 'min-h-4 text-xs text-muted'}>
-      {fault || (times && `Next: ${times.map((time) => formatInZone(time, when.zone)).join(' · ')}`)}
+      {fault || (times && `Next: ${times.map((time) => formatInZone(time, when.zone)).join(', then ')}`)}
     </p>
   );
 }
@@ -73,7 +73,7 @@ export function WhenFields({ when, onChange }: { when: When; onChange: (when: Wh
           <ZoneSelect value={when.zone} onChange={(zone) => set({ zone })} />
         </Field>
         {when.repeat === 'once' && (
-          <Field label="Date and time">
+          <Field label="Date and time" className="col-span-2">
             <Input
               type="datetime-local"
               value={
@@ -109,7 +109,7 @@ export function WhenFields({ when, onChange }: { when: When; onChange: (when: Wh
           </Field>
         )}
         {when.repeat === 'weekly' && (
-          <div role="group" aria-label="Days" className="flex items-end gap-0.5">
+          <div role="group" aria-label="Days" className="col-span-2 flex items-end gap-0.5">
             {WEEKDAYS.map((day) => (
               <Button
                 key={day}

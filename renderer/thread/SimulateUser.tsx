@@ -103,8 +103,8 @@ export function SimulateUser({ stage }: { stage: Stage }) {
   useCommands([{ id: 'simulate-user', title, group: 'Thread', icon: Drama, run: () => setOpen(true) }]);
   return (
     <>
-      <Button variant="ghost" size="sm" icon={Drama} onClick={() => setOpen(true)}>
-        {title}
+      <Button variant="ghost" size="sm" icon={Drama} className="min-w-0 shrink" onClick={() => setOpen(true)}>
+        <span className="truncate">{title}</span>
       </Button>
       {isOpen && <ScenarioDialog stage={stage} title={title} onClose={() => setOpen(false)} />}
     </>

@@ -1,7 +1,6 @@
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { Firing, Outcome } from '#shared/schedules/schedule.ts';
-import { formatInZone } from '#shared/schedules/when.ts';
-import { type KeptSchedule, nextUnfired, openFirings, selectSchedules } from './schedules.ts';
+import { dropEndedFollowUps, type KeptSchedule, nextUnfired, openFirings, selectSchedules } from './schedules.ts';
 import type { State } from './state.ts';
 import { dueTimes } from './times.ts';
 
@@ -136,6 +135,7 @@ export class Scheduler {
         return [kept, firing];
       }),
     );
+    dropEndedFollowUps(state, now);
     // One that was last moved on in the future was moved by a clock that has been set back since.
     for (const kept of selectSchedules(state, 'place = ?1 AND (next <= ?2 OR moved_at > ?2)', place, now)) {
       claims.push(...this.#claimDue(kept, now).map((firing): Claim => [kept, firing]));
@@ -159,8 +159,7 @@ export class Scheduler {
     const firings: Firing[] = [];
     if (missed[0]) {
       const count = missed.length >= MOST_COUNTED ? `at least ${MOST_COUNTED}` : missed.length;
-      const times = missed.length > 1 ? `${count} times, from` : 'at';
-      const text = `Nothing was running when it was due ${times} ${formatInZone(missed[0], when.zone)}.`;
+      const text = `Nothing was running when it was due${missed.length > 1 ? `, ${count} times in a row` : ''}.`;
       firings.push({ due: missed[0], status: 'missed', text });
     }
     if (recent && this.#isRunning(id))

@@ -15,6 +15,7 @@ import type { State } from './state.ts';
 import { dueTimes } from './times.ts';
 
 export const MAX_FOLLOW_UPS = 20;
+const ENDED_KEPT_MS = 30 * 86_400_000;
 
 /** A schedule as it was switched on or approved. */
 export interface KeptSchedule {
@@ -103,6 +104,16 @@ export function addFollowUp(state: State, schedule: Schedule, origin: Origin): K
 export function removeSchedule(state: State, id: string): void {
   state.db.prepare('DELETE FROM schedules WHERE id = ?').run(id);
   state.options.onChange?.('schedules');
+}
+
+/** Every reminder would otherwise stay for good, in the list and in the file. */
+export function dropEndedFollowUps(state: State, now: number): void {
+  state.db
+    .prepare(
+      `DELETE FROM schedules WHERE place = ?1 AND next IS NULL AND origin IS NOT NULL AND moved_at < ?2 AND NOT EXISTS
+       (SELECT 1 FROM firings WHERE firings.schedule = id AND (heard_at >= ?2 OR status IN ('running', 'waiting')))`,
+    )
+    .run(state.options.place(), now - ENDED_KEPT_MS);
 }
 
 function firingFrom({ due, status, text, run }: FiringRow): Firing {

@@ -3,6 +3,7 @@ import { subjectKey, subjectRef } from '../evals/subject.ts';
 import { capSchema } from '../jobs/job.ts';
 import type { ObjectRef } from '../workspace/ids.ts';
 import { parameterValuesSchema } from '../workspace/parameters.ts';
+import type { Problem } from '../workspace/workspace.ts';
 import { whenSchema } from './when.ts';
 
 export const SCHEDULES_FOLDER = 'schedules';
@@ -103,6 +104,9 @@ export interface ScheduleView {
   id: string;
   /** Null if its file cannot be read. */
   schedule: Schedule | null;
+  /** Why its file cannot be read. */
+  faults: Problem[];
+  /** Why it cannot run. */
   problem: string | null;
   /** Set for an agent's own follow-up, which has no file. */
   origin: Origin | null;

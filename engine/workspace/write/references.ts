@@ -1,11 +1,11 @@
-import { parseDocument } from 'yaml';
-import { isJsonObject } from '#shared/json.ts';
+import { isJsonObject, objectIn } from '#shared/json.ts';
 import { renamedTargets, SCHEDULES_FOLDER } from '#shared/schedules/schedule.ts';
 import type { ObjectRef } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { YamlSource } from '../read/yaml-source.ts';
 import type { Transaction } from './transaction.ts';
 import { patchYaml } from './yaml-patch.ts';
+import { unlessFaulty } from '../file-fault.ts';
 
 /** A list of bundles with one under its new id or, given null, without it. */
 export function relinkedUses(uses: unknown, from: string, to: string | null): unknown {
@@ -42,10 +42,9 @@ export function relinkWaivers(tx: Transaction, { kind, id: from }: ObjectRef, to
 
 export function relinkSchedules(tx: Transaction, object: ObjectRef, to: string): void {
   for (const path of tx.files(SCHEDULES_FOLDER).filter((name) => name.endsWith('.yaml'))) {
-    const document = parseDocument(tx.read(path)?.toString() ?? '');
-    const keys =
-      document.errors.length > 0 ? [] : renamedTargets(object, to).filter(([key, old]) => document.get(key) === old);
-    for (const [key, , next] of keys) document.set(key, next);
-    if (keys.length > 0) tx.writeText(path, document.toString());
+    const source = unlessFaulty(() => new YamlSource(path, tx.readText(path) ?? ''));
+    const schedule = objectIn(source?.value);
+    const [key, , next] = renamedTargets(object, to).find(([name, old]) => schedule[name] === old) ?? [];
+    if (source && key) tx.writeText(path, patchYaml(source, { ...schedule, [key]: next }).text);
   }
 }

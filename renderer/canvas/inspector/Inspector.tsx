@@ -1,4 +1,4 @@
-import { Copy, Ellipsis, History, Pencil, TextCursorInput, Trash2, X } from 'lucide-react';
+import { CalendarClock, Copy, Ellipsis, History, Pencil, TextCursorInput, Trash2, X } from 'lucide-react';
 import type { Finding } from '#shared/conflicts/finding.ts';
 import { findObject, OBJECT_KINDS } from '#shared/workspace/object-kinds.ts';
 import { objectKey } from '#shared/workspace/workspace.ts';
@@ -65,6 +65,16 @@ export function Inspector({ selection, findings }: { selection: Selection; findi
           >
             History
           </MenuItem>
+          {(agent || workflow) && (
+            <MenuItem
+              icon={CalendarClock}
+              onSelect={() =>
+                navigate({ screen: 'schedules', create: { kind: agent ? 'agent' : 'workflow', id: target.id } })
+              }
+            >
+              Schedule…
+            </MenuItem>
+          )}
           <MenuSeparator />
           <MenuItem icon={Trash2} shortcut={DELETE_KEY} danger onSelect={() => void remove(target)}>
             Delete
