@@ -46,7 +46,9 @@ export function canShowForms({ mcpReq }: ServerContext): boolean {
 /** With `choices`, the answer is one of them. */
 export function formFor(request: Request, choices?: string[]) {
   const requestedSchema =
-    request.type === 'approval' ? z.object({ approved: z.boolean() }) : z.object({ answer: choices?.length ? z.enum(choices) : z.string() });
+    request.type === 'approval'
+      ? z.object({ approved: z.boolean() })
+      : z.object({ answer: choices?.length ? z.enum(choices) : z.string() });
   return inputRequired.elicit({ message: describeRequest(request), requestedSchema });
 }
 

@@ -32,7 +32,11 @@ async function released(more: object[] = [], options?: string[]) {
   const files = {
     ...agentFiles('writer', {}),
     ...bundleFiles('shop', { tools: [refund] }),
-    'workflows/memo.yaml': { inputs: { topic: {} }, steps: [{ id: 'reader', ask: 'Who reads it?', options }, ...steps, ...more], result: '{{draft}}: {{paid}}' },
+    'workflows/memo.yaml': {
+      inputs: { topic: {} },
+      steps: [{ id: 'reader', ask: 'Who reads it?', options }, ...steps, ...more],
+      result: '{{draft}}: {{paid}}',
+    },
     'workflows/memo.evals.yaml': { cases },
   };
   const studio = await evalStudio(files, ({ user }) => user);
@@ -121,7 +125,10 @@ test('a form offers a step’s choices, and one that is closed leaves the run wa
   const call = async (name: string, args: Record<string, unknown>) =>
     (await client.callTool({ name, arguments: args })).structuredContent as WorkflowRun;
   const { id, waits } = await call('run', { topic: 'Tax' });
-  expect([waits[0]?.type, forms[0]]).toMatchObject(['question', { requestedSchema: { properties: { answer: { enum: ['Ann', 'y'] } } } }]);
+  expect([waits[0]?.type, forms[0]]).toMatchObject([
+    'question',
+    { requestedSchema: { properties: { answer: { enum: ['Ann', 'y'] } } } },
+  ]);
   expect((await call('status', { run: id })).waits).toMatchObject([{ arguments: { note: 'Tax for Ann' } }]);
   expect([(await call('status', { run: id })).status, refunds]).toEqual(['declined', []]);
 });

@@ -6,15 +6,7 @@ import type { WorkflowInput } from '#shared/workflows/workflow.ts';
 import type { ReleasedRuns } from '../../release/runs/runs.ts';
 import type { WorkflowRun } from '../../release/workflow-types.ts';
 import { conversationIdIn } from '../conversation.ts';
-import {
-  CANNOT_APPROVE,
-  canShowForms,
-  type Client,
-  formFor,
-  respondInput,
-  type Result,
-  whatToDo,
-} from '../mcp.ts';
+import { CANNOT_APPROVE, canShowForms, type Client, formFor, respondInput, type Result, whatToDo } from '../mcp.ts';
 import { noLongerWaiting } from '../service.ts';
 import { ownerKey, requestsIn, responseTo, runInWords } from './requests.ts';
 
@@ -57,13 +49,19 @@ export function workflowServer(runs: ReleasedRuns, client: Client): McpServer {
   async function answer(context: ServerContext, work: () => WorkflowRun | Promise<WorkflowRun>): Promise<Result> {
     const id = context.mcpReq.requestState<string>();
     const replies = id === undefined ? [] : filledIn(runs.get(owner, id), context);
-    const run = await (id === undefined ? work() : replies.length > 0 ? runs.respond(owner, id, replies) : runs.get(owner, id));
+    const run = await (id === undefined
+      ? work()
+      : replies.length > 0
+        ? runs.respond(owner, id, replies)
+        : runs.get(owner, id));
     const wasClosed = id !== undefined && replies.length === 0;
     const requests = requestsIn(run);
     if (requests.length > 0 && canShowForms(context) && !wasClosed)
       return inputRequired({
         requestState: run.id,
-        inputRequests: Object.fromEntries(requests.map((each) => [each.id, formFor(each, 'options' in each ? each.options : undefined)])),
+        inputRequests: Object.fromEntries(
+          requests.map((each) => [each.id, formFor(each, 'options' in each ? each.options : undefined)]),
+        ),
       });
     const text =
       wasClosed && requests.length > 0
