@@ -4,6 +4,8 @@ export interface DomNode {
   localName?: string;
   textContent: string | null;
   nextSibling: DomNode | null;
+  nextElementSibling: DomNode | null;
+  parentElement: DomNode | null;
   childNodes: DomNode[];
   children: DomNode[];
   attributes: { name: string; value: string }[];
@@ -12,7 +14,14 @@ export interface DomNode {
   querySelector(selector: string): DomNode | null;
   querySelectorAll(selector: string): DomNode[];
   closest(selector: string): DomNode | null;
+  cloneNode(deep: true): DomNode;
   remove(): void;
 }
 
+export const [ELEMENT, TEXT] = [1, 3];
+
 export const oneLine = (text: string | null | undefined): string => (text ?? '').replace(/\s+/g, ' ').trim();
+
+export function removeAll(node: DomNode, selector: string, isUnwanted: (element: DomNode) => boolean = () => true) {
+  for (const element of node.querySelectorAll(selector).filter(isUnwanted)) element.remove();
+}

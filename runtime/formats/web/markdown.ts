@@ -1,7 +1,6 @@
 import { markdownTable } from '../documents/markdown-table.ts';
-import { type DomNode, oneLine } from './dom.ts';
+import { type DomNode, ELEMENT, oneLine, TEXT } from './dom.ts';
 
-const [ELEMENT, TEXT] = [1, 3];
 const MOST_SPAN = 50;
 const BLOCKS = new Set(
   'p div section article main header footer aside nav blockquote figure figcaption address details summary dl dt dd ul ol form center caption table tr td th hr'.split(
@@ -10,6 +9,8 @@ const BLOCKS = new Set(
 );
 /** Stands for a space that must outlast the tidying of lines, as in code. */
 const KEPT_SPACE = '\u0001';
+/** Marks a real heading, so that text which starts with “# ” can be told from one. */
+const HEADING = '\u0002';
 
 const block = (text: string) => `\n\n${text}\n\n`;
 const inner = (node: DomNode) => node.childNodes.map(convert).join('');
@@ -40,7 +41,8 @@ function list(node: DomNode): string {
 function table(node: DomNode): string {
   const rows = node.querySelectorAll('tr');
   const isLayout = rows.length < 2 || node.querySelector('table, h1, h2, h3, pre') !== null;
-  if (isLayout || rows.every(({ children }) => children.length < 2)) return block(inner(node));
+  const hasColumns = ({ children }: DomNode) => children.filter(({ textContent }) => oneLine(textContent)).length > 1;
+  if (isLayout || !rows.some(hasColumns)) return block(inner(node));
   const grid = rows.map((): (string | undefined)[] => []);
   for (const [top, row] of rows.entries()) {
     let left = 0;
@@ -62,7 +64,7 @@ function convert(node: DomNode): string {
   const name = node.localName?.toLowerCase() ?? '';
   if (/^h[1-6]$/.test(name)) {
     const heading = oneLine(inner(node));
-    return heading && block(`${'#'.repeat(Number(name[1]))} ${heading}`);
+    return heading && block(`${HEADING}${'#'.repeat(Number(name[1]))} ${heading}`);
   }
   switch (name) {
     case 'br':
@@ -92,6 +94,8 @@ export function toMarkdown(node: DomNode): string {
   return lines
     .map((line) => oneLine(line).replaceAll(KEPT_SPACE, ' ').trimEnd())
     .join('\n')
+    .replace(/^#+ /gm, '\\$&')
+    .replaceAll(HEADING, '')
     .replace(/\n{3,}/g, '\n\n')
     .trim();
 }

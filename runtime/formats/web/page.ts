@@ -7,13 +7,15 @@ const MEMORY_MB = 512;
 export interface PageTask {
   url: string;
   text: string;
-  /** `article` leaves out menus, banners and footers; `whole` keeps all that a visitor sees. */
-  as: 'article' | 'whole' | 'sitemap';
+  /** `article` leaves out menus, banners and footers; `whole` keeps all that a visitor sees; `links` has no text. */
+  as: 'article' | 'whole' | 'links' | 'sitemap';
 }
 
 export interface Link {
   url: string;
   text: string;
+  /** The text of every link to it, or of the list entry that the link stands in. */
+  labels: string[];
 }
 
 export interface ParsedPage {

@@ -23,7 +23,7 @@ export function pageText({ url, bytes, type }: Fetched): string {
 
 export async function parseFetched(
   fetched: Fetched,
-  as: 'article' | 'whole',
+  as: 'article' | 'whole' | 'links',
   signal: AbortSignal,
 ): Promise<ParsedPage> {
   const { url, type } = fetched;

@@ -6,13 +6,19 @@ import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { type Link, parsePage } from '../../formats/web/page.ts';
 import { MAX_RESPONSE_BYTES } from '../http/client.ts';
 import { pageText, parseFetched } from './read-page.ts';
-import { ROBOT_NAME, type Sites } from './sites.ts';
+import { Patience, ROBOT_NAME, type Sites } from './sites.ts';
 
 const MOST_SITEMAPS = 20;
 const MOST_PAGES = 50_000;
-const NOT_A_PAGE = /\.(png|jpe?g|gif|webp|svg|ico|css|js|zip|gz|tar|mp[34]|woff2?)$/i;
+const MOST_CONTENTS = 8;
+const NOT_A_PAGE = /\.(png|jpe?g|gif|webp|svg|ico|css|js|zip|gz|tar|bz2|xz|epub|exe|dmg|mp[34]|woff2?)$/i;
+/** What sites call the pages that list their other pages. */
+const CONTENTS =
+  /\b(contents|index|site ?map|a ?(-|–|to) ?z|documentation|topics|inhalt(sverzeichnis)?|sommaire|plan du site|mapa del sitio)\b|[ií]ndice|目录|目錄|目次|索引|网站地图|サイトマップ/i;
+const MOST_WORDS_IN_NAME = 8;
 
 export interface SiteIndex {
+  /** An address stands once for each listing that has it. */
   pages: Link[];
   /** Why pages may be missing. */
   gaps: string[];
@@ -34,10 +40,10 @@ async function readListing(
     return { links, isOfSitemaps: title === 'sitemapindex' };
   }
   if (!/html/i.test(fetched.type)) {
-    return { links: (text.match(/^https?:\/\/\S+/gm) ?? []).map((line) => ({ url: line, text: '' })) };
+    return { links: (text.match(/^https?:\/\/\S+/gm) ?? []).map((line) => ({ url: line, text: '', labels: [] })) };
   }
-  const { title, links } = await parseFetched(fetched, 'whole', signal);
-  return { links: [{ url: fetched.url.href, text: title }, ...links] };
+  const { title, links } = await parseFetched(fetched, 'links', signal);
+  return { links: [{ url: fetched.url.href, text: '', labels: [title] }, ...links] };
 }
 
 async function readListings(sites: Sites, starts: string[], signal: AbortSignal): Promise<SiteIndex> {
@@ -63,22 +69,42 @@ async function readListings(sites: Sites, starts: string[], signal: AbortSignal)
   return { pages, gaps };
 }
 
-/** The sitemaps that the robots file names, or the one at the usual place, or the links of the front page. */
+/** Leaves out what the site's robots rules shut out. Another host's rules are asked when its page is read. */
+export async function readable(sites: Sites, home: URL, links: Link[], signal: AbortSignal): Promise<Link[]> {
+  const robots = await sites.robots(home, signal);
+  return links.filter(({ url }) => sites.allows(url) && !NOT_A_PAGE.test(url) && robots.isAllowed(url, ROBOT_NAME) !== false);
+}
+
+/** The links of the front page, and of the tables of contents and indexes that it leads to. */
+async function readContents(sites: Sites, home: URL, signal: AbortSignal): Promise<SiteIndex> {
+  const { pages, gaps }: SiteIndex = { pages: [], gaps: [] };
+  const [queue, patience] = [new Set([home.href]), new Patience(sites, signal)];
+  for (const address of queue.values().take(MOST_CONTENTS)) {
+    try {
+      await patience.spendOn(new URL(address));
+      const links = await readable(sites, home, (await readListing(sites, new URL(address), signal)).links, signal);
+      for (const link of links.slice(0, MOST_PAGES)) {
+        pages.push(link);
+        if (CONTENTS.test(link.text) && link.text.split(' ').length <= MOST_WORDS_IN_NAME) queue.add(link.url);
+      }
+    } catch (error) {
+      signal.throwIfAborted();
+      gaps.push(messageOf(error));
+    }
+  }
+  return { pages, gaps };
+}
+
+/** A sitemap knows every page, and the site's contents say what they are about. Either is enough. */
 async function ownIndex(sites: Sites, home: URL, signal: AbortSignal): Promise<SiteIndex> {
   const named = (await sites.robots(home, signal))
     .getSitemaps()
     .flatMap((one) => URL.parse(one, home.href)?.href ?? []);
   const mapped = await readListings(sites, named.length > 0 ? named : [new URL('/sitemap.xml', home).href], signal);
-  if (mapped.pages.length > 0) return mapped;
-  const { pages, gaps } = await readListings(sites, [home.href], signal);
-  const gap = `${home.host} has no sitemap that could be read, so only the pages that its front page links to are known.`;
+  const { pages, gaps } = await readContents(sites, home, signal);
+  if (mapped.pages.length > 0) return { pages: [...mapped.pages, ...pages], gaps: mapped.gaps };
+  const gap = `${home.host} has no sitemap that could be read, so only the pages that its links led to are known.`;
   return { pages, gaps: pages.length > 0 ? [gap] : gaps };
-}
-
-/** Pages that their robots rules shut out are not counted. A host whose rules are not read yet is asked later. */
-async function readable(sites: Sites, home: URL, pages: Link[], signal: AbortSignal): Promise<Link[]> {
-  const robots = await sites.robots(home, signal);
-  return pages.filter(({ url }) => robots.isAllowed(url, ROBOT_NAME) !== false && !NOT_A_PAGE.test(url));
 }
 
 export async function siteIndex(
@@ -89,7 +115,7 @@ export async function siteIndex(
   const written = index?.length ? index : hostEntries(domains).map((entry) => entry.replace('*.', 'www.'));
   const parts: SiteIndex[] = [];
   for (const start of [...new Set(written)].flatMap((one) => webAddress(one) ?? [])) {
-    const part = sites.remembered(`index ${Boolean(index?.length)} ${start.href}`, async () => {
+    const part = sites.remembered(`index ${Boolean(index?.length)} ${start.href}`, signal, async () => {
       const { pages, gaps } = await (index?.length
         ? readListings(sites, [start.href], signal)
         : ownIndex(sites, start, signal));
@@ -99,6 +125,5 @@ export async function siteIndex(
     parts.push(await part.catch((error: unknown) => ({ pages: [], gaps: [messageOf(error)] })));
     signal.throwIfAborted();
   }
-  const pages = new Map(parts.flatMap((part) => part.pages).map((page) => [page.url, page]));
-  return { pages: [...pages.values()], gaps: parts.flatMap(({ gaps }) => gaps) };
+  return { pages: parts.flatMap(({ pages }) => pages), gaps: parts.flatMap(({ gaps }) => gaps) };
 }

@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { aborted } from 'node:util';
 import { LRUCache } from 'lru-cache';
 import robotsParser from 'robots-parser';
 import { messageOf, StudioError } from '#shared/errors.ts';
@@ -12,6 +13,7 @@ import { Refusal } from '../refusal.ts';
 
 export const ROBOT_NAME = 'BundleStudio';
 export const MAX_PAGE_BYTES = 5_000_000;
+const PATIENCE_SECONDS = 10;
 const KEPT_MS = 600_000;
 const KEPT_CHARACTERS = 30_000_000;
 const HEADERS = { 'user-agent': ROBOT_NAME, accept: 'text/html, */*;q=0.8' };
@@ -26,6 +28,7 @@ export interface Fetched {
 
 const memory = service((_host: Host) => ({
   values: new LRUCache<string, { value: unknown }>({ maxSize: KEPT_CHARACTERS, ttl: KEPT_MS }),
+  making: new Map<string, Promise<unknown>>(),
   /** By origin, the time from which its crawl delay allows the next request. */
   turns: new LRUCache<string, number>({ max: 1000 }),
 }));
@@ -48,18 +51,27 @@ export class Sites {
   }
 
   /** Kept for ten minutes, for this list alone: another list may not reach the same pages. */
-  async remembered<T>(name: string, make: () => Promise<T>): Promise<T> {
-    const [{ values }, key] = [memory(this.#host), JSON.stringify([this.hosts, name])];
+  async remembered<T>(name: string, signal: AbortSignal, make: () => Promise<T>): Promise<T> {
+    const [{ values, making }, key] = [memory(this.#host), JSON.stringify([this.hosts, name])];
+    // Searches that run side by side ask the site once. If the first is cancelled, the next takes over.
+    for (let other; (other = making.get(key)); signal.throwIfAborted()) {
+      await Promise.race([other.catch(() => {}), aborted(signal, other)]);
+    }
     const known = values.get(key);
     if (known) return known.value as T;
-    const value = await make();
-    values.set(key, { value }, { size: JSON.stringify([value]).length });
-    return value;
+    const made = make()
+      .then((value) => {
+        values.set(key, { value }, { size: JSON.stringify([value]).length });
+        return value;
+      })
+      .finally(() => making.delete(key));
+    making.set(key, made);
+    return made;
   }
 
   /** As RFC 9309 has it: a missing file allows everything, and a server that fails allows nothing. */
   robotsText({ origin }: URL, signal: AbortSignal): Promise<string> {
-    return this.remembered(`robots ${origin}`, async () => {
+    return this.remembered(`robots ${origin}`, signal, async () => {
       const { status, bytes, type } = await this.#follow(new URL('/robots.txt', origin), signal, false);
       if (status >= 500 || status === 429) {
         throw new StudioError('unavailable', `${origin}/robots.txt answered HTTP ${status}, so the site is not read.`);
@@ -128,5 +140,25 @@ export class Sites {
         : messageOf((error as Error).cause ?? error);
       throw new StudioError('unavailable', `The request to ${url.host} failed: ${reason}.`);
     }
+  }
+}
+
+/** What one piece of work may spend on waiting out crawl delays. */
+export class Patience {
+  readonly #sites: Sites;
+  readonly #signal: AbortSignal;
+  #spent = 0;
+
+  constructor(sites: Sites, signal: AbortSignal) {
+    this.#sites = sites;
+    this.#signal = signal;
+  }
+
+  /** Fails once it is used up. */
+  async spendOn(url: URL): Promise<void> {
+    const delay = (await this.#sites.robots(url, this.#signal)).getCrawlDelay(ROBOT_NAME) ?? 0;
+    if (delay > 0 && this.#spent > PATIENCE_SECONDS)
+      throw new StudioError('unavailable', `${url.host} asks for ${delay} s between pages, so fewer were read.`);
+    this.#spent += delay;
   }
 }

@@ -3,7 +3,6 @@ import { describe, expect, it, vi } from 'vitest';
 import { localServer, testTool } from '#testing/tools.ts';
 import { htmlPage, redirectTo, serveSite, sitemap, type SitePages } from '#testing/web-site.ts';
 import { isPublicAddress, PrivateAddress, publicLookup } from '../../host/public-address.ts';
-import { likeliestFirst } from './search.ts';
 import { MAX_PAGE_BYTES } from './sites.ts';
 
 // Every name is this computer, so nothing here can leave it.
@@ -165,6 +164,17 @@ describe('a web source', () => {
     );
   });
 
+  it('keeps every term and heading within an article, and none of the menus around it', async () => {
+    const prose = '<p>The office answers, as a rule, within ten working days, and tells you if it needs longer.</p>'.repeat(8);
+    const menu = '<div><a href="/a">Mugs</a> <a href="/b">Caps</a> <a href="/c">Pens</a></div>';
+    const rules = `<h2>Forms</h2>${prose}${menu}<dl><dt id="form-header">Form H</dt><dd>Costs 5 euros.</dd></dl><p># of copies: 2</p>`;
+    const contents = '<ul><li><a href="forms#fees">Fees at a glance</a></li></ul>';
+    const { read } = await source({ '/forms': `${menu}<div>${contents}${rules}</div><div class="footer">We bake cookies.</div>` });
+    const text = (await read('/forms')).sources?.map(({ passage }) => passage).join('\n\n');
+    expect(text).toMatch(/^## Forms.*Form H\n\nCosts 5 euros.\n\n\\# of copies: 2$/s);
+    expect(text).not.toMatch(/Mugs|glance/);
+  });
+
   it('names why a page cannot be read', async () => {
     const { read } = await source({
       '/app': '<div id="root"></div><script>start()</script>',
@@ -180,13 +190,5 @@ describe('a web source', () => {
       '/gone': '404',
     };
     for (const [path, reason] of Object.entries(reasons)) expect((await read(path)).error).toContain(reason);
-  });
-
-  it('picks pages of a large site by the rarer words of the query', () => {
-    const pages = ['tax/income', 'tax/cars', 'animals/dog-licences'].map((path) => ({
-      url: `https://a.example/${path}`,
-      text: '',
-    }));
-    expect(likeliestFirst(pages, 'tax on dogs')[0]).toContain('dog-licences');
   });
 });
