@@ -14,7 +14,8 @@ test('a need becomes a web source that an agent uses', async ({ studio }) => {
   const page = await studio.open(agentFiles('desk', { name: 'Desk' }));
   const button = (name: string | RegExp) => page.getByRole('button', { name });
   await studio.running.resize(1100, 700);
-  await studio.command('Find web sources');
+  await studio.command('Add a source');
+  await page.getByText('Web sites', { exact: true }).click();
   await page.getByLabel('The need').fill('The gate codes of our depots');
   await page.getByLabel('Short name').fill('Gate codes');
   await studio.review('web-need');

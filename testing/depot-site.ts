@@ -38,7 +38,9 @@ export function sourcingScript({ sites, quirks, cites = true }: Sourcing): Scrip
     }
     if (system.includes('You pre-review')) {
       return JSON.stringify({
-        quotes: [{ quote: REUSE, point: 'Quoting with a link is allowed.' }],
+        allows: REUSE,
+        limits: '',
+        forbids: '',
         summary: 'The terms allow it.',
         advice: 'go',
       });

@@ -5,7 +5,8 @@ python:
   questions:
     Which key completes commands by default in a line-oriented command interpreter?: [library/cmd.html]
     How do I show a native dialog for choosing a file?: [library/dialog.html]
-    How does a C extension keep per-module state instead of static globals?: [c-api/module.html, howto/isolating-extensions.html]
+    How does a C extension keep per-module state instead of static globals?:
+      [c-api/module.html, howto/isolating-extensions.html]
     How can I test whether a character is an ASCII control character?: [library/curses.ascii.html]
     How do I register a function that responds to XML-RPC requests?: [library/xmlrpc.server.html]
     What does it mean that the values from PyErr_Fetch are unnormalized?: [c-api/exceptions.html]
@@ -23,7 +24,8 @@ postgresql:
     Which information schema view describes the elements of arrays?: [infoschema-element-types.html]
     Which index suits a table with many columns that are queried in arbitrary combinations?: [bloom.html]
     How can I store a set of key/value pairs in a single value?: [hstore.html]
-    How do I make a text search query where one term is immediately followed by another?: [textsearch-features.html, textsearch-intro.html, functions-textsearch.html]
+    How do I make a text search query where one term is immediately followed by another?:
+      [textsearch-features.html, textsearch-intro.html, functions-textsearch.html]
     Can pg_rewind return without waiting for files to be written to disk?: [app-pgrewind.html]
     Which configure options enable features that are not built by default?: [install-procedure.html]
     Which relkind letter stands for a materialized view?: [catalog-pg-class.html]
@@ -39,7 +41,8 @@ sqlite:
     How can I see which indexes a query uses?: [eqp.html]
     Can another process overwrite a database file with garbage?: [howtocorrupt.html]
     How do I set the maximum heap size on Windows?: [c3ref/c_config_covering_index_scan.html, capi3ref.html]
-    Which status parameter records the largest memory allocation request?: [c3ref/c_status_malloc_count.html, capi3ref.html]
+    Which status parameter records the largest memory allocation request?:
+      [c3ref/c_status_malloc_count.html, capi3ref.html]
     How do I make a copy of an sqlite3_value object?: [c3ref/value_dup.html, capi3ref.html]
     Does renaming a column also change the triggers and views that use it?: [lang_altertable.html]
     When is a pointer from sqlite3_column_text invalidated?: [c3ref/column_blob.html, capi3ref.html]
@@ -47,7 +50,8 @@ sqlite:
     Is it safe to use a database on a remote network filesystem?: [useovernet.html]
     Is an index usable when its left-most column is not constrained?: [optoverview.html]
     How deep can an expression tree be?: [limits.html]
-    How do I load a statically linked extension into every new connection?: [c3ref/auto_extension.html, capi3ref.html, loadext.html]
+    How do I load a statically linked extension into every new connection?:
+      [c3ref/auto_extension.html, capi3ref.html, loadext.html]
     Which virtual table lists the tables that a statement uses?: [bytecodevtab.html]
     Who must maintain the website under the consortium agreement?: [consortium_agreement-20071201.html]
 apache:

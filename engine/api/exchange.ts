@@ -5,8 +5,6 @@ import { sourcing } from './sourcing.ts';
 
 const cases = () => import('../exchange/cases/uploaded-cases.ts');
 
-const onboarding = () => import('../assist/onboarding/onboarding.ts');
-
 export default os.exchange.router({
   upload: os.exchange.upload.handler(({ context: { studio }, input }) =>
     uploadsOf(studio).append(input.upload, input.file, Buffer.from(input.base64, 'base64')),
@@ -35,24 +33,4 @@ export default os.exchange.router({
     return { name, notes, base64: bytes.toString('base64') };
   }),
   sourcing,
-  onboarding: {
-    state: os.exchange.onboarding.state.handler(async ({ context }) =>
-      (await onboarding()).readOnboarding(context.studio),
-    ),
-    estimate: os.exchange.onboarding.estimate.handler(async ({ context, input }) =>
-      (await onboarding()).estimateOnboarding(context.studio, input),
-    ),
-    start: os.exchange.onboarding.start.handler(async ({ context: { studio }, input }) =>
-      (await onboarding()).startOnboarding(studio, { ...input, files: uploadsOf(studio).files(input.upload) }),
-    ),
-    review: os.exchange.onboarding.review.handler(async ({ context, input }) =>
-      (await onboarding()).reviewCandidate(context.studio, input.index, input.outcome),
-    ),
-    accept: os.exchange.onboarding.accept.handler(async ({ context }) =>
-      (await onboarding()).acceptSource(context.studio),
-    ),
-    discard: os.exchange.onboarding.discard.handler(async ({ context }) =>
-      (await onboarding()).discardOnboarding(context.studio),
-    ),
-  },
 });

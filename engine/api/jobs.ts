@@ -20,7 +20,7 @@ const RESUMERS: Record<JobKind, Resumer | null> = {
   recheck: trials,
   'deep-check': async () => (await import('../conflicts/deep/job.ts')).resumeDeepCheck,
   proof: async () => (await import('../conflicts/deep/proof.ts')).resumeProof,
-  onboarding: async () => (await import('../assist/onboarding/job.ts')).resumeOnboarding,
+  onboarding: async () => (await import('../assist/sourcing/documents-test.ts')).resumeDocumentsTest,
   draft: async () => (await import('../assist/drafts/job.ts')).resumeDraft,
   need: async () => (await import('../assist/sourcing/propose.ts')).resumeProposing,
   'pre-review': async () => (await import('../assist/sourcing/pre-review.ts')).resumePreReview,

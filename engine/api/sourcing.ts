@@ -1,3 +1,4 @@
+import { uploadsOf } from '../exchange/uploads.ts';
 import { os } from './base.ts';
 
 const calls = os.exchange.sourcing;
@@ -11,6 +12,13 @@ export const sourcing = {
   ),
   propose: calls.propose.handler(async ({ context, input }) =>
     (await import('../assist/sourcing/propose.ts')).startProposing(context.studio, input),
+  ),
+  addDocuments: calls.addDocuments.handler(async ({ context: { studio }, input }) =>
+    (await import('../assist/sourcing/documents-test.ts')).startDocumentsTest(
+      studio,
+      input,
+      uploadsOf(studio).files(input.upload),
+    ),
   ),
   add: calls.add.handler(async ({ context, input }) => (await board()).addSource(context.studio, input)),
   preReview: calls.preReview.handler(async ({ context, input }) =>

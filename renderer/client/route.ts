@@ -54,7 +54,7 @@ export type Route =
   | { screen: 'present'; agent?: string; thread?: string; run?: string; replay?: boolean }
   | {
       screen: 'import';
-      flow?: 'describe' | 'draft' | 'cases' | 'logs' | 'prompt' | 'skill' | 'bundle' | 'source' | 'web';
+      flow?: 'describe' | 'draft' | 'cases' | 'logs' | 'prompt' | 'skill' | 'bundle' | 'source';
       target?: ObjectRef;
       /** Cases are to be drafted for this many sentences that have none. */
       gaps?: number;

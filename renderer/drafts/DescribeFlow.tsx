@@ -5,7 +5,7 @@ import { api, rpc } from '../client/api.ts';
 import { useKeptDraft } from '../client/kept-drafts.ts';
 import { FileChooser } from '../import/FileChooser.tsx';
 import { FlowHeader } from '../import/FlowHeader.tsx';
-import { DocumentList } from '../import/source/SourceSetup.tsx';
+import { DocumentList } from '../import/source/DocumentsForm.tsx';
 import { type Choice, type ChosenFile, usableFiles, useUpload } from '../import/upload.ts';
 import { Field } from '../ui/Field.tsx';
 import { Textarea } from '../ui/Input.tsx';

@@ -9,7 +9,6 @@ import { LogsFlow } from './cases/LogsFlow.tsx';
 import { type Flow, FLOW_LIST } from './flows.ts';
 import { PromptFlow } from './prompt/PromptFlow.tsx';
 import { SourceFlow } from './source/SourceFlow.tsx';
-import { WebFlow } from './web/WebFlow.tsx';
 
 function Hub({ open }: { open: (flow: Flow) => void }) {
   return (
@@ -62,8 +61,6 @@ export function ImportScreen({ route }: { route: RouteOf<'import'> }) {
       return <PromptFlow />;
     case 'source':
       return <SourceFlow />;
-    case 'web':
-      return <WebFlow />;
     case 'skill':
     case 'bundle':
       return <BundlesFlow key={route.flow} kind={route.flow} />;

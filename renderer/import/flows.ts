@@ -3,7 +3,6 @@ import {
   FileArchive,
   ListPlus,
   MessagesSquare,
-  Newspaper,
   Scissors,
   Sparkles,
   Table2,
@@ -42,16 +41,10 @@ export const FLOWS = {
     summary: 'Turn what real users asked into a short suite, with personal data masked.',
   },
   source: {
-    title: 'Knowledge source',
-    command: 'Add a knowledge source',
+    title: 'Sources',
+    command: 'Add a source: documents or web sites',
     icon: BookOpenCheck,
-    summary: 'Add documents. A model writes questions from them and shows whether they help.',
-  },
-  web: {
-    title: 'Web sources',
-    command: 'Find web sources for a need',
-    icon: Newspaper,
-    summary: 'Say what an agent must know. Sites are proposed, checked and tested before it uses them.',
+    summary: 'Add documents, or have web sites proposed. Questions written from each show whether it helps.',
   },
   skill: {
     title: 'Agent Skill or plugin',

@@ -2,8 +2,6 @@ import { oc, type } from '@orpc/contract';
 import { z } from 'zod';
 import { type BundleImport, EXPORT_FORMATS, type ExportedFile } from '../exchange/bundles.ts';
 import { type CasePreview, mappingSchema, readOptionsSchema } from '../exchange/cases.ts';
-import { type Onboarding, ONBOARDING_QUESTIONS, REVIEW_OUTCOMES } from '../exchange/onboarding.ts';
-import { capSchema, type SpendEstimate } from '../jobs/job.ts';
 import { type ObjectRef, objectRefSchema } from '../workspace/ids.ts';
 import { action } from './action.ts';
 import { sourcingContract } from './sourcing.ts';
@@ -46,22 +44,4 @@ export const exchangeContract = {
     )
     .output(type<ExportedFile>()),
   sourcing: sourcingContract,
-  onboarding: {
-    state: oc.output(type<Onboarding | null>()),
-    estimate: oc.input(z.object({ model: z.string(), questions: z.number() })).output(type<SpendEstimate>()),
-    start: action
-      .input(
-        uploaded.extend({
-          name,
-          model: z.string(),
-          questions: z.number().int().min(ONBOARDING_QUESTIONS.least).max(ONBOARDING_QUESTIONS.most),
-          cap: capSchema.optional(),
-        }),
-      )
-      .output(type<void>()),
-    review: oc.input(z.object({ index: z.number().int(), outcome: z.enum(REVIEW_OUTCOMES) })).output(type<void>()),
-    accept: action.output(type<{ bundle: string; cases: number }>()),
-    /** Forgets the source. Nothing was written to the workspace. */
-    discard: oc.output(type<void>()),
-  },
 };

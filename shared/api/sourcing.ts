@@ -21,13 +21,16 @@ const newNeed = z.object({
   model: z.string(),
   cap,
 });
+const newDocuments = newNeed.pick({ name: true, model: true, cap: true }).extend({ upload: z.string(), questions });
 const estimated = z.discriminatedUnion('work', [
   z.object({ work: z.enum(['need', 'pre-review']), model: z.string() }),
+  z.object({ work: z.literal('onboarding'), model: z.string(), questions }),
   z.object({ work: z.literal('site-test'), model: z.string(), agent: z.string(), questions }),
 ]);
 const siteTest = source.extend({ questions, cap, signOff: note.optional() });
 
 export type NewNeed = z.infer<typeof newNeed>;
+export type NewDocuments = z.infer<typeof newDocuments>;
 export type Estimated = z.infer<typeof estimated>;
 export type SourceRef = z.infer<typeof source>;
 export type SiteTestRequest = z.infer<typeof siteTest>;
@@ -38,6 +41,7 @@ export const sourcingContract = {
   estimate: oc.input(estimated).output(type<SpendEstimate[]>()),
   /** Fetches nothing. */
   propose: action.input(newNeed).output(type<{ need: string }>()),
+  addDocuments: action.input(newDocuments).output(type<SourceRef>()),
   add: oc.input(source).output(done),
   /** The person's agreement that the site is fetched. */
   preReview: action.input(source.extend({ cap })).output(done),

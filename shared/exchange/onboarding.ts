@@ -1,5 +1,4 @@
 import { formatPercent, plural } from '../format.ts';
-import type { Job } from '../jobs/job.ts';
 import { DEFAULT_THRESHOLD } from '../workspace/suite.ts';
 
 export const ONBOARDING_QUESTIONS = { least: 5, usual: 20, most: 200 } as const;
@@ -32,19 +31,12 @@ export interface Candidate {
   reviewed?: boolean;
 }
 
-export const STAGES = ['reading', 'writing', 'screening', 'running'] as const;
-export type Stage = (typeof STAGES)[number];
-
-export interface Onboarding {
-  name: string;
-  job: Job;
-  stage: Stage;
-  documents: string[];
-  unreadable: { document: string; reason: string }[];
+export interface Tested {
   candidates: Candidate[];
+  unreadable: { document: string; reason: string }[];
+  /** The first round left too few questions, so a second was run. */
+  wasRedone?: boolean;
 }
-
-export type Tested = Pick<Onboarding, 'candidates' | 'unreadable'>;
 
 export interface Recommendation {
   verdict: 'accept' | 'reject' | 'review';
@@ -97,9 +89,9 @@ export function recommend(onboarding: Tested): Recommendation {
   };
 }
 
-export const DOING: Record<Stage, string> = {
-  reading: 'Reading the documents',
-  writing: 'Writing a question for each passage',
-  screening: 'Asking the model with no source',
-  running: 'Asking the agent with the source',
-};
+/** Too few questions are left to judge by, and not because the agent knows the answers already. */
+export function needsRedo({ candidates }: Tested): boolean {
+  const known = countOutcome(candidates, 'known');
+  const left = candidates.length - known - countOutcome(candidates, 'discarded');
+  return left < ONBOARDING_QUESTIONS.least && known * 2 <= candidates.length;
+}

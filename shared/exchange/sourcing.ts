@@ -3,10 +3,10 @@ import { isLoopback, webAddress } from '../tools/hosts.ts';
 import type { Bundle } from '../workspace/bundle.ts';
 import type { ToolOfKind } from '../workspace/tools.ts';
 import type { BundleUse } from '../workspace/uses.ts';
-import { countOutcome, type Onboarding, ONBOARDING_QUESTIONS, type Tested } from './onboarding.ts';
+import type { Tested } from './onboarding.ts';
 
 export interface Proposal {
-  /** As it would stand in `domains`. It names the source within its need. */
+  /** As it would stand in `domains`, or empty for documents. It names the source within its need. */
   site: string;
   name: string;
   /** A model's. A site that a person added has none. */
@@ -15,23 +15,20 @@ export interface Proposal {
 
 export const ADVICE = ['go', 'unclear', 'stop'] as const;
 
+export const EFFECTS = ['allows', 'limits', 'forbids'] as const;
+
 export interface PreReview {
   advice: (typeof ADVICE)[number];
   /** Where the front page turned out to be. Null if it could not be read. */
   site: string | null;
   /** The model's own words. */
   summary: string;
-  /** Each quote was found on its page. */
-  quotes: { point: string; quote: string; page: string }[];
-  /** What code found: pages that were not read, and quotes that were not there. */
+  /** Sentences of the site, with what the model takes each to do to the plan. Code adds those on robots that it passed over. */
+  quotes: { effect?: (typeof EFFECTS)[number]; quote: string; page: string }[];
+  /** What code found: pages that were not read, and what the advice does not account for. */
   doubts: string[];
   robots: string;
   termsPages: string[];
-}
-
-export interface SiteTest extends Pick<Onboarding, 'stage' | 'candidates' | 'unreadable'> {
-  /** The first round left too few questions, so a second was run. */
-  wasRedone: boolean;
 }
 
 export interface Decision {
@@ -41,14 +38,16 @@ export interface Decision {
 }
 
 export interface ProposedSource extends Proposal {
+  /** Where the source is a person's own documents, which go straight to their test. */
+  documents?: string[];
   review?: { job: Job; found: PreReview | null };
   signOff?: { at: number; note: string };
-  test?: SiteTest & { job: Job };
+  test?: Tested & { job: Job };
   decision?: Decision;
 }
 
 export interface Need {
-  /** The job that proposed its sources. Its id is the need's. */
+  /** The job that proposed its sources, or that tests its documents. Its id is the need's. */
   job: Job;
   name: string;
   text: string;
@@ -81,13 +80,6 @@ export function reviewedHosts(site: string): string[] {
   const { host, hostname } = url;
   if (isLoopback(url) || /^[\d.]+$/.test(hostname)) return [host];
   return [host, host.startsWith('www.') ? host.slice('www.'.length) : `www.${host}`];
-}
-
-/** Too few questions are left to judge by, and not because the agent knows the answers already. */
-export function needsRedo({ candidates }: Tested): boolean {
-  const known = countOutcome(candidates, 'known');
-  const left = candidates.length - known - countOutcome(candidates, 'discarded');
-  return left < ONBOARDING_QUESTIONS.least && known * 2 <= candidates.length;
 }
 
 /** The web tool of a bundle whose domain is a choice, and that parameter. */

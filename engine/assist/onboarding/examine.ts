@@ -1,9 +1,10 @@
 import type { PreparedAgent } from '#runtime/harness/prepare.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
 import { fold } from '#shared/checks/text/fold.ts';
-import { type Candidate, DOING, type Onboarding, type Stage } from '#shared/exchange/onboarding.ts';
+import { StudioError } from '#shared/errors.ts';
+import { type Candidate, needsRedo, type Tested } from '#shared/exchange/onboarding.ts';
 import type { JobRun } from '../../jobs/run.ts';
-import type { Passage } from './source.ts';
+import { type Passage, pickPassages } from './source.ts';
 import { type Audit, type Bench, isKnown, runCandidate, writeCandidate } from './steps.ts';
 
 export const AT_ONCE = 4;
@@ -27,30 +28,48 @@ function discardRepeats(candidates: Candidate[]): void {
 }
 
 /** Writes a question for each passage, drops those that need no source, and runs the rest. A longer list goes on from a shorter. */
-export async function examine(
+async function runRound(
   run: JobRun,
   passages: Passage[],
   { agent, bundle, writer, audit, ...bench }: Examinee,
-  found: Pick<Onboarding, 'stage' | 'candidates'>,
+  found: Tested,
 ): Promise<void> {
   const limit = Math.min(...[writer, bench.model].map(({ maxConcurrency }) => maxConcurrency ?? AT_ONCE), AT_ONCE);
-  const inStage = <T>(stage: Stage, items: T[], work: (item: T, bench: Bench) => Promise<unknown>) => {
-    found.stage = stage;
-    return run.stage(DOING[stage], items, limit, async (item, signal) => void (await work(item, { ...bench, signal })));
-  };
+  const inStage = <T>(stage: string, items: T[], work: (item: T, bench: Bench) => Promise<unknown>) =>
+    run.stage(stage, items, limit, async (item, signal) => void (await work(item, { ...bench, signal })));
   const waiting = () => [...found.candidates.entries()].filter(([, { outcome }]) => outcome === 'waiting');
 
   const written: Candidate[] = [];
-  await inStage('writing', [...passages.entries()], async ([at, passage], each) => {
+  await inStage('Writing a question for each passage', [...passages.entries()], async ([at, passage], each) => {
     written[at] = await run.once(`write ${at}`, () => writeCandidate(passage, { ...each, model: writer }));
     found.candidates = Object.values(written);
   });
   discardRepeats(found.candidates);
-  await inStage('screening', waiting(), async ([at, candidate], each) => {
+  await inStage('Asking the agent with no source', waiting(), async ([at, candidate], each) => {
     if (await run.once(`screen ${at}`, () => isKnown(candidate, agent.variant({ without: [bundle] }), each)))
       Object.assign(candidate, { outcome: 'known', reason: 'The model answers this with no source.' });
   });
-  await inStage('running', waiting(), async ([at, candidate], each) =>
+  await inStage('Asking the agent with the source', waiting(), async ([at, candidate], each) =>
     Object.assign(candidate, await run.once(`run ${at}`, () => runCandidate(candidate, agent.variant(), audit, each))),
   );
+}
+
+/** Passages for a first round, and others for a second. */
+export function twoRounds(passages: Passage[], questions: number): Passage[][] {
+  const pick = (from: Passage[]) =>
+    pickPassages([...Map.groupBy(from, ({ document }) => document).values()], questions);
+  const first = pick(passages);
+  return [first, pick(passages.filter((passage) => !first.includes(passage)))];
+}
+
+export async function examine(
+  run: JobRun,
+  [first = [], second = []]: Passage[][],
+  examinee: Examinee,
+  found: Tested,
+): Promise<void> {
+  if (first.length === 0) throw new StudioError('invalid', 'The source has no passage to ask about.');
+  await runRound(run, first, examinee, found);
+  found.wasRedone = needsRedo(found) && second.length > 0;
+  if (found.wasRedone) await runRound(run, [...first, ...second], examinee, found);
 }

@@ -1,5 +1,6 @@
 import { StudioError } from '#shared/errors.ts';
-import type { Candidate, Onboarding, Outcome } from '#shared/exchange/onboarding.ts';
+import type { Candidate, Outcome } from '#shared/exchange/onboarding.ts';
+import type { ProposedSource } from '#shared/exchange/sourcing.ts';
 import { jobStore } from '../../jobs/store.ts';
 import type { Studio } from '../../studio/studio.ts';
 
@@ -13,12 +14,7 @@ export function withReviews(studio: Studio, job: string, candidates: Candidate[]
   });
 }
 
-export function saveReview(
-  studio: Studio,
-  test: Pick<Onboarding, 'job' | 'candidates'> | null | undefined,
-  index: number,
-  outcome: Outcome,
-): void {
+export function saveReview(studio: Studio, test: ProposedSource['test'], index: number, outcome: Outcome): void {
   const candidate = test?.candidates[index];
   if (!test || !(candidate?.outcome === 'unclear' || candidate?.reviewed))
     throw new StudioError('refused', 'Only an unclear case can be reviewed.');

@@ -5,7 +5,7 @@ import { prepareAgent, type PreparedAgent } from '#runtime/harness/prepare.ts';
 import { fillText } from '#shared/config/fill.ts';
 import { resolveBundles } from '#shared/config/resolve.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
-import type { Onboarding } from '#shared/exchange/onboarding.ts';
+import type { Tested } from '#shared/exchange/onboarding.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { Studio } from '../../studio/studio.ts';
@@ -56,7 +56,7 @@ export function prepareSource(
 export async function readPassages(
   document: string,
   bytes: Buffer,
-  unreadable: Onboarding['unreadable'],
+  unreadable: Tested['unreadable'],
 ): Promise<Passage[]> {
   try {
     const passages = passagesOf(document, await readDocument(document, bytes));

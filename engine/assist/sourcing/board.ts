@@ -1,20 +1,12 @@
-import { existsSync } from 'node:fs';
 import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
 import type { SourceRef } from '#shared/api/sourcing.ts';
 import { StudioError } from '#shared/errors.ts';
-import {
-  type Need,
-  type PreReview,
-  type Proposal,
-  type ProposedSource,
-  siteName,
-  type SiteTest,
-} from '#shared/exchange/sourcing.ts';
+import type { Tested } from '#shared/exchange/onboarding.ts';
+import { type Need, type PreReview, type Proposal, type ProposedSource, siteName } from '#shared/exchange/sourcing.ts';
 import { isActive } from '#shared/jobs/job.ts';
 import { removeJobs } from '../../jobs/control.ts';
 import type { FrozenModel } from '../../jobs/frozen-model.ts';
-import { jobStore, type Stored } from '../../jobs/store.ts';
-import { databasePath } from '../../store/database.ts';
+import { jobStore, type Stored, storedJobs } from '../../jobs/store.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { withReviews } from '../onboarding/reviews.ts';
 
@@ -30,10 +22,20 @@ export interface SiteTestSpec {
   models: Record<'writer' | 'model' | 'judge', FrozenModel>;
 }
 
+export interface DocumentsTestSpec {
+  name: string;
+  questions: number;
+  /** The documents, as hashes of stored content. */
+  files: Record<string, string>;
+  model: FrozenModel;
+  judge: FrozenModel;
+}
+
 export type SourcingJobs = {
+  onboarding: { about: { name: string }; spec: DocumentsTestSpec; result: Tested & { documents: string[] } };
   need: { about: Omit<Need, 'job' | 'sources'>; spec: { text: string; model: FrozenModel }; result: Proposal[] };
-  'pre-review': { about: null; spec: { site: string; need: string; model: FrozenModel }; result: PreReview | null };
-  'site-test': { about: null; spec: SiteTestSpec; result: SiteTest };
+  'pre-review': { about: null; spec: { site: string; model: FrozenModel }; result: PreReview | null };
+  'site-test': { about: null; spec: SiteTestSpec; result: Tested };
 };
 
 /** How far a source has come. It is kept as a step of its need's job, and names its own jobs by id. */
@@ -43,21 +45,36 @@ interface Course extends Pick<ProposedSource, 'signOff' | 'decision'> {
 }
 
 const ADDED = 'added';
+/** The step of a test of documents that names the bundle made of them. */
+export const SAVED_AS = 'bundle';
 const courseKey = (site: string) => `source ${site}`;
 
 export const sourcingJobs = (studio: Studio) => jobStore<SourcingJobs>(studio);
 
+function readTest(studio: Studio, stored: Stored<SourcingJobs, 'site-test' | 'onboarding'>): ProposedSource['test'] {
+  const { candidates, unreadable, wasRedone } = sourcingJobs(studio).result(stored);
+  return { job: stored.job, candidates: withReviews(studio, stored.job.id, candidates), unreadable, wasRedone };
+}
+
 function readSource(studio: Studio, need: string, proposal: Proposal): ProposedSource {
   const jobs = sourcingJobs(studio);
   const { signOff, decision, ...ids } = jobs.step<Course>(need, courseKey(proposal.site)) ?? {};
-  const source: ProposedSource = { ...proposal, signOff, decision };
   const [review, test] = [jobs.find(ids.review ?? '', 'pre-review'), jobs.find(ids.test ?? '', 'site-test')];
-  if (review) source.review = { job: review.job, found: jobs.result(review) };
-  if (test) {
-    const found = jobs.result(test);
-    source.test = { ...found, job: test.job, candidates: withReviews(studio, test.job.id, found.candidates) };
-  }
-  return source;
+  return {
+    ...proposal,
+    signOff,
+    decision,
+    review: review && { job: review.job, found: jobs.result(review) },
+    test: test && readTest(studio, test),
+  };
+}
+
+/** Documents are a need whose one source is given. */
+function withDocuments(studio: Studio, stored: Stored<SourcingJobs, 'onboarding'>): Need {
+  const [jobs, { job, about }] = [sourcingJobs(studio), stored];
+  const source = readSource(studio, job.id, { site: '', name: about.name });
+  const sources = [{ ...source, documents: jobs.result(stored).documents, test: readTest(studio, stored) }];
+  return { ...about, job, text: '', agent: '', bundle: jobs.step<string>(job.id, SAVED_AS) ?? '', sources };
 }
 
 function withSources(studio: Studio, stored: Stored<SourcingJobs, 'need'>): Need {
@@ -68,14 +85,16 @@ function withSources(studio: Studio, stored: Stored<SourcingJobs, 'need'>): Need
 }
 
 export function readBoard(studio: Studio): Need[] {
-  if (!existsSync(databasePath(studio.root))) return [];
-  return sourcingJobs(studio)
-    .list('need', '')
-    .map((stored) => withSources(studio, stored));
+  const needs = storedJobs<SourcingJobs, 'need'>(studio, 'need', '').map((stored) => withSources(studio, stored));
+  const documents = storedJobs<SourcingJobs, 'onboarding'>(studio, 'onboarding', '').map((stored) =>
+    withDocuments(studio, stored),
+  );
+  return [...needs, ...documents].sort((a, b) => b.job.startedAt - a.job.startedAt);
 }
 
 export function readNeed(studio: Studio, id: string): Need {
-  return withSources(studio, sourcingJobs(studio).get(id, 'need'));
+  const documents = sourcingJobs(studio).find(id, 'onboarding');
+  return documents ? withDocuments(studio, documents) : withSources(studio, sourcingJobs(studio).get(id, 'need'));
 }
 
 export function findSource(studio: Studio, ref: SourceRef): { need: Need; source: ProposedSource } {
@@ -85,9 +104,9 @@ export function findSource(studio: Studio, ref: SourceRef): { need: Need; source
   return { need, source };
 }
 
-export function requireIdle({ site, review, test }: ProposedSource): void {
+export function requireIdle({ name, review, test }: ProposedSource): void {
   if ([review, test].some((work) => work && isActive(work.job.status))) {
-    throw new StudioError('conflict', `Work on ${site} is under way. Wait for it, or cancel it.`);
+    throw new StudioError('conflict', `Work on ${name} is under way. Wait for it, or cancel it.`);
   }
 }
 

@@ -12,13 +12,14 @@ import { cancelJob } from '../../jobs/control.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { saveReview } from '../onboarding/reviews.ts';
+import { saveReview, withReviews } from '../onboarding/reviews.ts';
 import { advance, findSource, readNeed, sourcingJobs } from './board.ts';
+import { addDocuments } from './documents-bundle.ts';
 import { permitting, testRecordings } from './examinee.ts';
 import { bundleWithSource, resolvedAlone, webTool } from './source-bundle.ts';
 
 /** Adds the parameter's value, its cases and their recordings, as one step that can be undone. */
-async function addToBundle(studio: Studio, job: string, { candidates }: Tested): Promise<void> {
+async function addSite(studio: Studio, job: string, { candidates }: Tested): Promise<void> {
   const { source, value, models } = sourcingJobs(studio).spec<'site-test'>(job);
   const workspace = workspaceOf(studio);
   const { bundle, isNew, parameter, tool } = bundleWithSource(
@@ -33,9 +34,7 @@ async function addToBundle(studio: Studio, job: string, { candidates }: Tested):
   const ids = caseIds(existing);
   const [host = value] = listedHosts([value]);
   const context = permitting(filled);
-  // Failed cases are kept too: a suite of passes alone would flatter the source.
   const cases = candidates
-    .filter(({ outcome }) => outcome === 'passed' || outcome === 'failed')
     .filter(({ question }) => !existing.some((one) => one.input === question && one.when?.[parameter] === value))
     .map(({ question, answer, document, passage, outcome, wasCited }): Case => ({
       id: ids.fromText(question),
@@ -60,16 +59,25 @@ async function addToBundle(studio: Studio, job: string, { candidates }: Tested):
   if (!filled.url && terms.hosts.every((one) => one === host)) trust.grant([trust.requestFor(terms)]);
 }
 
-async function decide(studio: Studio, job: string, tested: Tested, decision: Decision): Promise<void> {
-  if (decision.verdict === 'accepted') await addToBundle(studio, job, tested);
-  advance(studio, sourcingJobs(studio).spec<'site-test'>(job).source, { decision });
+async function decide(studio: Studio, ref: SourceRef, job: string, tested: Tested, decision: Decision): Promise<void> {
+  if (decision.verdict === 'accepted') {
+    // Failed cases are kept too: a suite of passes alone would flatter the source.
+    const candidates = tested.candidates.filter(({ outcome }) => outcome === 'passed' || outcome === 'failed');
+    await (ref.site ? addSite : addDocuments)(studio, job, { ...tested, candidates });
+  }
+  advance(studio, ref, { decision });
 }
 
 /** Only a source whose unclear cases could change the verdict waits for a person. */
-export async function decideIfClear(studio: Studio, job: string, tested: Tested): Promise<void> {
+export async function decideIfClear(studio: Studio, ref: SourceRef, job: string, found: Tested): Promise<void> {
+  const tested = { ...found, candidates: withReviews(studio, job, found.candidates) };
   const { verdict, reasons } = recommend(tested);
   if (verdict === 'review') return;
-  await decide(studio, job, tested, { verdict: verdict === 'accept' ? 'accepted' : 'rejected', by: 'test', reasons });
+  await decide(studio, ref, job, tested, {
+    verdict: verdict === 'accept' ? 'accepted' : 'rejected',
+    by: 'test',
+    reasons,
+  });
 }
 
 export async function reviewCase(studio: Studio, ref: SourceRef, index: number, outcome: Outcome): Promise<void> {
@@ -78,21 +86,22 @@ export async function reviewCase(studio: Studio, ref: SourceRef, index: number, 
     throw new StudioError('refused', 'Its cases are in the bundle’s suite by now.');
   saveReview(studio, source.test, index, outcome);
   const { test, decision } = findSource(studio, ref).source;
-  if (test?.job.status === 'completed' && decision?.by !== 'person') await decideIfClear(studio, test.job.id, test);
+  if (test?.job.status === 'completed' && decision?.by !== 'person')
+    await decideIfClear(studio, ref, test.job.id, test);
 }
 
 /** Also puts a source back whose addition was undone. */
 export async function acceptAnyway(studio: Studio, ref: SourceRef): Promise<void> {
-  const { test } = findSource(studio, ref).source;
-  if (test?.job.status !== 'completed') throw new StudioError('refused', `${ref.site} has not finished its test.`);
-  await decide(studio, test.job.id, test, { verdict: 'accepted', by: 'person', reasons: recommend(test).reasons });
+  const { name, test } = findSource(studio, ref).source;
+  if (test?.job.status !== 'completed') throw new StudioError('refused', `${name} has not finished its test.`);
+  await decide(studio, ref, test.job.id, test, { verdict: 'accepted', by: 'person', reasons: recommend(test).reasons });
 }
 
 export async function rejectSource(studio: Studio, ref: SourceRef, reason: string): Promise<void> {
-  const { review, test } = findSource(studio, ref).source;
+  const { name, review, test } = findSource(studio, ref).source;
   for (const work of [review, test]) if (work && work.job.status !== 'completed') await cancelJob(studio, work.job.id);
   if (findSource(studio, ref).source.decision?.verdict === 'accepted') {
-    throw new StudioError('refused', `${ref.site} is accepted already. Take it out of the bundle’s parameter instead.`);
+    throw new StudioError('refused', `${name} is accepted already. Take it out of its bundle instead.`);
   }
   advance(studio, ref, { decision: { verdict: 'rejected', by: 'person', reasons: reason ? [reason] : [] } });
 }

@@ -8,7 +8,8 @@ import { gather } from '#runtime/tools/web/search.ts';
 import { Sites } from '#runtime/tools/web/sites.ts';
 import type { SiteTestRequest } from '#shared/api/sourcing.ts';
 import { StudioError } from '#shared/errors.ts';
-import { type Need, needsRedo, type SiteTest, withSourceChosen } from '#shared/exchange/sourcing.ts';
+import type { Tested } from '#shared/exchange/onboarding.ts';
+import { type Need, withSourceChosen } from '#shared/exchange/sourcing.ts';
 import type { RunningJob } from '../../jobs/control.ts';
 import { frozenModel, thaw } from '../../jobs/frozen-model.ts';
 import type { JobRun, Work } from '../../jobs/run.ts';
@@ -18,13 +19,12 @@ import { freezeConfig } from '../../workspace/freeze.ts';
 import { runnableConfig } from '../../workspace/runnable-config.ts';
 import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { examine } from '../onboarding/examine.ts';
-import { withReviews } from '../onboarding/reviews.ts';
-import { chooseJudge } from '../onboarding/onboarding.ts';
-import { LEAST_PASSAGE_BYTES, type Passage, pickPassages } from '../onboarding/source.ts';
+import { examine, twoRounds } from '../onboarding/examine.ts';
+import { LEAST_PASSAGE_BYTES, type Passage } from '../onboarding/source.ts';
 import { advance, findSource, requireIdle, type SiteTestSpec, sourcingJobs } from './board.ts';
 import { decideIfClear } from './decide.ts';
 import { prepareExaminee, signedOffEnvironment } from './examinee.ts';
+import { chooseJudge } from './judge.ts';
 import { bundleWithSource, resolvedAlone, webTool } from './source-bundle.ts';
 
 type Models = Record<keyof SiteTestSpec['models'], ChosenModel>;
@@ -52,19 +52,10 @@ async function samplePassages(
     .flatMap((copies) => (copies.length > 2 ? [] : copies.slice(0, 1)))
     .filter(({ passage }) => Buffer.byteLength(passage) >= LEAST_PASSAGE_BYTES)
     .map(({ location, passage }) => ({ document: location, passage }));
-  const pick = (from: Passage[]) =>
-    pickPassages([...Map.groupBy(from, ({ document }) => document).values()], spec.questions);
-  const first = pick(passages);
-  return [first, pick(passages.filter((passage) => !first.includes(passage)))];
+  return twoRounds(passages, spec.questions);
 }
 
-async function testSite(
-  studio: Studio,
-  run: JobRun,
-  spec: SiteTestSpec,
-  models: Models,
-  found: SiteTest,
-): Promise<void> {
+async function testSite(studio: Studio, run: JobRun, spec: SiteTestSpec, models: Models, found: Tested): Promise<void> {
   const environment = signedOffEnvironment(studio, run.id);
   try {
     const prepared = await prepareExaminee(studio, environment, spec);
@@ -73,9 +64,6 @@ async function testSite(
     await run.stage('Reading pages', [spec], 1, async (_spec, signal) => {
       rounds = await run.once('sample', () => samplePassages(environment, spec, signal));
     });
-    const [first = [], second = []] = rounds;
-    if (first.length === 0)
-      throw new StudioError('invalid', `The pages of ${spec.value} have no passage to ask about.`);
     const { writer, model, judge } = models;
     const examinee = {
       ...prepared,
@@ -83,17 +71,15 @@ async function testSite(
       model: run.meter.watch(model),
       judge: run.meter.watch(judge),
     };
-    await examine(run, first, examinee, found);
-    found.wasRedone = needsRedo(found) && second.length > 0;
-    if (found.wasRedone) await examine(run, [...first, ...second], examinee, found);
+    await examine(run, rounds, examinee, found);
   } finally {
     await environment.close();
   }
-  await decideIfClear(studio, run.id, { ...found, candidates: withReviews(studio, run.id, found.candidates) });
+  await decideIfClear(studio, spec.source, run.id, found);
 }
 
 function workFor(studio: Studio, spec: SiteTestSpec, models: Models): Work {
-  const found: SiteTest = { stage: 'reading', candidates: [], unreadable: [], wasRedone: false };
+  const found: Tested = { candidates: [], unreadable: [] };
   return {
     topics: ['exchange'],
     models: [models.model, models.writer, models.judge],

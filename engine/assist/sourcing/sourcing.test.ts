@@ -11,7 +11,7 @@ import { defined } from '#testing/defined.ts';
 import { DEPOT_SITE, REUSE, sourcingScript } from '#testing/depot-site.ts';
 import { scriptedConnection } from '#testing/scripted-model.ts';
 import { localServer } from '#testing/tools.ts';
-import { serveSite, type SitePages } from '#testing/web-site.ts';
+import { htmlPage, serveSite, type SitePages } from '#testing/web-site.ts';
 import { runningOf } from '../../jobs/control.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
 import { freezeConfig } from '../../workspace/freeze.ts';
@@ -128,7 +128,7 @@ describe('from a need to a live source', () => {
       quirks: { Dent: 'invents', Eyam: 'vague', Brill: 'wrong' },
     });
     const { test, decision } = await tested({ questions: 5 });
-    expect([test?.wasRedone, test?.candidates.length, decision]).toEqual([true, 8, undefined]);
+    expect([test?.wasRedone, test?.candidates.length, decision]).toEqual([true, 9, undefined]);
     const index = defined(test).candidates.findIndex(({ outcome }) => outcome === 'unclear');
     await sourcing.reviewCase({ ...ref, index, outcome: 'passed' });
     expect((await settled()).decision?.verdict).toBe('accepted');
@@ -152,23 +152,35 @@ describe('from a need to a live source', () => {
     expect(site.requests).toHaveLength(1);
   });
 
+  it('quotes a rule on robots with the words that lead into it, though the model passes it over', async () => {
+    const terms = `<p>${REUSE}</p><p>You agree not to:</p><ul><li>Use any spider</li></ul>`;
+    const { sourcing, ref, settled } = await proposed({}, { '/terms': htmlPage('Terms', terms) });
+    await sourcing.preReview(ref);
+    expect((await settled()).review?.found).toMatchObject({
+      advice: 'unclear',
+      quotes: [{ quote: REUSE }, { quote: 'You agree not to: … Use any spider' }],
+    });
+  });
+
   it.each([
-    ['go', 'Copying is always allowed.', [], 'unclear'],
-    ['stop', 'Copying is always forbidden.', [], 'unclear'],
-    ['go', 'may', [], 'unclear'],
-    ['go', REUSE, ['Only the start was read.'], 'unclear'],
-    ['stop', REUSE, ['Only the start was read.'], 'stop'],
-    ['go', `“${REUSE}”`, [], 'go'],
-  ] as const)('takes “%s” on the quote “%s” with the doubts %j as %s', (advice, quote, doubts, expected) => {
-    const rules = {
-      site: 'a.example',
-      robots: '',
-      termsPages: ['terms'],
-      pages: [{ page: 'terms', text: REUSE }],
-      doubts: [...doubts],
-    };
-    const found = verified({ advice, summary: '', quotes: [{ quote, point: '' }] }, rules);
-    expect([found.advice, found.quotes.length]).toEqual([expected, Number(quote.includes(REUSE))]);
+    ['go', 'allows', `“${REUSE}”`, [], 'go'],
+    ['go', 'allows', REUSE, ['Only the start was read.'], 'unclear'],
+    ['go', 'forbids', REUSE, [], 'unclear'],
+    ['go', 'allows', 'All are welcome.', [], 'unclear'],
+    ['go', 'allows', 'Copying is always allowed.', [], 'unclear'],
+    ['go', 'allows', 'may', [], 'unclear'],
+    ['stop', 'forbids', 'Copying is always forbidden.', [], 'unclear'],
+    ['stop', 'allows', REUSE, [], 'unclear'],
+    ['stop', 'forbids', 'if you link to them', ['Only the start was read.'], 'stop'],
+  ] as const)('takes “%s” with %s: “%s” and the doubts %j as %s', (advice, effect, quote, doubts, expected) => {
+    const clauses = [
+      { page: 'terms', quote: REUSE },
+      { page: 'front', quote: 'All are welcome.' },
+    ];
+    const rules = { site: 'a.example', robots: '', termsPages: ['terms'], clauses, doubts: [...doubts] };
+    const found = verified({ advice, summary: '', allows: '', limits: '', forbids: '', [effect]: quote }, rules);
+    expect(found.advice).toBe(expected);
+    expect(clauses).toEqual(expect.arrayContaining(found.quotes.map(({ page, quote }) => ({ page, quote }))));
   });
 
   it('takes one plain site from what a person or a model writes', () => {

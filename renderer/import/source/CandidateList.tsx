@@ -28,8 +28,10 @@ const BADGES: Record<Outcome, ReactNode> = {
 
 export type OnReview = (review: { index: number; outcome: (typeof REVIEW_OUTCOMES)[number] }) => void;
 
+const isForReview = ({ outcome, reviewed }: Candidate) => outcome === 'unclear' || reviewed === true;
+
 function Details({ candidate, index, onReview }: { candidate: Candidate; index: number; onReview?: OnReview }) {
-  const { answer, response, document, passage, reason, outcome, reviewed, calls, wasRetrieved, wasCited } = candidate;
+  const { answer, response, document, passage, reason, calls, wasRetrieved, wasCited } = candidate;
   return (
     <div className="flex flex-col gap-3 px-9 pb-3.5">
       <dl className="grid grid-cols-[6rem_1fr] gap-x-3 gap-y-2 wrap-anywhere [&_dt]:text-xs [&_dt]:leading-5 [&_dt]:text-muted">
@@ -64,7 +66,7 @@ function Details({ candidate, index, onReview }: { candidate: Candidate; index: 
           <CodeBlock className="max-h-36 font-sans">{passage}</CodeBlock>
         </dd>
       </dl>
-      {onReview && (outcome === 'unclear' || reviewed) && (
+      {onReview && isForReview(candidate) && (
         <div className="flex gap-2">
           <Button size="sm" icon={Check} onClick={() => onReview({ index, outcome: 'passed' })}>
             The answer is right
@@ -98,7 +100,7 @@ function CandidateList({
       {candidates.map(
         (candidate, index) =>
           include(candidate) && (
-            <details key={index} open={candidate.outcome === 'unclear'} className="group">
+            <details key={index} open={isForReview(candidate)} className="group">
               <summary className="flex cursor-default list-none items-center gap-2 px-3 py-2 -outline-offset-2 hover:bg-hover">
                 <ChevronRight className="text-faint group-open:rotate-90" />
                 <span className="min-w-0 flex-1 not-group-open:truncate">
@@ -122,8 +124,6 @@ const TALLIES = {
   discarded: 'Discarded',
 } as const;
 
-const isForReview = ({ outcome, reviewed }: Candidate) => outcome === 'unclear' || reviewed === true;
-
 /** The count of each outcome, then the questions: first those that wait for a person. */
 export function Candidates({ candidates, onReview }: CandidatesProps) {
   return (
@@ -138,8 +138,12 @@ export function Candidates({ candidates, onReview }: CandidatesProps) {
       </Card>
       {candidates.some(isForReview) && (
         <Section
-          title="For you to review"
-          hint="Only these need a person. One that stays unclear is left out of the suite."
+          {...(countOutcome(candidates, 'unclear') > 0 && onReview
+            ? {
+                title: 'For you to review',
+                hint: 'Only these need a person. One that stays unclear is left out of the suite.',
+              }
+            : { title: 'Unclear to the test' })}
         >
           <CandidateList candidates={candidates} include={isForReview} onReview={onReview} />
         </Section>

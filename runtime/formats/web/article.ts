@@ -34,8 +34,15 @@ function cutTo(found: DomNode, main: DomNode): void {
   const kept = found.querySelectorAll('*');
   const hasOwnText = ({ childNodes }: DomNode) => childNodes.some((node) => node.nodeType === TEXT && textLength(node));
   const written = kept.filter(hasOwnText).map(placeIn).filter(Number.isFinite);
-  const [first, last] = [written.reduce((a, b) => Math.min(a, b), Infinity), written.reduce((a, b) => Math.max(a, b), 0)];
-  const start = main.querySelectorAll('h1, h2').map(placeIn).findLast((place) => place <= first) ?? first;
+  const [first, last] = [
+    written.reduce((a, b) => Math.min(a, b), Infinity),
+    written.reduce((a, b) => Math.max(a, b), 0),
+  ];
+  const start =
+    main
+      .querySelectorAll('h1, h2')
+      .map(placeIn)
+      .findLast((place) => place <= first) ?? first;
   const keptPlaces = new Set(kept.map(placeIn));
   const prune = (parent: DomNode, end: number) => {
     for (const child of [...parent.children]) {

@@ -9,7 +9,10 @@ const STEM_LENGTH = 5;
 const ELSEWHERE = 0.5;
 
 function patternFor(term: string): RegExp {
-  const stem = term.replace(/(?<=.{3})s$/, '').replace(/(?<=.{4})(e|ed|ing)$/, '').slice(0, STEM_LENGTH);
+  const stem = term
+    .replace(/(?<=.{3})s$/, '')
+    .replace(/(?<=.{4})(e|ed|ing)$/, '')
+    .slice(0, STEM_LENGTH);
   // So short a word is part of too many others.
   return new RegExp(/^[a-z]{1,3}$/.test(stem) ? `(?<![a-z])${stem}s?(?![a-z])` : stem);
 }
@@ -42,13 +45,20 @@ export class Leads {
 
   /** A word counts for more the fewer pages have it. */
   likeliestFirst(): string[] {
-    const pages = [...this.#pages].map(([url, sets]) => ({ url, sets: [...sets], all: [...sets].reduce((a, b) => a | b) }));
+    const pages = [...this.#pages].map(([url, sets]) => ({
+      url,
+      sets: [...sets],
+      all: [...sets].reduce((a, b) => a | b),
+    }));
     const weights = this.#patterns.map((_, at) =>
       Math.log(1 + pages.length / (pages.filter(({ all }) => all & (1 << at)).length || 1)),
     );
     const weigh = (words: number) => weights.reduce((sum, weight, at) => (words & (1 << at) ? sum + weight : sum), 0);
     return pages
-      .map(({ url, sets, all }) => ({ url, score: (1 - ELSEWHERE) * Math.max(...sets.map(weigh)) + ELSEWHERE * weigh(all) }))
+      .map(({ url, sets, all }) => ({
+        url,
+        score: (1 - ELSEWHERE) * Math.max(...sets.map(weigh)) + ELSEWHERE * weigh(all),
+      }))
       .sort((a, b) => b.score - a.score || a.url.length - b.url.length)
       .map(({ url }) => url);
   }

@@ -17,7 +17,10 @@ async function source(pages: SitePages, more: object = {}) {
   const site = await localServer(serveSite({ ...PAGES, ...pages }));
   const definition = JSON.stringify({ name: 'town', kind: 'web', domains: [site.host], ...more });
   const { run } = testTool(JSON.parse(definition.replaceAll('ORIGIN', site.url)) as object);
-  return { search: () => run({ query: 'dog' }, { name: 'town_search' }), asked: () => site.requests.map(({ url }) => url) };
+  return {
+    search: () => run({ query: 'dog' }, { name: 'town_search' }),
+    asked: () => site.requests.map(({ url }) => url),
+  };
 }
 
 describe('a search of a site whose addresses say nothing', () => {
@@ -26,14 +29,22 @@ describe('a search of a site whose addresses say nothing', () => {
       '/': '<a href="/az">Topics A to Z</a>',
       '/az': '<dl><dt><a href="/p/69">Form 7</a></dt><dd>Keeping dogs</dd></dl>',
     });
-    for (const { sources } of await Promise.all([search(), search()])) expect(sources?.[0]?.passage).toContain('120 euros');
+    for (const { sources } of await Promise.all([search(), search()]))
+      expect(sources?.[0]?.passage).toContain('120 euros');
     const pages = asked().filter((url) => url.startsWith('/p/'));
-    expect([pages[0], pages.length, asked().filter((url) => url === '/sitemap.xml').length]).toEqual(['/p/69', new Set(pages).size, 1]);
+    expect([pages[0], pages.length, asked().filter((url) => url === '/sitemap.xml').length]).toEqual([
+      '/p/69',
+      new Set(pages).size,
+      1,
+    ]);
     expect(pages.length).toBeLessThanOrEqual(24);
   });
 
   it('follows a link of a page that it has read, unless the author has marked out a part of the site', async () => {
-    const pages = { '/p/10': htmlPage('Pets', '<p>See <a href="/p/69">dogs</a>.</p>'), '/part.xml': sitemap(['/p/10']) };
+    const pages = {
+      '/p/10': htmlPage('Pets', '<p>See <a href="/p/69">dogs</a>.</p>'),
+      '/part.xml': sitemap(['/p/10']),
+    };
     expect(JSON.stringify((await (await source(pages)).search()).sources)).toContain('120 euros');
     const part = await source(pages, { index: ['ORIGIN/part.xml'] });
     await part.search();
@@ -53,6 +64,7 @@ describe('a search of a site whose addresses say nothing', () => {
 
 it('picks pages by the rarer words of the query', () => {
   const leads = new Leads('tax on dogs');
-  for (const path of ['tax/income', 'tax/cars', 'animals/dog-licences']) leads.add({ url: `https://a.example/${path}`, labels: [] });
+  for (const path of ['tax/income', 'tax/cars', 'animals/dog-licences'])
+    leads.add({ url: `https://a.example/${path}`, labels: [] });
   expect(leads.likeliestFirst()[0]).toContain('dog-licences');
 });

@@ -58,7 +58,12 @@ async function askService(
   return { likeliestFirst: () => addresses, gaps: [] };
 }
 
-async function askIndex(definition: ToolOfKind<'web'>, sites: Sites, words: string, signal: AbortSignal): Promise<Trail> {
+async function askIndex(
+  definition: ToolOfKind<'web'>,
+  sites: Sites,
+  words: string,
+  signal: AbortSignal,
+): Promise<Trail> {
   const { pages, gaps } = await siteIndex(sites, definition, signal);
   if (pages.length === 0) throw new StudioError('unavailable', `No page to search was found. ${gaps.join(' ')}`.trim());
   const leads = new Leads(words);

@@ -72,7 +72,9 @@ async function readListings(sites: Sites, starts: string[], signal: AbortSignal)
 /** Leaves out what the site's robots rules shut out. Another host's rules are asked when its page is read. */
 export async function readable(sites: Sites, home: URL, links: Link[], signal: AbortSignal): Promise<Link[]> {
   const robots = await sites.robots(home, signal);
-  return links.filter(({ url }) => sites.allows(url) && !NOT_A_PAGE.test(url) && robots.isAllowed(url, ROBOT_NAME) !== false);
+  return links.filter(
+    ({ url }) => sites.allows(url) && !NOT_A_PAGE.test(url) && robots.isAllowed(url, ROBOT_NAME) !== false,
+  );
 }
 
 /** The links of the front page, and of the tables of contents and indexes that it leads to. */

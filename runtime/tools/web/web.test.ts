@@ -165,11 +165,14 @@ describe('a web source', () => {
   });
 
   it('keeps every term and heading within an article, and none of the menus around it', async () => {
-    const prose = '<p>The office answers, as a rule, within ten working days, and tells you if it needs longer.</p>'.repeat(8);
+    const prose =
+      '<p>The office answers, as a rule, within ten working days, and tells you if it needs longer.</p>'.repeat(8);
     const menu = '<div><a href="/a">Mugs</a> <a href="/b">Caps</a> <a href="/c">Pens</a></div>';
     const rules = `<h2>Forms</h2>${prose}${menu}<dl><dt id="form-header">Form H</dt><dd>Costs 5 euros.</dd></dl><p># of copies: 2</p>`;
     const contents = '<ul><li><a href="forms#fees">Fees at a glance</a></li></ul>';
-    const { read } = await source({ '/forms': `${menu}<div>${contents}${rules}</div><div class="footer">We bake cookies.</div>` });
+    const { read } = await source({
+      '/forms': `${menu}<div>${contents}${rules}</div><div class="footer">We bake cookies.</div>`,
+    });
     const text = (await read('/forms')).sources?.map(({ passage }) => passage).join('\n\n');
     expect(text).toMatch(/^## Forms.*Form H\n\nCosts 5 euros.\n\n\\# of copies: 2$/s);
     expect(text).not.toMatch(/Mugs|glance/);

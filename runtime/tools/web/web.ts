@@ -96,7 +96,11 @@ export async function loadWeb(
     const { url, title, passages, links } = await readPage(sites, addressIn(args), signal);
     if (passages.length === 0) return failure(`${url} has no text. It may need JavaScript, which is not run.`);
     const onward = args.offset ? [] : links.filter((link) => link.text && sites.allows(link.url)).slice(0, MOST_LINKS);
-    return readResult(passages, args, { url, title, ...(onward.length > 0 && { links: onward.map(({ url, text }) => ({ url, text })) }) });
+    return readResult(passages, args, {
+      url,
+      title,
+      ...(onward.length > 0 && { links: onward.map(({ url, text }) => ({ url, text })) }),
+    });
   };
 
   // A model seldom words a query the same way twice, so any query is answered from the recorded passages.

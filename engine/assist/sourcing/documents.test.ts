@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, it, vi } from 'vitest';
 import { recommend } from '#shared/exchange/onboarding.ts';
+import { sourceStage } from '#shared/exchange/sourcing.ts';
 import { DEPOT_HANDBOOK, onboardingScript } from '#testing/onboarding-script.ts';
 import { scriptedConnection } from '#testing/scripted-model.ts';
 import type { Script } from '#testing/scripted-server.ts';
@@ -9,28 +10,26 @@ import { testStudio } from '#testing/studio.ts';
 import { uploadFiles } from '#testing/uploads.ts';
 import { runningOf } from '../../jobs/control.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { pickPassages } from './source.ts';
+import { pickPassages } from '../onboarding/source.ts';
 
 const request = { name: 'Depots', model: 'default', questions: 20 };
 
 async function started(script: Script, files: Record<string, string | Uint8Array> = {}) {
   const setup = await scriptedConnection(script);
-  const { onboarding } = setup.api.exchange;
-  await onboarding.start({
-    ...request,
-    upload: await uploadFiles(setup.api, { 'handbook.md': DEPOT_HANDBOOK, ...files }),
-  });
+  const { sourcing } = setup.api.exchange;
+  const upload = await uploadFiles(setup.api, { 'handbook.md': DEPOT_HANDBOOK, ...files });
+  const ref = await sourcing.addDocuments({ ...request, upload });
   const settled = () =>
     vi.waitUntil(async () => {
-      const state = await onboarding.state();
-      return state?.job.status !== 'running' && state;
+      const source = (await sourcing.board())[0]?.sources[0];
+      return source?.test && source.test.job.status !== 'running' && { ...source, ...source.test };
     }, 60_000);
-  return { ...setup, onboarding, settled };
+  return { ...setup, sourcing, ref, settled };
 }
 
-describe('onboarding a source', () => {
+describe('documents on the board', () => {
   it('drops what the model knows or invents, runs the rest, and saves the cases as model-written', async () => {
-    const { onboarding, settled, studio, root } = await started(
+    const { sourcing, ref, settled, studio } = await started(
       onboardingScript({ Arden: 'knows', Brill: 'invents', Corfe: 'wrong' }),
     );
     const state = await settled();
@@ -40,10 +39,7 @@ describe('onboarding a source', () => {
       'failed',
       ...Array(5).fill('passed'),
     ]);
-    expect(recommend(state).verdict).toBe('accept');
-    expect(existsSync(join(root, 'bundles'))).toBe(false);
-
-    expect(await onboarding.accept()).toEqual({ bundle: 'depots', cases: 6 });
+    expect(state).toMatchObject({ documents: ['handbook.md'], decision: { verdict: 'accepted', by: 'test' } });
     const workspace = workspaceOf(studio);
     expect((await workspace.suite({ kind: 'bundle', id: 'depots' }))?.cases[0]).toEqual({
       id: 'what-is-the-gate-code-at',
@@ -56,21 +52,26 @@ describe('onboarding a source', () => {
       },
     });
     expect(await workspace.readText('bundles/depots/documents/handbook.md')).toBe(DEPOT_HANDBOOK);
-    expect(await onboarding.state()).toBeNull();
+
+    await sourcing.accept(ref);
+    expect((await sourcing.board())[0]?.bundle).toBe('depots');
+    await sourcing.remove(ref);
+    expect([await sourcing.board(), (await workspace.load()).bundles.map(({ id }) => id)]).toEqual([[], ['depots']]);
   });
 
   it('sends only the unclear cases to review, and follows the reviewer', async () => {
-    const { onboarding, settled } = await started(onboardingScript({ Arden: 'vague', Brill: 'vague' }));
-    expect(recommend(await settled()).verdict).toBe('review');
-    await expect(onboarding.review({ index: 2, outcome: 'failed' })).rejects.toThrow('Only an unclear case');
-    await onboarding.review({ index: 0, outcome: 'passed' });
-    expect(recommend(await settled()).verdict).toBe('accept');
-    await onboarding.review({ index: 0, outcome: 'failed' });
-    await onboarding.review({ index: 1, outcome: 'failed' });
-    expect(recommend(await settled()).reasons).toEqual([
+    const { sourcing, ref, settled, root } = await started(onboardingScript({ Arden: 'vague', Brill: 'vague' }));
+    expect((await settled()).decision).toBeUndefined();
+    await expect(sourcing.reviewCase({ ...ref, index: 2, outcome: 'failed' })).rejects.toThrow('Only an unclear case');
+    await sourcing.reviewCase({ ...ref, index: 0, outcome: 'failed' });
+    await sourcing.reviewCase({ ...ref, index: 1, outcome: 'failed' });
+    expect(existsSync(join(root, 'bundles'))).toBe(false);
+    expect((await settled()).decision?.reasons).toEqual([
       '6 of 8 cases passed; 80% is needed.',
       'For 2 questions the document was found but the answer was wrong.',
     ]);
+    await sourcing.reviewCase({ ...ref, index: 0, outcome: 'passed' });
+    expect((await settled()).decision?.verdict).toBe('accepted');
   });
 
   it('rejects a source that the model knows already, and names a document that cannot be read', async () => {
@@ -84,13 +85,13 @@ describe('onboarding a source', () => {
   it('stops on a provider’s failure without scoring it, and goes on where it stopped after a restart', async () => {
     let isDown = true;
     const script = onboardingScript();
-    const { onboarding, settled, server, api, session, root } = await started((request, ...rest) =>
+    const { sourcing, ref, settled, server, api, session, root } = await started((request, ...rest) =>
       isDown && request.tools.length > 0 ? { error: { status: 401, message: 'Bad key' } } : script(request, ...rest),
     );
     const stopped = await settled();
-    expect(stopped).toMatchObject({ job: { status: 'failed' }, stage: 'running' });
+    expect(stopped).toMatchObject({ job: { status: 'failed' }, decision: undefined });
     expect(stopped.candidates.every(({ outcome }) => outcome === 'waiting')).toBe(true);
-    await expect(onboarding.accept()).rejects.toThrow('No source has finished');
+    await expect(sourcing.accept(ref)).rejects.toThrow('has not finished');
     const before = server.requests.length;
     isDown = false;
     await session.open(root);
@@ -100,26 +101,26 @@ describe('onboarding a source', () => {
   });
 
   it('can be cancelled while the model is silent', async () => {
-    const { onboarding, settled, server, api } = await started(() => ({ hang: true }));
+    const { ref, settled, server, api } = await started(() => ({ hang: true }));
     await vi.waitUntil(() => server.requests.length > 0, 60_000);
-    await api.jobs.cancel((await onboarding.state()).job);
+    await api.jobs.cancel({ id: ref.need });
     expect((await settled()).job.status).toBe('cancelled');
   });
 
-  it('leaves no test running unseen when two are started at once', async () => {
+  it('shows two tests that run at once, and stops one that is removed', async () => {
     const { api, studio } = await scriptedConnection(() => ({ hang: true }));
-    const { onboarding } = api.exchange;
+    const { sourcing } = api.exchange;
     const upload = await uploadFiles(api, { 'handbook.md': DEPOT_HANDBOOK });
-    await Promise.all(['One', 'Two'].map((name) => onboarding.start({ ...request, name, upload })));
-    expect(runningOf(studio).size).toBe(1);
-    await onboarding.discard();
+    const refs = await Promise.all(['One', 'Two'].map((name) => sourcing.addDocuments({ ...request, name, upload })));
+    expect((await sourcing.board()).flatMap(({ sources }) => sources.map(sourceStage))).toEqual(['test', 'test']);
+    for (const ref of refs) await sourcing.remove(ref);
     expect(runningOf(studio).size).toBe(0);
   });
 
   it('refuses Dry run', async () => {
     const { api } = testStudio();
     const upload = await uploadFiles(api, { 'handbook.md': DEPOT_HANDBOOK });
-    await expect(api.exchange.onboarding.start({ ...request, upload })).rejects.toThrow('Dry run cannot write');
+    await expect(api.exchange.sourcing.addDocuments({ ...request, upload })).rejects.toThrow('Dry run cannot write');
   });
 
   it('picks passages from every document, spread over each', () => {

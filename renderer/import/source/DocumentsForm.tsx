@@ -1,23 +1,22 @@
-import { useMutation, useQuery } from '@tanstack/react-query';
+import { useMutation } from '@tanstack/react-query';
 import { FileText, X } from 'lucide-react';
 import { useState } from 'react';
+import type { SourceRef } from '#shared/api/sourcing.ts';
 import { ONBOARDING_QUESTIONS } from '#shared/exchange/onboarding.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { Cap } from '#shared/jobs/job.ts';
 import { DEFAULT_MODEL } from '#shared/workspace/agent.ts';
-import { api, rpc } from '../../client/api.ts';
+import { api } from '../../client/api.ts';
 import { CapFields } from '../../jobs/CapFields.tsx';
-import { describeSpend } from '../../jobs/spend.ts';
 import { ModelPicker } from '../../models/ModelPicker.tsx';
 import { Button, IconButton } from '../../ui/Button.tsx';
 import { Field } from '../../ui/Field.tsx';
 import { Input, NumberInput } from '../../ui/Input.tsx';
-import { Card, Page, Section } from '../../ui/Layout.tsx';
+import { Card, Section } from '../../ui/Layout.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
 import { FileChooser } from '../FileChooser.tsx';
-import { FlowHeader } from '../FlowHeader.tsx';
 import { type Choice, type ChosenFile, usableFiles, useUpload } from '../upload.ts';
-import { Steps } from './Steps.tsx';
+import { Estimate } from './Estimate.tsx';
 
 const LISTED_FILES = 100;
 const { least, usual, most } = ONBOARDING_QUESTIONS;
@@ -50,18 +49,18 @@ export function DocumentList({ files, onChange }: { files: ChosenFile[]; onChang
 /** The folder or the file that came first. */
 function suggestedName([first]: ChosenFile[]): string {
   const [top = ''] = first?.path.split('/') ?? [];
-  return top.replace(/\.\w+$/, '').replace(/[-_]+/g, ' ');
+  return top
+    .replace(/\.\w+$/, '')
+    .replace(/[-_]+/g, ' ')
+    .slice(0, 100);
 }
 
-export function SourceSetup() {
+export function DocumentsForm({ onStarted }: { onStarted: (source: SourceRef) => void }) {
   const [files, setFiles] = useState<ChosenFile[]>([]);
   const [typedName, setTypedName] = useState<string>();
   const [model, setModel] = useState(DEFAULT_MODEL);
   const [questions, setQuestions] = useState<number | undefined>(usual);
   const [cap, setCap] = useState<Cap>();
-  const { data: spend } = useQuery(
-    rpc.exchange.onboarding.estimate.queryOptions({ input: { model, questions: questions ?? usual } }),
-  );
   const name = typedName ?? suggestedName(files);
   const add = useMutation({
     mutationFn: async (chosen: Choice) => usableFiles([...files, ...(await chosen)]),
@@ -69,52 +68,53 @@ export function SourceSetup() {
     meta: { inlineError: true },
   });
   const start = useUpload(({ id }) =>
-    api.exchange.onboarding.start({ upload: id, name, model, questions: questions ?? usual, cap }),
+    api.exchange.sourcing.addDocuments({ upload: id, name, model, questions: questions ?? usual, cap }).then(onStarted),
   );
   return (
     <>
-      <FlowHeader flow="source" />
-      <Page className="gap-6">
-        <Steps current={0} />
-        <Section
-          title="Do these documents help?"
-          hint="A model picks passages and asks a question that only each one answers. Nothing is saved until you accept the source."
-        >
-          <FileChooser
-            uploader={{ send: add.mutate, share: start.share, error: add.error }}
-            folders
-            label="Drop documents, or choose them"
-            hint="PDF, Word, Markdown or text"
+      <Section
+        title="Do these documents help?"
+        hint="A model writes questions from their passages. If enough pass, the documents become a bundle with its suite."
+      >
+        <FileChooser
+          uploader={{ send: add.mutate, share: start.share, error: add.error }}
+          folders
+          label="Drop documents, or choose them"
+          hint="PDF, Word, Markdown or text"
+        />
+        {files.length > 0 && <DocumentList files={files} onChange={setFiles} />}
+      </Section>
+      <div className="grid grid-cols-[1fr_1fr_5.5rem_6rem_6.5rem] items-start gap-3">
+        <Field label="Name of the source">
+          <Input
+            value={name}
+            maxLength={100}
+            placeholder="Travel policy"
+            onChange={({ target }) => setTypedName(target.value)}
           />
-          {files.length > 0 && <DocumentList files={files} onChange={setFiles} />}
-        </Section>
-        <div className="grid grid-cols-[1fr_1fr_5.5rem_6rem_6.5rem] items-start gap-3">
-          <Field label="Name of the source">
-            <Input value={name} placeholder="Travel policy" onChange={({ target }) => setTypedName(target.value)} />
-          </Field>
-          <Field label="Model">
-            <ModelPicker value={model} onChange={setModel} />
-          </Field>
-          <Field label="Questions">
-            <NumberInput min={least} max={most} value={questions} onChange={setQuestions} />
-          </Field>
-          <CapFields cap={cap} onChange={setCap} />
-        </div>
-        <ErrorNotice error={start.error} />
-        <div className="flex items-center gap-3">
-          <Button
-            variant="primary"
-            disabled={files.length === 0 || !name.trim() || !questions}
-            busy={start.share !== null}
-            onClick={() => start.send(files)}
-          >
-            Test this source
-          </Button>
-          <span className="text-xs text-muted">
-            Passages of the documents go to this model{spend && `: ${describeSpend(spend)}`}.
-          </span>
-        </div>
-      </Page>
+        </Field>
+        <Field label="Model">
+          <ModelPicker value={model} onChange={setModel} />
+        </Field>
+        <Field label="Questions">
+          <NumberInput min={least} max={most} value={questions} onChange={setQuestions} />
+        </Field>
+        <CapFields cap={cap} onChange={setCap} />
+      </div>
+      <ErrorNotice error={start.error} />
+      <div className="flex items-center gap-3">
+        <Button
+          variant="primary"
+          disabled={files.length === 0 || !name.trim() || !questions}
+          busy={start.share !== null}
+          onClick={() => start.send(files)}
+        >
+          Test this source
+        </Button>
+        <Estimate of={{ work: 'onboarding', model, questions: questions ?? usual }}>
+          Passages of the documents go there.
+        </Estimate>
+      </div>
     </>
   );
 }

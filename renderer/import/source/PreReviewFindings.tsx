@@ -3,6 +3,8 @@ import { CodeBlock, Section } from '../../ui/Layout.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { ADVICE_SHOWN } from './standing.ts';
 
+const EFFECTS_SHOWN = { allows: 'Allows this use', limits: 'Limits this use', forbids: 'Forbids this use' };
+
 function PageLink({ url }: { url: string }) {
   return (
     <button
@@ -22,16 +24,16 @@ export function PreReviewFindings({ found, signOff }: { found: PreReview } & Pic
   return (
     <Section
       title="Pre-review"
-      hint={signed ?? 'A model’s reading, not legal advice. Each quote was found on its page.'}
+      hint={signed ?? 'A model’s reading, not legal advice. The quotes are the site’s own words.'}
     >
       <Notice {...ADVICE_SHOWN[advice]} {...(!site && { title: 'The site could not be read' })}>
         {[summary && `The model says: ${summary}`, ...doubts].filter(Boolean).join('\n')}
       </Notice>
-      {quotes.map(({ point, quote, page }, index) => (
+      {quotes.map(({ effect, quote, page }, index) => (
         <figure key={index} className="border-l-2 border-line-strong pl-3 wrap-anywhere">
           <blockquote>“{quote}”</blockquote>
           <figcaption className="text-xs text-muted">
-            {point} <PageLink url={page} />
+            {effect ? EFFECTS_SHOWN[effect] : 'On automated access'} · <PageLink url={page} />
           </figcaption>
         </figure>
       ))}

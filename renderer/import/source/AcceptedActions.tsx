@@ -14,10 +14,10 @@ export function AcceptedActions({ need, source }: { need: Need; source: Proposed
   const [agent, bundle] = [agents.find(({ id }) => id === need.agent), bundles.find(({ id }) => id === need.bundle)];
   const { parameter = '' } = (bundle && sourceSlot(bundle)) ?? {};
   const choice = bundle?.parameters[parameter];
-  if (!bundle || !choice?.options?.includes(value)) {
+  if (!bundle || !(source.documents ?? choice?.options?.includes(value))) {
     return (
       <>
-        <p className="mr-auto text-muted">It is no longer in its bundle.</p>
+        <p className="mr-auto text-muted">{bundle ? 'It is no longer in its bundle.' : 'Its bundle is gone.'}</p>
         <Button busy={accept.isPending} onClick={() => accept.mutate({ need: need.job.id, site: source.site })}>
           Add it again
         </Button>
@@ -25,7 +25,7 @@ export function AcceptedActions({ need, source }: { need: Need; source: Proposed
     );
   }
   const use = agent?.bundles.find((one) => one.use === bundle.id);
-  const isInUse = use !== undefined && (use.with?.[parameter] ?? choice.default) === value;
+  const isInUse = use !== undefined && (use.with?.[parameter] ?? choice?.default) === value;
   const choose = async ({ id, name, bundles: uses }: NonNullable<typeof agent>) => {
     const chosen = withSourceChosen(uses, bundle.id, parameter, value);
     const edit = { op: 'set', target: { kind: 'agent', id }, field: 'bundles', value: chosen } as const;
@@ -34,7 +34,7 @@ export function AcceptedActions({ need, source }: { need: Need; source: Proposed
   return (
     <>
       <p className="mr-auto min-w-0 text-muted">
-        It is a value of “{parameter}” in {bundle.name}
+        {source.documents ? 'Saved as the bundle' : `It is a value of “${parameter}” in`} {bundle.name}
         {isInUse && `, and ${agent?.name} uses it`}.
       </p>
       <Button onClick={() => navigate({ screen: 'editor', target: { kind: 'bundle', id: bundle.id }, tab: 'cases' })}>

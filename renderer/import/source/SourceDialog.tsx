@@ -2,21 +2,27 @@ import { useMutation } from '@tanstack/react-query';
 import { useState } from 'react';
 import { ONBOARDING_QUESTIONS, recommend } from '#shared/exchange/onboarding.ts';
 import { type Need, type ProposedSource, reviewedHosts } from '#shared/exchange/sourcing.ts';
+import { plural } from '#shared/format.ts';
 import { type Cap, isActive } from '#shared/jobs/job.ts';
+import { freshId } from '#shared/workspace/ids.ts';
 import { rpc } from '../../client/api.ts';
 import { CapFields } from '../../jobs/CapFields.tsx';
 import { JobBar } from '../../jobs/JobBar.tsx';
 import { Button } from '../../ui/Button.tsx';
 import { Dialog } from '../../ui/Dialog.tsx';
 import { Field } from '../../ui/Field.tsx';
+import { download } from '../../ui/files.ts';
 import { Input, NumberInput } from '../../ui/Input.tsx';
 import { Section } from '../../ui/Layout.tsx';
 import { Notice } from '../../ui/Notice.tsx';
 import { useSteady } from '../../ui/useSteady.ts';
-import { Candidates } from '../source/CandidateList.tsx';
+import { Notes } from '../Notes.tsx';
 import { AcceptedActions } from './AcceptedActions.tsx';
+import { Candidates } from './CandidateList.tsx';
 import { Estimate } from './Estimate.tsx';
 import { PreReviewFindings } from './PreReviewFindings.tsx';
+import { RemoveNeed } from './RemoveNeed.tsx';
+import { rejectionReport } from './report.ts';
 
 const { least, most } = ONBOARDING_QUESTIONS;
 const USUAL_QUESTIONS = 10;
@@ -39,7 +45,7 @@ function Verdict({ source: { decision, test } }: { source: ProposedSource }) {
 }
 
 export function SourceDialog({ need, source, onClose }: { need: Need; source: ProposedSource; onClose: () => void }) {
-  const { site, name, reason, review, signOff, test, decision } = source;
+  const { site, name, reason, documents, review, signOff, test, decision } = source;
   const [note, setNote] = useState('');
   const [questions, setQuestions] = useState<number | undefined>(USUAL_QUESTIONS);
   const [cap, setCap] = useState<Cap>();
@@ -53,13 +59,20 @@ export function SourceDialog({ need, source, onClose }: { need: Need; source: Pr
   const [ref, { model }] = [{ need: need.job.id, site }, need.job];
   const { job } = test ?? review ?? {};
   const isAccepted = decision?.verdict === 'accepted';
-  const next = isAccepted || (job && isActive(job.status)) ? null : review?.found?.site ? 'site-test' : 'pre-review';
+  const next =
+    isAccepted || documents || (job && isActive(job.status)) ? null : review?.found?.site ? 'site-test' : 'pre-review';
   // The sign-off appears by itself, where the button for the pre-review stood.
   const isSteady = useSteady(String(next));
   const count = questions ?? USUAL_QUESTIONS;
+  const saveReport = (reasons: string[]) =>
+    download(`${freshId(name, [])}-rejected.md`, rejectionReport(source, reasons, model));
+  const origin = reason ? `${site}, proposed by ${model}: ${reason}` : `Added for ${need.name}.`;
 
   const actions = (
     <>
+      {decision && test?.job.status === 'completed' && (
+        <Button onClick={() => saveReport([...decision.reasons, ...recommend(test).reasons])}>Save a report</Button>
+      )}
       {!decision && <Button onClick={() => reject.mutate({ ...ref, reason: note })}>Reject</Button>}
       {test?.job.status === 'completed' && (
         <Button busy={accept.isPending} onClick={() => accept.mutate(ref)}>
@@ -73,7 +86,7 @@ export function SourceDialog({ need, source, onClose }: { need: Need; source: Pr
       )}
       {next === 'site-test' && (
         <Button
-          variant={signOff || review?.found?.advice === 'stop' ? 'secondary' : 'primary'}
+          variant={!signOff && review?.found?.advice === 'go' ? 'primary' : 'secondary'}
           disabled={!isSteady}
           busy={startTest.isPending}
           onClick={() => startTest.mutate({ ...ref, questions: count, cap, signOff: signOff ? undefined : note })}
@@ -89,12 +102,24 @@ export function SourceDialog({ need, source, onClose }: { need: Need; source: Pr
       size="lg"
       onOpenChange={onClose}
       title={name}
-      description={reason ? `${site}, proposed by ${model}: ${reason}` : `Added for ${need.name}.`}
+      description={documents ? `${plural(documents.length, 'document')}, tested with ${model}.` : origin}
       className="gap-5"
-      footer={isAccepted ? <AcceptedActions need={need} source={source} /> : actions}
+      footer={
+        <>
+          {documents && (
+            <div className={isAccepted ? undefined : 'mr-auto'}>
+              <RemoveNeed need={need} />
+            </div>
+          )}
+          {isAccepted ? <AcceptedActions need={need} source={source} /> : actions}
+        </>
+      }
     >
       <Verdict source={source} />
       {job && <JobBar job={job} />}
+      {test && (
+        <Notes tone="warning" title="Left out" notes={test.unreadable.map((one) => `${one.document}: ${one.reason}`)} />
+      )}
       {test && (
         <Candidates
           candidates={test.candidates}
