@@ -26,6 +26,7 @@ steps:
       Write a memo of at most 120 words from them, with the answer first. After each statement of law, put its passage's id in square brackets.
       The question: {{topic}}
       The reader: {{clarify}}
+      Reply with the memo alone.
   - id: approve
     title: Waiting for your approval
     approve: Is this memo ready to go out?

@@ -23,12 +23,12 @@ steps:
         title: Answering the questions
         agent: clerk
         message: |-
-          Answer from this document alone, in a few words and with its citation. Where it gives no answer, write "Not stated".
-          Parties: Who are the parties?
-          Deadline: What is the next deadline?
-          Amount: What is the largest sum of money?
+          {{read.content}}
 
-          {{read}}
+          Answer three questions from the document above, each in a few words. Where it gives no answer, write "Not stated".
+          Parties: Which companies does it name?
+          Deadline: Which time limit does it set?
+          Amount: What is the largest sum of money in it?
         output:
           type: object
           properties:
@@ -37,7 +37,7 @@ steps:
             Amount: { type: string }
           required: [Parties, Deadline, Amount]
     collect:
-      Document: '{{document}}'
+      Document: '{{document}} [{{read.sources.0.id}}]'
       Parties: '{{answers.Parties}}'
       Deadline: '{{answers.Deadline}}'
       Amount: '{{answers.Amount}}'
