@@ -14,7 +14,8 @@ test('a schedule is made in its form and run, and what it remembered is deleted 
   const button = (name: string) => page.getByRole('button', { name, exact: true });
   const field = (name: string) => page.getByLabel(name, { exact: true });
 
-  await button('Schedules').click();
+  await expect(button('Schedules')).toBeHidden();
+  await studio.command('Schedules');
   await expect(page.getByText('run only while this workspace is open')).toBeVisible();
   await button('New schedule').click();
   await field('Message').fill('Sum up what is due today.');
@@ -31,6 +32,7 @@ test('a schedule is made in its form and run, and what it remembered is deleted 
 
   await studio.command('notes');
   await page.getByRole('tab', { name: 'Tools' }).click();
+  await expect(button('Schedules')).toBeVisible();
   await expect(page.getByText('Pays on Fridays.')).toBeVisible();
   await studio.review('memory');
   await button('Forget this').click();

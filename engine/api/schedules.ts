@@ -1,7 +1,10 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { SCHEDULES_FOLDER } from '#shared/schedules/schedule.ts';
 import { existingState } from '../store/state.ts';
 import { os } from './base.ts';
 
-// Every window asks for alerts at its start, which must load nothing in a workspace with no schedule.
+// Every window asks for two of these at its start, which must load nothing in a workspace with no schedule.
 const schedules = () => import('../schedules/schedules.ts');
 const kept = () => import('#runtime/state/schedules.ts');
 
@@ -9,6 +12,10 @@ const PREVIEWED = 2;
 
 export default os.schedules.router({
   list: os.schedules.list.handler(async ({ context }) => (await schedules()).listSchedules(context.studio)),
+  exist: os.schedules.exist.handler(async ({ context: { studio } }) => {
+    const mayHave = existingState(studio) !== undefined || existsSync(join(studio.root, SCHEDULES_FOLDER));
+    return mayHave && (await (await schedules()).listSchedules(studio)).length > 0;
+  }),
   alerts: os.schedules.alerts.handler(async ({ context }) => {
     const state = existingState(context.studio);
     return state ? (await kept()).unseenFirings(state) : [];

@@ -1,3 +1,4 @@
+import { useQuery } from '@tanstack/react-query';
 import {
   CalendarClock,
   ChevronsUpDown,
@@ -8,6 +9,7 @@ import {
   Search,
   Settings,
 } from 'lucide-react';
+import { rpc } from '../client/api.ts';
 import { runCommand } from '../client/commands.ts';
 import { useRoute } from '../client/route.ts';
 import { useAppState } from '../client/useAppState.ts';
@@ -59,6 +61,7 @@ function WorkspaceMenu() {
 
 export function TopBar() {
   const current = useRoute(({ screen }) => (screen === 'editor' ? 'canvas' : screen));
+  const hasSchedules = useQuery(rpc.schedules.exist.queryOptions()).data;
   return (
     <header className={barClass}>
       <WorkspaceMenu />
@@ -91,12 +94,14 @@ export function TopBar() {
         <Button variant="ghost" icon={Presentation} className="px-2.5" onClick={() => runCommand('present')}>
           Present
         </Button>
-        <IconButton
-          icon={CalendarClock}
-          label="Schedules"
-          className={cn('-mr-1.5', current === 'schedules' && 'bg-hover text-ink')}
-          onClick={() => runCommand('schedules')}
-        />
+        {(hasSchedules || current === 'schedules') && (
+          <IconButton
+            icon={CalendarClock}
+            label="Schedules"
+            className={cn('-mr-1.5', current === 'schedules' && 'bg-hover text-ink')}
+            onClick={() => runCommand('schedules')}
+          />
+        )}
         <IconButton
           icon={Settings}
           label="Settings"

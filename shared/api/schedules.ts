@@ -12,6 +12,8 @@ const done = type<void>();
 
 export const schedulesContract = {
   list: oc.output(type<ScheduleView[]>()),
+  /** Whether the workspace has a schedule or a follow-up. */
+  exist: oc.output(type<boolean>()),
   alerts: oc.output(type<ScheduleAlert[]>()),
   dismissAlerts: oc.output(done),
   /** Its next few times. */

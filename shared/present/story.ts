@@ -147,6 +147,8 @@ export function aroundSteps({ parts }: Turn): Record<'before' | 'after', Turn['p
 }
 
 export function stepsSummary({ steps, stop }: Turn): string {
+  // A workflow's one step may hold several, which its card counts.
+  if (!stop && steps.length === 1) return 'Finished';
   return `${stop ? 'Stopped after' : 'Finished in'} ${plural(steps.length, 'step')}`;
 }
 
