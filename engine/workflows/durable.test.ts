@@ -71,10 +71,12 @@ describe('a durable run', () => {
     expect(mail.requests).toHaveLength(1);
   });
 
-  test('asks for what later steps read of a reply that was lost', async () => {
+  test('asks for what later steps read of a reply that was lost, and stands in for a simulated one', async () => {
     const all = { id: 'all', for_each: ['x'], steps: [POST] };
     const note = { ...DRAFT, id: 'note', message: 'Receipt {{all.0.receipt.id}} of {{all.length}}' };
     const { mail, run } = await withMail([DRAFT, all, note], (_request, response) => void response.destroy());
+    await run.start();
+    expect((await run.respond({ approved: true })).value).toBe('Receipt (simulated receipt.id) of 1');
     await run.start({ live: true });
     await run.respond({ approved: true });
     await run.resume();

@@ -1,3 +1,4 @@
+import { basename } from 'node:path';
 import { secretsOf } from '#runtime/host/secrets.ts';
 import { chooseModel } from '#runtime/models/choose.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
@@ -82,7 +83,11 @@ export async function startWorkflow(studio: Studio, start: WorkflowStart): Promi
     return [step, { ref: model.ref, reasoning: model.reasoning }] as const;
   });
   const spec: RunSpec = { snapshot, inputs, attachments, live, context, models: Object.fromEntries(frozen) };
-  const words = Object.values(inputs).flat().map(asText).join(', ');
+  const words = Object.entries(inputs)
+    .flatMap(([name, value]) =>
+      [value].flat().map((each) => (workflow.inputs[name]?.type === 'files' ? basename(asText(each)) : asText(each))),
+    )
+    .join(', ');
   const about = { live, title: shorten(words.replace(/\s+/g, ' '), TITLE_LENGTH) || workflow.name };
   const job = { kind: 'workflow', agent: jobSubject(workflow.id), about, spec, cap } as const;
   return startJob(studio, job, await workflowWork(studio, spec, models));

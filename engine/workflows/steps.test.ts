@@ -179,6 +179,17 @@ describe('the steps of a workflow', () => {
     expect(JSON.stringify((await run.respond({ approved: true })).value)).toContain('cancelled');
   });
 
+  test('give a tool a text as it was written, and a number where it wants one', async () => {
+    const group = (properties: object) => ({ type: 'object', properties });
+    const lines = { type: 'array', items: group({ sum: { type: ['number', 'null'] } }) };
+    const input = group({ phone: { type: 'string' }, version: { type: 'string' }, lines });
+    const run = await testWorkflow({}, {
+      ...bundleFiles('b', { tools: [{ kind: 'script', name: 'echo', input, code: 'return args;' }] }),
+      'workflows/w.yaml': 'steps: [{ id: a, tool: b/echo, with: { phone: +4930123, version: 1.10, lines: [{ sum: 12.50 }] } }]',
+    });
+    expect((await run.start()).value).toEqual({ phone: '+4930123', version: '1.10', lines: [{ sum: 12.5 }] });
+  });
+
   test('stop at a field that a result does not have', async () => {
     const steps = [{ id: 'read', tool: 'docs/read_file', with: { path: 'a.md' } }, say('memo', '{{read.text}}')];
     const run = await testWorkflow({ steps }, DOCS);

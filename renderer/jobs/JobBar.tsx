@@ -19,7 +19,7 @@ export function describeUsage({ usage: { trials, reused, modelCalls, tokens, cos
     trials === 0 && modelCalls > 0
       ? plural(modelCalls, 'call')
       : plural(trials, 'trial') + (reused > 0 ? ` (${reused.toLocaleString('en')} reused)` : ''),
-    tokens === null ? 'tokens unknown' : `${formatCount(tokens)} tokens`,
+    tokens === null ? 'tokens unknown' : `${formatCount(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`,
     cost === null ? 'cost unknown' : formatCost(cost),
   ].join(' · ');
 }

@@ -9,6 +9,7 @@ import { Button } from '../ui/Button.tsx';
 import { Input } from '../ui/Input.tsx';
 import { cn } from '../ui/cn.ts';
 import { isSubmitKey } from '../ui/keys.ts';
+import { useAnswerFocus } from '../workflows/useAnswerFocus.ts';
 
 interface CardProps {
   icon: LucideIcon;
@@ -75,6 +76,7 @@ export function QuestionCard({ question, thread, isWorkflow, isSteady }: LivePro
     onSuccess: () => setTyped(''),
   });
   const waiting = question.endedAt === null;
+  const field = useAnswerFocus(!!isWorkflow && waiting);
   const reply = (text: string) => {
     if (!thread || !text.trim() || isPending) return;
     if (isWorkflow) keepFocusOnCard();
@@ -106,6 +108,7 @@ export function QuestionCard({ question, thread, isWorkflow, isSteady }: LivePro
       {waiting && thread && !question.only && (
         <div className="flex gap-2">
           <Input
+            ref={field}
             aria-label="Your answer"
             placeholder={question.options.length > 0 ? 'Or answer in your own words' : 'Your answer'}
             className="h-10 text-base"

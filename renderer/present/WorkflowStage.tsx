@@ -12,7 +12,7 @@ import { useWorkspace } from '../workspace/useWorkspace.ts';
 import { PresentBar } from './PresentBar.tsx';
 import { Stage } from './Stage.tsx';
 import { Replay } from './Replay.tsx';
-import { CancelRun } from '../workflows/CancelRun.tsx';
+import { cancelRun } from '../workflows/cancel-run.ts';
 import { WaitCard } from '../workflows/WaitCard.tsx';
 
 export function WorkflowStage({ id, agent, replay }: { id: string; agent: string; replay?: boolean }) {
@@ -53,9 +53,9 @@ export function WorkflowStage({ id, agent, replay }: { id: string; agent: string
           </Button>
         )}
         {(status === 'running' || status === 'waiting') && !foreign && (
-          <CancelRun id={id} variant="ghost" icon={Square} className="self-center">
+          <Button variant="ghost" icon={Square} className="self-center" onClick={() => cancelRun(id)}>
             Stop
-          </CancelRun>
+          </Button>
         )}
       </Stage>
     </>

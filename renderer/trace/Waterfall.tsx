@@ -15,10 +15,10 @@ const MOVES: Record<string, number> = {
 /** With more steps than this across the whole run, every bar would be a dot. */
 const MOST_ON_ONE_SCALE = 60;
 
-/** Shares of the visible time. Each row draws a line at the same places. */
 /** Minutes and seconds in words would run into the next label. */
 const shortDuration = (ms: number) => (ms < 60_000 ? formatDuration(ms) : `${(ms / 60_000).toFixed(1)} min`);
 
+/** Shares of the visible time. Each row draws a line at the same places. */
 const TICKS = [
   { at: 0, className: '' },
   { at: 0.25, className: '-translate-x-1/2 @max-xs:hidden' },
@@ -130,9 +130,9 @@ export function Waterfall(props: WaterfallProps) {
       >
         <span className="pl-3">Step</span>
         <span ref={ruler} className="@container relative h-4 whitespace-nowrap tabular-nums">
-          {TICKS.map(({ at, className }) => (
+          {TICKS.map(({ at, className }, index) => (
             <span key={at} className={cn('absolute', className)} style={{ left: `${at * 100}%` }}>
-              {tickLabel(at)}
+              {TICKS.findIndex((tick) => tickLabel(tick.at) === tickLabel(at)) === index && tickLabel(at)}
             </span>
           ))}
         </span>

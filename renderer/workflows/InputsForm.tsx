@@ -19,6 +19,11 @@ import { toBase64 } from '../ui/files.ts';
 import { Row } from '../tools/controls/Rows.tsx';
 import { Remedy } from '../tools/trust/Remedy.tsx';
 import { CapFields } from '../jobs/CapFields.tsx';
+import { type ResolvedConfig, withNested } from '#shared/config/resolve.ts';
+import { describeTools } from '#shared/tools/describe.ts';
+import { workflowConfig } from '#shared/workflows/config.ts';
+import { useWorkspace } from '../workspace/useWorkspace.ts';
+import { discoversTools } from '#shared/workspace/tools.ts';
 
 const NOTHING_TYPED: Record<string, string> = {};
 
@@ -54,6 +59,13 @@ function defaultText({ default: value = [] }: WorkflowInput): string {
   return typeof value === 'boolean' ? (value ? 'yes' : 'no') : [value].flat().join('\n');
 }
 
+/** A server's tools are known only once it runs. */
+function mayActOutside({ bundles }: ResolvedConfig): boolean {
+  return withNested(bundles)
+    .flatMap(({ tools }) => tools.map(({ definition }) => definition))
+    .some((tool) => discoversTools(tool) || describeTools(tool).some(({ effect }) => effect === 'external'));
+}
+
 interface InputsFormProps {
   workflow: Workflow;
   /** Offers live effects and a cap. */
@@ -67,6 +79,7 @@ export function InputsForm({ workflow, hasOptions, onStarted }: InputsFormProps)
   const [chosen, setChosen] = useState<{ input: string; file: File }[]>([]);
   const [live, setLive] = useState(false);
   const [cap, setCap] = useState<Cap>();
+  const config = workflowConfig(useWorkspace(), workflow);
   const entries = Object.entries(workflow.inputs);
   const start = useMutation({
     async mutationFn() {
@@ -131,18 +144,25 @@ export function InputsForm({ workflow, hasOptions, onStarted }: InputsFormProps)
           </div>
         );
       })}
-      {hasOptions && (
-        <>
-          <div className="grid grid-cols-2 gap-3">
-            <CapFields cap={cap} onChange={setCap} />
-          </div>
-          <Checkbox label="Live: outside effects that you approve really happen" checked={live} onChange={setLive} />
-        </>
+      {hasOptions && mayActOutside(config) && (
+        <Checkbox label="Live: outside effects that you approve really happen" checked={live} onChange={setLive} />
+      )}
+      {cap && (
+        <div className="grid grid-cols-2 gap-3">
+          <CapFields cap={cap} onChange={setCap} />
+        </div>
       )}
       <ErrorNotice error={start.error} action={start.error && <Remedy message={start.error.message} />} />
-      <Button type="submit" variant="primary" icon={Play} busy={start.isPending} className="self-start">
-        Start
-      </Button>
+      <div className="flex gap-2">
+        <Button type="submit" variant="primary" icon={Play} busy={start.isPending}>
+          Start
+        </Button>
+        {hasOptions && !cap && (
+          <Button variant="ghost" onClick={() => setCap({})}>
+            Set a cap
+          </Button>
+        )}
+      </div>
     </form>
   );
 }

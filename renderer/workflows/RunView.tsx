@@ -1,12 +1,12 @@
 import { useState, useMemo } from 'react';
 import { useQuery, useMutation } from '@tanstack/react-query';
-import { Hourglass, Play, CircleAlert, CircleCheck, Circle, Ban, Pause, X } from 'lucide-react';
+import { Hourglass, Play, CircleAlert, CircleCheck, Circle, Ban, ChartNoAxesGantt, Pause, X } from 'lucide-react';
 import { type JobStatus, isActive, isResumable } from '#shared/jobs/job.ts';
 import { eventsOf } from '#shared/runs/events.ts';
 import { waitsIn } from '#shared/workflows/waits.ts';
 import type { WorkflowRunDetails } from '#shared/workflows/run.ts';
 import { api, rpc } from '../client/api.ts';
-import { Button } from '../ui/Button.tsx';
+import { Button, IconButton } from '../ui/Button.tsx';
 import { Badge } from '../ui/Badge.tsx';
 import { Notice, ErrorNotice } from '../ui/Notice.tsx';
 import { Split } from '../ui/Split.tsx';
@@ -21,7 +21,8 @@ import { Trace } from '../trace/Trace.tsx';
 import { WaitCard } from './WaitCard.tsx';
 import { RunResult } from './RunResult.tsx';
 import { RunBadge } from './RunBadge.tsx';
-import { CancelRun } from './CancelRun.tsx';
+import { cancelRun } from './cancel-run.ts';
+import { endOf } from '#shared/runs/ending.ts';
 
 const SHOWN_WAITS = 20;
 
@@ -82,9 +83,9 @@ function Controls({ run: { id, job, status, foreign } }: { run: WorkflowRunDetai
         </Button>
       )}
       {!hasEnded && (
-        <CancelRun id={id} size="sm" icon={X}>
+        <Button size="sm" icon={X} onClick={() => cancelRun(id)}>
           Cancel
-        </CancelRun>
+        </Button>
       )}
       {isRaising && <RaiseCapDialog job={job} onClose={() => setRaising(false)} />}
     </>
@@ -95,12 +96,15 @@ export function RunView({ id, name }: { id: string; name: string }) {
   const { data: run, error } = useQuery(rpc.workflows.run.queryOptions({ input: { id } }));
   const waits = useMemo(() => waitsIn(run?.events ?? []), [run?.events]);
   const isSteady = useSteady(waits.map((wait) => wait.id).join());
+  const [wantsTrace, setWantsTrace] = useState<boolean>();
   if (!run) return error ? <ErrorNotice error={error} className="m-4" /> : <Loading />;
   const { job, status, events } = run;
+  // A table needs the room.
+  const showsTrace = wantsTrace ?? !Array.isArray(endOf(events)?.value);
   const isPlain = status === 'waiting' || (status === 'paused' && job.halt?.cause === 'user');
   const trouble = run.holdUp ?? (isPlain ? undefined : job.halt?.message);
   return (
-    <Split id="workflow-run" firstSize="52%" minSize={360}>
+    <Split id="workflow-run" firstSize="52%" minSize={360} hideSecond={!showsTrace}>
       <div className="relative flex min-h-0 flex-1 flex-col gap-4 overflow-y-auto p-5 *:shrink-0">
         <div className="flex flex-wrap items-center gap-2">
           <RunBadge status={status} />
@@ -110,6 +114,12 @@ export function RunView({ id, name }: { id: string; name: string }) {
             {job.usage.modelCalls > 0 && describeUsage(job)}
           </span>
           <Controls run={run} />
+          <IconButton
+            size="sm"
+            icon={ChartNoAxesGantt}
+            label={showsTrace ? 'Hide the trace' : 'Show the trace'}
+            onClick={() => setWantsTrace(!showsTrace)}
+          />
         </div>
         <Plan run={run} />
         {run.foreign && <Notice>Another installation made this run, so it cannot go on here.</Notice>}

@@ -37,7 +37,7 @@ export function RunsTab({ workflow, run }: { workflow: Workflow; run?: string })
         <RunView key={run} id={run} name={workflow.name} />
       ) : (
         <Page className="max-w-xl">
-          <Section title="New run" hint={workflow.summary}>
+          <Section title="New run">
             <InputsForm hasOptions workflow={workflow} onStarted={(id) => openRuns(workflow.id, id)} />
           </Section>
         </Page>

@@ -15,6 +15,7 @@ import { Card } from '../ui/Layout.tsx';
 import { isSubmitKey } from '../ui/keys.ts';
 import { Answer } from '../present/Answer.tsx';
 import { Value } from '../trace/details/Value.tsx';
+import { useAnswerFocus } from './useAnswerFocus.ts';
 
 const ICONS: Record<Wait['kind'], LucideIcon> = {
   question: MessageCircleQuestionMark,
@@ -37,6 +38,7 @@ export function WaitCard({ run, wait }: { run: WorkflowRunDetails; wait: Wait })
   const signal = useMutation(rpc.workflows.sendEvent.mutationOptions(done));
   const disabled =
     run.foreign || !isResumable(run.job.status) || [response, signal].some((each) => each.isPending || each.isSuccess);
+  const field = useAnswerFocus(wait.kind === 'question' && !disabled);
   const give = (given: Omit<WaitResponse, 'wait'>) => response.mutate({ id: run.id, wait: wait.id, ...given });
   const choice = (label: string, given: Omit<WaitResponse, 'wait'>, variant?: 'primary') => (
     <Button key={label} variant={variant} disabled={disabled} onClick={() => give(given)}>
@@ -46,6 +48,7 @@ export function WaitCard({ run, wait }: { run: WorkflowRunDetails; wait: Wait })
   const typedReply = (label: string, verb: string, send: () => void, isReady: boolean) => (
     <>
       <Input
+        ref={field}
         aria-label={label}
         placeholder={label}
         className="w-auto flex-1"

@@ -9,6 +9,8 @@ interface Question<Answer extends string = string> {
   items: string[];
   /** The buttons beside Cancel, the main one last. */
   answers: Answer[];
+  /** In place of “Cancel”, where that could be read as a yes. */
+  refusal?: string;
 }
 
 const useQuestion = create<(Question & { answer: (given?: string) => void }) | null>(() => null);
@@ -28,10 +30,10 @@ export function askFirst<const Answer extends string>(question: Question<Answer>
 export function QuestionDialog() {
   const question = useQuestion();
   if (!question) return null;
-  const { title, description, items, answers, answer } = question;
+  const { title, description, items, answers, answer, refusal = 'Cancel' } = question;
   const footer = (
     <>
-      <Button onClick={() => answer()}>Cancel</Button>
+      <Button onClick={() => answer()}>{refusal}</Button>
       {answers.map((one) => (
         <Button key={one} variant={one === answers.at(-1) ? 'primary' : 'secondary'} onClick={() => answer(one)}>
           {one}

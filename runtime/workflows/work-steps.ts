@@ -11,7 +11,7 @@ import { Conversation, type Run, WAITING } from '../run/run.ts';
 import { advance } from '../run/runner.ts';
 import { type Progress, type StepRun, StepStop } from './options.ts';
 import type { ToolResult } from '#shared/runs/result.ts';
-import { askForLostReply } from './lost-reply.ts';
+import { askForLostReply, withStandIns } from './missing-reply.ts';
 
 const MOST_PAGES = 200;
 
@@ -71,12 +71,17 @@ export async function runAgent(step: StepsByKind['agent'], run: StepRun): Progre
 }
 
 /** A form holds only text, and an output may be of any type. What cannot be converted is left for the tool to refuse. */
-function fitted(value: unknown, { type }: JsonObject): unknown {
+function fitted(value: unknown, { type: types, items, properties }: JsonObject): unknown {
+  const [type, ...others] = [types].flat().filter((each) => each !== 'null');
+  if (value === null || others.length > 0) return value;
   if (type === 'string') return asText(value);
   if (type === 'number' || type === 'integer') return asNumber(value) ?? value;
   if (type === 'boolean') return asYesOrNo(value) ?? value;
-  if (type === 'array') return asList(value) ?? value;
-  return type === 'object' && typeof value === 'string' ? jsonOrText(value) : value;
+  if (type === 'array') return asList(value)?.map((item) => fitted(item, objectIn(items))) ?? value;
+  const group = type === 'object' && typeof value === 'string' ? jsonOrText(value) : value;
+  if (!isJsonObject(group)) return group;
+  const fit = (key: string) => fitted(group[key], objectIn(objectIn(properties)[key]));
+  return Object.fromEntries(Object.keys(group).map((key) => [key, fit(key)]));
 }
 
 /** An agent in a later step can cite only what it is shown with its id. A search has its text in the passages alone. */
@@ -111,8 +116,7 @@ export async function callTool(step: StepsByKind['tool'], run: StepRun): Progres
   const tool = variant.bundles.find(({ id }) => id === bundle)?.tools.find((each) => each.name === name);
   if (!tool) throw new StepStop('step', `There is no tool ${step.tool}.`);
   const given = Object.entries(objectIn(fillValue(step.with, values))).filter(([, value]) => value !== null);
-  const properties = objectIn(tool.input.properties);
-  const args = Object.fromEntries(given.map(([key, value]) => [key, fitted(value, objectIn(properties[key]))]));
+  const args = objectIn(fitted(Object.fromEntries(given), tool.input));
 
   const callsIn = (id: string) => eventsOf(journal.children(id), 'tool-call');
   const byToolSteps = [...turn.begun.values()]
@@ -147,6 +151,7 @@ export async function callTool(step: StepsByKind['tool'], run: StepRun): Progres
     if (journal.child(call.id, 'answer')?.text === 'happened') return askForLostReply(name, run);
     if (result.status === 'failure') throw new StepStop('step', result.error ?? `${name} failed.`);
     output = joined(output, withSources(result));
+    if (tool.effect === 'external' && turn.mode !== 'live') return { output: withStandIns(output, run) };
     if (!result.next || tool.effect !== 'read' || isRanked || 'limit' in args) return { output };
     next = result.next;
   }

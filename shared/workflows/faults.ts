@@ -4,8 +4,8 @@ import { listSome } from '../format.ts';
 import { listIn, objectIn } from '../json.ts';
 import { describeTools } from '../tools/describe.ts';
 import { discoversTools } from '../workspace/tools.ts';
-import { type Condition, requireOperands } from './conditions.ts';
-import { fieldShape, type Names, type PlacedStep, placeSteps, PREVIOUS, templateShape } from './names.ts';
+import { type Condition, requireOperands, testsIn } from './conditions.ts';
+import { fieldShape, type Names, type PlacedStep, placeSteps, PREVIOUS, ROUND, templateShape } from './names.ts';
 import { isWorkStep, stepConfig, type WorkStep } from './resolve.ts';
 import { DEFAULT_ITEM, nestedSteps, splitToolRef, type StepsByKind } from './steps.ts';
 import { referencesIn, soleReference } from './template.ts';
@@ -132,6 +132,8 @@ function waitFaults({ wait: { for: length, until, event } }: StepsByKind['wait']
 
 function conditionFaults(key: string, condition: Condition): Found[] {
   const { value } = condition;
+  if (referencesIn(value).length > 0 && !soleReference(value) && testsIn(condition).length === 0)
+    return [['step', key, `“${value}” is text, and not worked out. Write a check such as { value: '{{sum}}', over: 5 }.`]];
   if (referencesIn(value).length > 0) return failsWith('step', key, () => requireOperands(condition));
   return [
     [
@@ -193,12 +195,18 @@ export function workflowFaults(
   const { placed, atEnd } = placeSteps(workflow, source.agents);
   const references = (template: unknown, names: Names, own?: PlacedStep) =>
     [...new Set(referencesIn(template))].flatMap((reference) => referenceFault(reference, names, placed, own) ?? []);
+  const hidden = [ROUND, PREVIOUS].filter((name) => Object.hasOwn(workflow.inputs, name) || placed.some(({ step }) => step.id === name));
   const inSteps = placed.flatMap((place, at) => {
     const { step, path, before, inside } = place;
     const isTaken = before.has(step.id) || placed.slice(0, at).some((other) => other.step.id === step.id);
     const found: Found[] = [
       ...(isTaken ? [['duplicate-id', 'id', `The name “${step.id}” is taken. Give this step another.`] as Found] : []),
       ...ownFaults(place, source),
+      ...('repeat' in step ? hidden : []).map((name): Found => [
+        'duplicate-id',
+        'id',
+        `Inside it, {{${name}}} is the loop’s own. Rename the input or step “${name}”.`,
+      ]),
       ...TEMPLATE_KEYS.flatMap((key) =>
         references(objectIn(step)[key], key === 'until' || key === 'collect' ? inside : before, place).map(
           ({ kind, message }): Found => [kind, key, message],

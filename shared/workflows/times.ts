@@ -12,7 +12,7 @@ const PART = /(\d{1,6}(?:\.\d+)?)\s*([a-z]+)\s*/g;
 
 /** Milliseconds, from a text such as “2 hours” or “1h 30m”. */
 export function readDuration(written: string): number {
-  const text = written.trim().toLowerCase();
+  const text = written.trim().toLowerCase().replace(/,\s|\sand\s/g, ' ');
   const ms = [...text.matchAll(PART)].reduce(
     (total, [, amount, unit = '']) =>
       total + Number(amount) * (UNIT_MS.find(([names]) => names.test(unit))?.[1] ?? NaN),
@@ -25,12 +25,13 @@ export function readDuration(written: string): number {
   );
 }
 
+const MOMENT = /^([\d-]+)(?:[T\s](\d\d?):(\d\d)(:[\d.]+)?\s?(Z|[-+][\d:]+)?)?$/;
 const moment = z.iso.datetime({ local: true, offset: true });
 
 /** A time with no zone is the machine's own, and a date alone is the start of that day. */
 export function readMoment(written: string): number {
-  const text = written.trim().replace(' ', 'T');
-  const full = text.includes('T') ? text : `${text}T00:00`;
+  const [, day, hour = '0', minute = '00', second = ':00', zone = ''] = MOMENT.exec(written.trim()) ?? [];
+  const full = `${day}T${hour.padStart(2, '0')}:${minute}${second}${zone}`;
   if (moment.safeParse(full).success) return Date.parse(full);
   throw new StudioError('invalid', `“${written}” is no point in time. Write one such as 2027-03-20 09:00.`);
 }

@@ -4,6 +4,7 @@ import writeXlsxFile, { type Sheet } from 'write-excel-file/node';
 import { StudioError } from '#shared/errors.ts';
 import { rowsOf } from '#shared/present/markdown.ts';
 import { sourceLine, type Written, xmlText } from './written.ts';
+import { shorten } from '#shared/format.ts';
 
 const MOST_CELL_CHARACTERS = 32_767;
 const WIDTH = { least: 10, most: 60 };
@@ -43,7 +44,7 @@ export function toXlsx({ tree, citations }: Written, only?: number): Promise<Buf
   const cited = citations.filter(({ number }) => numbers.has(number));
   const mark = (number: number) => ` [${number}${citations[number - 1]?.source ? '' : '?'}]`;
   const sheets = tables.map((table, at) => sheet(tables.length > 1 ? `Table ${at + 1}` : 'Table', rowsOf(table, mark)));
-  const sources = cited.map((each) => [String(each.number), sourceLine(each), each.source?.passage ?? '']);
+  const sources = cited.map((each) => [String(each.number), sourceLine(each), shorten(each.source?.passage ?? '', MOST_CELL_CHARACTERS - 1)]);
   if (cited.length > 0) sheets.push(sheet('Sources', [['Number', 'Source', 'Passage'], ...sources]));
   return writeXlsxFile(sheets).toBuffer();
 }

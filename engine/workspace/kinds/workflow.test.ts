@@ -34,6 +34,8 @@ describe('a workflow file', () => {
       [say('x'), { id: 'b', if: { value: '{{x}}', over: '1,000' }, then: [say('in')] }],
       'needs a number, and got “1,000”',
     ],
+    ['a comparison in words', [say('x'), { id: 'b', if: { value: '{{x}} > 5' }, then: [say('in')] }], 'not worked out'],
+    ['a name that a loop hides', [say('round'), { id: 'r', repeat: [say('x')], until: { value: '{{x}}' } }], 'own'],
     ['an id used twice', [say('one'), say('one')], 'The name “one” is taken'],
     ['a time with no unit', [{ id: 'one', wait: { for: 30 } }], 'no length of time'],
     ['two kinds in a step', [{ ...say('one'), ask: 'Why?' }], 'A step does one thing'],
@@ -49,14 +51,19 @@ describe('a workflow file', () => {
     expect(problems[0]?.place.line).toBeGreaterThan(1);
   });
 
-  test('says that a reference at the start of a value needs quotation marks', async () => {
+  test.each(['{{x}}', '{{x}} is due'])('says that the value %s needs quotation marks', async (body) => {
     const { problems } = await open(
-      'inputs: { x: {} }\nsteps:\n  - id: one\n    tool: mail/send\n    with:\n      body: {{x}}\n',
+      `inputs: { x: {} }\nsteps:\n  - id: one\n    tool: mail/send\n    with:\n      body: ${body}\n`,
     ).get();
     expect(problems).toMatchObject([
       { message: expect.stringContaining('quotation marks') as string, place: { line: 6 } },
     ]);
   });
+
+  test.each([{ until: '2027-03-20 9:00' }, { until: '2027-03-20 09:00 +01:00' }, { for: '2 hours and 30 minutes' }])(
+    'takes the wait %j',
+    async (wait) => expect((await open({ steps: [{ id: 'one', wait }] }).get()).problems).toEqual([]),
+  );
 
   test('follows renames into nested steps, keeps its comments, and is undone with them', async () => {
     const text = `steps:

@@ -10,6 +10,7 @@ import { YamlSource } from '../read/yaml-source.ts';
 import { relinkedUses } from '../write/references.ts';
 import type { ObjectStorage } from './storage.ts';
 import { subjectKey } from '#shared/evals/subject.ts';
+import { FileFault, problemsOf } from '../file-fault.ts';
 
 const nothingElse = () => undefined;
 
@@ -29,16 +30,28 @@ function relinkedSteps(steps: unknown, from: ObjectRef, to: string | null): unkn
   });
 }
 
-/** YAML reads a bare `{{name}}` as a map within a map, which a tool would be sent as it is. */
-function refuseBareReferences(source: YamlSource): void {
+const BARE_REFERENCE = /(?:^-|:)\s+(\{\{[^{}]+\}\}.*)$/;
+
+const needsQuotes = (written: string) => `Put ${written} in quotation marks: '${written}'.`;
+
+/** YAML reads a bare `{{name}}` as a map within a map, which a tool would be sent as it is. With more text, it fails. */
+function readSource(file: string, text: string): YamlSource {
+  let source: YamlSource;
+  try {
+    source = new YamlSource(file, text);
+  } catch (error) {
+    const [problem] = problemsOf(error, file);
+    const written = problem && !/[{[]\s*\w+:/.test(problem.place.text) && BARE_REFERENCE.exec(problem.place.text)?.[1];
+    throw written ? new FileFault({ ...problem, message: needsQuotes(written) }) : error;
+  }
   visit(source.document, {
     Pair(_position, { key }) {
       if (!isMap(key)) return;
       const [start = 0, end] = key.range ?? [];
-      const written = `{${source.text.slice(start, end)}}`;
-      throw source.faultAt(`Put ${written} in quotation marks: '${written}'.`, start);
+      throw source.faultAt(needsQuotes(`{${text.slice(start, end)}}`), start);
     },
   });
+  return source;
 }
 
 export const workflowStorage: ObjectStorage = {
@@ -52,8 +65,7 @@ export const workflowStorage: ObjectStorage = {
   stem: (id) => `workflows/${id}`,
   paths: (id) => [paths.workflow(id), paths.workflowSuite(id)],
   parse(id, readText) {
-    const source = new YamlSource(paths.workflow(id), readText(paths.workflow(id)) ?? '');
-    refuseBareReferences(source);
+    const source = readSource(paths.workflow(id), readText(paths.workflow(id)) ?? '');
     const fields = source.as(workflowFileSchema);
     const workflow = { ...fields, id, name: fields.name || id };
     return {

@@ -40,7 +40,12 @@ const COMPUTED_WITH = new Set<unknown>([
   'min_score',
 ]);
 
+/** In a workflow's step. A tool that wants a number gets one, whatever its spelling. */
+const PASSED_ON = new Set<unknown>(['with', 'options', 'for_each', 'collect', 'if', 'until']);
+
 function keepsSpelling(path: ValuePath): boolean {
+  if (path[0] === 'inputs') return true;
+  if (path[0] === 'steps' && path.some((key) => PASSED_ON.has(key))) return true;
   if (path[0] === 'cases') return !path.some((key) => COMPUTED_WITH.has(key));
   return path.some((key) => READ_AS_WRITTEN.has(key));
 }

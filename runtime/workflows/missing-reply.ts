@@ -7,6 +7,7 @@ import { referencesIn } from '#shared/workflows/template.ts';
 import type { Workflow } from '#shared/workflows/workflow.ts';
 import { WAITING } from '../run/run.ts';
 import type { Progress, StepRun } from './options.ts';
+import { objectIn } from '#shared/json.ts';
 
 /** The parts of a step's output that the workflow reads. The empty path is all of it. */
 function partsRead({ steps, result }: Workflow, id: string): string[] {
@@ -20,6 +21,14 @@ function partsRead({ steps, result }: Workflow, id: string): string[] {
   });
   const fields = [...new Set(paths)].sort();
   return fields.some(Boolean) ? fields.filter(Boolean) : fields;
+}
+
+/** A simulated call that has no reply of its author's only echoes its arguments. Later steps get words in its place. */
+export function withStandIns(echo: unknown, { turn: { workflow }, at }: StepRun): unknown {
+  if (Object.keys(objectIn(echo)).join() !== 'received') return echo;
+  return partsRead(workflow.snapshot.workflow, at.step)
+    .filter((path) => path && !/^received\b/.test(path))
+    .reduce((whole, path) => withValueAt(whole, path.split('.'), `(simulated ${path})`), echo);
 }
 
 /** A call happened, but its reply was lost. Later steps would go on with holes, so a person looks up what they read. */
