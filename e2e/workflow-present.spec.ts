@@ -26,6 +26,7 @@ test('a presented workflow clarifies, keeps a citation across steps and download
 
     const conversation = page.getByRole('log', { name: 'Conversation' });
     await expect(conversation.getByRole('button', { name: /^Source 1: Norvale/ })).toBeVisible();
+    await expect(page.getByRole('region', { name: 'A question for you' })).toBeFocused();
     await expect(conversation).toContainText('Researching the sources');
     await expect(conversation).not.toContainText(/PRIVATE|src-/);
     await studio.review('present-workflow-approval');
@@ -39,6 +40,11 @@ test('a presented workflow clarifies, keeps a citation across steps and download
     await page.getByRole('button', { name: 'Download table' }).click();
     const table = await studio.download(() => page.getByRole('menuitem', { name: /Excel/ }).click());
     expect(readFileSync(table, 'latin1')).toContain('xl/worksheets/sheet1.xml');
+
+    await page.getByRole('button', { name: 'Recordings' }).click();
+    await page.getByRole('button', { name: /^Research memo: / }).click();
+    await page.getByLabel('Position').press('End');
+    await expect(conversation).toContainText('Leave is 27 days');
   } finally {
     await server.close();
   }

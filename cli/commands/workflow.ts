@@ -8,6 +8,7 @@ import { namedValue, type Report, withStudio } from '../command.ts';
 import { type CapFlags, capFrom, withCapFlags } from './cap-flags.ts';
 import { encodingOption, withImport } from './encoding-option.ts';
 import { upload } from './run.ts';
+import type { WorkflowStatus } from '#shared/workflows/run.ts';
 
 interface RunFlags extends CapFlags {
   input: [name: string, value: string][];
@@ -22,6 +23,11 @@ interface ResumeFlags extends CapFlags {
   answer?: string;
   wait?: string;
 }
+
+const CANCEL_OUTCOMES: Partial<Record<WorkflowStatus, string>> = {
+  cancelled: 'The run is cancelled.',
+  completed: 'The run had completed already, so nothing was cancelled.',
+};
 
 async function loadEngine() {
   const [runs, store, report] = await Promise.all([
@@ -123,7 +129,7 @@ export function registerWorkflow(parent: Command): void {
         const { status } = findRun(studio, id);
         return {
           json: { id, status },
-          text: status === 'running' ? 'The run was told to stop.' : `The run is ${status}.`,
+          text: CANCEL_OUTCOMES[status] ?? 'The run was told to stop.',
         };
       }),
     );

@@ -13,6 +13,7 @@ import { ScreenHeader } from '../ui/Layout.tsx';
 import { Menu, MenuItem } from '../ui/Menu.tsx';
 import { useEditedObject } from '../workspace/useEditedObject.ts';
 import { useWorkspace } from '../workspace/useWorkspace.ts';
+import { bundlesIn } from '#shared/workflows/resolve.ts';
 
 const contentOf = (object: ReturnType<typeof findObject>) =>
   JSON.stringify(object && 'tools' in object && [object.instructions, object.tools]);
@@ -28,12 +29,13 @@ export function EditorHeader({ target }: { target: ObjectRef }) {
   const isShared = agents.length > 1;
   const owner = object && 'tools' in object && object.owner;
   const generated = object && 'tools' in object && object.generated;
+  const workflows = workspace.workflows.filter((each) => bundlesIn(each).includes(target.id));
   const facts =
     target.kind === 'bundle' &&
     [
       owner,
       generated && `drafted by ${generated.model}`,
-      `used by ${agents.map(({ name }) => name).join(', ') || 'no agent'}`,
+      `used by ${[...agents, ...workflows].map(({ name }) => name).join(', ') || 'no agent'}`,
     ]
       .filter(Boolean)
       .join(' · ');

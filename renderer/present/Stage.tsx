@@ -144,9 +144,8 @@ export function Stage({ events, thread, workflow, draft = '', children }: StageP
               return (
                 <article key={turn.id} className="flex flex-col gap-5">
                   <Request turn={turn} />
-                  {before.map(show)}
-                  <Steps turn={turn} writing={writing} />
-                  {after.map(show)}
+                  {/* One list, so that a card keeps the focus when it is answered and moves above the steps. */}
+                  {[...before.map(show), <Steps key="steps" turn={turn} writing={writing} />, ...after.map(show)]}
                   {writing && answer(draft)}
                   {documentButtons(turn.at, turns[index + 1]?.at)}
                   {turn.stop && (

@@ -19,6 +19,9 @@ import { StepFlow, boxWith, AddStepMenu, START, END } from './StepFlow.tsx';
 import { StepForm } from './StepForm.tsx';
 import { StartForm, EndForm } from './EndForms.tsx';
 import { usableName } from './usable-name.ts';
+import { subjectKey } from '#shared/evals/subject.ts';
+import { FindingList } from '../canvas/inspector/FindingList.tsx';
+import { useFindings } from '../conflicts/useFindings.ts';
 
 /** A step that has moved is drawn anew, and would drop the focus. */
 function focusStep(id: string): void {
@@ -94,6 +97,11 @@ export function Designer({ target }: { target: ObjectRef }) {
     }),
   );
 
+  const extra = place && 'agent' in place.step ? (place.step.bundles ?? []) : [];
+  const clashes = useFindings().filter(
+    ({ agents, places }) =>
+      agents.includes(subjectKey(target)) && places.some(({ origin }) => extra.some(({ use }) => use === origin)),
+  );
   const own = faults.filter((fault) => boxWith(fault) === selected);
   return (
     <Split id="designer" firstSize="46%" minSize={340}>
@@ -150,6 +158,7 @@ export function Designer({ target }: { target: ObjectRef }) {
               onRename={(to) => rename(selected, to)}
             />
           )}
+          {clashes.length > 0 && <FindingList findings={clashes} />}
           {selected === START && <StartForm target={target} taken={taken} onRename={rename} />}
           {selected === END && <EndForm target={target} names={atEnd} />}
         </div>

@@ -101,7 +101,7 @@ export function RunView({ id, name }: { id: string; name: string }) {
   const { job, status, events } = run;
   // A table needs the room.
   const showsTrace = wantsTrace ?? !Array.isArray(endOf(events)?.value);
-  const isPlain = status === 'waiting' || (status === 'paused' && job.halt?.cause === 'user');
+  const isPlain = status === 'waiting' || (status !== 'cancelled' && job.halt?.cause === 'user');
   const trouble = run.holdUp ?? (isPlain ? undefined : job.halt?.message);
   return (
     <Split id="workflow-run" firstSize="52%" minSize={360} hideSecond={!showsTrace}>

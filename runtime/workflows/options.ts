@@ -85,7 +85,7 @@ export type Progress = Promise<StepOutcome | typeof WAITING>;
 /** Ends the run at a step. With `declined`, a person said no, which is no failure. */
 export class StepStop extends Error {
   readonly reason: FailureCause | 'declined';
-  /** The innermost step's title. */
+  /** The innermost step's title, after those of the items that it stands in. */
   title?: string;
 
   constructor(reason: StepStop['reason'], message: string) {

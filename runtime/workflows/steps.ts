@@ -60,7 +60,7 @@ async function onRecord(
       error instanceof StepStop
         ? error
         : new StepStop(error instanceof StudioError ? 'step' : 'internal', messageOf(error));
-    stop.title ??= at.title;
+    stop.title = at.kind === 'item' && stop.title ? `${at.title} › ${stop.title}` : (stop.title ?? at.title);
     journal.append(at.id, { type: 'step-result', error: stop.message });
     throw stop;
   }

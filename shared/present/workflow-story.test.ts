@@ -39,6 +39,7 @@ test('a list of objects is a table whose cells read as written, with their citat
     ['a|b *c* \\ <i>', '5\n6'],
   ]);
   expect(citations[0]?.source?.title).toBe('A');
+  expect(text).toContain('[src-1]');
 });
 
 test('no text in a cell is taken for markup, and an item that gave nothing is no row', () => {

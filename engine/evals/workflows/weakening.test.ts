@@ -13,6 +13,7 @@ test.each<[Step[], Step[], string]>([
   [[sign, post], [over(5), post], 'The approval “sign” is now asked for under another condition'],
   [[over(5), post], [over(500), post], 'The approval “sign” is now asked for under another condition'],
   [[loop], [{ ...loop, otherwise: 'continue' }], 'The check that ends “polish” no longer has to hold'],
+  [[post], [{ ...post, otherwise: 'continue' }], 'The call “post” no longer stops the run when it is declined'],
   [[loop], [{ ...loop, limit: 9 }], 'The rounds of “polish” were raised from 3 to 9'],
 ])('names what lets more through: %#', (before, after, text) => {
   expect(loosenedSteps(before, after).map((each) => each.text)).toEqual([text]);

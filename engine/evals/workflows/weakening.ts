@@ -63,11 +63,19 @@ function loosenedLoop(then: StepsByKind['repeat'], after: Step[]): Omit<Loosenin
   ];
 }
 
+function loosenedCall({ id, otherwise }: StepsByKind['tool'], after: Step[]): Omit<Loosening, 'step'>[] {
+  const now = everyStep(after).find((step) => step.id === id);
+  const isLooser = now && 'tool' in now && now.otherwise === 'continue' && otherwise !== 'continue';
+  return isLooser ? [{ change: 'continue', text: `The call “${id}” no longer stops the run when it is declined` }] : [];
+}
+
+function loosened(step: Step, before: Step[], after: Step[]): Omit<Loosening, 'step'>[] {
+  if ('approve' in step) return loosenedApproval(step, before, after);
+  if ('tool' in step) return loosenedCall(step, after);
+  return 'repeat' in step ? loosenedLoop(step, after) : [];
+}
+
 /** Each way in which a workflow's own approvals and checks let more through than they did. */
 export function loosenedSteps(before: Step[], after: Step[]): Loosening[] {
-  return everyStep(before).flatMap((step) => {
-    const found =
-      'approve' in step ? loosenedApproval(step, before, after) : 'repeat' in step ? loosenedLoop(step, after) : [];
-    return found.map((each) => ({ ...each, step: step.id }));
-  });
+  return everyStep(before).flatMap((step) => loosened(step, before, after).map((each) => ({ ...each, step: step.id })));
 }

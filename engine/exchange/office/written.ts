@@ -10,5 +10,7 @@ export function xmlText(text: string): string {
 }
 
 export function sourceLine({ source }: Citation): string {
-  return source ? `${source.title} (${sourceName(source)})` : `Unverified. ${UNVERIFIED_NOTE}`;
+  if (!source) return `Unverified. ${UNVERIFIED_NOTE}`;
+  const name = sourceName(source);
+  return name.startsWith(source.title) ? name : `${source.title} (${name})`;
 }

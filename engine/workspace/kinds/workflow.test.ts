@@ -65,7 +65,7 @@ describe('a workflow file', () => {
     async (wait) => expect((await open({ steps: [{ id: 'one', wait }] }).get()).problems).toEqual([]),
   );
 
-  test('follows renames into nested steps, keeps its comments, and is undone with them', async () => {
+  test('follows renames into nested steps, keeps its comments, is undone with them, and shows what a deletion leaves open', async () => {
     const text = `steps:
   - id: all # Keep this.
     for_each: [1]
@@ -82,5 +82,9 @@ describe('a workflow file', () => {
     );
     await api.undo();
     expect(await api.readText({ path: 'workflows/w.yaml' })).toBe(text);
+
+    const remove = (kind: 'agent' | 'bundle', id: string) => ({ op: 'delete', target: { kind, id } }) as const;
+    await api.edit({ label: 'Delete', edits: [remove('agent', 'a'), remove('bundle', 'mail')] });
+    expect((await api.get()).problems.map(({ kind }) => kind)).toEqual(['missing-agent', 'missing-bundle']);
   });
 });
