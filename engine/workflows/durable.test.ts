@@ -175,6 +175,15 @@ describe('a durable run', () => {
     expect((await run.settled()).value).toBe('4+5');
   });
 
+  test('refuses an event that lacks all that later steps read of it', async () => {
+    const run = await testWorkflow({ steps: [{ id: 'paid', wait: { event: 'paid' } }], result: '{{paid.ref}}' });
+    await run.start();
+    const send = (data?: unknown) => run.engine.api.workflows.sendEvent({ id: run.id, name: 'paid', data });
+    for (const data of [undefined, '{ref: 7}', { reff: 7 }]) await expect(send(data)).rejects.toThrow('{"ref":"…"}');
+    await send({ ref: 7 });
+    expect((await run.settled()).value).toBe(7);
+  });
+
   test('takes no response once it is cancelled', async () => {
     const run = await testWorkflow({ steps: [{ id: 'ok', approve: 'Go?' }] });
     const wait = (await run.start()).waits[0]?.id ?? '';

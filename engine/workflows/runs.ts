@@ -26,6 +26,8 @@ import { addToInbox, findRun, jobSubject, type RunSpec, storedEvents, storeEvent
 import { workflowWork } from './work.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import type { OutsideEvent } from '#runtime/workflows/options.ts';
+import { partsRead } from '#runtime/workflows/missing-reply.ts';
+import { gatherAt } from '#shared/records/values.ts';
 
 const TITLE_LENGTH = 80;
 
@@ -112,6 +114,21 @@ export function respondToRun(studio: Studio, id: string, response: WaitResponse,
   return resumeWorkflow(studio, id, { onClaim, cap });
 }
 
+/** A step would take the event for good, and the one that reads it could then never go on. */
+function requireUsableData(workflow: Workflow, name: string, data: unknown): void {
+  const reads = everyStep(workflow.steps)
+    .filter((step) => 'wait' in step && step.wait.event?.trim() === name)
+    .map(({ id }) => [...new Set(partsRead(workflow, id).flatMap((path) => path.split('.')[0] || []))]);
+  const isUnusable = (fields: string[]) =>
+    fields.length > 0 && fields.every((field) => gatherAt(data, [field]) === undefined);
+  if (!reads[0] || !reads.every(isUnusable)) return;
+  const example = JSON.stringify(Object.fromEntries(reads[0].map((field) => [field, '…'])));
+  throw new StudioError(
+    'invalid',
+    `Later steps read fields of “${name}”, so nothing was sent. Give JSON such as ${example}.`,
+  );
+}
+
 /** Returns the run if the event set it going. A run that is at work, or paused, finds it later. */
 export async function sendEvent(
   studio: Studio,
@@ -124,13 +141,14 @@ export async function sendEvent(
       'conflict',
       `The run ${foreign ? 'is another installation’s' : `is ${status}`}, so nothing was sent.`,
     );
-  const { steps } = workflowJobs(studio).spec<'workflow'>(id).snapshot.workflow;
-  const awaited = everyStep(steps).flatMap((step) => ('wait' in step && step.wait.event?.trim()) || []);
+  const { workflow } = workflowJobs(studio).spec<'workflow'>(id).snapshot;
+  const awaited = everyStep(workflow.steps).flatMap((step) => ('wait' in step && step.wait.event?.trim()) || []);
   if (!awaited.includes(name) && referencesIn(awaited).length === 0)
     throw new StudioError('invalid', `No step waits for “${name}”. Its events: ${listSome(awaited, 12) || 'none'}.`);
   const open = waitsIn(storedEvents(studio, id)).filter((each) => each.kind === 'pause' && each.request.event === name);
   if (wait !== undefined && !open.some((each) => each.id === wait))
     throw new StudioError('conflict', `That step is not waiting for “${name}”, so nothing was sent.`);
+  requireUsableData(workflow, name, data);
   addToInbox(studio, id, { name, data, wait, time: Date.now() });
   if (findRun(studio, id).status !== 'waiting') return undefined;
   return resumeWorkflow(studio, id).catch((error: unknown) => {

@@ -183,10 +183,14 @@ describe('the steps of a workflow', () => {
     const group = (properties: object) => ({ type: 'object', properties });
     const lines = { type: 'array', items: group({ sum: { type: ['number', 'null'] } }) };
     const input = group({ phone: { type: 'string' }, version: { type: 'string' }, lines });
-    const run = await testWorkflow({}, {
-      ...bundleFiles('b', { tools: [{ kind: 'script', name: 'echo', input, code: 'return args;' }] }),
-      'workflows/w.yaml': 'steps: [{ id: a, tool: b/echo, with: { phone: +4930123, version: 1.10, lines: [{ sum: 12.50 }] } }]',
-    });
+    const run = await testWorkflow(
+      {},
+      {
+        ...bundleFiles('b', { tools: [{ kind: 'script', name: 'echo', input, code: 'return args;' }] }),
+        'workflows/w.yaml':
+          'steps: [{ id: a, tool: b/echo, with: { phone: +4930123, version: 1.10, lines: [{ sum: 12.50 }] } }]',
+      },
+    );
     expect((await run.start()).value).toEqual({ phone: '+4930123', version: '1.10', lines: [{ sum: 12.5 }] });
   });
 

@@ -40,7 +40,6 @@ export default function MonacoDiff({
     const modified = monaco.editor.createModel(after, language);
     const view = editor.createViewModel({ original, modified });
     editor.setModel(view);
-    editor.revealFirstDiff();
     editor.getOriginalEditor().updateOptions({ ariaLabel: `${label}, before` });
     editor.getModifiedEditor().updateOptions({ ariaLabel: `${label}, after` });
     return () => {

@@ -10,7 +10,7 @@ import type { Progress, StepRun } from './options.ts';
 import { objectIn } from '#shared/json.ts';
 
 /** The parts of a step's output that the workflow reads. The empty path is all of it. */
-function partsRead({ steps, result }: Workflow, id: string): string[] {
+export function partsRead({ steps, result }: Workflow, id: string): string[] {
   const givers = stepsGiving(steps, id);
   const paths = referencesIn([steps, result]).flatMap((reference) => {
     const [name, ...fields] = reference.replace(new RegExp(`^${PREVIOUS}\\.`), '').split('.');

@@ -133,7 +133,9 @@ function waitFaults({ wait: { for: length, until, event } }: StepsByKind['wait']
 function conditionFaults(key: string, condition: Condition): Found[] {
   const { value } = condition;
   if (referencesIn(value).length > 0 && !soleReference(value) && testsIn(condition).length === 0)
-    return [['step', key, `“${value}” is text, and not worked out. Write a check such as { value: '{{sum}}', over: 5 }.`]];
+    return [
+      ['step', key, `“${value}” is text, and not worked out. Write a check such as { value: '{{sum}}', over: 5 }.`],
+    ];
   if (referencesIn(value).length > 0) return failsWith('step', key, () => requireOperands(condition));
   return [
     [
@@ -195,7 +197,9 @@ export function workflowFaults(
   const { placed, atEnd } = placeSteps(workflow, source.agents);
   const references = (template: unknown, names: Names, own?: PlacedStep) =>
     [...new Set(referencesIn(template))].flatMap((reference) => referenceFault(reference, names, placed, own) ?? []);
-  const hidden = [ROUND, PREVIOUS].filter((name) => Object.hasOwn(workflow.inputs, name) || placed.some(({ step }) => step.id === name));
+  const hidden = [ROUND, PREVIOUS].filter(
+    (name) => Object.hasOwn(workflow.inputs, name) || placed.some(({ step }) => step.id === name),
+  );
   const inSteps = placed.flatMap((place, at) => {
     const { step, path, before, inside } = place;
     const isTaken = before.has(step.id) || placed.slice(0, at).some((other) => other.step.id === step.id);

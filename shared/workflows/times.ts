@@ -12,7 +12,10 @@ const PART = /(\d{1,6}(?:\.\d+)?)\s*([a-z]+)\s*/g;
 
 /** Milliseconds, from a text such as “2 hours” or “1h 30m”. */
 export function readDuration(written: string): number {
-  const text = written.trim().toLowerCase().replace(/,\s|\sand\s/g, ' ');
+  const text = written
+    .trim()
+    .toLowerCase()
+    .replace(/,\s|\sand\s/g, ' ');
   const ms = [...text.matchAll(PART)].reduce(
     (total, [, amount, unit = '']) =>
       total + Number(amount) * (UNIT_MS.find(([names]) => names.test(unit))?.[1] ?? NaN),

@@ -44,7 +44,11 @@ export function toXlsx({ tree, citations }: Written, only?: number): Promise<Buf
   const cited = citations.filter(({ number }) => numbers.has(number));
   const mark = (number: number) => ` [${number}${citations[number - 1]?.source ? '' : '?'}]`;
   const sheets = tables.map((table, at) => sheet(tables.length > 1 ? `Table ${at + 1}` : 'Table', rowsOf(table, mark)));
-  const sources = cited.map((each) => [String(each.number), sourceLine(each), shorten(each.source?.passage ?? '', MOST_CELL_CHARACTERS - 1)]);
+  const sources = cited.map((each) => [
+    String(each.number),
+    sourceLine(each),
+    shorten(each.source?.passage ?? '', MOST_CELL_CHARACTERS - 1),
+  ]);
   if (cited.length > 0) sheets.push(sheet('Sources', [['Number', 'Source', 'Passage'], ...sources]));
   return writeXlsxFile(sheets).toBuffer();
 }
