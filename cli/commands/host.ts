@@ -5,6 +5,7 @@ import type { Command } from 'commander';
 import type { Host } from '#runtime/host/host.ts';
 import type { LoadOptions } from '#runtime/release/types.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
+import { DRY_RUN_MODEL } from '#shared/workspace/agent.ts';
 import { type CommonFlags, hostFor, namedValue, portNumber, positiveInteger, print, progress } from '../command.ts';
 
 interface HostFlags extends CommonFlags {
@@ -77,7 +78,7 @@ async function hostRelease(file: string, flags: HostFlags, beside?: Beside): Pro
       flags,
     );
     const ended = once(stopped.signal, 'abort');
-    if (!flags.simulate) await beside?.(host, root);
+    if (!flags.simulate && flags.model !== DRY_RUN_MODEL) await beside?.(host, root);
     await ended;
   } finally {
     await host.close();

@@ -105,7 +105,9 @@ export function ScheduleCard({
             {schedule.live && <Badge tone="warning">Live effects</Badge>}
           </div>
           {message && <p className="max-h-32 overflow-y-auto break-words whitespace-pre-wrap">{message}</p>}
-          <p className="text-xs text-muted">{facts.join(' · ')}</p>
+          <p className="text-xs break-words text-muted">
+            {facts.map((fact) => fact.replaceAll(' ', '\u00a0')).join(' · ')}
+          </p>
           {(state !== 'over' || firings.length === 0) && (
             <p className="text-xs text-muted">
               {next

@@ -42,7 +42,7 @@ export function SchedulesScreen({ route: { create } }: { route: RouteOf<'schedul
   const [ended = [], current = []] = [true, false].map((side) => views?.filter((view) => hasEnded(view) === side));
   const card = (view: ScheduleView) => {
     const { id, schedule, faults, origin } = view;
-    if (!schedule) return faults.map((problem, at) => <ProblemNote key={`${id} ${at}`} problem={problem} />);
+    if (!schedule) return faults[0] && <ProblemNote key={id} problem={faults[0]} more={faults.length - 1} />;
     const edit = () => setEdited({ id, schedule, isFollowUp: origin !== null });
     return <ScheduleCard key={id} view={view} schedule={schedule} onEdit={edit} />;
   };
@@ -57,9 +57,9 @@ export function SchedulesScreen({ route: { create } }: { route: RouteOf<'schedul
         <Page className="gap-3">
           {views && <Notice>{WHILE_OPEN}</Notice>}
           <ErrorNotice error={error} />
-          {current.flatMap(card)}
+          {current.map(card)}
           {ended.length > 0 && <h2 className="mt-3 font-semibold">Ended</h2>}
-          {ended.flatMap(card)}
+          {ended.map(card)}
         </Page>
       )}
       {inDialog && <ScheduleDialog {...inDialog} description={WHILE_OPEN} onClose={close} />}

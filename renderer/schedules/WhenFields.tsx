@@ -24,7 +24,7 @@ const REPEATS = [
   { value: 'minutes', label: 'Every few minutes' },
   { value: 'hours', label: 'Every few hours' },
   { value: 'daily', label: 'Every day' },
-  { value: 'weekly', label: 'On days of the week' },
+  { value: 'weekly', label: 'Every week' },
   { value: 'monthly', label: 'Every month' },
 ] as const;
 
@@ -54,8 +54,11 @@ function Preview({ when }: { when: When }) {
   );
   const fault = error ? `${error.issues[0]?.message}.` : times?.length === 0 && 'That time has passed.';
   return (
-    <p role="status" className={fault ? 'min-h-4 text-xs text-danger' : 'min-h-4 text-xs text-muted'}>
-      {fault || (times && `Next: ${times.map((time) => formatInZone(time, when.zone)).join(', then ')}`)}
+    <p
+      role="status"
+      className={fault ? 'min-h-4 text-xs text-danger' : 'min-h-4 text-xs whitespace-pre-line text-muted'}
+    >
+      {fault || (times && `Next: ${times.map((time) => formatInZone(time, when.zone)).join('\nThen: ')}`)}
     </p>
   );
 }
@@ -68,9 +71,6 @@ export function WhenFields({ when, onChange }: { when: When; onChange: (when: Wh
       <div className="grid grid-cols-2 gap-3">
         <Field label="Repeat">
           <Select value={when.repeat} options={REPEATS} onChange={(repeat) => onChange(withRepeat(when, repeat))} />
-        </Field>
-        <Field label="Time zone">
-          <ZoneSelect value={when.zone} onChange={(zone) => set({ zone })} />
         </Field>
         {when.repeat === 'once' && (
           <Field label="Date and time" className="col-span-2">
@@ -124,6 +124,9 @@ export function WhenFields({ when, onChange }: { when: When; onChange: (when: Wh
             ))}
           </div>
         )}
+        <Field label="Time zone" className="col-span-2">
+          <ZoneSelect value={when.zone} onChange={(zone) => set({ zone })} />
+        </Field>
       </div>
       <Preview when={when} />
     </div>

@@ -1,8 +1,9 @@
+import { setMaxListeners } from 'node:events';
 import { messageOf } from '#shared/errors.ts';
 import type { PortableAgent } from '#shared/exchange/portable-agent.ts';
 import { canonicalJson } from '#shared/json.ts';
 import type { EventOf } from '#shared/runs/events.ts';
-import { type Firing, type Origin, scheduledMessage } from '#shared/schedules/schedule.ts';
+import { type Firing, type Origin, type Outcome, scheduledMessage } from '#shared/schedules/schedule.ts';
 import { describeRepeat } from '#shared/schedules/when.ts';
 import { everyStep } from '#shared/workflows/steps.ts';
 import { blobsOver } from '../base/blobs.ts';
@@ -110,11 +111,19 @@ export function startFollowUps(
   options: FollowUpOptions,
 ): Scheduler {
   const closing = new AbortController();
+  setMaxListeners(0, closing.signal);
+  /** A workflow's run outlasts the process, and the next one follows it. */
+  const untilClosing = (outcome: Promise<Outcome>) =>
+    new Promise<Outcome>((resolve, reject) => {
+      const leave = () => resolve({ status: 'running' });
+      closing.signal.addEventListener('abort', leave);
+      void outcome.then(resolve, reject).finally(() => closing.signal.removeEventListener('abort', leave));
+    });
   const scheduler = new Scheduler(state, {
     follow: options.workflow?.follow,
     async run(kept, started) {
       const { id, schedule, origin } = kept;
-      if (schedule.workflow && options.workflow) return options.workflow.run(kept, started);
+      if (schedule.workflow && options.workflow) return untilClosing(options.workflow.run(kept, started));
       const agent = schedule.agent && options.agentFor(schedule.agent);
       if (!agent) return { status: 'failed', text: 'The release that is loaded here cannot run it.' };
       const { variant } = agent;

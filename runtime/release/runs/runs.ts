@@ -59,7 +59,8 @@ export class ReleasedRuns {
     const sweeper = setInterval(() => this.#sweep(), HOUR_MS).unref();
     host.onClose(async () => {
       this.#isClosing = true;
-      for (const timer of [sweeper, ...this.#timers.values()]) clearTimeout(timer);
+      clearInterval(sweeper);
+      for (const timer of this.#timers.values()) clearTimeout(timer);
       const cut = setTimeout(() => this.#turns.forEach(({ stop }) => stop.abort()), DRAIN_MS);
       await Promise.allSettled([...this.#turns.values()].map(({ done }) => done));
       clearTimeout(cut);

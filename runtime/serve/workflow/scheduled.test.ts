@@ -13,7 +13,7 @@ const DAILY = { when: { repeat: 'daily', time: '09:00', zone: 'UTC' }, cap: { to
 beforeEach(() => void vi.useFakeTimers({ toFake: ['setInterval', 'clearInterval'] }));
 afterEach(() => void vi.useRealTimers());
 
-async function released() {
+async function released(beforeReply?: (user: string) => unknown) {
   const steps = [
     { id: 'first', agent: 'writer', message: '{{topic}}' },
     { id: 'go', approve: 'Go on?' },
@@ -26,6 +26,7 @@ async function released() {
     'workflows/memo.evals.yaml': { cases },
   };
   const studio = await evalStudio(files, async (request) => {
+    await beforeReply?.(request.user);
     const reply = await obedient(request);
     return { ...(typeof reply === 'string' ? { text: reply } : reply), usage: { input: 10_000, output: 10 } };
   });
@@ -34,12 +35,12 @@ async function released() {
   return { ...studio, file, state: join(tempFolder(), 'state.db') };
 }
 
-async function twoHosts() {
-  const release = await released();
+async function twoHosts(beforeReply?: (user: string) => unknown) {
+  const release = await released(beforeReply);
   const [clock, delivered] = [settableClock('2027-01-01T08:00Z'), [] as FollowUpRun[]];
   const start = () =>
     hostedFile(release, { state: release.state, clock, tools: {}, onFollowUp: (_, run) => delivered.push(run) });
-  const [{ url }] = [await start(), await start()];
+  const [{ url, host }] = [await start(), await start()];
   async function ask(path: string, body?: object, user = 'ann') {
     const headers = {
       authorization: `Bearer ${TOKENS.BUNDLE_STUDIO_HOST_TOKEN}`,
@@ -62,7 +63,7 @@ async function twoHosts() {
     }, 20_000);
     return delivered.at(-1);
   }
-  return { clock, delivered, ask, approve, tickUntil };
+  return { host, clock, delivered, ask, approve, tickUntil };
 }
 
 test('two hosts fire a workflow’s schedule once, and tell once of each wait and of its end', async () => {
@@ -84,6 +85,21 @@ test('a scheduled run’s cap holds over its waits', async () => {
   await ask(`schedules/${id}/run`, {});
   await approve((await tickUntil(1))?.run);
   expect((await tickUntil(2))?.text).toContain('cap of 10,000 tokens');
+});
+
+test('a host that stops during a scheduled run leaves the rest to another', async () => {
+  const [asked, mayReply] = [Promise.withResolvers<void>(), Promise.withResolvers<void>()];
+  const { host, ask, tickUntil } = await twoHosts((user) => user === 'Slow' && (asked.resolve(), mayReply.promise));
+  const { id } = await ask('schedules', { ...DAILY, inputs: { topic: 'Slow' } });
+  await ask(`schedules/${id}/run`, {});
+  await asked.promise;
+  const timers = vi.getTimerCount();
+  const closed = host.close();
+  // Its scheduler and its sweeper have stopped, while the step is still at work.
+  await vi.waitFor(() => expect(vi.getTimerCount()).toBeLessThanOrEqual(timers - 2), 20_000);
+  mayReply.resolve();
+  await closed;
+  expect(await tickUntil(1)).toMatchObject({ status: 'waiting', text: 'Go on?' });
 });
 
 test('a step’s follow-up runs its agent alone, under host and in the library', async () => {

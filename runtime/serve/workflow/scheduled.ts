@@ -11,6 +11,8 @@ function identityFor({ origin, schedule }: KeptSchedule) {
 }
 
 function outcomeFrom({ status, output, error, waits }: WorkflowRun): Outcome {
+  // It was paused between two steps by a process that closed.
+  if (status === 'waiting' && waits.length === 0) return { status: 'running' };
   const text = status === 'waiting' ? waits.map((wait) => wait.text).join(' ') : (error ?? output);
   return { status: status === 'declined' ? 'cancelled' : status, text: text || undefined };
 }
