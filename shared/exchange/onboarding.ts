@@ -7,6 +7,7 @@ export const ONBOARDING_QUESTIONS = { least: 5, usual: 20, most: 200 } as const;
 export type Outcome = 'waiting' | 'known' | 'discarded' | 'passed' | 'failed' | 'unclear';
 
 export const NOT_CITED = 'The answer is right, but does not cite the source.';
+export const NOT_SEARCHED = 'The agent answered without calling a tool.';
 
 export const REVIEW_OUTCOMES = ['passed', 'failed', 'discarded'] as const;
 
@@ -48,13 +49,16 @@ export function countOutcome(candidates: Candidate[], outcome: Outcome): number 
 }
 
 function rejectionReasons({ candidates, unreadable }: Tested): string[] {
-  const failed = candidates.filter(({ outcome }) => outcome === 'failed');
+  const unsearched = candidates.filter(({ reason }) => reason === NOT_SEARCHED).length;
+  const failed = candidates.filter(({ outcome, reason }) => outcome === 'failed' && reason !== NOT_SEARCHED);
   const missed = failed.filter(({ wasRetrieved }) => !wasRetrieved);
   const uncited = failed.filter(({ wasRetrieved, reason }) => wasRetrieved && reason === NOT_CITED).length;
   const wrong = failed.length - missed.length - uncited;
   const documents = [...new Set(missed.map(({ document }) => document))].slice(0, 5).join(', ');
   const [known, discarded] = [countOutcome(candidates, 'known'), countOutcome(candidates, 'discarded')];
   return [
+    unsearched > 0 &&
+      `For ${plural(unsearched, 'question')} the agent never searched. Its model or instructions are the cause, not the source.`,
     missed.length > 0 &&
       `For ${plural(missed.length, 'question')} the search did not return the document (${documents}).`,
     wrong > 0 && `For ${plural(wrong, 'question')} the document was found but the answer was wrong.`,

@@ -6,7 +6,7 @@ import { runTrial, type TrialResult } from '#runtime/run/trial.ts';
 import { findAnswer } from '#shared/checks/answer-kinds.ts';
 import { withoutCitations } from '#shared/checks/text/markdown.ts';
 import { containsText } from '#shared/checks/text/words.ts';
-import { type Candidate, NOT_CITED } from '#shared/exchange/onboarding.ts';
+import { type Candidate, NOT_CITED, NOT_SEARCHED } from '#shared/exchange/onboarding.ts';
 import { isErrored } from '#shared/runs/ending.ts';
 import { object } from '#shared/tools/contracts.ts';
 import { askJudge } from '../../evals/checks/ask-judge.ts';
@@ -39,6 +39,7 @@ const writtenSchema = z.object({ answer: z.union([z.string(), z.number()]).trans
 const WRITTEN_SHAPE = object({ answer: { type: 'string' }, question: { type: 'string' } }, 'answer', 'question');
 
 const UNSEEN_PASSAGE = /\b(?:the|this|given) (?:passage|excerpt)\b(?! of\b)|这段[话文]|上文|该段落/i;
+const IDENTIFIER = /[a-z\d]+(?:_[a-z\d]+)+/gi;
 
 export function faultOf(question: string, answer: string, passage: string): string | undefined {
   if (!question || !answer) return 'The model wrote no question and answer.';
@@ -96,6 +97,8 @@ async function checkAnswer(
 /** Whether the model gets it right with no bundle, in the passage's words or in its own. */
 export async function isKnown({ question, answer }: Candidate, bare: Variant, bench: Bench): Promise<boolean> {
   const trial = await ask(question, bare, bench);
+  // A name from code has no other wording, and a weak judge takes any such name for the right one.
+  if (answer.match(IDENTIFIER)?.some((name) => !containsText(trial.output, name))) return false;
   return trial.status === 'completed' && (await checkAnswer(answer, trial, bench)).verdict === 'pass';
 }
 
@@ -109,6 +112,8 @@ export async function runCandidate(
   const { output, status, error } = trial;
   const seen = { response: withoutCitations(output), ...audit(candidate, trial) };
   if (status !== 'completed') return { ...seen, outcome: 'failed', reason: error };
+  if (!trial.events.some(({ type }) => type === 'tool-call'))
+    return { ...seen, outcome: 'failed', reason: NOT_SEARCHED };
   const { verdict, reason } = await checkAnswer(candidate.answer, trial, bench);
   if (verdict === 'fail') return { ...seen, outcome: 'failed', reason };
   if (verdict !== 'pass') return { ...seen, outcome: 'unclear', reason };

@@ -82,6 +82,20 @@ describe('documents on the board', () => {
     expect(reasons.join(' ')).toMatch(/too few.*answers 4 of 8 questions with no source.*photo\.png could not be read/);
   });
 
+  it('does not blame the source when the agent never searches, nor believe a judge about a name that was not said', async () => {
+    const { settled } = await started(
+      (request) => {
+        if (request.system.includes('You write one test question'))
+          return JSON.stringify({ answer: 'GATE_KEY', question: 'Which setting opens a gate?' });
+        return JSON.stringify(request).includes('The right answer is')
+          ? '{"reason": "Close.", "verdict": "pass"}'
+          : 'DOOR_KEY';
+      },
+      { 'handbook.md': 'The setting GATE_KEY opens the gate of every depot.' },
+    );
+    expect((await settled()).decision?.reasons[1]).toContain('For 1 question the agent never searched');
+  });
+
   it('stops on a provider’s failure without scoring it, and goes on where it stopped after a restart', async () => {
     let isDown = true;
     const script = onboardingScript();

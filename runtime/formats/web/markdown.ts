@@ -3,7 +3,7 @@ import { type DomNode, ELEMENT, oneLine, TEXT } from './dom.ts';
 
 const MOST_SPAN = 50;
 const BLOCKS = new Set(
-  'p div section article main header footer aside nav blockquote figure figcaption address details summary dl dt dd ul ol form center caption table tr td th hr'.split(
+  'p div section article main header footer aside nav blockquote figure figcaption address details summary dl ul ol form center caption table tr td th hr'.split(
     ' ',
   ),
 );
@@ -77,6 +77,11 @@ function convert(node: DomNode): string {
     case 'pre':
       // Indented, so that a comment in it is not taken for a heading.
       return block(preformatted(node).trim().replace(/^/gm, '    ').replaceAll(' ', KEPT_SPACE));
+    // One paragraph, so that no passage ends with the name of what the next explains.
+    case 'dt':
+      return `\n\n${inner(node).trim()}\n`;
+    case 'dd':
+      return `${inner(node).trim().replace(/^\|/, '\n|')}\n\n`;
     // Run together, 10² would read as 102, and a price that is struck out as one that holds.
     case 'sup':
       return `^${inner(node)}`;

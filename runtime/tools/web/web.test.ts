@@ -174,7 +174,7 @@ describe('a web source', () => {
       '/forms': `${menu}<div>${contents}${rules}</div><div class="footer">We bake cookies.</div>`,
     });
     const text = (await read('/forms')).sources?.map(({ passage }) => passage).join('\n\n');
-    expect(text).toMatch(/^## Forms.*Form H\n\nCosts 5 euros.\n\n\\# of copies: 2$/s);
+    expect(text).toMatch(/^## Forms.*Form H\nCosts 5 euros.\n\n\\# of copies: 2$/s);
     expect(text).not.toMatch(/Mugs|glance/);
   });
 
