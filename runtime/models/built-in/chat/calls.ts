@@ -2,6 +2,7 @@ import { isJson, type JsonObject } from '#shared/json.ts';
 import type { ChatFunction } from '../../wire/chat-request.ts';
 import { argumentParts, type CallFormat, piecesOf } from './formats.ts';
 import { allowedTypes, fieldsOf, resolved } from './json-schema.ts';
+import { allowingUnset, droppingUnset } from './unset-arguments.ts';
 
 export interface Call {
   name: string;
@@ -88,8 +89,8 @@ function takeCall(cursor: Cursor, format: CallFormat, tools: ChatFunction[]): Ca
     const name = cursor.take(before)?.name;
     const tool = tools.find((candidate) => candidate.name === name);
     const args =
-      tool && (format.argument ? takeTags(cursor, format.argument, tool.parameters) : takeObject(cursor, format.quote));
-    if (tool && args && cursor.take(after)) return { name: tool.name, arguments: args };
+      tool && (format.argument ? takeTags(cursor, format.argument, allowingUnset(tool.parameters)) : takeObject(cursor, format.quote));
+    if (tool && args && cursor.take(after)) return { name: tool.name, arguments: droppingUnset(args, tool.parameters) };
     cursor.at = start;
   }
   return undefined;

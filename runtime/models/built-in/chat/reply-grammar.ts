@@ -12,6 +12,7 @@ import {
 import { Gbnf, literal, SPACE } from './gbnf.ts';
 import { allowedTypes, fieldsOf, listedValues, resolved } from './json-schema.ts';
 import { inAnyOrder, SchemaGrammar } from './schema-grammar.ts';
+import { allowingUnset } from './unset-arguments.ts';
 
 /** What a reply may consist of. */
 export interface ReplyShape {
@@ -46,7 +47,8 @@ function taggedArguments(gbnf: Gbnf, argument: string, root: JsonObject): string
   return inAnyOrder(gbnf, members, '');
 }
 
-function argumentsRule(gbnf: Gbnf, { argument, quote }: CallFormat, { parameters }: ChatFunction): string {
+function argumentsRule(gbnf: Gbnf, { argument, quote }: CallFormat, tool: ChatFunction): string {
+  const parameters = allowingUnset(tool.parameters);
   if (argument) return taggedArguments(gbnf, argument, parameters);
   return new SchemaGrammar(gbnf, parameters, { quote }).value({ ...parameters, type: 'object' });
 }

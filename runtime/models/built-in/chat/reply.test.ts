@@ -57,6 +57,17 @@ describe('a reply', () => {
     }
   });
 
+  it.each(CALL_FORMATS)('with a $family call may give null to leave an optional argument out', async (format) => {
+    const shape = shapeWith({ ...NOTE, required: ['count'] }, format.family);
+    const { argument, quote, open = '', spellings, close = '' } = format;
+    const tag = (key: string, value: string) => argument?.replace('$key', key).replace('$value', value);
+    const json = quote ? '{count:3,text:null}' : '{"count": 3, "text": null}';
+    const args = argument ? `${tag('count', '3')}${tag('text', 'null')}` : json;
+    const reply = open + spellings[0].replace('$name', 'note').replace('$id', 'a1').replace('$args', args) + close;
+    expect(await allows(shape, reply), reply).toBe(true);
+    expect(split(shape, [reply]).calls).toEqual([['note', { count: 3 }]]);
+  });
+
   it('is sorted into thought, text and calls', async () => {
     const shape = shapeWith(NOTE);
     const reply = `<think>\nIs 1 < 2?\n</think>\n\nOne <b>moment</b>.\n${hermesCall('{"text": "a"}')}\n${hermesCall('{"text": "b"}')}`;
