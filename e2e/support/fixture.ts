@@ -1,10 +1,10 @@
 import { execFile } from 'node:child_process';
 import { mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
-import { AxeBuilder } from '@axe-core/playwright';
 import { expect, type Page, test as base } from '@playwright/test';
 import { createWorkspace } from '#engine/studio/starter.ts';
 import { type Files, makeTempFolder, writeFiles, writeWorkspace } from '#testing/workspace.ts';
+import { accessibilityFaults } from './accessibility.ts';
 import { withOwnDisplay } from './display.ts';
 import { CLI, type RunningStudio, startElectron, startInBrowser } from './hosts.ts';
 
@@ -111,13 +111,8 @@ export class StudioDriver {
     await this.inBothThemes(async (theme) => {
       const folder = process.env.SCREENSHOTS;
       if (folder) await this.page.screenshot({ path: join(folder, `${name}-${theme}.png`), animations: 'disabled' });
-      const axe = new AxeBuilder({ page: this.page }).setLegacyMode().options({ resultTypes: ['violations'] });
       // The themes differ only in their colours.
-      const { violations } = await (theme === 'dark' ? axe.withRules('color-contrast') : axe).analyze();
-      const serious = violations.filter(({ impact }) => impact === 'serious' || impact === 'critical');
-      const found = serious.flatMap(({ id, nodes }) =>
-        nodes.map((node) => `${id}: ${node.html.slice(0, 200)} ${node.failureSummary}`),
-      );
+      const found = await accessibilityFaults(this.page, theme === 'dark' ? ['color-contrast'] : undefined);
       expect.soft(found, `${name}, ${theme}`).toEqual([]);
     });
   }

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { AxeBuilder } from '@axe-core/playwright';
 import type { Page } from '@playwright/test';
 import { expect, type StudioDriver } from './fixture.ts';
+import { accessibilityFaults } from './accessibility.ts';
 
 /** A window that shares nothing with the studio's, and has no network. */
 async function offlinePage({ running: { electron, page } }: StudioDriver): Promise<Page | undefined> {
@@ -36,8 +36,7 @@ export async function openOffline(
       const folder = process.env.SCREENSHOTS;
       if (folder)
         await page.screenshot({ path: join(folder, `${name}-${colorScheme}.png`), fullPage: true, caret: 'initial' });
-      const { violations } = await new AxeBuilder({ page }).setLegacyMode().analyze();
-      expect.soft(violations.filter(({ impact }) => impact === 'serious' || impact === 'critical')).toEqual([]);
+      expect.soft(await accessibilityFaults(page)).toEqual([]);
     }
   });
   expect(trouble).toEqual([]);

@@ -89,7 +89,10 @@ function takeCall(cursor: Cursor, format: CallFormat, tools: ChatFunction[]): Ca
     const name = cursor.take(before)?.name;
     const tool = tools.find((candidate) => candidate.name === name);
     const args =
-      tool && (format.argument ? takeTags(cursor, format.argument, allowingUnset(tool.parameters)) : takeObject(cursor, format.quote));
+      tool &&
+      (format.argument
+        ? takeTags(cursor, format.argument, allowingUnset(tool.parameters))
+        : takeObject(cursor, format.quote));
     if (tool && args && cursor.take(after)) return { name: tool.name, arguments: droppingUnset(args, tool.parameters) };
     cursor.at = start;
   }

@@ -13,7 +13,9 @@ function optionalWithoutNull(parameters: JsonObject): Field[] {
 }
 
 export function allowingUnset(parameters: JsonObject): JsonObject {
-  const widened = optionalWithoutNull(parameters).map(({ name, schema }) => [name, { anyOf: [schema, { type: 'null' }] }] as const);
+  const widened = optionalWithoutNull(parameters).map(
+    ({ name, schema }) => [name, { anyOf: [schema, { type: 'null' }] }] as const,
+  );
   return { ...parameters, properties: { ...objectIn(parameters.properties), ...Object.fromEntries(widened) } };
 }
 
@@ -21,5 +23,7 @@ export function droppingUnset(json: string, parameters: JsonObject): string {
   const args = objectIn(parseKeepingDigits(json));
   const unset = optionalWithoutNull(parameters).filter(({ name }) => args[name] === null);
   if (unset.length === 0) return json;
-  return JSON.stringify(Object.fromEntries(Object.entries(args).filter(([key]) => !unset.some(({ name }) => name === key))));
+  return JSON.stringify(
+    Object.fromEntries(Object.entries(args).filter(([key]) => !unset.some(({ name }) => name === key))),
+  );
 }
