@@ -38,9 +38,8 @@ export function sourcingScript({ sites, quirks, cites = true }: Sourcing): Scrip
     }
     if (system.includes('You pre-review')) {
       return JSON.stringify({
-        allows: REUSE,
-        limits: '',
-        forbids: '',
+        first: { quote: REUSE, effect: 'allows' },
+        second: { quote: REUSE, effect: 'allows' },
         summary: 'The terms allow it.',
         advice: 'go',
       });

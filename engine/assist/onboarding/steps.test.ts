@@ -7,3 +7,8 @@ it('refuses a question about a passage that the agent will not see', () => {
   expect(faultOf('Which year is stated in the given passage?', '1998', PASSAGE)).toContain('has not seen');
   expect(faultOf('In which year was the passage of the act?', '1998', PASSAGE)).toBeUndefined();
 });
+
+it('discards a question on “the provided passage”, and one whose answer is a placeholder', () => {
+  expect(faultOf('Which table is in the provided passage?', 'Codes', 'Codes')).toContain('has not seen');
+  expect(faultOf('What is the limit?', 'N', 'PRAGMA limit = N')).toContain('single letter');
+});

@@ -38,12 +38,13 @@ Reply with one JSON object and nothing else: {"answer": "…", "question": "…"
 const writtenSchema = z.object({ answer: z.union([z.string(), z.number()]).transform(String), question: z.string() });
 const WRITTEN_SHAPE = object({ answer: { type: 'string' }, question: { type: 'string' } }, 'answer', 'question');
 
-const UNSEEN_PASSAGE = /\b(?:the|this|given) (?:passage|excerpt)\b(?! of\b)|这段[话文]|上文|该段落/i;
+const UNSEEN_PASSAGE = /\b(?:the|this|given|provided|above) (?:passage|excerpt)\b(?! of\b)|这段[话文]|上文|该段落/i;
 const IDENTIFIER = /[a-z\d]+(?:_[a-z\d]+)+/gi;
 
 export function faultOf(question: string, answer: string, passage: string): string | undefined {
   if (!question || !answer) return 'The model wrote no question and answer.';
   if (!containsText(passage, answer)) return 'The answer is not in the passage word for word.';
+  if (/^[a-z]$/i.test(answer)) return 'The answer is a single letter.';
   if (UNSEEN_PASSAGE.test(question)) return 'The question speaks of a passage that its reader has not seen.';
   return containsText(question, answer) ? 'The question gives its answer away.' : undefined;
 }

@@ -178,7 +178,7 @@ describe('from a need to a live source', () => {
       { page: 'front', quote: 'All are welcome.' },
     ];
     const rules = { site: 'a.example', robots: '', termsPages: ['terms'], clauses, doubts: [...doubts] };
-    const found = verified({ advice, summary: '', allows: '', limits: '', forbids: '', [effect]: quote }, rules);
+    const found = verified({ advice, summary: '', first: { quote, effect }, second: { quote: '', effect } }, rules);
     expect(found.advice).toBe(expected);
     expect(clauses).toEqual(expect.arrayContaining(found.quotes.map(({ page, quote }) => ({ page, quote }))));
   });
