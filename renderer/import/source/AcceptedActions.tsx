@@ -1,4 +1,4 @@
-import { useMutation } from '@tanstack/react-query';
+import { useIsFetching, useMutation } from '@tanstack/react-query';
 import { type Need, type ProposedSource, sourceSlot, withSourceChosen } from '#shared/exchange/sourcing.ts';
 import { rpc } from '../../client/api.ts';
 import { navigate } from '../../client/route.ts';
@@ -10,11 +10,14 @@ import { useWorkspace } from '../../workspace/useWorkspace.ts';
 export function AcceptedActions({ need, source }: { need: Need; source: ProposedSource }) {
   const { agents, bundles } = useWorkspace();
   const accept = useMutation(rpc.exchange.sourcing.accept.mutationOptions());
+  const isReloading = useIsFetching({ queryKey: rpc.workspace.get.key() }) > 0;
   const value = source.review?.found?.site ?? source.site;
   const [agent, bundle] = [agents.find(({ id }) => id === need.agent), bundles.find(({ id }) => id === need.bundle)];
   const { parameter = '' } = (bundle && sourceSlot(bundle)) ?? {};
   const choice = bundle?.parameters[parameter];
   if (!bundle || !(source.documents ?? choice?.options?.includes(value))) {
+    // The decision can arrive before the bundle that it made.
+    if (isReloading) return null;
     return (
       <>
         <p className="mr-auto text-muted">{bundle ? 'It is no longer in its bundle.' : 'Its bundle is gone.'}</p>
