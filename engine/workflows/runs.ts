@@ -8,10 +8,9 @@ import { respond } from '#runtime/workflows/respond.ts';
 import { StudioError } from '#shared/errors.ts';
 import { listSome, shorten } from '#shared/format.ts';
 import type { Cap } from '#shared/jobs/job.ts';
-import { everyStep } from '#shared/workflows/steps.ts';
-import { asText, referencesIn } from '#shared/workflows/template.ts';
+import { asText } from '#shared/workflows/template.ts';
 import { readInputs } from '#shared/workflows/typed-values.ts';
-import { type WaitResponse, waitsIn } from '#shared/workflows/waits.ts';
+import type { WaitResponse } from '#shared/workflows/waits.ts';
 import type { Workflow } from '#shared/workflows/workflow.ts';
 import type { Workspace } from '#shared/workspace/workspace.ts';
 import type { RunningJob } from '../jobs/control.ts';
@@ -22,12 +21,10 @@ import { type Upload, userMessage } from '../threads/contents.ts';
 import { FileFault } from '../workspace/file-fault.ts';
 import { freezeConfig } from '../workspace/freeze.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import { addToInbox, findRun, jobSubject, type RunSpec, storedEvents, storeEvents, workflowJobs } from './store.ts';
+import { addToInbox, findRun, inbox, jobSubject, type RunSpec, storedEvents, storeEvents, workflowJobs } from './store.ts';
 import { workflowWork } from './work.ts';
 import { paths } from '#shared/workspace/paths.ts';
-import type { OutsideEvent } from '#runtime/workflows/options.ts';
-import { partsRead } from '#runtime/workflows/missing-reply.ts';
-import { gatherAt } from '#shared/records/values.ts';
+import { requireTakeable, type SentEvent } from '#runtime/workflows/outside-events.ts';
 
 const TITLE_LENGTH = 80;
 
@@ -114,26 +111,11 @@ export function respondToRun(studio: Studio, id: string, response: WaitResponse,
   return resumeWorkflow(studio, id, { onClaim, cap });
 }
 
-/** A step would take the event for good, and the one that reads it could then never go on. */
-function requireUsableData(workflow: Workflow, name: string, data: unknown): void {
-  const reads = everyStep(workflow.steps)
-    .filter((step) => 'wait' in step && step.wait.event?.trim() === name)
-    .map(({ id }) => [...new Set(partsRead(workflow, id).flatMap((path) => path.split('.')[0] || []))]);
-  const isUnusable = (fields: string[]) =>
-    fields.length > 0 && fields.every((field) => gatherAt(data, [field]) === undefined);
-  if (!reads[0] || !reads.every(isUnusable)) return;
-  const example = JSON.stringify(Object.fromEntries(reads[0].map((field) => [field, '…'])));
-  throw new StudioError(
-    'invalid',
-    `Later steps read fields of “${name}”, so nothing was sent. Give JSON such as ${example}.`,
-  );
-}
-
 /** Returns the run if the event set it going. A run that is at work, or paused, finds it later. */
 export async function sendEvent(
   studio: Studio,
   id: string,
-  { name, data, wait }: Pick<OutsideEvent, 'name' | 'data' | 'wait'>,
+  { name, data, wait }: SentEvent,
 ): Promise<RunningJob | undefined> {
   const { status, foreign } = findRun(studio, id);
   if (status === 'completed' || status === 'cancelled' || foreign)
@@ -142,13 +124,7 @@ export async function sendEvent(
       `The run ${foreign ? 'is another installation’s' : `is ${status}`}, so nothing was sent.`,
     );
   const { workflow } = workflowJobs(studio).spec<'workflow'>(id).snapshot;
-  const awaited = everyStep(workflow.steps).flatMap((step) => ('wait' in step && step.wait.event?.trim()) || []);
-  if (!awaited.includes(name) && referencesIn(awaited).length === 0)
-    throw new StudioError('invalid', `No step waits for “${name}”. Its events: ${listSome(awaited, 12) || 'none'}.`);
-  const open = waitsIn(storedEvents(studio, id)).filter((each) => each.kind === 'pause' && each.request.event === name);
-  if (wait !== undefined && !open.some((each) => each.id === wait))
-    throw new StudioError('conflict', `That step is not waiting for “${name}”, so nothing was sent.`);
-  requireUsableData(workflow, name, data);
+  requireTakeable(workflow, storedEvents(studio, id), inbox(studio, id), { name, data, wait });
   addToInbox(studio, id, { name, data, wait, time: Date.now() });
   if (findRun(studio, id).status !== 'waiting') return undefined;
   return resumeWorkflow(studio, id).catch((error: unknown) => {

@@ -6,6 +6,8 @@ export interface WorkflowWait {
   id: string;
   type: 'approval' | 'question' | 'doubt' | 'pause';
   step: string;
+  /** The title of the list's item that waits. */
+  item?: string;
   text: string;
   /** What an approval step puts before the person. */
   shown?: string;
@@ -24,7 +26,7 @@ export interface WorkflowRun {
   output: string;
   /** The result, where it is not text. */
   value?: unknown;
-  /** The passages that the result cites, from whichever step. */
+  /** The passages that the result or a wait cites, from whichever step. */
   sources: { id: string; title: string; location: string; passage: string }[];
   /** The paths in its file area. */
   files: string[];
@@ -55,8 +57,8 @@ export interface LoadedWorkflow {
   start: (inputs?: Record<string, unknown>, more?: WorkflowStart) => Promise<WorkflowRun>;
   get: (id: string) => WorkflowRun;
   respond: (id: string, response: { wait: string; approved?: boolean; answer?: string }) => Promise<WorkflowRun>;
-  /** The run keeps the event until a step waits for it. */
-  send: (id: string, event: string, data?: unknown) => Promise<WorkflowRun>;
+  /** The run keeps the event until a step waits for it. `wait` names the one of several waits that it is for. */
+  send: (id: string, event: string, data?: unknown, to?: { wait?: string }) => Promise<WorkflowRun>;
   /** Tries a failed step again. */
   resume: (id: string) => Promise<WorkflowRun>;
   cancel: (id: string) => Promise<WorkflowRun>;

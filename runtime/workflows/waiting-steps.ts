@@ -5,7 +5,8 @@ import { asText, fillValue, fillWords, type Values } from '#shared/workflows/tem
 import { readDuration, readMoment } from '#shared/workflows/times.ts';
 import { typedValue } from '#shared/workflows/typed-values.ts';
 import { WAITING } from '../run/run.ts';
-import { type OutsideEvent, type Progress, type StepRun, StepStop } from './options.ts';
+import { type Progress, type StepRun, StepStop } from './options.ts';
+import { isMeantFor } from './outside-events.ts';
 
 function questionFor(
   { ask, type, options = [] }: StepsByKind['ask'],
@@ -59,11 +60,10 @@ function pauseFor({ wait }: StepsByKind['wait'], { turn, values }: StepRun): Eve
 export async function pause(step: StepsByKind['wait'], run: StepRun): Progress {
   const { journal, clock, signal, taken } = run.turn;
   const last = journal.children(run.at.id).at(-1);
-  const { id: own, until, event } = last?.type === 'pause' ? last : journal.append(run.at.id, pauseFor(step, run));
-  const isOwn = ({ id, name, time = -Infinity, wait = own }: OutsideEvent) =>
-    name === event && wait === own && !taken.has(id) && time <= (until ?? Infinity);
+  const own = last?.type === 'pause' ? last : journal.append(run.at.id, pauseFor(step, run));
+  const { until, event } = own;
   const take = () => {
-    const arrived = run.turn.outsideEvents?.().find(isOwn);
+    const arrived = run.turn.outsideEvents?.().find((each) => !taken.has(each.id) && isMeantFor(own, each));
     if (arrived) taken.add(arrived.id);
     return arrived && { output: arrived.data ?? true, took: arrived.id };
   };

@@ -1,6 +1,7 @@
 import { waitsIn, wakeTime } from '#shared/workflows/waits.ts';
 import type { RunFolder } from './folder.ts';
 import { lastEnding } from './view.ts';
+import { isMeantFor } from '../../workflows/outside-events.ts';
 
 /** When the run has something to do without being asked. */
 export function dueTime(folder: RunFolder): number | undefined {
@@ -12,8 +13,6 @@ export function dueTime(folder: RunFolder): number | undefined {
   const taken = new Set(events.flatMap((event) => (event.type === 'step-result' && event.took) || []));
   const hasCome = folder
     .outsideEvents()
-    .some(
-      ({ id, name }) => !taken.has(id) && waits.some((wait) => wait.kind === 'pause' && wait.request.event === name),
-    );
+    .some((each) => !taken.has(each.id) && waits.some((wait) => wait.kind === 'pause' && isMeantFor(wait.request, each)));
   return hasCome || waits.length === 0 ? 0 : wakeTime(waits);
 }

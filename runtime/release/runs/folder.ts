@@ -9,6 +9,7 @@ import type { ParameterValues } from '#shared/workspace/parameters.ts';
 import type { Blobs } from '../../base/blobs.ts';
 import { hashOf } from '../../base/hash.ts';
 import type { OutsideEvent } from '../../workflows/options.ts';
+import type { SentEvent } from '../../workflows/outside-events.ts';
 
 const RUN_ID = /^[\da-f]{32}$/;
 const PRIVATE = { mode: 0o600 };
@@ -94,8 +95,8 @@ export class RunFolder {
   /** That an outside call is about to be made must outlast a power cut. */
   readonly record = (event: RunEvent): void => this.#append('journal', event, event.type === 'effect');
 
-  receive(name: string, data: unknown, time: number): void {
-    this.#append('outside', { id: randomUUID(), name, data, time } satisfies OutsideEvent, true);
+  receive(event: SentEvent, time: number): void {
+    this.#append('outside', { ...event, id: randomUUID(), time } satisfies OutsideEvent, true);
   }
 
   blobsOver(shared: Blobs): Blobs {

@@ -34,7 +34,7 @@ export function libraryRuns(
     start: async (inputs = {}, more = {}) => runs.start(OWNER, inputs, more).turn,
     get: (id) => runs.get(OWNER, id),
     respond: (id, response) => runs.respond(OWNER, id, [response]),
-    send: (id, event, data) => runs.send(OWNER, id, event, data),
+    send: (id, name, data, to) => runs.send(OWNER, id, { name, data, wait: to?.wait }),
     resume: (id) => runs.resume(OWNER, id),
     cancel: (id) => runs.cancel(OWNER, id),
     memory: memoryAccess(opened.release, opened.state),

@@ -12,6 +12,7 @@ import { ToolSession } from '../../tools/session.ts';
 import { advanceWorkflow } from '../../workflows/advance.ts';
 import { attach } from '../../workflows/attach.ts';
 import { cancelWorkflow } from '../../workflows/cancel.ts';
+import { requireTakeable, type SentEvent } from '../../workflows/outside-events.ts';
 import { respond } from '../../workflows/respond.ts';
 import type { OpenWorkflow } from '../open.ts';
 import type { WorkflowRun, WorkflowStart } from '../workflow-types.ts';
@@ -26,6 +27,9 @@ const KEPT_MS = 7 * 24 * HOUR_MS;
 const LOCKED_RETRY_MS = 5000;
 /** How long a step may go on after the order to stop. */
 const DRAIN_MS = 10_000;
+
+const ofAnotherRelease = () =>
+  new StudioError('conflict', 'This run began on another release or mode, and can go on only there.');
 
 export interface RunsOptions {
   folder: string;
@@ -107,8 +111,7 @@ export class ReleasedRuns {
 
   async #work(folder: RunFolder, signal: AbortSignal, first?: (journal: Journal) => void): Promise<WorkflowRun> {
     const start = folder.start();
-    if (start?.release !== this.#print)
-      throw new StudioError('conflict', 'This run began on another release or mode, and can go on only there.');
+    if (start?.release !== this.#print) throw ofAnotherRelease();
     const unlock = folder.lock();
     if (!unlock) throw new StudioError('conflict', 'Another process is at work on this run. Try again.');
     const { caller, user, scheduled } = start;
@@ -190,11 +193,15 @@ export class ReleasedRuns {
     });
   }
 
-  async send(owner: string, id: string, name: string, data?: unknown): Promise<WorkflowRun> {
+  async send(owner: string, id: string, sent: SentEvent): Promise<WorkflowRun> {
     const folder = this.#find(id, owner);
     const { status } = this.get(owner, id);
     if (!['running', 'waiting', 'failed'].includes(status)) throw new StudioError('conflict', 'That run has ended.');
-    folder.receive(name.trim(), data, Date.now());
+    const event = { ...sent, name: sent.name.trim() };
+    // A run of another release has other steps, so only that release can tell whether the event fits.
+    if (folder.start()?.release !== this.#print) throw ofAnotherRelease();
+    requireTakeable(this.opened.workflow.snapshot.workflow, folder.events(), folder.outsideEvents(), event);
+    folder.receive(event, Date.now());
     // It is on record, so whoever is at work on the run finds it. An event is no reason to try a failed step again.
     await this.#turns.get(id)?.done;
     const isDue = (dueTime(folder) ?? Infinity) <= Date.now();

@@ -12,7 +12,7 @@ export function lastEnding(events: readonly RunEvent[]): EventOf<'completion'> |
 }
 
 function waitView(wait: Wait): WorkflowWait {
-  const common = { id: wait.id, type: wait.kind, step: wait.step.step, text: waitInWords(wait) };
+  const common = { id: wait.id, type: wait.kind, step: wait.step.step, item: wait.item, text: waitInWords(wait) };
   if (wait.kind === 'pause') {
     const { event, until } = wait.request;
     return { ...common, event, until: until === undefined ? undefined : new Date(until).toISOString() };
@@ -34,12 +34,13 @@ export function runView(
   const ending = lastEnding(events);
   const { status = 'running', output = '', value, error } = ending ?? {};
   const waits = status === 'waiting' ? waitsIn(events).map(waitView) : [];
+  const cited = [output, ...waits.flatMap((wait) => [wait.shown, wait.text, JSON.stringify(wait.arguments)])];
   return {
     id,
     status: status === 'cancelled' && error ? 'declined' : status,
     output,
     value,
-    sources: citationsOf(output, sourcesOf(events)).flatMap(({ source }) => source ?? []),
+    sources: citationsOf(cited.join('\n\n'), sourcesOf(events)).flatMap(({ source }) => source ?? []),
     files: [...filesAfter(events).keys()],
     waits,
     usage: totalsOf(events).usage,

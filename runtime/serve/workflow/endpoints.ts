@@ -21,7 +21,7 @@ const startSchema = z.strictObject({
   /** Answer at once, and not when the run first waits or ends. */
   background: z.boolean().optional(),
 });
-const eventSchema = z.strictObject({ name: z.string().trim().min(1), data: z.unknown().optional() });
+const eventSchema = z.strictObject({ name: z.string().trim().min(1), data: z.unknown().optional(), wait: z.string().optional() });
 
 /** What a run refuses, as the caller is told of it. */
 export function asHttpError(error: unknown): never {
@@ -59,10 +59,7 @@ export async function runsEndpoint(
   }
   if (action === 'responses')
     return sendJson(response, 200, await runs.respond(owner, id, [await body(waitResponseSchema)]));
-  if (action === 'events') {
-    const { name, data } = await body(eventSchema);
-    return sendJson(response, 200, await runs.send(owner, id, name, data));
-  }
+  if (action === 'events') return sendJson(response, 200, await runs.send(owner, id, await body(eventSchema)));
   sendJson(
     response,
     200,

@@ -9,9 +9,13 @@ export function ownerKey({ caller, context }: Identity): string {
   return hashJson([caller, context]);
 }
 
+/** Several items may ask the same. */
+const withItem = (text: string, item?: string) => (item ? `${item}: ${text}` : text);
+
 /** What a person has to decide or answer, as a hosted agent would ask for it. */
 export function requestsIn({ id: run, waits }: WorkflowRun): Request[] {
-  return waits.flatMap(({ id: wait, type, step, text, shown, tool, options, ...call }): Request[] => {
+  return waits.flatMap(({ id: wait, type, step, item, shown, tool, options, ...call }): Request[] => {
+    const text = withItem(call.text, item);
     const id = `${run}_${wait}`;
     if (type === 'pause') return [];
     // Whoever looks up whether a call took effect has to know which it was.
@@ -28,8 +32,8 @@ export function responseTo(request: string, reply: boolean | string): WaitRespon
 
 export function runInWords({ id, status, output, waits, error }: WorkflowRun): string {
   if (status === 'completed') return output;
-  const asked = waits.map(({ type, shown, text, arguments: args }) =>
-    [shown, text, args !== undefined && JSON.stringify(args), type === 'pause' && `(Run ${id})`]
+  const asked = waits.map(({ type, item, shown, text, arguments: args }) =>
+    [shown, withItem(text, item), args !== undefined && JSON.stringify(args), type === 'pause' && `(Run ${id})`]
       .filter(Boolean)
       .join('\n\n'),
   );
