@@ -44,6 +44,11 @@ describe('an answer in Markdown', () => {
     expect(rowsOf(tree.children[0] as Element)[1]).toEqual(['[24]', '[3] months']);
   });
 
+  it('lays out a long text as it does its parts, and cuts no code in two', () => {
+    const part = `# Title\n\n\`\`\`\n${`${'code '.repeat(99)}\n\n| a |\n| - |\n`.repeat(30)}\`\`\`\n\n| a |\n| - |\n| b |\n\n`;
+    expect(html(part.repeat(14)).replace(/place="\d+/g, 'place="0')).toBe(Array(14).fill(html(part)).join('\n'));
+  });
+
   it('shows text that is too long or too deep to parse as it is', () => {
     expect(html('*'.repeat(300_000))).toBe(`<pre>${'*'.repeat(300_000)}</pre>`);
     expect(html(`${'>'.repeat(5000)} deep`)).toContain('deep');

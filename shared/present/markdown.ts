@@ -7,9 +7,8 @@ import { unified } from 'unified';
 import { SKIP, visit } from 'unist-util-visit';
 import type { Source } from '../runs/result.ts';
 import { type Citation, CitationList } from './citations.ts';
+import { markdownPieces, type Piece } from './markdown-pieces.ts';
 
-/** Parsing slows down sharply on long runs of markup, so longer text is shown as it is. */
-export const MAX_MARKDOWN_LENGTH = 200_000;
 const WEB_LINK = /^(https?:\/\/|mailto:)/i;
 
 export function isWebLink(url: string): boolean {
@@ -61,11 +60,24 @@ export function rowsOf(table: Element, mark?: Mark): string[][] {
   return rows;
 }
 
+function joined(pieces: readonly Piece[]): MarkdownRoot {
+  const whole: MarkdownRoot = { type: 'root', children: [] };
+  for (const { text, continuesTable } of pieces) {
+    const { children } = processor.parse(text);
+    const [last, first] = [whole.children.at(-1), children[0]];
+    const isSameTable = continuesTable && last?.type === 'table' && first?.type === 'table';
+    if (isSameTable) last.children.push(...first.children.slice(1));
+    whole.children = whole.children.concat(children.slice(Number(isSameTable)));
+  }
+  return whole;
+}
+
 function parse(text: string): Root {
   const asWritten: Root = { type: 'root', children: [element('pre', [{ type: 'text', value: text }])] };
-  if (text.length > MAX_MARKDOWN_LENGTH) return asWritten;
+  const pieces = markdownPieces(text);
+  if (!pieces) return asWritten;
   try {
-    return processor.runSync(processor.parse(text));
+    return processor.runSync(joined(pieces));
   } catch (error) {
     // Thousands of nested quotes or lists overflow the stack.
     if (error instanceof RangeError) return asWritten;

@@ -2,6 +2,7 @@ import { strFromU8, unzipSync } from 'fflate';
 import mammoth from 'mammoth';
 import { expect, test } from 'vitest';
 import { officeFile } from './office-file.ts';
+import { inMarkdown } from '#shared/present/result-markdown.ts';
 
 const sources = [{ id: 'src-1', title: '劳动合同法', location: 'bundles/law/files/act.md', passage: '提前三十日。' }];
 
@@ -36,4 +37,14 @@ test('text stays text in Excel, and only a number that loses nothing becomes one
   expect(values(1)).toEqual(['值', ...cells.slice(0, -2), '通知 [1]', 12.5]);
   expect(xml('worksheets/sheet1')).not.toContain('<f>');
   expect(values(2)).toEqual(['Number', 'Source', 'Passage', 1, '劳动合同法 (act.md)', '提前三十日。']);
+});
+
+test('a review table of 1,000 documents is one table in Excel and in Word, with its citations', async () => {
+  const rows = Array.from({ length: 1000 }, (_, at) => ({ file: `doc-${at}`, notice: `${'word '.repeat(45)}[src-1]` }));
+  const request = { title: 'Review', text: inMarkdown({ Review: rows, Summary: 'All **read**.' }), sources };
+  const part = async (format: 'docx' | 'xlsx', name: string) =>
+    strFromU8(unzipSync(await officeFile({ ...request, format }))[name] ?? new Uint8Array());
+  expect((await part('xlsx', 'xl/worksheets/sheet1.xml')).match(/<row /g)).toHaveLength(1001);
+  const word = await part('docx', 'word/document.xml');
+  expect([/<w:tbl>/g, /<w:tr>/g, />\[1\]</g, />read</g].map((each) => word.match(each)?.length)).toEqual([1, 1001, 1000, 1]);
 });
