@@ -18,6 +18,7 @@ import { UseSettings } from '../canvas/inspector/UseSettings.tsx';
 import { TemplateField } from './TemplateField.tsx';
 import { NamedValues, type FormProps, OtherwiseBox } from './ControlForms.tsx';
 import { storeUsedBy } from '#shared/records/stores.ts';
+import { ONLY_IN_AGENTS } from '#shared/workflows/faults.ts';
 
 const NEW_FIELDS = { type: 'object', properties: { answer: { type: 'string' } }, required: ['answer'] };
 
@@ -96,7 +97,7 @@ export function AgentForm({ step, set, before }: FormProps<StepsByKind['agent']>
 export function ToolCallForm({ step, set, before }: FormProps<StepsByKind['tool']>) {
   const tools = useWorkspace().bundles.flatMap((bundle) =>
     bundle.tools
-      .filter(({ kind }) => kind !== 'ask' && kind !== 'subagent')
+      .filter(({ kind }) => !ONLY_IN_AGENTS[kind])
       .flatMap(describeTools)
       .map((tool) => ({ tool, bundle, value: `${bundle.id}/${tool.name}`, label: `${bundle.name} › ${tool.name}` })),
   );

@@ -3,7 +3,7 @@ import { messageOf } from '../errors.ts';
 import { listSome } from '../format.ts';
 import { listIn, objectIn } from '../json.ts';
 import { describeTools } from '../tools/describe.ts';
-import { discoversTools } from '../workspace/tools.ts';
+import { discoversTools, type ToolDefinition } from '../workspace/tools.ts';
 import { type Condition, requireOperands, testsIn } from './conditions.ts';
 import { fieldShape, type Names, type PlacedStep, placeSteps, PREVIOUS, ROUND, templateShape } from './names.ts';
 import { isWorkStep, stepConfig, type WorkStep } from './resolve.ts';
@@ -68,6 +68,14 @@ function referenceFault(
   return undefined;
 }
 
+/** The kinds of tool that no step can call, with what to do instead. */
+export const ONLY_IN_AGENTS: Partial<Record<ToolDefinition['kind'], string>> = {
+  ask: 'Use a step that asks.',
+  subagent: 'Use a step that runs one.',
+  memory: 'Use a step that runs one.',
+  schedule: 'Use a step that waits, or one that runs an agent.',
+};
+
 function toolFaults(step: StepsByKind['tool'], source: ConfigSource): Found[] {
   const { bundle: id, name } = splitToolRef(step.tool);
   const bundle = stepConfig(source, step)?.bundles.find((each) => each.id === id);
@@ -84,8 +92,8 @@ function toolFaults(step: StepsByKind['tool'], source: ConfigSource): Found[] {
     const message = `${bundle.name} has no tool “${name}”. Its tools: ${known}.`;
     return definitions.some(discoversTools) ? [] : [['missing-tool', 'tool', message]];
   }
-  if (['ask', 'subagent', 'memory', 'schedule'].includes(tool.definition.kind))
-    return [['step', 'tool', `${name} works only inside an agent. Use a step that asks, or one that runs an agent.`]];
+  const instead = ONLY_IN_AGENTS[tool.definition.kind];
+  if (instead) return [['step', 'tool', `${name} works only inside an agent. ${instead}`]];
   if (tool.policy === 'deny') return [['step', 'tool', `The policy of ${name} refuses every call.`]];
   const bound = 'bind' in tool.definition ? objectIn(tool.definition.bind) : {};
   const declared = Object.keys(objectIn(tool.input.properties));
