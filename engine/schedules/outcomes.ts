@@ -1,12 +1,14 @@
 import { withoutCitations, withoutMarkdown } from '#shared/checks/text/markdown.ts';
-import { StudioError } from '#shared/errors.ts';
-import { shorten } from '#shared/format.ts';
+import { messageOf, StudioError } from '#shared/errors.ts';
+import { plural, shorten } from '#shared/format.ts';
 import type { Job } from '#shared/jobs/job.ts';
 import { eventsOf } from '#shared/runs/events.ts';
 import type { Outcome, Schedule } from '#shared/schedules/schedule.ts';
 import type { Studio } from '../studio/studio.ts';
 import { threadsOf } from '../threads/threads.ts';
 import { findRun, storedEvents } from '../workflows/store.ts';
+import { service } from '#runtime/base/scope.ts';
+import { jobsOf } from '../evals/store/jobs.ts';
 
 /** For a line of a list or a banner, where marks would show as they were typed. */
 function excerpt(answer: string): string {
@@ -20,7 +22,7 @@ function excerpt(answer: string): string {
   );
 }
 
-export function jobOutcome({ status, halt }: Job): Outcome {
+function jobOutcome({ status, halt }: Job): Outcome {
   if (status === 'running' || status === 'pausing') return { status: 'running' };
   if (status === 'cancelled' || status === 'interrupted' || !halt)
     return { status: status === 'cancelled' ? status : 'interrupted', text: halt?.message };
@@ -47,9 +49,48 @@ export function workflowOutcome(studio: Studio, id: string): Outcome {
   };
 }
 
+function driftOutcome(studio: Studio, id: string): Outcome {
+  const stored = jobsOf(studio).get(id, 'recheck');
+  const { release, compared = 0, released = 0 } = stored.about.drift ?? {};
+  const { outcome, sentence } = jobsOf(studio).result(stored);
+  const basis = compared < released ? ` ${compared} of its ${plural(released, 'case')} could still be compared.` : '';
+  if (outcome === 'agrees')
+    return { status: 'completed', text: `Release ${release} holds its scores on fresh trials.${basis}` };
+  if (outcome === 'differs') return { status: 'drifted', text: `Release ${release} has drifted. ${sentence}${basis}` };
+  return { status: 'failed', text: `It cannot be told whether release ${release} has drifted. ${sentence}` };
+}
+
+export async function gateOutcome(studio: Studio, id: string): Promise<Outcome> {
+  const { gate } = await (await import('../evals/views.ts')).readRun(studio, id);
+  return { status: gate?.verdict === 'pass' ? 'completed' : 'failed', text: gate?.sentence };
+}
+
+/** Undefined for a finished eval of a draft, which its gate decides. */
+export function evalOutcome(studio: Studio, id: string): Outcome | undefined {
+  const { job } = jobsOf(studio).get(id);
+  if (job.status !== 'completed') return jobOutcome(job);
+  return job.kind === 'recheck' ? driftOutcome(studio, id) : undefined;
+}
+
+const knownGates = service((_studio: Studio) => new Map<string, Outcome | undefined>());
+
+/** A tick cannot wait for a gate, so it is worked out once, for the next. */
+function knownGate(studio: Studio, id: string): Outcome | undefined {
+  const known = knownGates(studio);
+  const key = `${id} ${jobsOf(studio).get(id).job.updatedAt}`;
+  if (!known.has(key)) {
+    known.set(key, undefined);
+    gateOutcome(studio, id).then(
+      (outcome) => known.set(key, outcome),
+      (error: unknown) => known.set(key, { status: 'failed', text: messageOf(error) }),
+    );
+  }
+  return known.get(key);
+}
+
 export function presentOutcome(studio: Studio, schedule: Schedule, run: string): Outcome | undefined {
-  if (schedule.eval) return undefined;
   try {
+    if (schedule.eval) return evalOutcome(studio, run) ?? knownGate(studio, run);
     return (schedule.workflow ? workflowOutcome : threadOutcome)(studio, run);
   } catch (error) {
     if (error instanceof StudioError && error.kind === 'not-found')

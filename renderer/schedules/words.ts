@@ -31,5 +31,6 @@ export function scheduleTitle(workspace: Workspace, schedule: Schedule): string 
 export function runRoute(schedule: Schedule, run: string): Route {
   if (schedule.workflow)
     return { screen: 'editor', target: { kind: 'workflow', id: schedule.workflow }, tab: 'runs', run };
+  if (schedule.eval && schedule.of !== 'draft') return { screen: 'evals', agent: schedule.eval, tab: 'releases' };
   return schedule.eval ? { screen: 'evals', agent: schedule.eval, run } : { screen: 'threads', thread: run };
 }

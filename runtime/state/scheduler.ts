@@ -101,7 +101,7 @@ export class Scheduler {
     const { changes } = this.#state.db
       .prepare(
         `UPDATE firings SET status = ?1, text = ?2, run = coalesce(?3, run), heard_at = ?4, is_seen = 0
-         WHERE schedule = ?5 AND due = ?6 AND (?1 = 'running' OR status != ?1 OR ?1 = 'waiting' AND text IS NOT ?2)`,
+         WHERE schedule = ?5 AND due = ?6 AND (?1 = 'running' OR status != ?1 OR ?1 IN ('waiting', 'failed') AND text IS NOT ?2)`,
       )
       .run(status, text ?? null, run ?? null, this.#state.clock.now(), id, due);
     return changes > 0;

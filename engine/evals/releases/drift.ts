@@ -16,7 +16,7 @@ import { mean } from '../statistics/intervals.ts';
  * A release on fresh trials, against the scores that it was released with. The draft plays no part but for
  * its cases, of which a release keeps only hashes: those that were edited since are left out.
  */
-export async function prepareDriftCheck(studio: Studio, release: Release, cap: Cap) {
+export async function prepareDriftCheck(studio: Studio, release: Release, cap: Cap): Promise<Prepared<'recheck'>> {
   const { agent } = release;
   const files = workspaceOf(studio);
   const measured = [];
@@ -48,8 +48,11 @@ export async function prepareDriftCheck(studio: Studio, release: Release, cap: C
     names: namesOf(config),
     task: { kind: 'recheck', expected } as const,
   };
-  const about = { run: `release ${release.number}`, commandFiles: '' };
-  const prepared: Prepared<'recheck'> = { ...(await prepareJob(studio, outline, { fresh: true, cap })), about };
-  const compared = measured.flatMap(({ cases }) => cases).length;
-  return { prepared, compared, released: release.suites.flatMap(({ cases }) => cases).length };
+  const drift = {
+    release: release.number,
+    compared: measured.flatMap(({ cases }) => cases).length,
+    released: release.suites.flatMap(({ cases }) => cases).length,
+  };
+  const about = { run: `release ${release.number}`, commandFiles: '', drift };
+  return { ...(await prepareJob(studio, outline, { fresh: true, cap })), about };
 }
