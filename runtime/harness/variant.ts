@@ -80,6 +80,8 @@ export interface VariantChanges {
   withoutTools?: readonly { bundle: string; tool: string }[];
   /** Replaces the text of a bundle's instructions or, with the origin `system`, of the system prompt. */
   text?: { origin: string; text: string };
+  /** Replaces system prompts by agent id, where one change reaches several agents. */
+  prompts?: readonly { agent: string; text: string }[];
 }
 
 export function bind(tool: ToolDescription, modelName: string, bundle: string | null, work: ToolWork): BoundTool {
@@ -137,8 +139,9 @@ export function buildVariant(
     const text = [textOf(bundle.id, bundle.instructions.text), ...part.moreInstructions].filter(Boolean).join('\n\n');
     return [{ ...bundle, ...part, tools: part.tools.filter(isKept), instructions: { ...bundle.instructions, text } }];
   });
+  const ownPrompt = changes.prompts?.find(({ agent }) => agent === config.agent) ?? config.systemPrompt;
   const { text: prompt, segments } = composePrompt({
-    systemPrompt: { ...config.systemPrompt, text: textOf(SYSTEM_ID, config.systemPrompt.text) },
+    systemPrompt: { ...config.systemPrompt, text: textOf(SYSTEM_ID, ownPrompt.text) },
     bundles: parts.map((part) => ({ ...part, tools: [] })),
   });
   const bundles = withSharedPolicies(

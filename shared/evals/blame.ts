@@ -15,6 +15,8 @@ export interface Part {
   editable: string;
   /** A sentence's offset in the author's text; a tool's place in the bundle's list. */
   at: number;
+  /** In a workflow, the agent whose prompt holds the sentence. */
+  agent?: string;
 }
 
 export interface Culprit extends Part {

@@ -43,7 +43,12 @@ export function planFix(source: ConfigSource, blame: Blame, replacements: string
     );
   }
   const changes = culprits.map((part, at) => ({ part, replacement: replacements[at] ?? '' }));
-  return planChanges(source, blame.agent, blame.bundle, changes);
+  let plan: Plan = { source, edits: [] };
+  for (const [agent, own] of Map.groupBy(changes, ({ part }) => part.agent ?? blame.agent)) {
+    const next = planChanges(plan.source, agent, blame.bundle, own);
+    plan = { source: next.source, edits: [...plan.edits, ...next.edits] };
+  }
+  return plan;
 }
 
 function withParagraph(text: string, paragraph: string): string {

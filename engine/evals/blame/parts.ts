@@ -10,6 +10,7 @@ import type { Bundle } from '#shared/workspace/bundle.ts';
 import { SYSTEM_ID } from '#shared/workspace/ids.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { declaredToolNames, discoversTools } from '#shared/workspace/tools.ts';
+import { modelConfigs } from '#shared/workflows/config.ts';
 
 /** The author's text of a bundle's instructions or, for `system`, of the agent's prompt. */
 export function authoredText({ agents, bundles }: ConfigSource, agentId: string, origin: string) {
@@ -58,13 +59,20 @@ export function partsOf(source: ConfigSource, agent: string, origin: string, too
   return [...sentences, ...(bundle ? toolNames.flatMap((name) => toolPart(bundle, name)) : [])];
 }
 
+/** A workflow has no prompt of its own, but those of its agents. */
+export function promptParts(source: ConfigSource, agents: readonly string[]): Part[] {
+  return [...new Set(agents)].flatMap((agent) => partsOf(source, agent, SYSTEM_ID, []).map((part) => ({ ...part, agent })));
+}
+
 /** Where these parts stand now. Null if the text of any has changed. */
 export function relocate(source: ConfigSource, agent: string, origin: string, parts: readonly Part[]): Part[] | null {
   const tools = parts.flatMap(({ kind, text }) => (kind === 'tool' ? text : []));
-  const unclaimed = new Set(partsOf(source, agent, origin, tools));
+  const agents = parts.flatMap((part) => part.agent ?? []);
+  const unclaimed = new Set(agents.length > 0 ? promptParts(source, agents) : partsOf(source, agent, origin, tools));
   const found = parts.flatMap((part) => {
     const [nearest] = [...unclaimed]
       .filter(({ kind, text, editable }) => kind === part.kind && text === part.text && editable === part.editable)
+      .filter((each) => each.agent === part.agent)
       .sort((a, b) => Math.abs(a.at - part.at) - Math.abs(b.at - part.at));
     return nearest && unclaimed.delete(nearest) ? [nearest] : [];
   });
@@ -94,16 +102,24 @@ export function rewritten(
     }, text);
 }
 
-export function changesWithout(config: ResolvedConfig, origin: string, parts: readonly Part[]): VariantChanges {
+function textWithout(config: ResolvedConfig, origin: string, parts: readonly Part[]): string {
   const bundle = config.bundles.find(({ id }) => id === origin);
   const { source, file } = bundle?.instructions ?? config.systemPrompt;
-  const left = rewritten(
-    source,
-    origin,
-    parts.map((part) => ({ part, replacement: '' })),
-  );
+  const removals = parts.map((part) => ({ part, replacement: '' }));
+  return fillText(rewritten(source, origin, removals), bundle?.values ?? {}, file).text;
+}
+
+export function changesWithout(config: ResolvedConfig, origin: string, parts: readonly Part[]): VariantChanges {
+  if (config.workflow && origin === SYSTEM_ID) {
+    const byAgent = Map.groupBy(parts, ({ agent }) => agent);
+    const prompts = modelConfigs(config).map((step) => ({
+      agent: step.agent,
+      text: textWithout(step, origin, byAgent.get(step.agent) ?? []),
+    }));
+    return { prompts };
+  }
   return {
-    text: { origin, text: fillText(left, bundle?.values ?? {}, file).text },
+    text: { origin, text: textWithout(config, origin, parts) },
     withoutTools: parts.flatMap(({ kind, text }) => (kind === 'tool' ? [{ bundle: origin, tool: text }] : [])),
   };
 }

@@ -12,8 +12,9 @@ import { jobsOf } from '../store/jobs.ts';
 import { readRun } from '../views.ts';
 import { readBlame } from './blames.ts';
 import { planFix } from './fix.ts';
-import { partsOf } from './parts.ts';
+import { partsOf, promptParts } from './parts.ts';
 import { subjectConfig } from '#shared/evals/subjects.ts';
+import { modelConfigs } from '#shared/workflows/config.ts';
 
 /** The cases that the run found to be repaired by leaving out this bundle alone, by their places in the suite now. */
 function brokenCases(
@@ -30,11 +31,6 @@ function brokenCases(
 }
 
 export function requireOrigin(config: ResolvedConfig, bundle: string): void {
-  if (config.workflow && bundle === SYSTEM_ID)
-    throw new StudioError(
-      'invalid',
-      'A workflow has no system prompt of its own. Look for the cause in an eval of its agent.',
-    );
   const origins = [SYSTEM_ID, ...new Set(config.bundles.map(({ id }) => id))];
   if (!origins.includes(bundle))
     throw new StudioError('invalid', `${config.name} has no bundle “${bundle}”. It has: ${origins.join(', ')}.`);
@@ -72,12 +68,10 @@ export async function prepareBlame(studio: Studio, request: BlameRequest): Promi
   const prepared = await prepareJob(studio, { workspace, subjects, suites, names: namesOf(config), task }, request);
   // An MCP server's tools are known only now that it runs.
   const tools = prepared.rig.subjects[0]?.agent.variant().bundles.find(({ id }) => id === bundle)?.tools ?? [];
-  const parts = partsOf(
-    workspace,
-    agent,
-    bundle,
-    tools.map(({ name }) => name),
-  );
+  const toolNames = tools.map(({ name }) => name);
+  const agents = modelConfigs(config).map((step) => step.agent);
+  const parts =
+    config.workflow && bundle === SYSTEM_ID ? promptParts(workspace, agents) : partsOf(workspace, agent, bundle, toolNames);
   prepared.rig.spec = { ...prepared.rig.spec, task: { ...task, parts } };
   if (parts.length === 0)
     prepared.problems.push({ severity: 'error', message: `“${bundle}” has no sentences or tools to blame.` });

@@ -4,6 +4,7 @@ import { expect, test } from 'vitest';
 import { evalStudio, GUILTY, settled } from '#testing/evals.ts';
 import type { Script } from '#testing/scripted-server-script.ts';
 import { agentFiles, bundleFiles, type Files, writeFiles } from '#testing/workspace.ts';
+import { paths } from '#shared/workspace/paths.ts';
 
 const KEY = 'workflow:memo';
 const STEPS = [
@@ -84,6 +85,30 @@ test('leaving out one bundle at a time finds the one that harms the workflow, an
   await evals.startBlame({ agent: KEY, bundle: 'style', suite: 'agent' });
   const blame = await settled(async () => (await evals.blames({ agent: KEY }))[0]);
   expect(blame?.result?.culprits[0]?.text).toBe(GUILTY);
+});
+
+test('blame names the sentence in the prompt of one of its agents, and the fix goes to that agent', async () => {
+  const steps = [
+    { id: 'notes', agent: 'reader', message: '{{topic}}' },
+    { id: 'draft', agent: 'writer', message: '{{notes}}' },
+  ];
+  const cases = Array.from({ length: 8 }, (_, at) => ({ id: `c${at}`, inputs: { topic: `Tax ${at}` }, expect: [{ contains: 'Tax' }] }));
+  const { evals, root } = await evalStudio(
+    {
+      ...agentFiles('reader', { prompt: 'You check. Be brief.' }),
+      ...agentFiles('writer', { prompt: `You write. ${GUILTY}` }),
+      'workflows/memo.yaml': flow(steps),
+      'workflows/memo.evals.yaml': { cases },
+    },
+    writer,
+  );
+  await evals.startBlame({ agent: KEY, bundle: 'system', suite: 'agent' });
+  const blame = await settled(async () => (await evals.blames({ agent: KEY }))[0]);
+  expect(blame).toMatchObject({ lapsed: false, result: { culprits: [{ text: GUILTY, agent: 'writer' }] } });
+  await evals.applyFix({ blame: blame?.id ?? '', replacements: ['Be plain.'] });
+  const prompt = (id: string) => readFileSync(join(root, paths.agent(id)), 'utf8');
+  expect(prompt('writer')).toContain('You write. Be plain.');
+  expect(prompt('reader')).toContain('You check. Be brief.');
 });
 
 test('a release holds the steps, goes stale with them, holds the gate when an approval goes, and can be restored', async () => {

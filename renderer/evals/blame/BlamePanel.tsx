@@ -16,11 +16,11 @@ import { ownerOf } from '../results/next-step.ts';
 import { BlameDialog } from './BlameDialog.tsx';
 import { FixForm } from './FixForm.tsx';
 
-const isSamePart = (a: Part, b: Part) => a.kind === b.kind && a.at === b.at;
+const isSamePart = (a: Part, b: Part) => a.kind === b.kind && a.at === b.at && a.agent === b.agent;
 
-function showInEditor({ agent, bundle }: Blame, { kind, at, text }: Part): void {
+function showInEditor(blame: Blame, { kind, at, text, agent = blame.agent }: Part): void {
   const where = kind === 'tool' ? { tab: 'tools' as const } : { reveal: { start: at, end: at + text.length } };
-  navigate({ screen: 'editor', target: ownerOf(agent, bundle), agent, ...where });
+  navigate({ screen: 'editor', target: ownerOf(agent, blame.bundle), agent, ...where });
 }
 
 /** Every sentence and tool, with those that were cleared fading as the search narrows. */
@@ -49,6 +49,7 @@ function Parts({ blame }: { blame: Blame }) {
               >
                 {part.text}
               </span>
+              {part.agent && <span className="shrink-0 pt-px text-xs text-faint">{part.agent}</span>}
               {isCulprit ? (
                 <Badge tone="danger" icon={Crosshair}>
                   Culprit
@@ -103,7 +104,7 @@ export function BlamePanel({ run, blame }: { run: EvalRun; blame: Blame }) {
         >
           {result.culprits.map((culprit) => (
             <Card
-              key={`${culprit.kind}${culprit.at}`}
+              key={`${culprit.file}${culprit.kind}${culprit.at}`}
               role="region"
               aria-label="Culprit"
               className="flex items-center gap-4 p-4"
