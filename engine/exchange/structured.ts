@@ -5,6 +5,7 @@ import { LIMITS, requireSize } from '#shared/exchange/limits.ts';
 import { SpelledNumber, spelled } from '../workspace/read/plain-values.ts';
 import { jsonFault } from '#runtime/formats/json-fault.ts';
 import { spacingFault } from '../workspace/read/spacing.ts';
+import { withUnixLineEnds } from '#runtime/formats/decode.ts';
 
 function requireWithinLimits(value: unknown, where: string, depth = 0): void {
   if (typeof value !== 'object' || value === null || value instanceof SpelledNumber) return;
@@ -41,7 +42,8 @@ export function parseJson(text: string, name: string, firstLine = 1): unknown {
 }
 
 /** Numbers come back as in `parseJson`. */
-export function parseYaml(text: string, name: string, firstLine = 1): unknown {
+export function parseYaml(written: string, name: string, firstLine = 1): unknown {
+  const text = withUnixLineEnds(written);
   requirePlausibleYaml(text, name);
   let value: unknown;
   try {

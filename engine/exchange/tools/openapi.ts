@@ -12,10 +12,12 @@ import { spacingFault } from '../../workspace/read/spacing.ts';
 import { type Draft, textIn, withoutCodeFence } from './draft.ts';
 import { operationTool } from './openapi-operation.ts';
 import { dereferenced } from './openapi-schema.ts';
+import { withUnixLineEnds } from '#runtime/formats/decode.ts';
 
 const OTHER_METHODS = ['options', 'trace', 'query'];
 
-function parseDocument(text: string, name: string): JsonObject {
+function parseDocument(written: string, name: string): JsonObject {
+  const text = withUnixLineEnds(written);
   const mayBeJson = /^\s*[[{/]/.test(text);
   if (mayBeJson) requireJsonWithinLimits(text, name);
   const json = mayBeJson && jsonOrText(jsonc.stripComments(text, ' '));

@@ -40,7 +40,7 @@ export class YamlSource {
     refuseOversized(file, text);
     refuseMergeMarkers(file, text);
     const options = { lineCounter: this.#lines, prettyErrors: false, merge: true, logLevel: 'silent' } as const;
-    this.document = parseDocument(text, options);
+    this.document = parseDocument(text.replace(/\r(?!\n)/g, '\n'), options);
     const [error] = this.document.errors;
     if (error) throw this.#spacingFault() ?? this.#syntaxFault(error.message, error.pos[0]);
     try {
