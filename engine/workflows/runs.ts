@@ -21,7 +21,16 @@ import { type Upload, userMessage } from '../threads/contents.ts';
 import { FileFault } from '../workspace/file-fault.ts';
 import { freezeConfig } from '../workspace/freeze.ts';
 import { workspaceOf } from '../workspace/workspace.ts';
-import { addToInbox, findRun, inbox, jobSubject, type RunSpec, storedEvents, storeEvents, workflowJobs } from './store.ts';
+import {
+  addToInbox,
+  findRun,
+  inbox,
+  jobSubject,
+  type RunSpec,
+  storedEvents,
+  storeEvents,
+  workflowJobs,
+} from './store.ts';
 import { workflowWork } from './work.ts';
 import { paths } from '#shared/workspace/paths.ts';
 import { requireTakeable, type SentEvent } from '#runtime/workflows/outside-events.ts';

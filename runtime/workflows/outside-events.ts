@@ -11,7 +11,10 @@ import type { OutsideEvent } from './options.ts';
 
 export type SentEvent = Pick<OutsideEvent, 'name' | 'data' | 'wait'>;
 
-export function isMeantFor(pause: EventOf<'pause'>, { name, time = -Infinity, wait = pause.id }: OutsideEvent): boolean {
+export function isMeantFor(
+  pause: EventOf<'pause'>,
+  { name, time = -Infinity, wait = pause.id }: OutsideEvent,
+): boolean {
   return name === pause.event && wait === pause.id && time <= (pause.until ?? Infinity);
 }
 

@@ -1,11 +1,12 @@
 // Makes the runtime's own package: the library and `host`, without the studio. It prints the tarball's path.
 import { execSync } from 'node:child_process';
-import { cpSync, globSync, rmSync, writeFileSync } from 'node:fs';
+import { cpSync, globSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { build, type Plugin } from 'vite';
 import { OLDEST_NODE } from '#runtime/base/node-version.ts';
 import { packageRoot } from '#runtime/base/package.ts';
 import manifest from '../../package.json' with { type: 'json' };
+import { packagedDocs } from './docs.ts';
 import { libraryTypes } from './library-types.ts';
 
 const NAME = 'bundle-studio-runtime';
@@ -60,8 +61,8 @@ await build({
 });
 for (const [to, from] of Object.entries(ASSETS))
   cpSync(join('node_modules', from), join(folder, 'out', to), { recursive: true });
-cpSync('docs/hosting.md', join(folder, 'README.md'));
-cpSync('docs/library.md', join(folder, 'library.md'));
+mkdirSync(join(folder, 'docs'));
+for (const [path, content] of packagedDocs()) writeFileSync(join(folder, path), content);
 
 const { version, author, type, dependencies } = manifest;
 const own = {

@@ -61,7 +61,9 @@ export function partsOf(source: ConfigSource, agent: string, origin: string, too
 
 /** A workflow has no prompt of its own, but those of its agents. */
 export function promptParts(source: ConfigSource, agents: readonly string[]): Part[] {
-  return [...new Set(agents)].flatMap((agent) => partsOf(source, agent, SYSTEM_ID, []).map((part) => ({ ...part, agent })));
+  return [...new Set(agents)].flatMap((agent) =>
+    partsOf(source, agent, SYSTEM_ID, []).map((part) => ({ ...part, agent })),
+  );
 }
 
 /** Where these parts stand now. Null if the text of any has changed. */

@@ -71,7 +71,9 @@ export async function prepareBlame(studio: Studio, request: BlameRequest): Promi
   const toolNames = tools.map(({ name }) => name);
   const agents = modelConfigs(config).map((step) => step.agent);
   const parts =
-    config.workflow && bundle === SYSTEM_ID ? promptParts(workspace, agents) : partsOf(workspace, agent, bundle, toolNames);
+    config.workflow && bundle === SYSTEM_ID
+      ? promptParts(workspace, agents)
+      : partsOf(workspace, agent, bundle, toolNames);
   prepared.rig.spec = { ...prepared.rig.spec, task: { ...task, parts } };
   if (parts.length === 0)
     prepared.problems.push({ severity: 'error', message: `“${bundle}” has no sentences or tools to blame.` });

@@ -78,7 +78,10 @@ export interface About {
   compare: Pick<Comparison, 'cases' | 'names'>;
   /** `base` is the id of the revision or release that the first subject comes from. */
   change: { base: string; fingerprint: AboutEval['fingerprint'] };
-  recheck: Pick<Recheck, 'run'> & { commandFiles: string; drift?: { release: number; compared: number; released: number } };
+  recheck: Pick<Recheck, 'run'> & {
+    commandFiles: string;
+    drift?: { release: number; compared: number; released: number };
+  };
 }
 
 export interface Results {

@@ -92,7 +92,11 @@ test('blame names the sentence in the prompt of one of its agents, and the fix g
     { id: 'notes', agent: 'reader', message: '{{topic}}' },
     { id: 'draft', agent: 'writer', message: '{{notes}}' },
   ];
-  const cases = Array.from({ length: 8 }, (_, at) => ({ id: `c${at}`, inputs: { topic: `Tax ${at}` }, expect: [{ contains: 'Tax' }] }));
+  const cases = Array.from({ length: 8 }, (_, at) => ({
+    id: `c${at}`,
+    inputs: { topic: `Tax ${at}` },
+    expect: [{ contains: 'Tax' }],
+  }));
   const { evals, root } = await evalStudio(
     {
       ...agentFiles('reader', { prompt: 'You check. Be brief.' }),

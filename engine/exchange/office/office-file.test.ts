@@ -46,5 +46,7 @@ test('a review table of 1,000 documents is one table in Excel and in Word, with 
     strFromU8(unzipSync(await officeFile({ ...request, format }))[name] ?? new Uint8Array());
   expect((await part('xlsx', 'xl/worksheets/sheet1.xml')).match(/<row /g)).toHaveLength(1001);
   const word = await part('docx', 'word/document.xml');
-  expect([/<w:tbl>/g, /<w:tr>/g, />\[1\]</g, />read</g].map((each) => word.match(each)?.length)).toEqual([1, 1001, 1000, 1]);
+  expect([/<w:tbl>/g, /<w:tr>/g, />\[1\]</g, />read</g].map((each) => word.match(each)?.length)).toEqual([
+    1, 1001, 1000, 1,
+  ]);
 });

@@ -13,6 +13,8 @@ export function dueTime(folder: RunFolder): number | undefined {
   const taken = new Set(events.flatMap((event) => (event.type === 'step-result' && event.took) || []));
   const hasCome = folder
     .outsideEvents()
-    .some((each) => !taken.has(each.id) && waits.some((wait) => wait.kind === 'pause' && isMeantFor(wait.request, each)));
+    .some(
+      (each) => !taken.has(each.id) && waits.some((wait) => wait.kind === 'pause' && isMeantFor(wait.request, each)),
+    );
   return hasCome || waits.length === 0 ? 0 : wakeTime(waits);
 }

@@ -21,7 +21,11 @@ const startSchema = z.strictObject({
   /** Answer at once, and not when the run first waits or ends. */
   background: z.boolean().optional(),
 });
-const eventSchema = z.strictObject({ name: z.string().trim().min(1), data: z.unknown().optional(), wait: z.string().optional() });
+const eventSchema = z.strictObject({
+  name: z.string().trim().min(1),
+  data: z.unknown().optional(),
+  wait: z.string().optional(),
+});
 
 /** What a run refuses, as the caller is told of it. */
 export function asHttpError(error: unknown): never {

@@ -7,7 +7,10 @@ import { loadWorkflow, type WorkflowRun } from '../../release/index.ts';
 
 async function released(workflow: object, testCase: object, more: Files = {}) {
   const cases = [{ id: 'a', inputs: {}, expect: [{ contains: '5' }], ...testCase }];
-  const studio = await evalStudio({ ...more, 'workflows/w.yaml': workflow, 'workflows/w.evals.yaml': { cases } }, () => '');
+  const studio = await evalStudio(
+    { ...more, 'workflows/w.yaml': workflow, 'workflows/w.evals.yaml': { cases } },
+    () => '',
+  );
   await studio.evaluate({ agent: 'workflow:w' });
   return { ...studio, file: join(studio.root, (await studio.evals.release({ agent: 'workflow:w' })).path) };
 }
@@ -17,7 +20,12 @@ const invoices = () =>
   released(
     {
       steps: [
-        { id: 'all', for_each: ['Ann', 'Bo'], steps: [{ id: 'paid', wait: { event: 'paid' } }], collect: { sum: '{{paid.sum}}' } },
+        {
+          id: 'all',
+          for_each: ['Ann', 'Bo'],
+          steps: [{ id: 'paid', wait: { event: 'paid' } }],
+          collect: { sum: '{{paid.sum}}' },
+        },
       ],
     },
     { events: [paid, paid] },
