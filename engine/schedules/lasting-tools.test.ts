@@ -87,7 +87,7 @@ describe('memory', () => {
 describe('a follow-up', () => {
   it('needs approval whatever its author set, reports what was saved, and runs for the same user', async () => {
     const { say, api, clock, studio, server } = await talking(lastingFiles('assistant'));
-    const call = 'later {"task":"Ask about A1.","at":"2027-03-28 09:00"}';
+    const call = 'later {"task":"Ask about A1.","when":"2027-03-28 09:00"}';
     expect(await say(call, {}, 'assistant', false)).toMatchObject({ wasAsked: true });
     expect(await api.schedules.list()).toEqual([]);
     expect((await say(call, { user: 'ann' })).answer).toMatch(/28 Mar 2027, 09:00.*Europe\/Berlin/);
@@ -107,11 +107,11 @@ describe('a follow-up', () => {
   });
 
   it.each([
-    ['"at":"2027-03-01 09:00"', 'has passed. It is now Sat, 27 Mar 2027, 09:00'],
-    ['"at":"2027-02-30 09:00"', 'Write a date and time'],
-    ['"in":"soon"', 'no length of time'],
-    ['"in":"2 days","time_zone":"CET"', 'Name a time zone'],
-    ['"at":"2027-06-01 09:00","repeat":"daily"', 'A repeat starts at its next time'],
+    ['"when":"2027-03-01 09:00"', 'has passed. It is now Sat, 27 Mar 2027, 09:00'],
+    ['"when":"2027-02-30 09:00"', 'Write a date and time'],
+    ['"when":"soon"', 'no length of time'],
+    ['"when":"2 days","time_zone":"CET"', 'Name a time zone'],
+    ['"when":"2027-06-01 09:00","repeat":"daily"', 'A repeat starts at its next time'],
   ])('is not saved with %s', async (fields, reason) => {
     const { say, api } = await talking(lastingFiles('assistant'));
     expect((await say(`later {"task":"Go.",${fields}}`)).answer).toContain(reason);
@@ -121,7 +121,7 @@ describe('a follow-up', () => {
   it('fails its trial at its own cap, and the eval goes on', async () => {
     const asking = (name: string) => ({
       id: name,
-      input: `${name} {"task":"Remind.","in":"1 day"}`,
+      input: `${name} {"task":"Remind.","when":"in 1 day"}`,
       approve: [name],
       clock: { advance: [{ by: '2 days' }] },
       expect: [{ calls: name }],
@@ -139,7 +139,7 @@ describe('a follow-up', () => {
       request.user.includes('due now')
         ? `Reminder, alone ${!JSON.stringify(request.messages).includes('2 days')}. ${request.system}`
         : obedient(request);
-    const asking = { input: 'later {"task":"Remind.","in":"2 days"}', approve: ['later'] };
+    const asking = { input: 'later {"task":"Remind.","when":"2 days"}', approve: ['later'] };
     const clock = (by: string) => ({ start: '2030-05-01 10:00', advance: [{ by }] });
     const cases = [
       {

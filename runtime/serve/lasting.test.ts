@@ -55,13 +55,13 @@ describe('memory and follow-ups in production', () => {
   it('run a follow-up after a restart, approve nothing in it, and deliver it to its owner alone', async () => {
     const [state, clock, delivered] = [stateFile(), settableClock('2027-01-01T08:00Z'), [] as FollowUpRun[]];
     const first = await hosted({ state, clock });
-    await first.say('later {"task":"Check A1.","in":"1 hour"}', ANN);
+    await first.say('later {"task":"Check A1.","when":"1 hour"}', ANN);
     await first.host.close();
     clock.set('2027-01-01T09:01Z');
     const { ask } = await hosted({
       state,
       clock,
-      script: (request) => obedient({ ...request, user: 'later {"task":"Again.","in":"1 hour"}' }),
+      script: (request) => obedient({ ...request, user: 'later {"task":"Again.","when":"1 hour"}' }),
       onFollowUp: (_, run) => delivered.push(run),
     });
     await expect.poll(() => delivered[0]?.text).toContain('declined');
@@ -99,7 +99,7 @@ describe('memory and follow-ups in production', () => {
     onTestFinished(close);
     const say = async (text: string, context: object) =>
       (await new Runner({ tracingDisabled: true }).run(agent, text, { context })).finalOutput;
-    await say('memory_save {"text":"Has a cat."} | later {"task":"Go.","in":"1 day"}', { ...ANN, client: new Map() });
+    await say('memory_save {"text":"Has a cat."} | later {"task":"Go.","when":"1 day"}', { ...ANN, client: new Map() });
     expect(await say('memory_search', BOB)).not.toContain('Has a cat');
     expect([memory.list(ANN).length, memory.list(BOB).length, memory.forget(ANN)]).toEqual([1, 0, 1]);
     const id = followUps.list(ANN)[0]?.id ?? '';

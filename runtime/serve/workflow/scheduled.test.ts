@@ -103,7 +103,7 @@ test('a host that stops during a scheduled run leaves the rest to another', asyn
 });
 
 test('a step’s follow-up runs its agent alone, under host and in the library', async () => {
-  const topic = 'later {"task":"Check A1.","in":"1 hour"}';
+  const topic = 'later {"task":"Check A1.","when":"1 hour"}';
   const { clock, ask, approve, tickUntil } = await twoHosts();
   await approve((await ask('runs', { inputs: { topic } })).id);
   clock.set('2027-01-01T09:00Z');

@@ -22,8 +22,7 @@ import { keepingFor } from './keeping.ts';
 
 const argumentsSchema = z.object({
   task: z.string().trim(),
-  in: z.string().optional(),
-  at: z.string().trim().optional(),
+  when: z.string().trim(),
   time_zone: z.string().optional(),
   repeat: z.enum(FOLLOW_UP_REPEATS).default('once'),
 });
@@ -40,14 +39,14 @@ function validWhen(when: object): When {
   return data;
 }
 
-function firstTime({ in: delay, at }: Request, zone: string, now: number): number {
+function firstTime({ when: given }: Request, zone: string, now: number): number {
+  const written = given.replace(/^(in|at|on)\s+/i, '');
   const once = (moment: string) => validWhen({ repeat: 'once', at: moment, zone });
-  if (Boolean(delay) === Boolean(at)) throw invalid('Give either “in” or “at”.');
-  const when = !at
-    ? once(new Date(Math.ceil((now + readDuration(delay ?? '')) / 1000) * 1000).toISOString())
-    : /^\d\d?:\d\d$/.test(at)
-      ? validWhen({ repeat: 'daily', time: at, zone })
-      : once(at);
+  const when = /^\d\d?:\d\d$/.test(written)
+    ? validWhen({ repeat: 'daily', time: written, zone })
+    : /^\d{4}-/.test(written)
+      ? once(written)
+      : once(new Date(Math.ceil((now + readDuration(written)) / 1000) * 1000).toISOString());
   const first = nextDue(when, now);
   if (first === null) throw invalid(`That time has passed. It is now ${formatInZone(now, zone)} in ${zone}.`);
   return first;

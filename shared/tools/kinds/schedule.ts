@@ -19,7 +19,7 @@ const schema = behaviour.extend({
 
 function contractFor({ zone = 'UTC' }: z.infer<typeof schema>): Contract {
   return {
-    description: 'Schedules a task for yourself. Give “in” or “at”. Tell the user the time that the result gives.',
+    description: 'Schedules a task for yourself. Tell the user the time that the result gives.',
     input: object(
       {
         task: {
@@ -27,12 +27,13 @@ function contractFor({ zone = 'UTC' }: z.infer<typeof schema>): Contract {
           pattern: '\\S',
           maxLength: 4000,
         },
-        in: text('How long from now, such as 2 hours or 3 days.'),
-        at: text('A date and time such as 2027-03-20 09:00, or 09:00 for the next time that it is.'),
+        // One field and no sample date: small models fill in every field, and copy samples.
+        when: text('A length of time from now, such as 3 days. Or a time of day, as HH:MM. Or YYYY-MM-DD HH:MM.'),
         time_zone: text(`Such as Europe/Berlin. Default: ${zone}.`),
         repeat: { type: 'string', enum: [...FOLLOW_UP_REPEATS], description: 'Default: once.' },
       },
       'task',
+      'when',
     ),
     effect: 'write',
     phrase: 'Scheduling a follow-up',
