@@ -57,9 +57,13 @@ function Cite({ node }: ExtraProps) {
   );
 }
 
+/** A longer table scrolls, so that its download stays in reach. */
+const MOST_ROWS_IN_FULL = 50;
+
 function Table({ node, children }: ComponentProps<'table'> & ExtraProps) {
   const { citations, text, title = 'table' } = use(Citations);
   const sources = citations.flatMap(({ source }) => source ?? []);
+  const isLong = node !== undefined && rowsOf(node).length > MOST_ROWS_IN_FULL;
   const choices = [
     officeChoice('xlsx', { title, text, sources, table: Number(node?.properties.dataPlace) }),
     ...(isOneTable(text) ? [officeChoice('docx', { title, text, sources })] : []),
@@ -67,7 +71,7 @@ function Table({ node, children }: ComponentProps<'table'> & ExtraProps) {
   ];
   return (
     <div>
-      <div tabIndex={0} className="overflow-x-auto rounded-xl border bg-surface">
+      <div tabIndex={0} className={cn('overflow-auto rounded-xl border bg-surface', isLong && 'max-h-[60vh]')}>
         <table>{children}</table>
       </div>
       <DownloadMenu label="Download table" className="mt-1" choices={choices} />

@@ -49,7 +49,6 @@ function Parts({ blame }: { blame: Blame }) {
               >
                 {part.text}
               </span>
-              {part.agent && <span className="shrink-0 pt-px text-xs text-faint">{part.agent}</span>}
               {isCulprit ? (
                 <Badge tone="danger" icon={Crosshair}>
                   Culprit
@@ -57,6 +56,7 @@ function Parts({ blame }: { blame: Blame }) {
               ) : (
                 isSuspect && <Badge tone="warning">Suspect</Badge>
               )}
+              {part.agent && <span className="shrink-0 pt-px text-xs text-faint">{part.agent}</span>}
             </li>
           );
         })}
