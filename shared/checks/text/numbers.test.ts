@@ -41,6 +41,12 @@ it.each<[string, string, number[], number[]]>([
   ['1,500', '', [1500], []],
   ['1.500', '', [], [1.5, 1500]],
   ['The fee is €1.500.', '', [], [1.5, 1500]],
+  ['€1.500', 'Wie hoch ist die Gebühr?', [1500], []],
+  ['$3.499 per gallon', 'What is the price?', [3.499], []],
+  ['Los Angeles: 1,500', '', [1500], []],
+  ['Chicago, IL: 1,200', 'What is the count?', [1200], []],
+  ['Est. 2,400 units', '', [2400], []],
+  ['Sizes 1,2,3: 1,500', '', [1, 2, 3, 1500], []],
   ['It is 12 500.', '', [12_500], [12, 500]],
 ])('reads “%s” in one way, or says that it cannot', (text, question, stated, unsure) => {
   expect(numbersIn(text, question)).toMatchObject({ stated, unsure });

@@ -100,23 +100,23 @@ function numbersOfAside(found: string): number[] {
 }
 
 const THREE_AFTER_POINT = /(?<![\d.,])[1-9]\d{0,2}\.\d{3}(?![.,]?\d)/g;
-/** Money seldom has three decimals, whatever the language around it. */
-const MONEY_WITH_THREE = /(?:\p{Sc}|\beur) ?[1-9]\d{0,2}\.\d{3}(?![.,]?\d)|\d\.\d{3} ?(?:\p{Sc}|eur)/u;
+/** Euros are often grouped with points, whatever the language around them. */
+const EUROS_WITH_THREE = /(?:€|\beur) ?[1-9]\d{0,2}\.\d{3}(?![.,]?\d)|\d\.\d{3} ?(?:€|eur)/;
 /** “Model 15 256” may be two numbers. */
 const MAY_BE_TWO = /(?<![\d.,]|\d )(\d{2,3}) ([1-9]\d\d)(?![., ]?\d)/g;
 
 /** The marks that a text's language and its other figures point to. */
-function decimalMarksIn(text: string): DecimalMark[] {
-  const language = languageGroup(text);
+function decimalMarksIn(text: string, unfolded: string): DecimalMark[] {
+  const language = languageGroup(unfolded);
   const point = language === 'english' || /\p{sc=Han}|\d\.\d\d?(?![.,]?\d)|\b0\.\d/u.test(text);
-  const comma = language === 'continental' || /\d,\d\d?(?![.,]?\d)|\b0,\d/.test(text) || MONEY_WITH_THREE.test(text);
+  const comma = language === 'continental' || /(?<![\d,])\d+,\d\d?(?![.,]?\d)|\b0,\d/.test(text);
   return [...(point ? (['.'] as const) : []), ...(comma ? ([','] as const) : [])];
 }
 
-function readFigures(text: string, question: string): Pick<Numbers, 'stated' | 'unsure'> {
-  const [mark, other] = [text, question].map(decimalMarksIn).find((marks) => marks.length > 0) ?? [];
+function readFigures(text: string, [mark, other]: DecimalMark[]): Pick<Numbers, 'stated' | 'unsure'> {
   const parts = [...text.matchAll(MAY_BE_TWO)].flatMap((match) => match.slice(1).map(Number));
-  if (mark && !other) return { stated: numbersOf(text, mark), unsure: parts };
+  const isSettled = mark && !other && (mark === ',' || !EUROS_WITH_THREE.test(text));
+  if (isSettled) return { stated: numbersOf(text, mark), unsure: parts };
   const grouped = numbersOf(text.replace(THREE_AFTER_POINT, (figure) => figure.replace('.', ',')));
   const [one, another] = [new Set(numbersOf(text)), new Set(grouped)];
   return {
@@ -156,7 +156,8 @@ export function numbersIn(text: string, question = ''): Numbers {
       return '…';
     });
   }
-  const { stated, unsure } = readFigures(rest, asking);
+  const marks = decimalMarksIn(rest, unambiguous);
+  const { stated, unsure } = readFigures(rest, marks.length > 0 ? marks : decimalMarksIn(asking, question));
   return { ...found, stated: [...stated, ...found.stated], unsure };
 }
 
