@@ -8,6 +8,7 @@ test.each<[string, unknown[] | undefined]>([
   ['Here are the risks:\n- Late\n- Dear\n\nLet me know if you need more.', ['Late', 'Dear']],
   ['## Risks\n1. Late\n   - by a week\n2) Dear.', ['Late\n- by a week', 'Dear.']],
   ['- Late', ['Late']],
+  ['1. Build\n```sh\nmake\n```\n2. Ship', ['Build\n```sh\nmake\n```', 'Ship']],
   ['Sure:\n```json\n["a", 12345678901234567890]\n```', ['a', '12345678901234567890']],
   ['[Draft] memo', ['[Draft] memo']],
   ["['a', 'b']", undefined],

@@ -32,7 +32,8 @@ const LIST_MARK = /^(?:[-*•]|\d+[.)])\s+/;
 
 /** In a list with bullets or numbers, a lead-in or a closing remark is no item, and an indented line goes on with one. */
 function itemsIn(text: string): string[] {
-  const lines = text.split(/\r\n?|\n/);
+  // A block of code belongs to the item above it.
+  const lines = text.replace(new RegExp(FENCED, 'gm'), (code) => code.replace(/^/gm, '  ')).split(/\r\n?|\n/);
   const depth = (line: string) => line.search(/\S/);
   const first = lines.find((line) => LIST_MARK.test(line.trim()));
   const opening = lines.slice(0, lines.indexOf(first ?? '')).findLast((line) => line.trim());
@@ -55,7 +56,9 @@ function itemsIn(text: string): string[] {
 export function asList(value: unknown): unknown[] | undefined {
   if (Array.isArray(value)) return value as unknown[];
   if (typeof value !== 'string') return undefined;
-  const text = FENCED.exec(value)?.[1] ?? value;
+  const fence = FENCED.exec(value);
+  const isInList = value.slice(0, fence?.index ?? 0).split('\n').some((line) => LIST_MARK.test(line));
+  const text = isInList ? value : (fence?.[1] ?? value);
   const parsed = jsonOrText(text);
   if (Array.isArray(parsed)) return parsed as unknown[];
   return /^\s*(?:\[\s*["'{]|\{\s*["'])/.test(text) ? undefined : itemsIn(text);
