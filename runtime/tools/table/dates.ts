@@ -5,7 +5,7 @@ export type DateOrder = 'day-first' | 'month-first' | 'unknown';
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const TIME = /(?:t|,? )(\d\d?:\d\d.*)$/;
 /** The dash of `09:00-10:00`, which starts no offset. */
-const SPAN = /(?<= (\d\d?):\d\d) ?[-–] ?(?=(\d\d?):\d\d)/;
+const SPAN = /(?<= (\d\d?):\d\d)(?: ?– ?| - |- ?)(?=(\d\d?):\d\d)/;
 const YEAR_FIRST = /^(?<year>\d{4})[-/.年](?<month>\d\d?)[-/.月](?<day>\d\d?)日?$/;
 const DAY_THEN_NAME = /^(?<day>\d\d?)\.?[- ](?<month>[a-z]{3})[a-z]*\.?[- ](?<year>\d{4}|\d\d)$/;
 const MONTH_ONLY = /^(?<year>\d{4})(?:-|年)(?<month>\d\d|\d(?=月))月?$/;

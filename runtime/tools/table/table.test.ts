@@ -212,6 +212,11 @@ describe('times in several zones', () => {
     expect(idsOf(await flights(...MIXED).run(args)).join()).toBe(ids);
   });
 
+  it('are read where a space stands only before the sign', async () => {
+    const sorted = await flights('2027-03-01 05:30 -08:00', '2027-03-01 09:00 +00:00').run({ sort_by: 'At' });
+    expect(idsOf(sorted)).toEqual(['1', '0']);
+  });
+
   it('are not read into spans of time', async () => {
     const sorted = await flights('2027-03-01 10:00-11:00', '2027-03-01 09:00-17:00').run({ sort_by: 'At' });
     expect([idsOf(sorted), sorted.warnings]).toEqual([['1', '0'], undefined]);
