@@ -10,11 +10,13 @@ import { eventsOf, type RunEvent } from '#shared/runs/events.ts';
 
 export const hasPrice = (model: ChosenModel) => model.costOf(plainUsage(1, 1)) !== null;
 
-/** The cap that was asked for or, without one, the user's own. Where no model has a price, its tokens stand in for its dollars. */
+const isKnownToCost = (model: ChosenModel) => Boolean(model.costOf(plainUsage(1000, 1000)));
+
+/** The cap that was asked for or, without one, the user's own. Where no dollar could be counted, its tokens hold alone. */
 export function capFor(host: Host, asked: Cap | undefined, models: ChosenModel[]): Cap | null {
   if (asked?.cost !== undefined || asked?.tokens !== undefined) return asked;
   const { cost, tokens } = modelsSettingsOf(host).read().cap ?? {};
-  const isInTokens = tokens !== undefined && models.length > 0 && !models.some(hasPrice);
+  const isInTokens = tokens !== undefined && !models.every(hasPrice) && !models.some(isKnownToCost);
   const usual = { cost: isInTokens ? undefined : cost, tokens };
   return usual.cost === undefined && usual.tokens === undefined ? null : usual;
 }

@@ -57,7 +57,10 @@ export function asList(value: unknown): unknown[] | undefined {
   if (Array.isArray(value)) return value as unknown[];
   if (typeof value !== 'string') return undefined;
   const fence = FENCED.exec(value);
-  const isInList = value.slice(0, fence?.index ?? 0).split('\n').some((line) => LIST_MARK.test(line));
+  const isInList = value
+    .slice(0, fence?.index ?? 0)
+    .split('\n')
+    .some((line) => LIST_MARK.test(line));
   const text = isInList ? value : (fence?.[1] ?? value);
   const parsed = jsonOrText(text);
   if (Array.isArray(parsed)) return parsed as unknown[];
