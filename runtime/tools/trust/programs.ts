@@ -1,5 +1,5 @@
 import { lstatSync, readdirSync, readFileSync, readlinkSync, statSync } from 'node:fs';
-import { basename, isAbsolute, join, relative } from 'node:path';
+import { isAbsolute, join, relative } from 'node:path';
 import type { ConsentTerms } from '#shared/tools/consent.ts';
 import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { hashJson, hashOf } from '../../base/hash.ts';
@@ -64,7 +64,8 @@ function codeBelow(folder: string, path: string, isInstalled: boolean): Programs
       const [file, inner] = [join(folder, name), `${path}/${name}`];
       if (LEFT_BY_RUNNING.has(name) || MADE_AT_START.test(name)) return [];
       if (!entry.isDirectory()) {
-        if (DATA.test(name) && !MANIFEST.test(name) && !CONFIG.test(`${basename(folder)}/${name}`)) return [];
+        const inBundle = inner.replace(/^bundles\/[^/]+\//, '');
+        if (DATA.test(name) && !MANIFEST.test(name) && !CONFIG.test(inBundle)) return [];
         return orNothing(() => [{ path: inner, hash: fileHash(file, isInstalled) }]);
       }
       if (name !== 'node_modules') return codeBelow(file, inner, isInstalled);
