@@ -52,13 +52,13 @@ function Row({ thread, selected }: { thread: ThreadSummary; selected: boolean })
   );
 }
 
-export function ThreadList({ current }: { current: string | undefined }) {
+export function ThreadList({ current, agent }: { current: string | undefined; agent: string | undefined }) {
   const [search, setSearch] = useState('');
   const [limit, setLimit] = useState(PAGE);
   const { data: threads, error } = useQuery(
     rpc.threads.list.queryOptions({ input: { search, limit }, placeholderData: keepPreviousData }),
   );
-  const start = () => navigate({ screen: 'threads', agent: threads?.find(({ id }) => id === current)?.agent });
+  const start = () => navigate({ screen: 'threads', agent: threads?.find(({ id }) => id === current)?.agent ?? agent });
   useCommands([
     {
       id: 'new-thread',

@@ -8,7 +8,7 @@ export function ThreadsScreen({ route: { thread, agent, compare } }: { route: Ro
   if (thread && compare) return <CompareView key={thread + compare} ids={[thread, compare]} />;
   return (
     <div className="flex min-h-0 flex-1">
-      <ThreadList current={thread} />
+      <ThreadList current={thread} agent={agent} />
       <div className="flex min-w-0 flex-1 flex-col">
         {thread ? <ThreadView key={thread} id={thread} /> : <NewThread agent={agent} />}
       </div>

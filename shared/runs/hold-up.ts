@@ -35,7 +35,7 @@ export function holdUpAt(now: number, events: readonly RunEvent[], wroteAt = 0):
   const silence = call ? now - Math.max(call.time, retriedAt, wroteAt) : 0;
   if (silence < SILENCE_MS) return null;
   return {
-    text: `The model has written nothing for ${minutesAndSeconds(Math.floor(silence / 1000))}.`,
+    text: `The model has not answered for ${minutesAndSeconds(Math.floor(silence / 1000))}.`,
     detail: 'It may be thinking, loading or overloaded. Wait, or stop the run and continue it.',
   };
 }
