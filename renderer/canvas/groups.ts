@@ -27,7 +27,7 @@ export interface Group {
 
 /** What one column can show. */
 const FEW_BUNDLES = 12;
-const FEW_AGENTS = 4;
+const FEW_AGENTS = 6;
 /** Past this, a window cannot show every bundle's name. */
 const MANY_BUNDLES = 80;
 

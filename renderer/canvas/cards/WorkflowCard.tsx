@@ -17,6 +17,7 @@ import { DetailContext } from '../detail.ts';
 import { ObjectIcon } from './ObjectIcon.tsx';
 import { subjectKey } from '#shared/evals/subject.ts';
 import { navigate } from '../../client/route.ts';
+import { VerdictBadge } from '../../evals/card/VerdictBadge.tsx';
 import { WorkflowResults } from '../../evals/card/WorkflowResults.tsx';
 import { FindingBadges } from '../FindingBadges.tsx';
 
@@ -85,7 +86,10 @@ export function WorkflowCard({ workflow, target, problems, findings }: CardData 
           ) : run?.status === 'waiting' ? (
             <RunBadge status="waiting" />
           ) : (
-            <FindingBadges findings={findings} form="worst" />
+            <div className="flex gap-1 empty:hidden">
+              <VerdictBadge agentId={subjectKey(target)} />
+              <FindingBadges findings={findings} form="worst" />
+            </div>
           )}
         </div>
       )}
