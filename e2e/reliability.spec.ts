@@ -60,7 +60,7 @@ test('the window recovers when the engine dies', { tag: '@electron' }, async ({ 
   await server.close();
 });
 
-test('a damaged history is explained and set aside, and the app shares a workspace with the CLI', async ({
+test('a damaged history is explained and set aside, and the app shares a workspace with the CLI @electron', async ({
   studio,
 }) => {
   const server = await startScriptedServer(() => 'Hello.');
@@ -91,7 +91,7 @@ test('a damaged history is explained and set aside, and the app shares a workspa
 
 // Windows refuses to delete a folder while its database is open.
 if (process.platform !== 'win32') {
-  test('a deleted workspace is reported, and an edit waits until the folder is back', async ({ studio }) => {
+  test('a deleted workspace is reported, and an edit waits until the folder is back @electron', async ({ studio }) => {
     const page = await studio.open(FILES);
     await studio.command('Manners');
     await expect.poll(() => existsSync(join(studio.root, '.studio', 'history.db'))).toBe(true);

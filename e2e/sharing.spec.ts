@@ -5,7 +5,7 @@ import { MARKUP, researcher, startMemo } from './support/demo.ts';
 import { expect, test } from './support/fixture.ts';
 import { openOffline } from './support/offline.ts';
 
-test('a shared thread replays from one file with the network off', async ({ studio }) => {
+test('a shared thread replays from one file with the network off @electron', async ({ studio }) => {
   const server = await startScriptedServer(researcher);
   server.connect(studio.home);
   const page = await studio.open('starter');

@@ -7,8 +7,9 @@ import { tempFolder } from './studio.ts';
 
 /** Starts the command line from source, with settings of its own and no key. */
 export function startCli(args: string[], env: NodeJS.ProcessEnv = {}) {
+  const { PATH, NODE_COMPILE_CACHE } = process.env;
   return spawn(process.execPath, [join(packageRoot, 'cli', 'main.ts'), ...args], {
-    env: { PATH: process.env.PATH, BUNDLE_STUDIO_HOME: tempFolder(), ...env },
+    env: { PATH, NODE_COMPILE_CACHE, BUNDLE_STUDIO_HOME: tempFolder(), ...env },
   });
 }
 

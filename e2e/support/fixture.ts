@@ -5,6 +5,7 @@ import { expect, type Page, test as base } from '@playwright/test';
 import { createWorkspace } from '#engine/studio/starter.ts';
 import { type Files, makeTempFolder, writeFiles, writeWorkspace } from '#testing/workspace.ts';
 import { accessibilityFaults } from './accessibility.ts';
+import { shareCompiledCode } from './compiled-code.ts';
 import { withOwnDisplay } from './display.ts';
 import { CLI, type RunningStudio, startElectron, startInBrowser } from './hosts.ts';
 
@@ -45,6 +46,7 @@ export class StudioDriver {
 
   /** With null, the studio chooses the workspace, as it does for `npm start`. */
   async start(root: string | null): Promise<Page> {
+    if (this.host === 'electron') shareCompiledCode(this.home);
     this.#running = await (this.host === 'electron' ? startElectron : startInBrowser)(root, this.env);
     this.page.setDefaultTimeout(30_000);
     // Without a graphics card, a spinner takes a whole core.
