@@ -83,7 +83,7 @@ export async function withWindow<T>({ root, home }: Arm, work: (launched: Launch
     const [page] = browser.contexts()[0].pages();
     page.setDefaultTimeout(PATIENCE_MS);
     const paintOf = async (identifier: string) => {
-      await page.locator(`[elementtiming=${identifier}]`).first().waitFor();
+      await page.locator(`[elementtiming=${identifier}]:visible`).first().waitFor();
       return (await page.evaluate(firstPaint, identifier)) - startedAt;
     };
     const result = await work({ page, paintOf });
