@@ -15,6 +15,7 @@ import { LinkLine } from './LinkLine.tsx';
 import { Overview } from './Overview.tsx';
 import { type Camera, MAX_ZOOM, MIN_ZOOM } from './useCamera.ts';
 import { useCardDrag } from './useCardDrag.ts';
+import { useUnchanged } from './useUnchanged.ts';
 
 const NODE_TYPES = { card: Card, frame: GroupCard };
 const EDGE_TYPES = { link: LinkLine };
@@ -32,8 +33,8 @@ function Dots() {
 }
 
 export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
-  const resting = useMemo(() => canvasNodes(scene), [scene]);
-  const edges = useMemo(() => [...linkEdges(scene), ...workflowEdges(scene)], [scene]);
+  const resting = useUnchanged(useMemo(() => canvasNodes(scene), [scene]));
+  const edges = useUnchanged(useMemo(() => [...linkEdges(scene), ...workflowEdges(scene)], [scene]));
   const drag = useCardDrag(scene, resting, camera.hold);
   const hasMany = isLarge(scene.workspace);
   const { detail, enlargement } = useDetail(hasMany);
