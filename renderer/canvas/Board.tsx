@@ -26,6 +26,15 @@ const KEY_HELP =
   'Enter selects, and again goes to the inspector. Then C connects, the arrow keys move, Delete removes and Escape lets go.';
 const ARIA_LABELS = { 'node.a11yDescription.default': KEY_HELP, 'node.a11yDescription.keyboardDisabled': KEY_HELP };
 
+// Every card and edge is given these, and would be drawn again with each new one.
+function openCard(_event: unknown, { type, data }: CanvasNode): void {
+  if (type === 'card' && (data.agent ?? data.bundle ?? data.workflow)) openEditor(data.target);
+}
+
+function selectEdge(_event: unknown, { data }: LinkEdge): void {
+  if (data) select({ kind: 'agent', id: data.agent }, data.bundle);
+}
+
 /** Slow to draw without a graphics card, so the cards go first. */
 function Dots() {
   use(firstPaint);
@@ -53,10 +62,8 @@ export function Board({ scene, camera }: { scene: Scene; camera: Camera }) {
         edges={edges}
         nodeTypes={NODE_TYPES}
         edgeTypes={EDGE_TYPES}
-        onNodeDoubleClick={(_event, { type, data }) =>
-          type === 'card' && (data.agent ?? data.bundle ?? data.workflow) && openEditor(data.target)
-        }
-        onEdgeClick={(_event, { data }) => data && select({ kind: 'agent', id: data.agent }, data.bundle)}
+        onNodeDoubleClick={openCard}
+        onEdgeClick={selectEdge}
         onKeyDownCapture={(event) => enterCard(event, selectCard)}
         onPaneClick={() => select()}
         onMoveEnd={(event) => event && camera.hold()}
