@@ -42,7 +42,9 @@ export function AgentCard({ agent, problems, findings, isBrief }: CardData & { a
         <div className="flex items-center gap-2.5">
           <ObjectIcon agent={agent} />
           <div className="min-w-0 flex-1">
-            <CardTitle className="-mt-1.5 -mb-0.5 text-[max(15px,12px*var(--enlargement))] leading-7">{agent.name}</CardTitle>
+            <CardTitle className="-mt-1.5 -mb-0.5 text-[max(15px,12px*var(--enlargement))] leading-7">
+              {agent.name}
+            </CardTitle>
             <p className="truncate text-xs leading-4 text-muted">
               <ModelName model={agent.model} />
               {agent.reasoning && ` · reasoning ${agent.reasoning}`}
