@@ -96,12 +96,12 @@ test('the page is shut in, and only it is answered', { tag: '@electron' }, async
   });
 
   await test.step('it opens no window and goes nowhere, and only web links reach the browser', async () => {
-    const seen = await electron.evaluateHandle(({ shell, webContents }) => {
+    const seen = await electron.evaluateHandle(({ shell }, own) => {
       const log: string[] = [];
       shell.openExternal = async (url) => void log.push(`opened ${url}`);
-      webContents.getAllWebContents()[0].on('will-navigate', (event) => log.push(`stayed ${event.defaultPrevented}`));
+      own.webContents.on('will-navigate', (event) => log.push(`stayed ${event.defaultPrevented}`));
       return log;
-    });
+    }, window);
     await page.evaluate((url) => {
       for (const link of ['other-program://run', url]) open(link);
       location.href = url;
