@@ -119,15 +119,13 @@ export function ClockFields({ value, onChange }: Props) {
               aria-label="When it passes"
               className="flex-1"
               value={String(step.after_turn ?? '')}
-              options={[{ value: '', label: 'after the last turn' }, ...turns]}
+              options={[{ value: '', label: value.inputs ? 'after the run' : 'after the last turn' }, ...turns]}
               onChange={(turn) => change({ after_turn: Number(turn) || undefined })}
             />
           </Row>
         );
       })}
-      {!value.inputs && (
-        <AddButton onClick={() => set('advance', [...advance, { by: '1 day' }])}>Let time pass</AddButton>
-      )}
+      <AddButton onClick={() => set('advance', [...advance, { by: '1 day' }])}>Let time pass</AddButton>
     </Section>
   );
 }

@@ -5,7 +5,6 @@ import { canonicalJson } from '#shared/json.ts';
 import type { EventOf } from '#shared/runs/events.ts';
 import { type Firing, type Origin, type Outcome, scheduledMessage } from '#shared/schedules/schedule.ts';
 import { describeRepeat } from '#shared/schedules/when.ts';
-import { everyStep } from '#shared/workflows/steps.ts';
 import { blobsOver } from '../base/blobs.ts';
 import type { Variant } from '../harness/variant.ts';
 import type { Host } from '../host/host.ts';
@@ -20,6 +19,7 @@ import type { State } from '../state/state.ts';
 import { plainContext } from '../tools/lasting/follow-up.ts';
 import { Sandbox } from '../tools/sandbox/sandbox.ts';
 import { ToolSession } from '../tools/session.ts';
+import { followUpAgents } from '../workflows/follow-up-agents.ts';
 import type { FollowUp, FollowUpAccess, FollowUpListener, FollowUpRun, UserContext } from './lasting-types.ts';
 import { toolsOfKind } from './lasting.ts';
 import type { OpenRelease, OpenWorkflow } from './open.ts';
@@ -50,18 +50,15 @@ export function ownAgent({ release, variant }: OpenRelease, model: ChosenModel):
   return () => ({ variant, model });
 }
 
-/** A step's agent goes on alone, with the tools of its first step that can schedule, and not that step's output. */
 export function stepAgents(
-  { workflow }: OpenWorkflow,
+  opened: OpenWorkflow,
   models: ReadonlyMap<string, ChosenModel>,
 ): FollowUpOptions['agentFor'] {
-  const able = everyStep(workflow.snapshot.workflow.steps).flatMap((step) => {
-    const [snapshot, model] = [workflow.snapshot.steps[step.id], models.get(step.id)];
-    const own = workflow.agents.get(step.id)?.variant();
-    if (!('agent' in step) || !snapshot || !model || !own || toolsOfKind(snapshot, 'schedule').length === 0) return [];
-    requireCapsKept(snapshot, model);
-    const variant = step.output ? { ...own, settings: { ...own.settings, output: undefined } } : own;
-    return { agent: snapshot.config.agent, variant, model };
+  const able = followUpAgents(opened).flatMap(({ step, config, variant }) => {
+    const model = models.get(step);
+    if (!model) return [];
+    requireCapsKept({ config }, model);
+    return { agent: config.agent, variant, model };
   });
   return (agent) => able.find((each) => each.agent === agent);
 }

@@ -28,8 +28,11 @@ export function seedMemory(session: ToolSession, memory: CaseMemory): void {
 const overBudget: Refuse = (amount, unit) =>
   new RunFailure(unit === 'cost' ? 'cost-budget' : 'token-budget', `The follow-up stopped at its cap of ${amount}.`);
 
+/** The trial that a follow-up joins, with the agent that runs it. */
+type FollowUpRun = Omit<RunOptions, 'sandbox'>;
+
 /** As in production, it sees nothing of the conversation and has a file area of its own. Its events join the trial's. */
-async function runFollowUp(options: RunOptions, schedule: Schedule): Promise<EventOf<'completion'>> {
+async function runFollowUp(options: FollowUpRun, schedule: Schedule): Promise<EventOf<'completion'>> {
   const { journal, variant } = options;
   const own = new Journal(journal.events.slice(-1), (event) => journal.append(event.parent, event, event.time));
   own.append(null, { type: 'message', role: 'user', text: scheduledMessage(schedule, true) });
@@ -43,9 +46,12 @@ async function runFollowUp(options: RunOptions, schedule: Schedule): Promise<Eve
 }
 
 /** Moves a trial's clock on, and runs each follow-up that falls due on the way. Gives the ending of the last. */
-export async function letTimePass(options: RunOptions, ms: number): Promise<EventOf<'completion'> | undefined> {
-  const state = privateState(options.session);
-  const { signal = new AbortController().signal } = options;
+export async function letTimePass(
+  { session, signal = new AbortController().signal }: Pick<RunOptions, 'session' | 'signal'>,
+  ms: number,
+  runFor: (schedule: Schedule) => FollowUpRun,
+): Promise<EventOf<'completion'> | undefined> {
+  const state = privateState(session);
   const end = state.clock.now() + ms;
   let ending: EventOf<'completion'> | undefined;
   for (let runs = 0; runs < MOST_FOLLOW_UP_RUNS && (!ending || ending.status === 'completed'); runs++) {
@@ -53,7 +59,7 @@ export async function letTimePass(options: RunOptions, ms: number): Promise<Even
     if (!due) break;
     await state.clock.reach(due.next ?? end, signal);
     keepSchedule(state, due.id, due.schedule, true);
-    ending = await runFollowUp(options, due.schedule);
+    ending = await runFollowUp(runFor(due.schedule), due.schedule);
   }
   await state.clock.reach(end, signal);
   return ending;

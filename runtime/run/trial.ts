@@ -81,7 +81,8 @@ export async function runTrial(input: TrialInput): Promise<TrialResult> {
   const passTime = async (isNow: (turn: number) => boolean) => {
     for (const { by, after_turn = Infinity } of input.clock?.advance ?? []) {
       if (!isNow(after_turn) || ending.status !== 'completed') continue;
-      ending = (await (await import('./trial-time.ts')).letTimePass(options, readDuration(by))) ?? ending;
+      ending =
+        (await (await import('./trial-time.ts')).letTimePass(options, readDuration(by), () => options)) ?? ending;
     }
   };
   for (const [at, text] of input.turns.entries()) {

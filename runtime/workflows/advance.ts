@@ -23,9 +23,13 @@ function begin({ journal, attachments = [], blobs }: WorkflowOptions, inputs: Re
   if (changes.length > 0) journal.append(null, { type: 'files', changes });
 }
 
+export function recordsAfter({ workflow, records, journal }: WorkflowOptions): RunRecords {
+  return new RunRecords(workflow.stores).merge(records).apply(recordChangesIn(journal.events));
+}
+
 /** All of a run's state is in its journal. */
 function takeUp(options: WorkflowOptions): Turn {
-  const { journal, blobs, workflow, clock = systemClock, signal = new AbortController().signal } = options;
+  const { journal, blobs, clock = systemClock, signal = new AbortController().signal } = options;
   const { events, lastTime } = journal;
   for (const { id } of eventsOf(events, 'model-call')) {
     if (journal.child(id, 'model-result')) continue;
@@ -38,7 +42,7 @@ function takeUp(options: WorkflowOptions): Turn {
     clock,
     signal,
     files,
-    records: new RunRecords(workflow.stores).merge(options.records).apply(recordChangesIn(events)),
+    records: recordsAfter(options),
     begun: new Map(eventsOf(events, 'step').map((event) => [event.key, event])),
     taken: new Set(eventsOf(events, 'step-result').flatMap(({ took }) => took ?? [])),
   };

@@ -29,6 +29,10 @@ export interface WorkflowStandIn {
   answer(step: string, question: EventOf<'question'>): ReturnType<StandIn['answer']>;
 }
 
+export function standInAt(step: string, standIn: WorkflowStandIn): StandIn {
+  return { approve: (call) => standIn.approve(step, call), answer: (question) => standIn.answer(step, question) };
+}
+
 export interface WorkflowOptions extends Pick<
   Run,
   'journal' | 'mode' | 'session' | 'context' | 'hooks' | 'isProduction'

@@ -36,7 +36,7 @@ export interface WorkflowScript {
 }
 
 /** The options that put a script in the place of the person and the world outside. */
-export function scripted(script: WorkflowScript): Pick<WorkflowOptions, 'standIn' | 'outsideEvents'> {
+export function scripted(script: WorkflowScript): Required<Pick<WorkflowOptions, 'standIn' | 'outsideEvents'>> {
   const { approve = [], events = [] } = script;
   const answers = [...(script.answers ?? [])];
   return {

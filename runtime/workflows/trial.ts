@@ -1,20 +1,43 @@
+import { StudioError } from '#shared/errors.ts';
 import { filesAfter } from '#shared/runs/files.ts';
 import { clockStart } from '#shared/schedules/case-clock.ts';
+import type { Schedule } from '#shared/schedules/schedule.ts';
+import { jsonOrText } from '#shared/tools/exact-json.ts';
+import { readDuration } from '#shared/workflows/times.ts';
 import { waitsIn } from '#shared/workflows/waits.ts';
 import type { Case } from '#shared/workspace/suite.ts';
+import { jumpingClock } from '../base/clock.ts';
 import { Journal } from '../run/journal.ts';
 import type { TrialInput, TrialResult } from '../run/trial.ts';
-import { seedMemory } from '../run/trial-time.ts';
+import { letTimePass, seedMemory } from '../run/trial-time.ts';
 import { ToolSession } from '../tools/session.ts';
-import { advanceWorkflow } from './advance.ts';
+import { advanceWorkflow, recordsAfter, type WorkflowEnding } from './advance.ts';
 import { attach } from './attach.ts';
-import { jumpingClock } from '../base/clock.ts';
-import type { WorkflowOptions } from './options.ts';
+import { followUpAgents } from './follow-up-agents.ts';
+import { standInAt, type WorkflowOptions, type WorkflowStandIn } from './options.ts';
 import { scripted } from './respond.ts';
-import { jsonOrText } from '#shared/tools/exact-json.ts';
 
 export type WorkflowTrial = Pick<WorkflowOptions, 'workflow' | 'blobs' | 'modelFor' | 'meter' | 'changesFor'> &
   Pick<TrialInput, 'signal' | 'onEvent'>;
+
+/** Time passes after the run. The follow-ups of its agents find the records as it left them. */
+async function runFollowUps({ clock }: Case, options: WorkflowOptions, standIn: WorkflowStandIn) {
+  const { journal, session, mode, context, signal } = options;
+  const records = recordsAfter(options);
+  const runFor = (schedule: Schedule) => {
+    const found = followUpAgents(options).find(({ config }) => config.agent === schedule.agent);
+    if (!found) throw new StudioError('not-found', `No step runs “${schedule.agent}”, whose follow-up is due.`);
+    const { step, variant } = found;
+    const own = { variant, model: options.modelFor(step), standIn: standInAt(step, standIn) };
+    return { ...own, journal, session, mode, context, signal, records, record: false };
+  };
+  let ending: WorkflowEnding | undefined;
+  for (const { by } of clock?.advance ?? []) {
+    ending = (await letTimePass(options, readDuration(by), runFor)) ?? ending;
+    if (ending && ending.status !== 'completed') break;
+  }
+  return ending;
+}
 
 /** One case on one variant of a workflow, with no outside effects. A wait for a time takes none. */
 export async function runWorkflowTrial(testCase: Case, trial: WorkflowTrial): Promise<TrialResult> {
@@ -23,7 +46,7 @@ export async function runWorkflowTrial(testCase: Case, trial: WorkflowTrial): Pr
   const session = new ToolSession();
   session.clock = jumpingClock(clockStart(testCase.clock));
   if (testCase.memory) seedMemory(session, testCase.memory);
-  let ending = await advanceWorkflow({
+  const options = {
     ...trial,
     // A form keeps JSON as it was typed.
     ...scripted({
@@ -37,7 +60,15 @@ export async function runWorkflowTrial(testCase: Case, trial: WorkflowTrial): Pr
     attachments: files.map(({ name, text }) => attach(trial.blobs, name, text)),
     clock: session.clock,
     mode: 'eval',
-  }).finally(() => session.close());
+  } satisfies WorkflowOptions;
+  let ending: WorkflowEnding;
+  try {
+    ending = await advanceWorkflow(options);
+    if (ending.status === 'completed' && testCase.clock?.advance)
+      ending = (await runFollowUps(testCase, options, options.standIn)) ?? ending;
+  } finally {
+    await session.close();
+  }
   if (ending.status === 'waiting') {
     const [wait] = waitsIn(journal.events);
     const event = wait?.kind === 'pause' ? wait.request.event : undefined;

@@ -9,7 +9,7 @@ import type { Variant } from '../harness/variant.ts';
 import { announce, screen, settle } from '../run/calls.ts';
 import { Conversation, type Run, WAITING } from '../run/run.ts';
 import { advance } from '../run/runner.ts';
-import { type Progress, type StepRun, StepStop } from './options.ts';
+import { type Progress, standInAt, type StepRun, StepStop } from './options.ts';
 import type { ToolResult } from '#shared/runs/result.ts';
 import { askForLostReply, withStandIns } from './missing-reply.ts';
 
@@ -29,10 +29,7 @@ function sharedParts({ turn, at }: StepRun, variant: Variant, readIn: readonly R
   const sandbox = turn.files.sharedWith(variant.seed, read);
   return {
     ...{ mode, session, context, hooks, isProduction, blobs, records, signal, sandbox, record: false, isDurable: true },
-    standIn: standIn && {
-      approve: (call) => standIn.approve(at.step, call),
-      answer: (question) => standIn.answer(at.step, question),
-    },
+    standIn: standIn && standInAt(at.step, standIn),
     newlySeen() {
       const fresh = Object.fromEntries([...sandbox.seen].filter(([path, hash]) => read[path] !== hash));
       Object.assign(read, fresh);

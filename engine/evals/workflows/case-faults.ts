@@ -40,6 +40,9 @@ export function workflowCaseFaults(
   const mayBeAny = referencesIn(awaited).length > 0;
   return [
     ...inputFaults(testCase, workflow),
+    ...(testCase.clock?.advance?.some(({ after_turn }) => after_turn !== undefined)
+      ? [error('A workflow has no turns. Take out “after_turn”: time passes after the run.')]
+      : []),
     ...files
       .filter(({ name }) => !innerPath(name))
       .map(({ name }) => error(`“${name}” is not a path inside the file area.`)),

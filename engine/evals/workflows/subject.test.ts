@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { evalStudio, GUILTY, settled } from '#testing/evals.ts';
+import { lastingFiles } from '#testing/lasting.ts';
 import type { Script } from '#testing/scripted-server-script.ts';
 import { agentFiles, bundleFiles, type Files, writeFiles } from '#testing/workspace.ts';
 import { paths } from '#shared/workspace/paths.ts';
@@ -57,14 +58,49 @@ test('a case plays the person and the world, and a declined run is scored by its
   expect(stuck?.problem).toBe('Paid: It waits for the event “paid”, which the case does not give.');
 });
 
+test('the follow-up of a step’s agent runs when the case lets enough time pass after the run', async () => {
+  const waiting = (by: string, check: object) => ({
+    id: by.replace(' ', '-'),
+    inputs: {},
+    approve: ['later'],
+    clock: { start: '2030-05-01 10:00', advance: [{ by }] },
+    expect: [{ calls: 'later' }, check],
+  });
+  const cases = [
+    waiting('3 days', { contains: 'Reminder on 2030-05-03' }),
+    waiting('1 day', { not_contains: 'Reminder' }),
+    waiting('4 days', { not_contains: 'Reminder' }),
+  ];
+  const script: Script = ({ user, system, toolResults }) => {
+    if (user.includes('due now')) return `Reminder on ${/\d{4}-\d\d-\d\d/.exec(system)?.[0]}`;
+    return toolResults.length > 0
+      ? 'Set.'
+      : { calls: [{ name: 'later', arguments: { task: 'Remind.', when: '2 days' } }] };
+  };
+  const { evaluate, evals } = await evalStudio(
+    {
+      ...lastingFiles('writer'),
+      'workflows/memo.yaml': { steps: [{ id: 'plan', agent: 'writer', message: 'Remind me.' }] },
+      'workflows/memo.evals.yaml': { cases },
+    },
+    script,
+  );
+  const run = await evaluate({ agent: KEY, plan: 'baseline', trials: 1 });
+  const { rows } = await evals.cases({ run: run.id, suite: 'agent' });
+  expect(rows.map((row) => row.with.trials[0]?.outcome)).toEqual(['pass', 'pass', 'fail']);
+});
+
 test('a case that does not fit the workflow stops the run before any call', async () => {
   const cases = [
     { ...sent(0), inputs: { topik: 'x' } },
     { ...sent(1), approve: ['sing'] },
     { id: 'talk', input: 'Hi' },
+    { ...sent(2), clock: { advance: [{ by: '1 day', after_turn: 1 }] } },
   ];
   const { evaluate, server } = await evalStudio(files(cases), writer);
-  await expect(evaluate({ agent: KEY })).rejects.toThrow(/no input “topik”[^]*approves “sing”[^]*neither “input”/);
+  await expect(evaluate({ agent: KEY })).rejects.toThrow(
+    /no input “topik”[^]*approves “sing”[^]*neither “input”[^]*no turns/,
+  );
   expect(server.requests).toEqual([]);
 });
 
