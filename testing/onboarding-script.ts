@@ -1,6 +1,6 @@
 import type { Script } from './scripted-server.ts';
 
-const DEPOTS = ['Arden', 'Brill', 'Corfe', 'Dent', 'Eyam', 'Frome', 'Goole', 'Hawes'];
+export const DEPOTS = ['Arden', 'Brill', 'Corfe', 'Dent', 'Eyam', 'Frome', 'Goole', 'Hawes'];
 
 /** One passage for each depot, with a gate code from 4100 up. */
 export const DEPOT_HANDBOOK = DEPOTS.map(
@@ -8,7 +8,7 @@ export const DEPOT_HANDBOOK = DEPOTS.map(
 ).join('\n');
 
 /** By depot: what the model does differently from looking the code up and stating it. */
-type Quirks = Record<string, 'knows' | 'wrong' | 'vague' | 'invents'>;
+type Quirks = Record<string, 'knows' | 'wrong' | 'vague' | 'invents' | 'misreads'>;
 
 /** A model that writes questions from the handbook, answers them and judges. */
 export function onboardingScript(quirks: Quirks = {}): Script {
@@ -25,6 +25,8 @@ export function onboardingScript(quirks: Quirks = {}): Script {
         question: `What is the gate code at ${depot}?`,
       });
     }
+    if (system.includes('You answer one question from one passage'))
+      return JSON.stringify({ answer: quirk === 'misreads' ? 'every spring' : code });
     if (!tools[0]) return quirk === 'knows' ? code : 'I cannot know that.';
     if (toolResults.length === 0) return { calls: [{ name: tools[0], arguments: { query: depot } }] };
     return quirk === 'wrong' ? `It is ${code}0.` : quirk === 'vague' ? 'It is the usual one.' : `It is ${code}.`;

@@ -1,23 +1,16 @@
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { parse } from 'yaml';
 import { Host } from '#runtime/host/host.ts';
 import { startLocalServer } from '#testing/local-server.ts';
 import { openStudio } from '../real/studio.ts';
 import { serveFolder } from './serve.ts';
-
-interface Site {
-  folder: string;
-  home?: string;
-  questions: Record<string, string[]>;
-}
+import { type Site, SITES } from './sites.ts';
 
 const { values, positionals } = parseArgs({ options: { tuning: { type: 'boolean' } }, allowPositionals: true });
 const [unpacked] = positionals;
 if (!unpacked) throw new Error('Name the folder into which the Debian packages were unpacked.');
-const sites = parse(readFileSync(join(import.meta.dirname, 'questions.yaml'), 'utf8')) as Record<string, Site>;
 
 /** For each question, the place of the first passage of an answering page among the five returned, or 0. */
 async function measure({ folder, home, questions }: Site, root: string, hasSitemap: boolean) {
@@ -47,7 +40,7 @@ async function measure({ folder, home, questions }: Site, root: string, hasSitem
 for (const hasSitemap of [true, false]) {
   console.log(hasSitemap ? 'With a sitemap' : 'With none');
   const all: number[] = [];
-  for (const [name, site] of Object.entries(sites)) {
+  for (const [name, site] of Object.entries(SITES)) {
     const { places, firstRequests } = await measure(site, unpacked, hasSitemap);
     all.push(...places);
     console.log(`  ${name}: places ${places.join(' ')}; ${firstRequests} requests for the first search`);

@@ -2,6 +2,7 @@
 # The first, third, fifth… of a site were used for tuning. After a question stand the pages that answer it.
 python:
   folder: usr/share/doc/python3.11/html
+  need: How to use the logging module of Python
   questions:
     Which key completes commands by default in a line-oriented command interpreter?: [library/cmd.html]
     How do I show a native dialog for choosing a file?: [library/dialog.html]
@@ -19,6 +20,7 @@ python:
     Which C function imports a module through the current import hook?: [c-api/import.html]
 postgresql:
   folder: usr/share/doc/postgresql-doc-15/html
+  need: Backing up and restoring a PostgreSQL server
   questions:
     What does currval return if nextval was never called in this session?: [functions-sequence.html]
     Which information schema view describes the elements of arrays?: [infoschema-element-types.html]
@@ -37,6 +39,7 @@ postgresql:
     How do I filter WAL records by a custom resource manager?: [pgwaldump.html]
 sqlite:
   folder: usr/share/doc/sqlite3
+  need: The limits and compile-time options of SQLite
   questions:
     How can I see which indexes a query uses?: [eqp.html]
     Can another process overwrite a database file with garbage?: [howtocorrupt.html]
@@ -56,6 +59,7 @@ sqlite:
     Who must maintain the website under the consortium agreement?: [consortium_agreement-20071201.html]
 apache:
   folder: usr/share/doc/apache2-doc/manual/en
+  need: Caching and proxy settings of the Apache HTTP Server
   questions:
     How do I name a DBM file of user groups for authorization?: [mod/mod_authz_dbm.html]
     Which module manages SQL database connections?: [mod/mod_dbd.html]
@@ -71,6 +75,7 @@ apache:
     Which modules are needed for load balancing?: [mod/mod_proxy_balancer.html]
 debian-reference:
   folder: usr/share/debian-reference
+  need: Debian 软件包管理
   home: index.zh-cn.html
   questions:
     有永久 IP 地址的系统应该用什么主机名？: [ch05.zh-cn.html]

@@ -7,7 +7,7 @@ export const ONBOARDING_QUESTIONS = { least: 5, usual: 20, most: 200 } as const;
 export type Outcome = 'waiting' | 'known' | 'discarded' | 'passed' | 'failed' | 'unclear';
 
 export const NOT_CITED = 'The answer is right, but does not cite the source.';
-export const NOT_SEARCHED = 'The agent answered without calling a tool.';
+export const NOT_SEARCHED = 'The agent answered without looking in the source.';
 
 export const REVIEW_OUTCOMES = ['passed', 'failed', 'discarded'] as const;
 
@@ -40,7 +40,7 @@ export interface Tested {
 }
 
 export interface Recommendation {
-  verdict: 'accept' | 'reject' | 'review';
+  verdict: 'accept' | 'redo' | 'reject' | 'review';
   reasons: string[];
 }
 
@@ -84,7 +84,14 @@ export function recommend(onboarding: Tested): Recommendation {
     return reject(`${plural(total, 'question needs', 'questions need')} this source, too few to show that it helps.`);
   }
   if (passed / total >= DEFAULT_THRESHOLD) return { verdict: 'accept', reasons: [`${score}; ${threshold} is needed.`] };
-  if ((passed + unclear) / total < DEFAULT_THRESHOLD) return reject(`${score}; ${threshold} is needed.`);
+  if ((passed + unclear) / total < DEFAULT_THRESHOLD) {
+    const { reasons } = reject(`${score}; ${threshold} is needed.`);
+    // A question that the agent never looked up, or answered without a citation, says nothing against the source.
+    const byAgent = candidates.filter(
+      ({ outcome, reason }) => outcome === 'failed' && (reason === NOT_SEARCHED || reason === NOT_CITED),
+    );
+    return { verdict: (passed + unclear + byAgent.length) / total < DEFAULT_THRESHOLD ? 'reject' : 'redo', reasons };
+  }
   return {
     verdict: 'review',
     reasons: [

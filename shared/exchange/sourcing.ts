@@ -32,7 +32,8 @@ export interface PreReview {
 }
 
 export interface Decision {
-  verdict: 'accepted' | 'rejected';
+  /** With `redo`, the agent is what failed, and the source is not judged yet. */
+  verdict: 'accepted' | 'redo' | 'rejected';
   by: 'test' | 'person';
   reasons: string[];
 }

@@ -4,8 +4,9 @@ import { fold } from '#shared/checks/text/fold.ts';
 import { StudioError } from '#shared/errors.ts';
 import { type Candidate, needsRedo, type Tested } from '#shared/exchange/onboarding.ts';
 import type { JobRun } from '../../jobs/run.ts';
+import { writeCandidate } from './questions.ts';
 import { type Passage, pickPassages } from './source.ts';
-import { type Audit, type Bench, isKnown, runCandidate, writeCandidate } from './steps.ts';
+import { type Audit, type Bench, isKnown, runCandidate } from './steps.ts';
 
 export const AT_ONCE = 4;
 
@@ -13,6 +14,8 @@ export const AT_ONCE = 4;
 export interface Examinee extends Omit<Bench, 'signal'> {
   agent: PreparedAgent;
   bundle: string;
+  /** What the source is about. */
+  subject: string;
   writer: ChosenModel;
   audit: Audit;
 }
@@ -31,7 +34,7 @@ function discardRepeats(candidates: Candidate[]): void {
 async function runRound(
   run: JobRun,
   passages: Passage[],
-  { agent, bundle, writer, audit, ...bench }: Examinee,
+  { agent, bundle, subject, writer, audit, ...bench }: Examinee,
   found: Tested,
 ): Promise<void> {
   const limit = Math.min(...[writer, bench.model].map(({ maxConcurrency }) => maxConcurrency ?? AT_ONCE), AT_ONCE);
@@ -41,7 +44,7 @@ async function runRound(
 
   const written: Candidate[] = [];
   await inStage('Writing a question for each passage', [...passages.entries()], async ([at, passage], each) => {
-    written[at] = await run.once(`write ${at}`, () => writeCandidate(passage, { ...each, model: writer }));
+    written[at] = await run.once(`write ${at}`, () => writeCandidate(passage, { ...each, subject, model: writer }));
     found.candidates = Object.values(written);
   });
   discardRepeats(found.candidates);
@@ -50,7 +53,7 @@ async function runRound(
       Object.assign(candidate, { outcome: 'known', reason: 'The model answers this with no source.' });
   });
   await inStage('Asking the agent with the source', waiting(), async ([at, candidate], each) =>
-    Object.assign(candidate, await run.once(`run ${at}`, () => runCandidate(candidate, agent.variant(), audit, each))),
+    Object.assign(candidate, await run.once(`run ${at}`, () => runCandidate(candidate, agent.variant(), { bundle, audit }, each))),
   );
 }
 

@@ -18,6 +18,8 @@ import { addDocuments } from './documents-bundle.ts';
 import { permitting, testRecordings } from './examinee.ts';
 import { bundleWithSource, resolvedAlone, webTool } from './source-bundle.ts';
 
+const DECIDED = { accept: 'accepted', redo: 'redo', reject: 'rejected' } as const;
+
 /** Adds the parameter's value, its cases and their recordings, as one step that can be undone. */
 async function addSite(studio: Studio, job: string, { candidates }: Tested): Promise<void> {
   const { source, value, models } = sourcingJobs(studio).spec<'site-test'>(job);
@@ -73,11 +75,7 @@ export async function decideIfClear(studio: Studio, ref: SourceRef, job: string,
   const tested = { ...found, candidates: withReviews(studio, job, found.candidates) };
   const { verdict, reasons } = recommend(tested);
   if (verdict === 'review') return;
-  await decide(studio, ref, job, tested, {
-    verdict: verdict === 'accept' ? 'accepted' : 'rejected',
-    by: 'test',
-    reasons,
-  });
+  await decide(studio, ref, job, tested, { verdict: DECIDED[verdict], by: 'test', reasons });
 }
 
 export async function reviewCase(studio: Studio, ref: SourceRef, index: number, outcome: Outcome): Promise<void> {

@@ -42,7 +42,7 @@ async function testDocuments(
     await examine(
       run,
       twoRounds(passages.flat(), spec.questions),
-      { ...models, writer: models.model, agent, bundle, audit },
+      { ...models, writer: models.model, subject: spec.name, agent, bundle, audit },
       found,
     );
   } finally {

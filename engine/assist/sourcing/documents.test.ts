@@ -87,6 +87,7 @@ describe('documents on the board', () => {
       (request) => {
         if (request.system.includes('You write one test question'))
           return JSON.stringify({ answer: 'GATE_KEY', question: 'Which setting opens a gate?' });
+        if (request.system.includes('from one passage')) return '{"answer": "GATE_KEY"}';
         return JSON.stringify(request).includes('The right answer is')
           ? '{"reason": "Close.", "verdict": "pass"}'
           : 'DOOR_KEY';

@@ -13,7 +13,8 @@ import { chooseJudge } from './judge.ts';
 const TOKENS = {
   need: [300, 400],
   'pre-review': [10_500, 150],
-  writing: [500, 60],
+  writing: [550, 90],
+  reading: [400, 15],
   answering: [1200, 100],
   judging: [500, 60],
 } as const;
@@ -38,6 +39,7 @@ export async function estimateSourcing(studio: Studio, input: Estimated): Promis
   const { questions } = input;
   const parts = [
     [writer, questions, TOKENS.writing, 0],
+    [writer, questions, TOKENS.reading, 0],
     [model, questions * CALLS_TO_ANSWER, TOKENS.answering, prompt],
     [await chooseJudge(studio, writer), questions, TOKENS.judging, 0],
   ] as const;

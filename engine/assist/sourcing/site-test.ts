@@ -67,6 +67,7 @@ async function testSite(studio: Studio, run: JobRun, spec: SiteTestSpec, models:
     const { writer, model, judge } = models;
     const examinee = {
       ...prepared,
+      subject: spec.need.text,
       writer: run.meter.watch(writer),
       model: run.meter.watch(model),
       judge: run.meter.watch(judge),

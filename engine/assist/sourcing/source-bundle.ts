@@ -11,7 +11,7 @@ function newBundle({ bundle: id, name, text }: Need, value: string): Bundle {
     id,
     name,
     summary: text,
-    instructions: `Look up every question about ${name} before you answer. Never make up an answer. Cite the passages that you use.\n`,
+    instructions: `Use the ${tool}_search tool to answer every question about ${name}. Never make up an answer. Cite the passages that you use.\n`,
     parameters: { source: { type: 'choice', description: 'The site to answer from.', options: [], default: value } },
     tools: [{ kind: 'web', name: tool, domains: ['{{source}}'] }],
     toolLines: [],

@@ -9,6 +9,7 @@ import { siteName, sourceStage } from '#shared/exchange/sourcing.ts';
 import type { Cap } from '#shared/jobs/job.ts';
 import { defined } from '#testing/defined.ts';
 import { DEPOT_SITE, REUSE, sourcingScript } from '#testing/depot-site.ts';
+import { DEPOTS } from '#testing/onboarding-script.ts';
 import { scriptedConnection } from '#testing/scripted-model.ts';
 import { localServer } from '#testing/tools.ts';
 import { htmlPage, serveSite, type SitePages } from '#testing/web-site.ts';
@@ -111,16 +112,35 @@ describe('from a need to a live source', () => {
     expect([trial.hasReadLive, second.requests.length]).toEqual([false, asked]);
   });
 
-  it('rejects a source that the agent reads and never cites, and writes nothing', async () => {
+  it('asks for a redo where the agent reads a source and never cites it, and writes nothing', async () => {
     const { tested, root } = await proposed({ cites: false });
     const { decision, test } = await tested({ questions: 5 });
-    expect(decision?.reasons.join()).toContain('did not cite');
+    expect([decision?.verdict, decision?.reasons[1]]).toEqual(['redo', expect.stringContaining('did not cite')]);
     expect(test?.candidates[0]).toMatchObject({
       reason: NOT_CITED,
       wasRetrieved: true,
       calls: [expect.stringContaining('gate_codes_search')],
     });
     expect(existsSync(join(root, 'bundles'))).toBe(false);
+  });
+
+  it('asks for a redo where the agent turns to another of its tools, and not to the source', async () => {
+    const quirks = Object.fromEntries(DEPOTS.map((depot) => [depot, 'wrong' as const]));
+    const { tested, workspace, agent } = await proposed({ quirks });
+    const tools = [{ kind: 'canned', name: 'ask_colleague', input: { type: 'object' } }];
+    await workspace.edit('Add', [
+      { op: 'create', target: { kind: 'bundle', id: 'colleague' }, fields: { name: 'Colleague', tools } },
+      { op: 'set', target: agent, field: 'bundles', value: [{ use: 'colleague' }] },
+    ]);
+    const { decision } = await tested({ questions: 5 });
+    expect([decision?.verdict, decision?.reasons[1]]).toEqual(['redo', expect.stringContaining('never searched')]);
+  });
+
+  it('rejects a source whose questions stay wrong after a search, and counts none that misses its own answer', async () => {
+    const { tested } = await proposed({ quirks: { Arden: 'wrong', Brill: 'wrong', Corfe: 'misreads' } });
+    const { decision, test } = await tested();
+    expect([decision?.verdict, decision?.reasons[0]]).toEqual(['rejected', '5 of 7 cases passed; 80% is needed.']);
+    expect(test?.candidates.find(({ question }) => question.includes('Corfe'))?.outcome).toBe('discarded');
   });
 
   it('redoes a round that left too few questions, and waits only for a case that decides', async () => {

@@ -23,22 +23,29 @@ import { Estimate } from './Estimate.tsx';
 import { PreReviewFindings } from './PreReviewFindings.tsx';
 import { RemoveNeed } from './RemoveNeed.tsx';
 import { rejectionReport } from './report.ts';
+import { DECISION_SHOWN } from './standing.ts';
 
 const { least, most } = ONBOARDING_QUESTIONS;
 const USUAL_QUESTIONS = 10;
 
-function Verdict({ source: { decision, test } }: { source: ProposedSource }) {
+const TONES = { accepted: 'success', redo: 'warning', rejected: 'danger' } as const;
+
+function verdictTitle({ decision, documents }: ProposedSource): string {
+  if (!decision) return 'Review the unclear cases';
+  if (decision.verdict === 'redo')
+    return documents ? 'Add the documents again, with another model' : 'Change the agent, then redo the test';
+  return `${DECISION_SHOWN[decision.verdict].label} by ${decision.by === 'test' ? 'its test' : 'a person'}`;
+}
+
+function Verdict({ source }: { source: ProposedSource }) {
+  const { decision, test } = source;
   if (!decision && test?.job.status !== 'completed') return null;
-  const isAccepted = decision?.verdict === 'accepted';
-  const title = decision
-    ? `${isAccepted ? 'Accepted' : 'Rejected'} by ${decision.by === 'test' ? 'its test' : 'a person'}`
-    : 'Review the unclear cases';
   const reasons = decision?.reasons ?? (test ? recommend(test).reasons : []);
   const redone = test?.wasRedone
     ? ['The first round left too few questions, so it was redone with more passages.']
     : [];
   return (
-    <Notice tone={isAccepted ? 'success' : decision ? 'danger' : 'warning'} title={title}>
+    <Notice tone={decision ? TONES[decision.verdict] : 'warning'} title={verdictTitle(source)}>
       {[...reasons, ...redone].join('\n')}
     </Notice>
   );
@@ -59,6 +66,7 @@ export function SourceDialog({ need, source, onClose }: { need: Need; source: Pr
   const [ref, { model }] = [{ need: need.job.id, site }, need.job];
   const { job } = test ?? review ?? {};
   const isAccepted = decision?.verdict === 'accepted';
+  const isRejected = decision?.verdict === 'rejected';
   const next =
     isAccepted || documents || (job && isActive(job.status)) ? null : review?.found?.site ? 'site-test' : 'pre-review';
   // The sign-off appears by itself, where the button for the pre-review stood.
@@ -70,10 +78,10 @@ export function SourceDialog({ need, source, onClose }: { need: Need; source: Pr
 
   const actions = (
     <>
-      {decision && test?.job.status === 'completed' && (
+      {decision && isRejected && test?.job.status === 'completed' && (
         <Button onClick={() => saveReport([...decision.reasons, ...recommend(test).reasons])}>Save a report</Button>
       )}
-      {!decision && <Button onClick={() => reject.mutate({ ...ref, reason: note })}>Reject</Button>}
+      {!isRejected && <Button onClick={() => reject.mutate({ ...ref, reason: note })}>Reject</Button>}
       {test?.job.status === 'completed' && (
         <Button busy={accept.isPending} onClick={() => accept.mutate(ref)}>
           Accept anyway

@@ -1,4 +1,4 @@
-import type { PreReview, ProposedSource } from '#shared/exchange/sourcing.ts';
+import type { Decision, PreReview, ProposedSource } from '#shared/exchange/sourcing.ts';
 import { isActive } from '#shared/jobs/job.ts';
 import type { Tone } from '../../ui/tone.ts';
 
@@ -8,18 +8,19 @@ export const ADVICE_SHOWN: Record<PreReview['advice'], { tone: Tone; title: stri
   stop: { tone: 'danger', title: 'The pre-review advises against this site' },
 };
 
+export const DECISION_SHOWN: Record<Decision['verdict'], { tone: Tone; label: string }> = {
+  accepted: { tone: 'success', label: 'Accepted' },
+  redo: { tone: 'warning', label: 'To be redone' },
+  rejected: { tone: 'neutral', label: 'Rejected' },
+};
+
 /** What a card says of its source. */
 export function standing({ reason, review, test, decision }: ProposedSource): {
   label: string;
   tone: Tone;
   detail?: string;
 } {
-  if (decision) {
-    const [detail] = decision.reasons;
-    return decision.verdict === 'accepted'
-      ? { label: 'Accepted', tone: 'success', detail }
-      : { label: 'Rejected', tone: 'neutral', detail };
-  }
+  if (decision) return { ...DECISION_SHOWN[decision.verdict], detail: decision.reasons[0] };
   const { job } = test ?? review ?? {};
   if (!job) return { label: 'Needs your agreement', tone: 'accent', detail: reason };
   if (isActive(job.status)) return { label: 'Running', tone: 'neutral', detail: job.progress.stage };
