@@ -25,8 +25,8 @@ interface Sourcing {
 
 /** A model that proposes the sites, reviews their terms, and otherwise acts as for the handbook. */
 export function sourcingScript({ sites, quirks, cites = true }: Sourcing): Script {
-  return async (request) => {
-    const { system, toolResults } = request;
+  return (request) => {
+    const { system } = request;
     if (system.includes('You propose web sites')) {
       return JSON.stringify({
         sources: sites.map((site, at) => ({
@@ -44,8 +44,6 @@ export function sourcingScript({ sites, quirks, cites = true }: Sourcing): Scrip
         advice: 'go',
       });
     }
-    const reply = await onboardingScript(quirks)(request);
-    const [id] = /src-\w+/.exec(JSON.stringify(toolResults)) ?? [];
-    return typeof reply === 'string' && id && cites ? `${reply} [${id}]` : reply;
+    return onboardingScript(quirks, cites)(request);
   };
 }

@@ -11,10 +11,10 @@ export const DEPOT_HANDBOOK = DEPOTS.map(
 type Quirks = Record<string, 'knows' | 'wrong' | 'vague' | 'invents' | 'misreads'>;
 
 /** A model that writes questions from the handbook, answers them and judges. */
-export function onboardingScript(quirks: Quirks = {}): Script {
+export function onboardingScript(quirks: Quirks = {}, cites = true): Script {
   return ({ system, user, tools, toolResults }) => {
     if (system.includes('You are the judge')) {
-      const verdict = /“(\d+)”.*It is \1\./s.test(user) ? 'pass' : 'fail';
+      const verdict = /It is (\d+)\..*“\1”/s.test(user) ? 'pass' : 'fail';
       return JSON.stringify({ reason: 'Compared.', verdict: user.includes('the usual one') ? 'unsure' : verdict });
     }
     const depot = DEPOTS.find((name) => user.includes(name)) ?? '';
@@ -29,6 +29,8 @@ export function onboardingScript(quirks: Quirks = {}): Script {
       return JSON.stringify({ answer: quirk === 'misreads' ? 'every spring' : code });
     if (!tools[0]) return quirk === 'knows' ? code : 'I cannot know that.';
     if (toolResults.length === 0) return { calls: [{ name: tools[0], arguments: { query: depot } }] };
-    return quirk === 'wrong' ? `It is ${code}0.` : quirk === 'vague' ? 'It is the usual one.' : `It is ${code}.`;
+    const answer = quirk === 'wrong' ? `${code}0` : quirk === 'vague' ? 'the usual one' : code;
+    const [id] = /src-\w+/.exec(JSON.stringify(toolResults)) ?? [];
+    return id && cites ? `It is ${answer}. [${id}]` : `It is ${answer}.`;
   };
 }

@@ -21,11 +21,15 @@ const newNeed = z.object({
   model: z.string(),
   cap,
 });
-const newDocuments = newNeed.pick({ name: true, model: true, cap: true }).extend({ upload: z.string(), questions });
+const newDocuments = newNeed.pick({ name: true, model: true, cap: true }).extend({
+  upload: z.string(),
+  questions,
+  /** Default: one that has only these documents. */
+  agent: z.string().optional(),
+});
 const estimated = z.discriminatedUnion('work', [
   z.object({ work: z.enum(['need', 'pre-review']), model: z.string() }),
-  z.object({ work: z.literal('onboarding'), model: z.string(), questions }),
-  z.object({ work: z.literal('site-test'), model: z.string(), agent: z.string(), questions }),
+  z.object({ work: z.enum(['onboarding', 'site-test']), model: z.string(), agent: z.string().optional(), questions }),
 ]);
 const siteTest = source.extend({ questions, cap, signOff: note.optional() });
 

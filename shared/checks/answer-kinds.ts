@@ -69,7 +69,7 @@ export function findAnswer(expected: string[], answer: string, inAnyReply = fals
     `The right answer is ${anyOf(expected)}. ` +
     `Pass if ${reply} gives that answer to the user's question, in any wording or format, with or without more detail. ` +
     'Fail if it gives another answer, contradicts it, hedges between answers, or gives none.';
-  return { rubric, showsTools: false };
+  return { rubric, showsTools: false, isOfAnswer: true };
 }
 
 const group = 'The answer';

@@ -33,6 +33,8 @@ interface Unscored {
 }
 
 export interface JudgeQuestion {
+  /** The rubric states an expected answer. */
+  isOfAnswer?: boolean;
   rubric: string;
   /** Without them, a judge cannot mistake what a tool returned for what the agent said. */
   showsTools: boolean;

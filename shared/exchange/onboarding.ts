@@ -24,7 +24,6 @@ export interface Candidate {
   /** What the agent answered with the source. */
   response?: string;
   wasRetrieved?: boolean;
-  /** Absent where the source need not be cited. */
   wasCited?: boolean;
   /** The agent's tool calls, in order. */
   calls?: string[];

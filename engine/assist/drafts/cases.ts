@@ -35,7 +35,7 @@ function writerFor(aim: Aim, subject: OpenSubject, writer: Writer): Promise<Writ
     case 'aside':
       return writeAsideCase(aim, subject, writer);
     case 'fact':
-      return writeFactCase(aim, writer);
+      return writeFactCase(aim, subject, writer);
     case 'record':
       return writeRecordCase(aim, subject, writer);
     case 'tool':

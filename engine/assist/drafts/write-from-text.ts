@@ -5,7 +5,7 @@ import { shorten } from '#shared/format.ts';
 import { withId } from '#shared/records/records.ts';
 import type { Check } from '#shared/workspace/suite.ts';
 import { readStems } from '../../conflicts/shortlist.ts';
-import { writeCandidate } from '../onboarding/steps.ts';
+import { writeCandidate } from '../onboarding/questions.ts';
 import type { AimOf } from './aim.ts';
 import { ask, unless, words, type Writer } from './ask.ts';
 import type { OpenSubject } from './subject.ts';
@@ -101,13 +101,14 @@ export async function writeAsideCase(
 
 export async function writeFactCase(
   { source, text, retrieves }: AimOf<'fact'>,
+  subject: OpenSubject,
   writer: Writer,
 ): Promise<Written | Unwritten> {
   const {
     question: request,
     answer: copied,
     reason,
-  } = await writeCandidate({ document: source, passage: text }, writer);
+  } = await writeCandidate({ document: source, passage: text }, { ...writer, subject: subject.bundle.name });
   if (reason) return { request, reason };
   const answer = withoutMarkdown(copied);
   const expect: Check[] = retrieves ? [{ retrieves }, { answer }] : [{ answer }];

@@ -4,19 +4,21 @@ import { fold } from '#shared/checks/text/fold.ts';
 import { StudioError } from '#shared/errors.ts';
 import { type Candidate, needsRedo, type Tested } from '#shared/exchange/onboarding.ts';
 import type { JobRun } from '../../jobs/run.ts';
-import { writeCandidate } from './questions.ts';
+import type { Audit } from './audit.ts';
+import { leadsToAnswer, writeCandidate } from './questions.ts';
 import { type Passage, pickPassages } from './source.ts';
-import { type Audit, type Bench, isKnown, runCandidate } from './steps.ts';
+import { type Bench, isKnown, runCandidate } from './steps.ts';
 
 export const AT_ONCE = 4;
 
+export type Models = Record<'writer' | 'model' | 'judge', ChosenModel>;
+
 /** An agent that has the source in one of its bundles. */
-export interface Examinee extends Omit<Bench, 'signal'> {
+export interface Examinee extends Models, Pick<Bench, 'context'> {
   agent: PreparedAgent;
   bundle: string;
   /** What the source is about. */
   subject: string;
-  writer: ChosenModel;
   audit: Audit;
 }
 
@@ -48,12 +50,19 @@ async function runRound(
     found.candidates = Object.values(written);
   });
   discardRepeats(found.candidates);
+  await inStage('Checking each question against its passage', waiting(), async ([at, candidate], { signal }) => {
+    if (!(await run.once(`check ${at}`, () => leadsToAnswer(candidate, { model: writer, signal }))))
+      Object.assign(candidate, { outcome: 'discarded', reason: 'With the passage, the model gave another answer.' });
+  });
   await inStage('Asking the agent with no source', waiting(), async ([at, candidate], each) => {
     if (await run.once(`screen ${at}`, () => isKnown(candidate, agent.variant({ without: [bundle] }), each)))
       Object.assign(candidate, { outcome: 'known', reason: 'The model answers this with no source.' });
   });
   await inStage('Asking the agent with the source', waiting(), async ([at, candidate], each) =>
-    Object.assign(candidate, await run.once(`run ${at}`, () => runCandidate(candidate, agent.variant(), { bundle, audit }, each))),
+    Object.assign(
+      candidate,
+      await run.once(`run ${at}`, () => runCandidate(candidate, agent.variant(), { bundle, audit }, each)),
+    ),
   );
 }
 
@@ -68,9 +77,11 @@ export function twoRounds(passages: Passage[], questions: number): Passage[][] {
 export async function examine(
   run: JobRun,
   [first = [], second = []]: Passage[][],
-  examinee: Examinee,
+  { writer, model, judge, ...rest }: Examinee,
   found: Tested,
 ): Promise<void> {
+  const { meter } = run;
+  const examinee = { ...rest, writer: meter.watch(writer), model: meter.watch(model), judge: meter.watch(judge) };
   if (first.length === 0) throw new StudioError('invalid', 'The source has no passage to ask about.');
   await runRound(run, first, examinee, found);
   found.wasRedone = needsRedo(found) && second.length > 0;

@@ -28,7 +28,6 @@ const WRITTEN_SHAPE = object({ fact: TEXT, answer: TEXT, question: TEXT }, 'fact
 
 const UNSEEN_PASSAGE =
   /\b(?:the|this|given|provided|above) (?:passage|excerpt)\b(?! of\b)|\b(?:given|provided|above) (?:code|example|snippet|text)\b|这段[话文]|上文|该段落/i;
-const NOT_ANSWERED = 'With the passage in hand, the model gave another answer.';
 
 interface Writing {
   subject: string;
@@ -51,18 +50,17 @@ function unlessUnusable(error: unknown): undefined {
 }
 
 /** A question that does not lead back to its answer would count against the source, whatever the agent found. */
-async function leadsToAnswer(
-  { passage, question, answer }: Omit<Candidate, 'outcome'>,
-  { model, signal }: Writing,
+export async function leadsToAnswer(
+  { passage, question, answer }: Candidate,
+  { model, signal }: Omit<Writing, 'subject'>,
 ): Promise<boolean> {
   const asked = { system: READING_INSTRUCTIONS, user: JSON.stringify({ passage, question }), signal };
   const given = (await askShaped(z.object({ answer: z.string() }), model, asked).catch(unlessUnusable))?.answer.trim();
   return Boolean(given && (containsText(given, answer) || containsText(answer, given)));
 }
 
-/** Answer first. A question is kept only if its answer stands in the passage, and a second reading arrives at it. */
-export async function writeCandidate(source: Passage, writing: Writing): Promise<Candidate> {
-  const { subject, model, signal } = writing;
+/** Answer first. A question is kept only if code can see that its answer stands in the passage. */
+export async function writeCandidate(source: Passage, { subject, model, signal }: Writing): Promise<Candidate> {
   let written = { ...source, question: '', answer: '' };
   const fairSchema = writtenSchema.superRefine(({ question, answer }, context) => {
     written = { ...source, question: question.trim(), answer: answer.trim() };
@@ -70,9 +68,9 @@ export async function writeCandidate(source: Passage, writing: Writing): Promise
     if (fault) context.addIssue(fault);
   });
   const user = JSON.stringify({ subject, ...source });
-  await askJson(fairSchema, model, { system: WRITING_INSTRUCTIONS, user, schema: WRITTEN_SHAPE, signal }).catch(unlessUnusable);
-  const reason =
-    faultOf(written.question, written.answer, source.passage) ??
-    ((await leadsToAnswer(written, writing)) ? undefined : NOT_ANSWERED);
+  await askJson(fairSchema, model, { system: WRITING_INSTRUCTIONS, user, schema: WRITTEN_SHAPE, signal }).catch(
+    unlessUnusable,
+  );
+  const reason = faultOf(written.question, written.answer, source.passage);
   return { ...written, outcome: reason ? 'discarded' : 'waiting', reason };
 }

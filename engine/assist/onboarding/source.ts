@@ -1,13 +1,14 @@
-import { memoryBlobs } from '#runtime/base/blobs.ts';
 import { passagesOf } from '#runtime/formats/documents/passages.ts';
 import { readDocument } from '#runtime/formats/documents/read-document.ts';
 import { prepareAgent, type PreparedAgent } from '#runtime/harness/prepare.ts';
+import type { ConfigSnapshot } from '#runtime/harness/snapshot.ts';
 import { fillText } from '#shared/config/fill.ts';
 import { resolveBundles } from '#shared/config/resolve.ts';
 import { messageOf, StudioError } from '#shared/errors.ts';
 import type { Tested } from '#shared/exchange/onboarding.ts';
 import type { Bundle } from '#shared/workspace/bundle.ts';
 import { paths } from '#shared/workspace/paths.ts';
+import { blobsOf } from '../../store/stored-blobs.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
 
@@ -20,6 +21,9 @@ export interface Passage {
   passage: string;
 }
 
+export const documentPath = (bundle: string, path: string) =>
+  `${paths.bundleFolder(bundle)}/${DOCUMENTS_FOLDER}/${path}`;
+
 /** The bundle that a source becomes. The one that is tested is the one that is saved. */
 export function sourceBundle(
   id: string,
@@ -29,27 +33,29 @@ export function sourceBundle(
   return {
     name,
     summary: `Answers questions from ${name}.`,
-    instructions: `For a question that ${name} may answer, search with ${tool} and cite the passages that you use.\n`,
+    instructions: `Use the ${tool} tool to answer every question that ${name} may cover. Cite the passages that you use.\n`,
     tools: [
       { kind: 'knowledge', name: tool, description: `Searches the documents of ${name}.`, folder: DOCUMENTS_FOLDER },
     ],
   };
 }
 
-/** An agent with that one bundle. It lives in memory, so a rejected source leaves nothing behind. */
+/** The agent with that bundle added, or else one that has no other. A rejected source leaves nothing behind. */
 export function prepareSource(
   studio: Studio,
   id: string,
   name: string,
-  files: Map<string, Buffer>,
+  files: Record<string, string>,
+  agent?: ConfigSnapshot,
 ): Promise<PreparedAgent> {
-  const blobs = memoryBlobs();
   const bundle: Bundle = { id, ...sourceBundle(id, name), parameters: {}, toolLines: [] };
   const bundles = resolveBundles({ agents: [], bundles: [bundle] }, [{ use: id }], []);
-  const config = { agent: id, name, model: '', systemPrompt: fillText('', {}, paths.agent(id)), bundles };
-  const folder = `${paths.bundleFolder(id)}/${DOCUMENTS_FOLDER}`;
-  const data = Object.fromEntries([...files].map(([path, bytes]) => [`${folder}/${path}`, blobs.put(bytes)]));
-  return prepareAgent(toolEnvironmentOf(studio), { config, data }, { blobs });
+  const config = agent
+    ? { ...agent.config, bundles: [...agent.config.bundles, ...bundles] }
+    : { agent: id, name, model: '', systemPrompt: fillText('', {}, paths.agent(id)), bundles };
+  const documents = Object.entries(files).map(([path, hash]) => [documentPath(id, path), hash] as const);
+  const data = { ...agent?.data, ...Object.fromEntries(documents) };
+  return prepareAgent(toolEnvironmentOf(studio), { config, data }, { blobs: blobsOf(studio) });
 }
 
 /** Each readable document's passages, cut as the search tool cuts them. */

@@ -7,9 +7,10 @@ import { containsText } from '#shared/checks/text/words.ts';
 import { type Candidate, NOT_CITED, NOT_SEARCHED } from '#shared/exchange/onboarding.ts';
 import { isErrored } from '#shared/runs/ending.ts';
 import { eventsOf } from '#shared/runs/events.ts';
+import type { ParameterValues } from '#shared/workspace/parameters.ts';
 import { askJudge } from '../../evals/checks/ask-judge.ts';
 import { type Judgement, judgeRequest } from '../../evals/checks/judge.ts';
-import type { ParameterValues } from '#shared/workspace/parameters.ts';
+import type { Audit } from './audit.ts';
 
 export interface Bench {
   model: ChosenModel;
@@ -18,12 +19,6 @@ export interface Bench {
   /** Who the trials run for. */
   context?: ParameterValues;
 }
-
-/** Reads off a trial what use it made of the source. */
-export type Audit = (
-  candidate: Candidate,
-  trial: TrialResult,
-) => Pick<Candidate, 'wasRetrieved' | 'wasCited' | 'calls'>;
 
 const IDENTIFIER = /[a-z\d]+(?:_[a-z\d]+)+/gi;
 
@@ -81,7 +76,5 @@ export async function runCandidate(
       reason: 'The answer looks right, but the search never returned this document.',
     };
   }
-  return seen.wasCited === false
-    ? { ...seen, outcome: 'failed', reason: NOT_CITED }
-    : { ...seen, outcome: 'passed', reason };
+  return seen.wasCited ? { ...seen, outcome: 'passed', reason } : { ...seen, outcome: 'failed', reason: NOT_CITED };
 }

@@ -27,12 +27,18 @@ export interface DocumentsTestSpec {
   questions: number;
   /** The documents, as hashes of stored content. */
   files: Record<string, string>;
+  /** Writes the questions and, where no agent is named, answers them. */
   model: FrozenModel;
   judge: FrozenModel;
+  agent?: { snapshot: ConfigSnapshot; model: FrozenModel };
 }
 
 export type SourcingJobs = {
-  onboarding: { about: { name: string }; spec: DocumentsTestSpec; result: Tested & { documents: string[] } };
+  onboarding: {
+    about: { name: string; agent?: string };
+    spec: DocumentsTestSpec;
+    result: Tested & { documents: string[] };
+  };
   need: { about: Omit<Need, 'job' | 'sources'>; spec: { text: string; model: FrozenModel }; result: Proposal[] };
   'pre-review': { about: null; spec: { site: string; model: FrozenModel }; result: PreReview | null };
   'site-test': { about: null; spec: SiteTestSpec; result: Tested };
@@ -74,7 +80,7 @@ function withDocuments(studio: Studio, stored: Stored<SourcingJobs, 'onboarding'
   const [jobs, { job, about }] = [sourcingJobs(studio), stored];
   const source = readSource(studio, job.id, { site: '', name: about.name });
   const sources = [{ ...source, documents: jobs.result(stored).documents, test: readTest(studio, stored) }];
-  return { ...about, job, text: '', agent: '', bundle: jobs.step<string>(job.id, SAVED_AS) ?? '', sources };
+  return { agent: '', ...about, job, text: '', bundle: jobs.step<string>(job.id, SAVED_AS) ?? '', sources };
 }
 
 function withSources(studio: Studio, stored: Stored<SourcingJobs, 'need'>): Need {

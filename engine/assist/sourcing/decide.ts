@@ -12,6 +12,7 @@ import { cancelJob } from '../../jobs/control.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
+import { checksFor } from '../onboarding/audit.ts';
 import { saveReview, withReviews } from '../onboarding/reviews.ts';
 import { advance, findSource, readNeed, sourcingJobs } from './board.ts';
 import { addDocuments } from './documents-bundle.ts';
@@ -38,14 +39,13 @@ async function addSite(studio: Studio, job: string, { candidates }: Tested): Pro
   const context = permitting(filled);
   const cases = candidates
     .filter(({ question }) => !existing.some((one) => one.input === question && one.when?.[parameter] === value))
-    .map(({ question, answer, document, passage, outcome, wasCited }): Case => ({
-      id: ids.fromText(question),
-      input: question,
+    .map((candidate): Case => ({
+      id: ids.fromText(candidate.question),
+      input: candidate.question,
       when,
       ...(context && { context }),
-      // What a person passed without a citation must pass in later runs too.
-      expect: outcome === 'passed' && !wasCited ? [{ answer }] : [{ retrieves: host }, { cites: host }, { answer }],
-      generated: { model: models.writer.ref, source: document, passage },
+      expect: checksFor(candidate, { retrieves: host, cites: host }),
+      generated: { model: models.writer.ref, source: candidate.document, passage: candidate.passage },
     }));
   const edits: Edit[] = isNew
     ? [{ op: 'create', target, fields: { name, summary, instructions, parameters, tools, cases } }]

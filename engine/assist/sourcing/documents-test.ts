@@ -1,9 +1,8 @@
 import { hashJson } from '#runtime/base/hash.ts';
 import { chooseRealModel } from '#runtime/models/ask-json.ts';
-import type { ChosenModel } from '#runtime/models/model.ts';
 import type { NewDocuments, SourceRef } from '#shared/api/sourcing.ts';
+import { withNested } from '#shared/config/resolve.ts';
 import type { Tested } from '#shared/exchange/onboarding.ts';
-import { sourcesOf } from '#shared/present/citations.ts';
 import { freshId } from '#shared/workspace/ids.ts';
 import { isPrivateFile } from '../../exchange/bundles/bundle-files.ts';
 import type { RunningJob } from '../../jobs/control.ts';
@@ -12,73 +11,83 @@ import type { JobRun, Work } from '../../jobs/run.ts';
 import { resumeWith, type Resumption, startJob } from '../../jobs/start.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
 import type { Studio } from '../../studio/studio.ts';
-import { AT_ONCE, examine, twoRounds } from '../onboarding/examine.ts';
-import { DOCUMENTS_FOLDER, type Passage, prepareSource, readPassages } from '../onboarding/source.ts';
-import type { Audit, Bench } from '../onboarding/steps.ts';
+import { freezeConfig } from '../../workspace/freeze.ts';
+import { runnableConfig } from '../../workspace/runnable-config.ts';
+import { workspaceOf } from '../../workspace/workspace.ts';
+import { type Audit, auditTrace } from '../onboarding/audit.ts';
+import { AT_ONCE, examine, type Models, twoRounds } from '../onboarding/examine.ts';
+import { documentPath, type Passage, prepareSource, readPassages } from '../onboarding/source.ts';
 import { type DocumentsTestSpec, sourcingJobs } from './board.ts';
 import { decideIfClear } from './decide.ts';
-import { storedDocuments } from './documents-bundle.ts';
+import { readableFiles } from './documents-bundle.ts';
 import { chooseJudge } from './judge.ts';
 
-const audit: Audit = ({ document }, { events }) => ({
-  wasRetrieved: sourcesOf(events).some(({ location }) => location.endsWith(`/${DOCUMENTS_FOLDER}/${document}`)),
-});
+function auditFor(bundle: string): Audit {
+  return ({ document }, trial) =>
+    auditTrace(trial, {
+      retrieve: ({ location }) => location === documentPath(bundle, document),
+      cite: ({ location }) => location.startsWith(documentPath(bundle, '')),
+    });
+}
 
-async function testDocuments(
-  studio: Studio,
-  run: JobRun,
-  spec: DocumentsTestSpec,
-  models: Omit<Bench, 'signal'>,
-  found: Tested,
-) {
+async function testDocuments(studio: Studio, run: JobRun, spec: DocumentsTestSpec, models: Models, found: Tested) {
   const passages: Passage[][] = [];
-  const documents = [...[...storedDocuments(studio, spec.files)].entries()];
-  await run.stage('Reading the documents', documents, AT_ONCE, async ([at, [document, bytes]]) => {
-    passages[at] = await readPassages(document, bytes, found.unreadable);
+  const documents = [...Object.entries(spec.files).entries()];
+  await run.stage('Reading the documents', documents, AT_ONCE, async ([at, [document, hash]]) => {
+    passages[at] = await readPassages(document, blobsOf(studio).get(hash), found.unreadable);
   });
-  const bundle = freshId(spec.name, []);
-  const agent = await prepareSource(studio, bundle, spec.name, storedDocuments(studio, spec.files, found.unreadable));
+  const snapshot = spec.agent?.snapshot;
+  const bundle = freshId(
+    spec.name,
+    withNested(snapshot?.config.bundles ?? []).map(({ id }) => id),
+  );
+  const agent = await prepareSource(studio, bundle, spec.name, readableFiles(spec.files, found.unreadable), snapshot);
   try {
-    await examine(
-      run,
-      twoRounds(passages.flat(), spec.questions),
-      { ...models, writer: models.model, subject: spec.name, agent, bundle, audit },
-      found,
-    );
+    const examinee = { ...models, subject: spec.name, agent, bundle, audit: auditFor(bundle) };
+    await examine(run, twoRounds(passages.flat(), spec.questions), examinee, found);
   } finally {
     await agent.close();
   }
   await decideIfClear(studio, { need: run.id, site: '' }, run.id, found);
 }
 
-function workFor(studio: Studio, spec: DocumentsTestSpec, model: ChosenModel, judge: ChosenModel): Work {
+function workFor(studio: Studio, spec: DocumentsTestSpec, models: Models): Work {
   const found = { documents: Object.keys(spec.files), unreadable: [], candidates: [] };
   return {
     topics: ['exchange'],
-    models: [model, judge],
-    perform: (run) =>
-      testDocuments(studio, run, spec, { model: run.meter.watch(model), judge: run.meter.watch(judge) }, found),
+    models: [models.model, models.writer, models.judge],
+    perform: (run) => testDocuments(studio, run, spec, models, found),
     result: () => found,
   };
 }
 
 export async function startDocumentsTest(
   studio: Studio,
-  { name, questions, cap, ...input }: NewDocuments,
+  { name, questions, cap, agent, ...input }: NewDocuments,
   uploaded: Map<string, Buffer>,
 ): Promise<SourceRef> {
-  const model = await chooseRealModel(studio.host, input.model);
-  const judge = await chooseJudge(studio, model);
+  const config = agent === undefined ? undefined : runnableConfig(await workspaceOf(studio).load(), agent);
+  const writer = await chooseRealModel(studio.host, input.model);
+  const model = config ? await chooseRealModel(studio.host, config.model, config.reasoning) : writer;
+  const judge = await chooseJudge(studio, writer);
   const documents = [...uploaded].filter(([path]) => !isPrivateFile(path));
-  const files = Object.fromEntries(documents.map(([path, bytes]) => [path, blobsOf(studio).put(bytes)]));
-  const spec: DocumentsTestSpec = { name, questions, files, model: frozenModel(model), judge: frozenModel(judge) };
-  const job = { kind: 'onboarding', agent: '', about: { name }, spec, cap, purpose: hashJson(spec) } as const;
-  return { need: (await startJob(studio, job, workFor(studio, spec, model, judge))).id, site: '' };
+  const spec: DocumentsTestSpec = {
+    name,
+    questions,
+    files: Object.fromEntries(documents.map(([path, bytes]) => [path, blobsOf(studio).put(bytes)])),
+    model: frozenModel(writer),
+    judge: frozenModel(judge),
+    agent: config && { snapshot: await freezeConfig(studio, config), model: frozenModel(model) },
+  };
+  const job = { kind: 'onboarding', agent: '', about: { name, agent }, spec, cap, purpose: hashJson(spec) } as const;
+  return { need: (await startJob(studio, job, workFor(studio, spec, { writer, model, judge }))).id, site: '' };
 }
 
 export function resumeDocumentsTest(studio: Studio, id: string, resumption: Resumption): Promise<RunningJob> {
   return resumeWith(studio, id, resumption, async () => {
     const spec = sourcingJobs(studio).spec<'onboarding'>(id);
-    return workFor(studio, spec, await thaw(studio, spec.model), await thaw(studio, spec.judge));
+    const writer = await thaw(studio, spec.model);
+    const model = spec.agent ? await thaw(studio, spec.agent.model) : writer;
+    return workFor(studio, spec, { writer, model, judge: await thaw(studio, spec.judge) });
   });
 }

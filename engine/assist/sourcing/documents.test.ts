@@ -44,7 +44,7 @@ describe('documents on the board', () => {
     expect((await workspace.suite({ kind: 'bundle', id: 'depots' }))?.cases[0]).toEqual({
       id: 'what-is-the-gate-code-at',
       input: 'What is the gate code at Corfe?',
-      expect: [{ retrieves: 'documents/handbook.md' }, { answer: '4102' }],
+      expect: [{ retrieves: 'documents/handbook.md' }, { cites: 'documents' }, { answer: '4102' }],
       generated: {
         model: 'test/scripted',
         source: 'documents/handbook.md',
@@ -57,6 +57,23 @@ describe('documents on the board', () => {
     expect((await sourcing.board())[0]?.bundle).toBe('depots');
     await sourcing.remove(ref);
     expect([await sourcing.board(), (await workspace.load()).bundles.map(({ id }) => id)]).toEqual([[], ['depots']]);
+  });
+
+  it('tries documents on the agent that will use them, whose own prompt can keep it from citing', async () => {
+    const { api, studio } = await scriptedConnection((asked) =>
+      onboardingScript({}, !asked.system.includes('Never cite.'))(asked),
+    );
+    const fields = { name: 'Desk', prompt: 'Never cite.' };
+    await workspaceOf(studio).edit('Add', [{ op: 'create', target: { kind: 'agent', id: 'desk' }, fields }]);
+    const verdictOn = async (agent?: string) => {
+      const upload = await uploadFiles(api, { 'handbook.md': DEPOT_HANDBOOK });
+      const { need } = await api.exchange.sourcing.addDocuments({ ...request, upload, agent });
+      await runningOf(studio).get(need)?.done;
+      const found = (await api.exchange.sourcing.board()).find(({ job }) => job.id === need);
+      return [found?.agent, found?.sources[0]?.decision?.verdict];
+    };
+    expect(await verdictOn('desk')).toEqual(['desk', 'redo']);
+    expect(await verdictOn()).toEqual(['', 'accepted']);
   });
 
   it('sends only the unclear cases to review, and follows the reviewer', async () => {

@@ -21,7 +21,7 @@ const TOKENS = {
 /** Once without the source, and twice with it. */
 const CALLS_TO_ANSWER = 3;
 
-/** Who answers the questions, and the tokens of its own prompt. Documents are tried on the writer, with no prompt. */
+/** Who answers the questions, and the tokens of its own prompt. With no agent it is the writer. */
 async function answerer(studio: Studio, writer: ChosenModel, agent?: string): Promise<[ChosenModel, number]> {
   if (agent === undefined) return [writer, 0];
   const { model, reasoning, systemPrompt, bundles } = runnableConfig(await workspaceOf(studio).load(), agent);
@@ -35,7 +35,7 @@ async function answerer(studio: Studio, writer: ChosenModel, agent?: string): Pr
 export async function estimateSourcing(studio: Studio, input: Estimated): Promise<SpendEstimate[]> {
   const writer = await chooseRealModel(studio.host, input.model);
   if (!('questions' in input)) return [estimateSpend(writer, 1, TOKENS[input.work][0], TOKENS[input.work][1])];
-  const [model, prompt] = await answerer(studio, writer, 'agent' in input ? input.agent : undefined);
+  const [model, prompt] = await answerer(studio, writer, input.agent);
   const { questions } = input;
   const parts = [
     [writer, questions, TOKENS.writing, 0],

@@ -4,8 +4,6 @@ import { ToolEnvironment } from '#runtime/tools/environment.ts';
 import { loadToolset } from '#runtime/tools/load.ts';
 import type { Tool } from '#runtime/tools/tool.ts';
 import { StudioError } from '#shared/errors.ts';
-import { citationsOf, sourcesOf } from '#shared/present/citations.ts';
-import { eventsOf } from '#shared/runs/events.ts';
 import { PERMISSIONS, requiredPermission } from '#shared/tools/context.ts';
 import { webAddress } from '#shared/tools/hosts.ts';
 import type { ParameterValues } from '#shared/workspace/parameters.ts';
@@ -13,13 +11,12 @@ import type { ToolOfKind } from '#shared/workspace/tools.ts';
 import { blobsOf } from '../../store/stored-blobs.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
+import { type Audit, auditTrace } from '../onboarding/audit.ts';
 import type { Examinee } from '../onboarding/examine.ts';
-import type { Audit } from '../onboarding/steps.ts';
 import { type SiteTestSpec, sourcingJobs } from './board.ts';
 import { webTool } from './source-bundle.ts';
 
 const RECORDED = 'recorded';
-const CALL_CHARACTERS = 200;
 
 /** What a test's agent read, as files for the bundle. They reach the workspace only if the source is accepted. */
 export function testRecordings(studio: Studio, job: string): { path: string; content: string }[] {
@@ -77,17 +74,10 @@ export async function prepareExaminee(
   });
 
   const isOfSite = ({ location }: { location: string }) => URL.parse(location)?.host === webAddress(spec.value)?.host;
-  const audit: Audit = (_candidate, { events, output }) => {
+  const audit: Audit = (_candidate, trial) => {
     // A site that is down says nothing about the source. The work stops, and can go on from here.
     if (outage) throw new StudioError('unavailable', outage);
-    const sources = sourcesOf(events);
-    return {
-      wasRetrieved: sources.some(isOfSite),
-      wasCited: citationsOf(output, sources).some(({ source }) => source && isOfSite(source)),
-      calls: eventsOf(events, 'tool-call').map(
-        (call) => `${call.tool} ${JSON.stringify(call.arguments).slice(0, CALL_CHARACTERS)}`,
-      ),
-    };
+    return auditTrace(trial, { retrieve: isOfSite, cite: isOfSite });
   };
   return { agent, bundle: bundle.id, audit, context: permitting(definition) };
 }

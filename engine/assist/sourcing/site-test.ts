@@ -1,7 +1,7 @@
 import { hashJson } from '#runtime/base/hash.ts';
 import { chooseRealModel } from '#runtime/models/ask-json.ts';
-import type { ChosenModel } from '#runtime/models/model.ts';
 import type { ToolEnvironment } from '#runtime/tools/environment.ts';
+import { keywordIndex } from '#runtime/tools/knowledge/keyword-index.ts';
 import { termsOf } from '#runtime/tools/trust/terms.ts';
 import { trustOf } from '#runtime/tools/trust/trust.ts';
 import { gather } from '#runtime/tools/web/search.ts';
@@ -19,7 +19,7 @@ import { freezeConfig } from '../../workspace/freeze.ts';
 import { runnableConfig } from '../../workspace/runnable-config.ts';
 import { toolEnvironmentOf } from '../../workspace/tool-environment.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
-import { examine, twoRounds } from '../onboarding/examine.ts';
+import { examine, type Models, twoRounds } from '../onboarding/examine.ts';
 import { LEAST_PASSAGE_BYTES, type Passage } from '../onboarding/source.ts';
 import { advance, findSource, requireIdle, type SiteTestSpec, sourcingJobs } from './board.ts';
 import { decideIfClear } from './decide.ts';
@@ -27,7 +27,7 @@ import { prepareExaminee, signedOffEnvironment } from './examinee.ts';
 import { chooseJudge } from './judge.ts';
 import { bundleWithSource, resolvedAlone, webTool } from './source-bundle.ts';
 
-type Models = Record<keyof SiteTestSpec['models'], ChosenModel>;
+const PASSAGES_A_QUESTION = 6;
 
 /** Passages for two rounds, from the pages that a search for the need itself would read. */
 async function samplePassages(
@@ -50,9 +50,12 @@ async function samplePassages(
   // What stands on several pages is the site's furniture, and no fact of one page.
   const passages = [...Map.groupBy(found.passages, ({ passage }) => passage).values()]
     .flatMap((copies) => (copies.length > 2 ? [] : copies.slice(0, 1)))
-    .filter(({ passage }) => Buffer.byteLength(passage) >= LEAST_PASSAGE_BYTES)
+    .filter(({ passage }) => Buffer.byteLength(passage) >= LEAST_PASSAGE_BYTES);
+  // Most of a long page is about other things than the need.
+  const closest = [...new Set([...keywordIndex(passages)(spec.need.text), ...passages])]
+    .slice(0, spec.questions * PASSAGES_A_QUESTION)
     .map(({ location, passage }) => ({ document: location, passage }));
-  return twoRounds(passages, spec.questions);
+  return twoRounds(closest, spec.questions);
 }
 
 async function testSite(studio: Studio, run: JobRun, spec: SiteTestSpec, models: Models, found: Tested): Promise<void> {
@@ -64,15 +67,7 @@ async function testSite(studio: Studio, run: JobRun, spec: SiteTestSpec, models:
     await run.stage('Reading pages', [spec], 1, async (_spec, signal) => {
       rounds = await run.once('sample', () => samplePassages(environment, spec, signal));
     });
-    const { writer, model, judge } = models;
-    const examinee = {
-      ...prepared,
-      subject: spec.need.text,
-      writer: run.meter.watch(writer),
-      model: run.meter.watch(model),
-      judge: run.meter.watch(judge),
-    };
-    await examine(run, rounds, examinee, found);
+    await examine(run, rounds, { ...prepared, ...models, subject: spec.need.text }, found);
   } finally {
     await environment.close();
   }

@@ -16,7 +16,10 @@ async function outcome(fields: Pick<Case, 'expect' | 'min_score'>, ...replies: s
   const score = await scoreTrial({ id: 'case', input: replies.map(() => 'Well?'), ...fields }, events, {
     matcher: { mismatch: async (match) => mismatchOf(match) },
     readFile: () => null,
-    judge: async (request) => ({ verdict: /Right\."\W*$/.test(request) ? 'pass' : 'fail', reason: '' }),
+    judge: async (request) => ({
+      verdict: /Right\."\W*$/.test(JSON.stringify(request.conversation)) ? 'pass' : 'fail',
+      reason: '',
+    }),
     decision: () => null,
   });
   return score.outcome;

@@ -1,7 +1,8 @@
 import { describe, expect, it, vi } from 'vitest';
+import { hashOf } from '#runtime/base/hash.ts';
 import type { EventBody, RunEvent } from '#shared/runs/events.ts';
 import type { Check } from '#shared/workspace/suite.ts';
-import { readJudgement } from './judge.ts';
+import { readJudgement, reviewKey } from './judge.ts';
 import { mismatchOf } from './patterns.ts';
 import { scoreTrial, type Scoring } from './score.ts';
 import { Records } from '#shared/records/records.ts';
@@ -126,12 +127,22 @@ describe('an expected answer', () => {
       const said = (role: 'user' | 'assistant', words: string): Step => ({ type: 'message', role, text: words });
       const steps = [said('user', 'Well?'), call('search'), result('search'), said('assistant', text), answer(text)];
       expect((await score([{ answer: expected }], steps, { judge })).outcome).toBe(verdict);
-      expect(JSON.parse(judge.mock.calls[0][0])).toEqual({
+      expect(judge.mock.calls[0][0]).toEqual({
         rubric: expect.stringContaining(`“${expected}”`),
         conversation: [{ user: 'Well?' }, { assistant: text }],
+        isOfAnswer: true,
       });
     },
   );
+});
+
+describe('a person’s decision', () => {
+  it('is found under the key that it was stored with, however the judge is asked', () => {
+    const request = { conversation: [{ user: 'Well?' }], isOfAnswer: true, rubric: 'Is kind.' };
+    expect(reviewKey(request)).toBe(
+      hashOf('{\n "rubric": "Is kind.",\n "conversation": [\n  {\n   "user": "Well?"\n  }\n ]\n}'),
+    );
+  });
 });
 
 describe('asking first', () => {

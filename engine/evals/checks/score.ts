@@ -1,4 +1,3 @@
-import { hashOf } from '#runtime/base/hash.ts';
 import type { Evidence, Finding, JudgeQuestion } from '#shared/checks/kind.ts';
 import { withoutCitations } from '#shared/checks/text/markdown.ts';
 import { describeCheck, entryOf, NO_CHECK, testCheck } from '#shared/evals/checks.ts';
@@ -8,7 +7,7 @@ import type { RunEvent } from '#shared/runs/events.ts';
 import { withoutUsersCalls } from '#shared/runs/simulation.ts';
 import { talkIn } from '#shared/runs/talk.ts';
 import { type Case, turnsOf } from '#shared/workspace/suite.ts';
-import { type Judgement, judgeRequest } from './judge.ts';
+import { type Judgement, type JudgeRequest, judgeRequest, reviewKey } from './judge.ts';
 import type { Matcher } from './matcher.ts';
 import { isAnswerCheck, type Score, scoreOf, weighted, withDecision } from './outcome.ts';
 import { eventsThrough, evidenceIn } from './turn.ts';
@@ -18,7 +17,7 @@ export interface Scoring {
   /** A sandbox file as the trial left it. */
   readFile(path: string): string | null;
   records: Evidence['records'];
-  judge(request: string, key: string): Promise<Judgement>;
+  judge(request: JudgeRequest, key: string): Promise<Judgement>;
   decision(key: string): 'pass' | 'fail' | null;
 }
 
@@ -61,8 +60,8 @@ function statusOf(finding: Finding): Pick<CheckResult, 'status' | 'detail'> {
   return isForJudge(finding) ? { status: 'skipped' } : { status: 'unscored', detail: finding.unscored };
 }
 
-async function judged(check: CheckResult, request: string, scoring: Scoring): Promise<CheckResult> {
-  const key = hashOf(request);
+async function judged(check: CheckResult, request: JudgeRequest, scoring: Scoring): Promise<CheckResult> {
+  const key = reviewKey(request);
   const { verdict, reason } = await scoring.judge(request, key);
   return withDecision(
     { ...check, detail: reason, review: { key, judge: verdict, person: null } },

@@ -10,7 +10,8 @@ import { recordsEvidence } from '../../records/reference.ts';
 import type { Studio } from '../../studio/studio.ts';
 import { askJudge } from '../checks/ask-judge.ts';
 import { contextFactsOf, metricsOf } from '../checks/facts.ts';
-import type { Judgement } from '../checks/judge.ts';
+import { JUDGE_PROMPTS } from '../checks/judge-prompt.ts';
+import type { Judgement, JudgeRequest } from '../checks/judge.ts';
 import { outcomeBeforeChecks, scoreTrial } from '../checks/score.ts';
 import { type TrialSpec, WHOLE } from '../plans/trials.ts';
 import type { ScoredTrial } from '../statistics/suites.ts';
@@ -34,7 +35,11 @@ function haltOn(cause: FailureCause | undefined, message = '', model?: string): 
   if (stopsAllCalls(cause)) throw new ModelError(cause, message, model);
 }
 
-async function callJudge({ rig, throttle }: AttemptContext, request: string, signal: AbortSignal): Promise<Judgement> {
+async function callJudge(
+  { rig, throttle }: AttemptContext,
+  request: JudgeRequest,
+  signal: AbortSignal,
+): Promise<Judgement> {
   if (!rig.judge) return { verdict: null, reason: 'There is no model to judge this. Dry run cannot.' };
   try {
     const judgement = await askJudge(rig.judge, request, {
@@ -106,7 +111,7 @@ export async function attempt(context: AttemptContext, trial: TrialSpec, signal:
     },
     async judge(request, key) {
       const id = trace ?? (await rig.batch.write(keepTrace));
-      const judge = rig.judge?.identity ?? '';
+      const judge = `${rig.judge?.identity ?? ''} ${JUDGE_PROMPTS}`;
       const stored = traces.judgement(id, judge, key);
       const judgement = stored ?? (await callJudge(context, request, signal));
       if (!stored && judgement.verdict) traces.addJudgement(id, judge, key, judgement);

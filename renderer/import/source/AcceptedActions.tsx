@@ -11,7 +11,7 @@ export function AcceptedActions({ need, source }: { need: Need; source: Proposed
   const { agents, bundles } = useWorkspace();
   const accept = useMutation(rpc.exchange.sourcing.accept.mutationOptions());
   const isReloading = useIsFetching({ queryKey: rpc.workspace.get.key() }) > 0;
-  const value = source.review?.found?.site ?? source.site;
+  const value = source.documents ? source.name : (source.review?.found?.site ?? source.site);
   const [agent, bundle] = [agents.find(({ id }) => id === need.agent), bundles.find(({ id }) => id === need.bundle)];
   const { parameter = '' } = (bundle && sourceSlot(bundle)) ?? {};
   const choice = bundle?.parameters[parameter];
@@ -28,9 +28,9 @@ export function AcceptedActions({ need, source }: { need: Need; source: Proposed
     );
   }
   const use = agent?.bundles.find((one) => one.use === bundle.id);
-  const isInUse = use !== undefined && (use.with?.[parameter] ?? choice?.default) === value;
+  const isInUse = use !== undefined && (!choice || (use.with?.[parameter] ?? choice.default) === value);
   const choose = async ({ id, name, bundles: uses }: NonNullable<typeof agent>) => {
-    const chosen = withSourceChosen(uses, bundle.id, parameter, value);
+    const chosen = choice ? withSourceChosen(uses, bundle.id, parameter, value) : [...uses, { use: bundle.id }];
     const edit = { op: 'set', target: { kind: 'agent', id }, field: 'bundles', value: chosen } as const;
     if (await applyEdits(`Use ${value} in ${name}`, [edit])) offerUndo(`${name} now answers from ${value}`);
   };

@@ -48,8 +48,8 @@ function Details({ candidate, index, onReview }: { candidate: Candidate; index: 
             <dt>Its trace</dt>
             <dd>
               {wasRetrieved
-                ? `It read the site, and ${wasCited ? 'cited' : 'did not cite'} it.`
-                : 'It read nothing of the site.'}
+                ? `It found the source, and ${wasCited ? 'cited' : 'did not cite'} it.`
+                : 'It did not find the source.'}
               <span className="block font-mono text-xs whitespace-pre-line text-muted">{calls.join('\n')}</span>
             </dd>
           </>

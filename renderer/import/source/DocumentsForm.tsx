@@ -14,6 +14,8 @@ import { Field } from '../../ui/Field.tsx';
 import { Input, NumberInput } from '../../ui/Input.tsx';
 import { Card, Section } from '../../ui/Layout.tsx';
 import { ErrorNotice } from '../../ui/Notice.tsx';
+import { Select } from '../../ui/Select.tsx';
+import { useWorkspace } from '../../workspace/useWorkspace.ts';
 import { FileChooser } from '../FileChooser.tsx';
 import { type Choice, type ChosenFile, usableFiles, useUpload } from '../upload.ts';
 import { Estimate } from './Estimate.tsx';
@@ -58,6 +60,8 @@ function suggestedName([first]: ChosenFile[]): string {
 export function DocumentsForm({ onStarted }: { onStarted: (source: SourceRef) => void }) {
   const [files, setFiles] = useState<ChosenFile[]>([]);
   const [typedName, setTypedName] = useState<string>();
+  const { agents } = useWorkspace();
+  const [agent, setAgent] = useState(agents.at(0)?.id);
   const [model, setModel] = useState(DEFAULT_MODEL);
   const [questions, setQuestions] = useState<number | undefined>(usual);
   const [cap, setCap] = useState<Cap>();
@@ -68,7 +72,9 @@ export function DocumentsForm({ onStarted }: { onStarted: (source: SourceRef) =>
     meta: { inlineError: true },
   });
   const start = useUpload(({ id }) =>
-    api.exchange.sourcing.addDocuments({ upload: id, name, model, questions: questions ?? usual, cap }).then(onStarted),
+    api.exchange.sourcing
+      .addDocuments({ upload: id, name, agent, model, questions: questions ?? usual, cap })
+      .then(onStarted),
   );
   return (
     <>
@@ -84,7 +90,7 @@ export function DocumentsForm({ onStarted }: { onStarted: (source: SourceRef) =>
         />
         {files.length > 0 && <DocumentList files={files} onChange={setFiles} />}
       </Section>
-      <div className="grid grid-cols-[1fr_1fr_5.5rem_6rem_6.5rem] items-start gap-3">
+      <div className="grid grid-cols-3 items-start gap-3">
         <Field label="Name of the source">
           <Input
             value={name}
@@ -93,7 +99,17 @@ export function DocumentsForm({ onStarted }: { onStarted: (source: SourceRef) =>
             onChange={({ target }) => setTypedName(target.value)}
           />
         </Field>
-        <Field label="Model">
+        <Field label="Test on the agent">
+          <Select
+            value={agent ?? ''}
+            options={[
+              { value: '', label: 'One with only this source' },
+              ...agents.map((each) => ({ value: each.id, label: each.name })),
+            ]}
+            onChange={(id) => setAgent(id || undefined)}
+          />
+        </Field>
+        <Field label={agent ? 'Model that writes the questions' : 'Model'}>
           <ModelPicker value={model} onChange={setModel} />
         </Field>
         <Field label="Questions">
@@ -111,7 +127,7 @@ export function DocumentsForm({ onStarted }: { onStarted: (source: SourceRef) =>
         >
           Test this source
         </Button>
-        <Estimate of={{ work: 'onboarding', model, questions: questions ?? usual }}>
+        <Estimate of={{ work: 'onboarding', model, agent, questions: questions ?? usual }}>
           Passages of the documents go there.
         </Estimate>
       </div>

@@ -33,7 +33,9 @@ const TONES = { accepted: 'success', redo: 'warning', rejected: 'danger' } as co
 function verdictTitle({ decision, documents }: ProposedSource): string {
   if (!decision) return 'Review the unclear cases';
   if (decision.verdict === 'redo')
-    return documents ? 'Add the documents again, with another model' : 'Change the agent, then redo the test';
+    return documents
+      ? 'Change the agent or the model, then add the documents again'
+      : 'Change the agent, then redo the test';
   return `${DECISION_SHOWN[decision.verdict].label} by ${decision.by === 'test' ? 'its test' : 'a person'}`;
 }
 
