@@ -33,7 +33,7 @@ export function sourceBundle(
   return {
     name,
     summary: `Answers questions from ${name}.`,
-    instructions: `Use the ${tool} tool to answer every question that ${name} may cover. Cite the passages that you use.\n`,
+    instructions: `Use the ${tool} tool to answer every question that ${name} may cover, and cite the passages that you use.\n`,
     tools: [
       { kind: 'knowledge', name: tool, description: `Searches the documents of ${name}.`, folder: DOCUMENTS_FOLDER },
     ],
