@@ -145,3 +145,23 @@ describe('attachments', () => {
     expect(sent.includes('which this model cannot see')).toBe(!takesImages);
   });
 });
+
+describe('a search that is too large for the model', () => {
+  it('gives fewer passages, each whole, and the rest on the next page', async () => {
+    const sections = Array.from({ length: 20 }, (_, at) => `# 第${at}条\n\n${'合同的期限为三年。'.repeat(100)}`);
+    const files = {
+      ...withTools({ kind: 'knowledge', name: 'search', folder: 'law' }),
+      'bundles/b/law/code.md': sections.join('\n\n'),
+    };
+    const asked = { query: '合同', limit: 20 };
+    const thread = await testThread(files, (request) => {
+      if (request.toolResults.length === 0) return call('search', asked);
+      const { next } = lastResult(request);
+      return next ? call('search', next) : 'Done.';
+    });
+    const pages = (await thread.say('期限？')).results.map(({ result }) => result);
+    expect(pages.map(({ artifacts }) => artifacts)).toEqual([undefined, undefined]);
+    const passages = pages.flatMap(({ sources = [] }) => sources.map(({ passage }) => passage));
+    expect(passages.toSorted()).toEqual(sections.toSorted());
+  });
+});

@@ -1,3 +1,4 @@
+import type { JsonObject } from '#shared/json.ts';
 import type { ArtifactRef, ToolResult } from '#shared/runs/result.ts';
 import type { Blobs } from '../base/blobs.ts';
 import { bytesFor } from '../formats/token-estimate.ts';
@@ -28,6 +29,18 @@ export function keepAsArtifact(blobs: Blobs, tool: string, json: string): Artifa
 }
 
 export const HOW_TO_READ = `Use ${READ_ARTIFACT_TOOL} or ${SEARCH_ARTIFACT_TOOL} with the artifact’s id.`;
+
+/** A shorter page of whole passages, where one fits. An excerpt would cut them all, and show some twice. */
+export function fewerPassages(result: ToolResult, args: JsonObject, limit: number): ToolResult {
+  const { sources = [] } = result;
+  const start = typeof args.offset === 'number' ? args.offset : 0;
+  for (let page = result, count = sources.length; count > 0;) {
+    if (Buffer.byteLength(JSON.stringify(page)) <= limit) return page;
+    count--;
+    page = { ...result, sources: sources.slice(0, count), next: { ...args, offset: start + count } };
+  }
+  return result;
+}
 
 /** An oversized result becomes its first characters and a pointer to the whole. Nothing is interpreted. */
 export function withinLimit(result: ToolResult, limit: number, tool: string, blobs: Blobs): ToolResult {

@@ -6,7 +6,7 @@ import type { EventOf } from '#shared/runs/events.ts';
 import { failure, type ToolResult } from '#shared/runs/result.ts';
 import { describePrerequisite, rulingOn } from '#shared/tools/guards.ts';
 import { withFiles } from '../harness/result-files.ts';
-import { resultLimit, withinLimit } from '../harness/excerpt.ts';
+import { fewerPassages, resultLimit, withinLimit } from '../harness/excerpt.ts';
 import type { BoundTool } from '../harness/variant.ts';
 import type { View } from '../harness/view.ts';
 import { boundValues, withoutBound } from '../tools/context.ts';
@@ -100,12 +100,25 @@ function phraseFor(tool: BoundTool | undefined, args: unknown): string | undefin
     .trim();
 }
 
-export function finish({ run, view }: Conversation, call: Call, { files = [], ...outcome }: ToolOutcome): ToolResult {
-  const limit = resultLimit(run.model.contextWindow);
+function fitted({ run, view }: Conversation, call: Call, result: ToolResult): ToolResult {
   // The studio's own tools page by themselves, and loaded instructions must arrive whole.
-  const isBounded = run.keepsWholeResults || (call.bundle === null && outcome.result.status === 'success');
-  const bounded = isBounded ? outcome.result : withinLimit(outcome.result, limit, call.tool, view.blobs);
-  const result = withFiles(bounded, files, view.blobs, run.model.takesImages);
+  if (run.keepsWholeResults || (call.bundle === null && result.status === 'success')) return result;
+  const limit = resultLimit(run.model.contextWindow);
+  const isPaged =
+    result.sources &&
+    view.tools
+      .values()
+      .some(
+        ({ name, bundle, work }) =>
+          name === call.tool && bundle === call.bundle && work.kind === 'tool' && work.tool.pagesPassages,
+      );
+  const page = isPaged ? fewerPassages(result, objectIn(call.arguments), limit) : result;
+  return withinLimit(page, limit, call.tool, view.blobs);
+}
+
+export function finish(conversation: Conversation, call: Call, { files = [], ...outcome }: ToolOutcome): ToolResult {
+  const { run, view } = conversation;
+  const result = withFiles(fitted(conversation, call, outcome.result), files, view.blobs, run.model.takesImages);
   const seen = run.newlySeen?.();
   run.journal.append(call.id, { type: 'tool-result', ...outcome, result, ...(seen && { seen }) });
   run.records.apply(outcome.recordChanges);

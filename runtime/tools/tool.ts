@@ -60,6 +60,8 @@ export interface Tool extends ToolDescription {
   isHint?: boolean;
   /** Its best results come first, and later pages only hold worse ones. */
   isRanked?: boolean;
+  /** Its `sources` are the list that `offset` pages through. */
+  pagesPassages?: boolean;
   /** Gets arguments that fit `input`. Never throws, except when aborted and, in an eval, for an `Outage`. */
   execute(args: JsonObject, call: ToolCall): Promise<ToolOutcome>;
 }
@@ -97,6 +99,7 @@ export type Replay = (args: JsonObject, recorded: Source[]) => ToolResult;
 export interface LoadedKind extends Omit<Toolset, 'tools'> {
   tools: (ToolDescription & {
     isRanked?: boolean;
+    pagesPassages?: boolean;
     perform: Perform;
     /** Throws if this run may not have an answer, not even a canned or a recorded one. */
     admit?: (call: ToolCall) => void;

@@ -13,9 +13,15 @@ describe('citations', () => {
     ]);
   });
 
-  it.each(['[src-a1, src-b2]', '[src-a1][src-b2]', '【src-a1、src-b2】', '[source: src-a1] [^src-b2]'])(
-    'are read from %s',
-    (text) => expect(citationsOf(text, sources).map(({ id }) => id)).toEqual(['src-a1', 'src-b2']),
+  it.each([
+    '[src-a1, src-b2]',
+    '[src-a1][src-b2]',
+    '【src-a1、src-b2】',
+    '[source: src-a1] [^src-b2]',
+    '[`src-a1`] and [**src-b2**]',
+    'So (src-a1, `src-b2`).',
+  ])('are read from %s', (text) =>
+    expect(citationsOf(text, sources).map(({ id }) => id)).toEqual(['src-a1', 'src-b2']),
   );
 
   it('may use any id that a tool returned', () => {
@@ -30,7 +36,9 @@ describe('citations', () => {
   });
 
   it('are not placeholders, years or code', () => {
-    expect(cited('[Party A] in [2027] NCA 4, `rows[1]`\n```\n[src-a1]\n```')).toEqual([]);
+    expect(
+      cited('[Party A] in [2027] NCA 4, `rows[1]`, `f (src-a1)`, f(src-a1), (src-main)\n```\n[src-a1]\n```'),
+    ).toEqual([]);
   });
 });
 

@@ -1,3 +1,4 @@
+import { withPlainCitations } from '../checks/text/citation-marks.ts';
 import { eventsOf, type RunEvent } from '../runs/events.ts';
 import type { Source } from '../runs/result.ts';
 
@@ -60,7 +61,7 @@ export class CitationList {
 /** The citations of a Markdown text, each once. Markers inside code do not count. */
 export function citationsOf(text: string, sources: readonly Source[]): Citation[] {
   const list = new CitationList(sources);
-  list.split(text.replace(CODE, ''));
+  list.split(withPlainCitations(text).replace(CODE, ''));
   return list.all;
 }
 

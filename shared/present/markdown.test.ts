@@ -23,6 +23,10 @@ describe('an answer in Markdown', () => {
     (url) => expect(html(`[open](${url})`)).toBe('<p><span>open</span></p>'),
   );
 
+  it('shows an id that a model wrote as code between brackets as a citation', () => {
+    expect(html('So [`src-a1`].')).toBe('<p>So<cite data-number="1"></cite>.</p>');
+  });
+
   it('turns markers into numbered citations, but not in code', () => {
     expect(html('It is **75 days** [src-a1]. `[src-a1]`')).toBe(
       '<p>It is <strong>75 days</strong><cite data-number="1"></cite>. <code>[src-a1]</code></p>',

@@ -5,6 +5,7 @@ import remarkParse from 'remark-parse';
 import remarkRehype from 'remark-rehype';
 import { unified } from 'unified';
 import { SKIP, visit } from 'unist-util-visit';
+import { withPlainCitations } from '../checks/text/citation-marks.ts';
 import type { Source } from '../runs/result.ts';
 import { type Citation, CitationList } from './citations.ts';
 import { markdownPieces, type Piece } from './markdown-pieces.ts';
@@ -90,7 +91,7 @@ function parse(text: string): Root {
  * A citation is a `cite` element whose `dataNumber` is its number. Only web and mail addresses stay links.
  */
 export function markdownTree(text: string, sources: readonly Source[]): { tree: Root; citations: Citation[] } {
-  const tree = parse(text);
+  const tree = parse(withPlainCitations(text));
   const list = new CitationList(sources);
   const ids = new Set(sources.map(({ id }) => id));
   const cite = (plain: string) =>

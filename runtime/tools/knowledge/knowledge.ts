@@ -118,5 +118,5 @@ export async function loadKnowledge(definition: ToolOfKind<'knowledge'>, context
       embeddings,
     };
   };
-  return { tools: [{ ...describeTool(definition), perform, isRanked: true }] };
+  return { tools: [{ ...describeTool(definition), perform, isRanked: true, pagesPassages: true }] };
 }

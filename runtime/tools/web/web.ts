@@ -124,6 +124,7 @@ export async function loadWeb(
   return {
     tools: described.map((tool) => ({
       ...tool,
+      pagesPassages: true,
       admit: (call) => requirePermission(definition, call),
       ...(tool.name === `${definition.name}_search`
         ? { perform: search, replay: replaySearch, isRanked: true }

@@ -1,3 +1,5 @@
+import { withPlainCitations } from './citation-marks.ts';
+
 const CITATION = /\s?[[【]\^?(?:(?:source|id)s?:\s*)?src-[^\]】\n]{1,200}[\]】]/gi;
 
 /** Marks between two Latin letters or digits are arithmetic or part of a name: 2*3*4, max_total_calls. */
@@ -13,7 +15,7 @@ const FORMULA_COMMAND = /\\(?:boxed|text|textbf|mathrm|mathbf)\{((?:[^{}]|\{[^{}
 const FORMULA = /\\\((.{1,200}?)\\\)|\\\[([^]{1,200}?)\\\]|\$\$([^$]{1,200})\$\$|\$([-\d.,%]{1,40})\$(?!\d)/g;
 
 export function withoutCitations(text: string): string {
-  return text.replace(CITATION, '');
+  return withPlainCitations(text).replace(CITATION, '');
 }
 
 function withoutFormulaMarks(text: string): string {
