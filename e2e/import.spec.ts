@@ -112,7 +112,7 @@ test('a pasted prompt and a messy spreadsheet become an evaluated agent', async 
 test('a source is rejected or accepted after a review of its unclear case', async ({ studio }) => {
   const server = await startScriptedServer(onboardingScript({ Arden: 'knows', Brill: 'vague', Corfe: 'wrong' }));
   server.connect(studio.home);
-  const page = await studio.open();
+  const page = await studio.open(agentFiles('desk', { name: 'Desk' }));
   await studio.running.resize(1100, 700);
   await openFlow(page, 'Sources');
   await choose(page, /Drop documents/, 'draft.md', 'Not this one.');
@@ -131,6 +131,9 @@ test('a source is rejected or accepted after a review of its unclear case', asyn
   await page.getByRole('button', { name: 'The answer is right' }).click();
   await expect(page.getByText('Accepted by its test')).toBeVisible();
   expect(studio.read('bundles/depot-handbook/evals.yaml')).toContain('The gate code of the Hawes depot is 4107');
+  await page.getByRole('button', { name: 'Use it in Desk' }).click();
+  await expect(page.getByText('and Desk uses it')).toBeVisible();
+  expect(studio.read('agents/desk.md')).toMatch(/bundles:\s+- (use: )?depot-handbook\s*$/m);
   await server.close();
 });
 
