@@ -26,7 +26,7 @@ export function onboardingScript(quirks: Quirks = {}, cites = true): Script {
       });
     }
     if (system.includes('You answer one question from one passage'))
-      return JSON.stringify({ answer: quirk === 'misreads' ? 'every spring' : code });
+      return JSON.stringify({ answer: quirk === 'misreads' ? 'every spring' : Number(code) });
     if (!tools[0]) return quirk === 'knows' ? code : 'I cannot know that.';
     if (toolResults.length === 0) return { calls: [{ name: tools[0], arguments: { query: depot } }] };
     const answer = quirk === 'wrong' ? `${code}0` : quirk === 'vague' ? 'the usual one' : code;

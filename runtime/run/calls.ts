@@ -104,15 +104,12 @@ function fitted({ run, view }: Conversation, call: Call, result: ToolResult): To
   // The studio's own tools page by themselves, and loaded instructions must arrive whole.
   if (run.keepsWholeResults || (call.bundle === null && result.status === 'success')) return result;
   const limit = resultLimit(run.model.contextWindow);
-  const isPaged =
-    result.sources &&
-    view.tools
-      .values()
-      .some(
-        ({ name, bundle, work }) =>
-          name === call.tool && bundle === call.bundle && work.kind === 'tool' && work.tool.pagesPassages,
-      );
-  const page = isPaged ? fewerPassages(result, objectIn(call.arguments), limit) : result;
+  const called = ({ name, bundle }: BoundTool) => name === call.tool && bundle === call.bundle;
+  const work = result.sources && view.tools.values().find(called)?.work;
+  const page =
+    work?.kind === 'tool' && work.tool.pagesPassages
+      ? fewerPassages(result, objectIn(withoutBound(call.arguments, work.tool.bound)), limit)
+      : result;
   return withinLimit(page, limit, call.tool, view.blobs);
 }
 

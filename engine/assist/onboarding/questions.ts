@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { askJson, askShaped, UnusableReply } from '#runtime/models/ask-json.ts';
+import { askJson, UnusableReply } from '#runtime/models/ask-json.ts';
 import type { ChosenModel } from '#runtime/models/model.ts';
 import { containsText } from '#shared/checks/text/words.ts';
 import type { Candidate } from '#shared/exchange/onboarding.ts';
@@ -23,7 +23,9 @@ Copy the few words of the passage that answer it. If it does not answer it, give
 Reply with one JSON object and nothing else: {"answer": "…"}`;
 
 const TEXT = { type: 'string' };
-const writtenSchema = z.object({ answer: z.union([z.string(), z.number()]).transform(String), question: z.string() });
+const readSchema = z.object({ answer: z.union([z.string(), z.number()]).transform(String) });
+const READ_SHAPE = object({ answer: TEXT }, 'answer');
+const writtenSchema = readSchema.extend({ question: z.string() });
 const WRITTEN_SHAPE = object({ fact: TEXT, answer: TEXT, question: TEXT }, 'fact', 'answer', 'question');
 
 const UNSEEN_PASSAGE =
@@ -54,8 +56,13 @@ export async function leadsToAnswer(
   { passage, question, answer }: Candidate,
   { model, signal }: Omit<Writing, 'subject'>,
 ): Promise<boolean> {
-  const asked = { system: READING_INSTRUCTIONS, user: JSON.stringify({ passage, question }), signal };
-  const given = (await askShaped(z.object({ answer: z.string() }), model, asked).catch(unlessUnusable))?.answer.trim();
+  const asked = {
+    system: READING_INSTRUCTIONS,
+    user: JSON.stringify({ passage, question }),
+    schema: READ_SHAPE,
+    signal,
+  };
+  const given = (await askJson(readSchema, model, asked).catch(unlessUnusable))?.answer.trim();
   return Boolean(given && (containsText(given, answer) || containsText(answer, given)));
 }
 

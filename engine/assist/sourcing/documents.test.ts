@@ -8,6 +8,7 @@ import { scriptedConnection } from '#testing/scripted-model.ts';
 import type { Script } from '#testing/scripted-server.ts';
 import { testStudio } from '#testing/studio.ts';
 import { uploadFiles } from '#testing/uploads.ts';
+import { suiteProblems } from '../../evals/preflight.ts';
 import { runningOf } from '../../jobs/control.ts';
 import { workspaceOf } from '../../workspace/workspace.ts';
 import { pickPassages } from '../onboarding/source.ts';
@@ -51,6 +52,7 @@ describe('documents on the board', () => {
         passage: expect.stringContaining('Corfe depot is 4102'),
       },
     });
+    expect(await suiteProblems(studio, { kind: 'bundle', id: 'depots' })).toEqual([]);
     expect(await workspace.readText('bundles/depots/documents/handbook.md')).toBe(DEPOT_HANDBOOK);
 
     await sourcing.accept(ref);
