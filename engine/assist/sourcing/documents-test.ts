@@ -55,7 +55,8 @@ function workFor(studio: Studio, spec: DocumentsTestSpec, models: Models): Work 
   const found = { documents: Object.keys(spec.files), unreadable: [], candidates: [] };
   return {
     topics: ['exchange'],
-    models: [models.model, models.writer, models.judge],
+    // The board names the first as the writer of the questions.
+    models: [models.writer, models.model, models.judge],
     perform: (run) => testDocuments(studio, run, spec, models, found),
     result: () => found,
   };

@@ -78,6 +78,16 @@ describe('documents on the board', () => {
     expect(await verdictOn()).toEqual(['', 'accepted']);
   });
 
+  it('names the writer of the questions as the test’s model, and not the agent’s', async () => {
+    const { api, studio } = await scriptedConnection(onboardingScript());
+    const fields = { name: 'Desk', model: 'test/other' };
+    await workspaceOf(studio).edit('Add', [{ op: 'create', target: { kind: 'agent', id: 'desk' }, fields }]);
+    const upload = await uploadFiles(api, { 'handbook.md': DEPOT_HANDBOOK });
+    const { need } = await api.exchange.sourcing.addDocuments({ ...request, upload, agent: 'desk' });
+    await runningOf(studio).get(need)?.done;
+    expect((await api.exchange.sourcing.board())[0]?.job.model).toBe('test/scripted');
+  });
+
   it('sends only the unclear cases to review, and follows the reviewer', async () => {
     const { sourcing, ref, settled, root } = await started(onboardingScript({ Arden: 'vague', Brill: 'vague' }));
     expect((await settled()).decision).toBeUndefined();

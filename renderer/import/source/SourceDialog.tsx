@@ -112,7 +112,7 @@ export function SourceDialog({ need, source, onClose }: { need: Need; source: Pr
       size="lg"
       onOpenChange={onClose}
       title={name}
-      description={documents ? `${plural(documents.length, 'document')}, tested with ${model}.` : origin}
+      description={documents ? `${plural(documents.length, 'document')}, with questions written by ${model}.` : origin}
       className="gap-5"
       footer={
         <>
