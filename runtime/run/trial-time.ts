@@ -29,10 +29,10 @@ const overBudget: Refuse = (amount, unit) =>
   new RunFailure(unit === 'cost' ? 'cost-budget' : 'token-budget', `The follow-up stopped at its cap of ${amount}.`);
 
 /** The trial that a follow-up joins, with the agent that runs it. */
-type FollowUpRun = Omit<RunOptions, 'sandbox'>;
+type FollowUpSetting = Omit<RunOptions, 'sandbox'>;
 
 /** As in production, it sees nothing of the conversation and has a file area of its own. Its events join the trial's. */
-async function runFollowUp(options: FollowUpRun, schedule: Schedule): Promise<EventOf<'completion'>> {
+async function runFollowUp(options: FollowUpSetting, schedule: Schedule): Promise<EventOf<'completion'>> {
   const { journal, variant } = options;
   const own = new Journal(journal.events.slice(-1), (event) => journal.append(event.parent, event, event.time));
   own.append(null, { type: 'message', role: 'user', text: scheduledMessage(schedule, true) });
@@ -49,7 +49,7 @@ async function runFollowUp(options: FollowUpRun, schedule: Schedule): Promise<Ev
 export async function letTimePass(
   { session, signal = new AbortController().signal }: Pick<RunOptions, 'session' | 'signal'>,
   ms: number,
-  runFor: (schedule: Schedule) => FollowUpRun,
+  runFor: (schedule: Schedule) => FollowUpSetting,
 ): Promise<EventOf<'completion'> | undefined> {
   const state = privateState(session);
   const end = state.clock.now() + ms;

@@ -21,8 +21,8 @@ export type WorkflowTrial = Pick<WorkflowOptions, 'workflow' | 'blobs' | 'modelF
   Pick<TrialInput, 'signal' | 'onEvent'>;
 
 /** Time passes after the run. The follow-ups of its agents find the records as it left them. */
-async function runFollowUps({ clock }: Case, options: WorkflowOptions, standIn: WorkflowStandIn) {
-  const { journal, session, mode, context, signal } = options;
+async function runFollowUps({ clock }: Case, options: WorkflowOptions & { standIn: WorkflowStandIn }) {
+  const { journal, session, mode, context, signal, standIn } = options;
   const records = recordsAfter(options);
   const runFor = (schedule: Schedule) => {
     const found = followUpAgents(options).find(({ config }) => config.agent === schedule.agent);
@@ -65,7 +65,7 @@ export async function runWorkflowTrial(testCase: Case, trial: WorkflowTrial): Pr
   try {
     ending = await advanceWorkflow(options);
     if (ending.status === 'completed' && testCase.clock?.advance)
-      ending = (await runFollowUps(testCase, options, options.standIn)) ?? ending;
+      ending = (await runFollowUps(testCase, options)) ?? ending;
   } finally {
     await session.close();
   }
